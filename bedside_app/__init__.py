@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from bedside_app.errors import BedsideError
+from bedside_app.domain.errors import BedsideError
 
 if TYPE_CHECKING:
     from bedside_app.session import Session

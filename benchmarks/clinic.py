@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from bedside_app import Session
-from bedside_app.log import Event
+from bedside_app.domain.events import Event
+from bedside_app.domain.settings import load_settings
 from bedside_app.records.database import Database
-from bedside_app.settings import load_settings
-from bedside_app.simulation.responder import responder, sit
-from models.patients import draw_patients
-from models.reference import reference_population
+from bedside_app.research.simulation.responder import responder, sit
+from models.simulation.patients import draw_patients
+from models.simulation.reference import reference_population
 
 _ORIGINALS = 12
 _VISITS_EACH = 3

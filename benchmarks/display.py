@@ -13,13 +13,14 @@ from statistics import median
 import numpy as np
 import psutil
 
-from bedside_app import Session, display, movies
+from bedside_app import Session, display
 from bedside_app.display.page import Dots
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.showing import Projection
-from bedside_app.settings import load_settings
+from bedside_app.domain import movies
+from bedside_app.domain.settings import load_settings
 from benchmarks.common import seconds, table
-from tests.xvfb import QUICK, virtual_screen
+from tests.support.xvfb import QUICK, virtual_screen
 
 TENFOLD = {"stimulus": {"dots_per_deg2": 20}}
 SIZES = [(1366, 768), (2560, 1600)]

@@ -11,15 +11,16 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from bedside_app import Session
-from bedside_app.log import Event
+from bedside_app.domain.events import Event
+from bedside_app.domain.settings import load_settings
 from bedside_app.report.findings import Findings, Visit, find, flagged
-from bedside_app.settings import load_settings
-from bedside_app.simulation.responder import responder
-from models import asymmetry, change, cohort
-from models.error_rates import error_interval
-from models.norms import control_norms
-from models.patients import SimulatedPatient
-from models.reference import reference_population
+from bedside_app.research.simulation.responder import responder
+from models.comparison import asymmetry, change
+from models.comparison.norms import control_norms
+from models.lesion import cohort
+from models.ordering.error_rates import error_interval
+from models.simulation.patients import SimulatedPatient
+from models.simulation.reference import reference_population
 
 SETTINGS = load_settings()
 CONTROLS = 20

@@ -13,8 +13,8 @@ from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from benchmarks.clinic import fill_clinic
 from benchmarks.common import bedside_s, python_s, seconds, table
-from tests.patients import attentive
-from tests.xvfb import virtual_screen
+from tests.support.patients import attentive
+from tests.support.xvfb import virtual_screen
 
 SIZES = (500, 5000)
 BARE_QT = (

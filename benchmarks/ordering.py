@@ -17,12 +17,12 @@ from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.model_selection import LeaveOneOut
 from threadpoolctl import threadpool_limits
 
-from bedside_app.settings import load_settings
-from bedside_app.tables.write import csv_text
+from bedside_app.domain.settings import load_settings
+from bedside_app.research.tables.write import csv_text
 from benchmarks.common import seconds, table
-from models.ordering import ForwardOrdering
 from models.ordering.analysis import analyse
-from models.patients import invented_population
+from models.ordering.estimator import ForwardOrdering
+from models.simulation.patients import invented_population
 
 GROUPS = 4
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from bedside_app.settings import load_settings
-from bedside_app.simulation import charts
-from bedside_app.simulation.comparison import compare, lever_by_lever
+from bedside_app.domain.settings import load_settings
+from bedside_app.research.simulation import charts
+from bedside_app.research.simulation.comparison import compare, lever_by_lever
 from benchmarks.common import table
-from models.patients import invented_population
+from models.simulation.patients import invented_population
 
 # No setting was chosen by looking at the populations of this seed.
 SEED = 20270110

@@ -9,7 +9,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from bedside_app.folder import DataFolder
+from bedside_app.records.folder import DataFolder
 from benchmarks.clinic import fill_clinic
 from benchmarks.common import bedside_s, python_s, table
 

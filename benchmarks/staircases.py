@@ -6,13 +6,13 @@ import numpy as np
 from psychopy import logging
 from psychopy.data import QuestPlusHandler, StairHandler
 
-from bedside_app.names import Slot
-from bedside_app.session.measuring import Run
-from bedside_app.settings import load_settings
+from bedside_app.domain.names import Slot
+from bedside_app.domain.settings import load_settings
+from bedside_app.engine.measuring import Run
 from benchmarks.common import table
-from models.patients import SimulatedPatient
-from models.psychometric import weibull_correct
-from models.yardstick import reversal_mean
+from models.simulation.patients import SimulatedPatient
+from models.simulation.yardstick import reversal_mean
+from models.thresholds.psychometric import weibull_correct
 
 SEED, PATIENTS, QUEST_PATIENTS, EQUAL_TRIALS = 20270103, 3000, 600, 50
 SETTINGS = load_settings()

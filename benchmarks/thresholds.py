@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from models import change
-from models.contrast import Support, compare
-from models.psychometric import CRITERION, Array, Fit, correct_table
-from models.scale import Scale
+from models.comparison import change
+from models.comparison.contrast import Support, compare
+from models.thresholds.psychometric import CRITERION, Array, Fit, correct_table
+from models.thresholds.scale import Scale
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 SCALE = Scale(hardest=1, easiest=100, offset=0, guess_rate=0.5)

@@ -4,7 +4,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.common import table
-from tests.ward import CASES, sit_case
+from tests.support.ward import CASES, sit_case
 
 FIRST_SEED, SESSIONS = 10_000, 300
 

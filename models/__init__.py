@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from models.ordering import ForwardOrdering
+    from models.ordering.estimator import ForwardOrdering
 
 __all__ = ["ForwardOrdering"]
 
@@ -11,7 +11,7 @@ __all__ = ["ForwardOrdering"]
 def __getattr__(name: str) -> object:
     # scikit-learn takes a second to import, and a session never needs it.
     if name == "ForwardOrdering":
-        from models.ordering import ForwardOrdering
+        from models.ordering.estimator import ForwardOrdering
 
         return ForwardOrdering
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

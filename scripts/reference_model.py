@@ -1,8 +1,8 @@
 """Rebuilds the reference model that ships: uv run scripts/reference_model.py"""
 
-from bedside_app.settings import load_settings
-from models.lesion import REFERENCE_PATH
-from models.reference import build_reference_model
+from bedside_app.domain.settings import load_settings
+from models.lesion.model import REFERENCE_PATH
+from models.simulation.reference import build_reference_model
 
 settings = load_settings()
 model = build_reference_model(settings.assumed_log_normals(), settings.stimulus_signature())

@@ -13,8 +13,8 @@ import numpy as np
 from bedside_app import Session
 from bedside_app.records.database import Database
 from bedside_app.report import issue_report, pdf_of
-from bedside_app.simulation.responder import responder, sit
-from models.patients import SimulatedPatient
+from bedside_app.research.simulation.responder import responder, sit
+from models.simulation.patients import SimulatedPatient
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "report.png"
 # Days since the stroke, and how far the contralesional thresholds are raised then, in log10.

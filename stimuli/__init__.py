@@ -1,4 +1,8 @@
-"""Dot positions in degrees. A task is the module here that bears its name and defines `TASK`."""
+"""Dot positions in degrees.
+
+A task is a module that bears its name and defines `TASK`. The shipped ones are in `tasks/`, and a
+clinic's own may lie there or beside this file.
+"""
 
 from stimuli.catalogue import check_task, generate, generate_control, picture
 from stimuli.shapes import Picture

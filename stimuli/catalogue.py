@@ -83,9 +83,9 @@ def check_task(
 
 
 def _find(name: str) -> Task:
-    module = f"stimuli.{name}"
-    exists = name.isidentifier() and find_spec(module)
-    task = getattr(import_module(module), "TASK", None) if exists else None
+    modules = (f"stimuli.tasks.{name}", f"stimuli.{name}") if name.isidentifier() else ()
+    module = next(filter(find_spec, modules), None)
+    task = getattr(import_module(module), "TASK", None) if module else None
     if not isinstance(task, Task):
         shipped = ", ".join(shipped_config()["tasks"])
         raise ValueError(f"no module in stimuli/ defines the task {name!r}; shipped are {shipped}")

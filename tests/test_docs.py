@@ -14,12 +14,12 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from bedside_app.cli import app
+from bedside_app.domain.settings import load_settings
 from bedside_app.export import choose, export
-from bedside_app.folder import DataFolder
 from bedside_app.records.catalogue import label_patient
 from bedside_app.records.database import Database
-from bedside_app.settings import load_settings
-from tests.patients import answer, attentive, start
+from bedside_app.records.folder import DataFolder
+from tests.support.patients import answer, attentive, start
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -99,7 +99,7 @@ def test_the_reference_names_every_command():
     [
         "bedside_app.session.session",
         "models.ordering.estimator",
-        "models.psychometric",
+        "models.thresholds.psychometric",
         "stimuli.catalogue",
     ],
 )

@@ -9,13 +9,13 @@ import pytest
 
 import stimuli
 from bedside_app.display import run_session
+from bedside_app.display.pictures import response_cards
 from bedside_app.export import FORMATS, export
-from bedside_app.pictures import response_cards
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.report import issue_report
 from tests.display.fakes import FakeWindow, calibration_for
-from tests.patients import answer, start
+from tests.support.patients import answer, start
 
 ENTRY = {
     "title": "Rotation",

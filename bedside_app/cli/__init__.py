@@ -6,7 +6,7 @@ import sys
 import typer
 
 from bedside_app.cli import cohorts, desk, equipment, order, records, reports, sessions, simulate
-from bedside_app.errors import BedsideError
+from bedside_app.domain.errors import BedsideError
 
 app = typer.Typer(
     help="Test a stroke patient's motion vision. With no command, opens the examiner's desk.",

@@ -8,12 +8,12 @@ from typer import Argument, Option, Typer
 
 from bedside_app.cli.options import AsJson, Config, DataDir, Model, Overwrite
 from bedside_app.cli.order import CurrentSettingsOnly
-from bedside_app.errors import BedsideError
+from bedside_app.domain.errors import BedsideError
 
 if TYPE_CHECKING:
-    from bedside_app.cohort.predicting import Predicted
-    from bedside_app.settings import Settings
-    from models.lesion import LesionModel
+    from bedside_app.domain.settings import Settings
+    from bedside_app.research.cohort.predicting import Predicted
+    from models.lesion.model import LesionModel
 
 _PREDICTIONS_FORMAT = 1
 
@@ -36,10 +36,10 @@ def train(
     data_dir: DataDir = None,
 ) -> None:
     """Build a bedside model from cohort tables, or from the labelled records."""
-    from bedside_app import clinic_model
-    from bedside_app.folder import DataFolder, refuse_overwrite, write_file
+    from bedside_app.domain.settings import load_settings
     from bedside_app.records.database import Database
-    from bedside_app.settings import load_settings
+    from bedside_app.records.folder import DataFolder, refuse_overwrite, write_file
+    from bedside_app.research import clinic_model
 
     folder, only = DataFolder.at(data_dir), current_settings_only
     if out.resolve() == folder.default_model.resolve():
@@ -73,10 +73,10 @@ def predict(
 ) -> None:
     """Predict lesion groups for thresholds that were measured elsewhere."""
     from bedside_app.cli.terminal import print_columns
-    from bedside_app.cohort.predicting import predict_table
-    from bedside_app.folder import DataFolder
-    from bedside_app.prediction import load_model, model_basis
-    from bedside_app.settings import load_settings
+    from bedside_app.domain.settings import load_settings
+    from bedside_app.records.folder import DataFolder
+    from bedside_app.research.cohort.predicting import predict_table
+    from bedside_app.scoring.prediction import load_model, model_basis
 
     folder = DataFolder.at(data_dir)
     chosen = load_model(folder.model(model))
@@ -109,10 +109,10 @@ def choose_model(
     data_dir: DataDir = None,
 ) -> None:
     """Show the model that sessions use, or change it."""
-    from bedside_app import clinic_model
-    from bedside_app.folder import DataFolder
-    from bedside_app.prediction import load_model
-    from bedside_app.settings import load_settings
+    from bedside_app.domain.settings import load_settings
+    from bedside_app.records.folder import DataFolder
+    from bedside_app.research import clinic_model
+    from bedside_app.scoring.prediction import load_model
 
     if use and reference:
         raise BedsideError("Give either --use or --reference, not both.")
@@ -130,7 +130,7 @@ def choose_model(
 
 def _print_model(model: "LesionModel", settings: "Settings") -> None:
     from bedside_app.cli.terminal import print_columns
-    from bedside_app.clinic_model import describe_model, model_steps
+    from bedside_app.research.clinic_model import describe_model, model_steps
 
     print(*describe_model(model, settings), "", sep="\n")
     print_columns(*model_steps(model))
@@ -142,7 +142,7 @@ def _print_kept(kept: Path | None) -> None:
 
 
 def _cells(predicted: "Predicted") -> tuple[str, str, str, str]:
-    from bedside_app.summary import percent
+    from bedside_app.scoring.summary import percent
 
     entry, found = predicted.entry, predicted.prediction
     if found is None:

@@ -4,8 +4,8 @@ import typer
 
 from bedside_app import __version__
 from bedside_app.cli.options import Config, DataDir
-from bedside_app.errors import BedsideError
-from bedside_app.folder import DataFolder
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.folder import DataFolder
 
 
 def desk(

@@ -7,13 +7,13 @@ import typer
 from typer import Option
 
 from bedside_app.cli.options import Config, DataDir, Model, Overwrite, Screen
-from bedside_app.folder import DataFolder, write_file
+from bedside_app.records.folder import DataFolder, write_file
 
 
 def calibrate(screen: Screen = 0, config: Config = None, data_dir: DataDir = None) -> None:
     """Measure the screen with a bank card, and set the viewing distance."""
     from bedside_app import display
-    from bedside_app.settings import load_settings
+    from bedside_app.domain.settings import load_settings
 
     folder = DataFolder.at(data_dir)
     with display.open_window(load_settings(folder.config(config)), screen) as window:
@@ -29,8 +29,8 @@ def cards(
     data_dir: DataDir = None,
 ) -> None:
     """Write the printable response cards, for a patient who points."""
-    from bedside_app.pictures import response_cards
-    from bedside_app.settings import load_settings
+    from bedside_app.display.pictures import response_cards
+    from bedside_app.domain.settings import load_settings
 
     settings = load_settings(DataFolder.at(data_dir).config(config))
     write_file(out, response_cards(settings, paper), overwrite=overwrite)
@@ -41,7 +41,7 @@ def doctor(
     screen: Screen = 0, model: Model = None, config: Config = None, data_dir: DataDir = None
 ) -> None:
     """Check the display, timing, calibration, data folder and model."""
-    from bedside_app.doctor import diagnose
+    from bedside_app.workflows.doctor import diagnose
 
     well = True
     for found in diagnose(DataFolder.at(data_dir), config=config, model=model, screen=screen):

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from bedside_app.cli.options import AsJson, Config, DataDir, Overwrite
-from bedside_app.errors import BedsideError
+from bedside_app.domain.errors import BedsideError
 
 CurrentSettingsOnly = Annotated[
     bool,
@@ -58,10 +58,10 @@ def order(
 ) -> None:
     """Order any battery's tests so that each adds the most accuracy, with an honest error."""
     from bedside_app.cli.terminal import print_columns
-    from bedside_app.folder import DataFolder, refuse_overwrite, write_file
-    from bedside_app.order.columns import Request
-    from bedside_app.order.study import read_study
-    from bedside_app.settings import load_settings
+    from bedside_app.domain.settings import load_settings
+    from bedside_app.records.folder import DataFolder, refuse_overwrite, write_file
+    from bedside_app.research.order.columns import Request
+    from bedside_app.research.order.study import read_study
 
     if html and not overwrite:
         refuse_overwrite(html)
@@ -78,7 +78,7 @@ def order(
     study = read_study(request, load_settings(DataFolder.at(data_dir).config(config)))
 
     # Only now, so that a faulty table is refused without waiting for scikit-learn.
-    from bedside_app.order.outcome import STEP_HEADER, Options, order_tests
+    from bedside_app.research.order.outcome import STEP_HEADER, Options, order_tests
 
     options = Options(
         pinned=request.pinned,
@@ -102,7 +102,7 @@ def order(
         print_columns(["True group, predicted as:", *study.groups], confusion)
         print("", *outcome.notes(), *outcome.left_out(), sep="\n")
     if html:
-        from bedside_app.order.report import order_report
+        from bedside_app.research.order.report import order_report
 
         write_file(html, order_report(outcome), overwrite=overwrite)
         print(f"Report: {html}", file=sys.stderr if as_json else sys.stdout)

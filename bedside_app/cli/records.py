@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 from bedside_app.cli.options import AsJson, DataDir
 from bedside_app.cli.terminal import print_columns
-from bedside_app.errors import BedsideError
-from bedside_app.names import describe_side
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import describe_side
 from bedside_app.records.catalogue import LIST_HEADER, get_session, label_patient, list_sessions
 from bedside_app.records.database import Database
 
@@ -57,7 +57,7 @@ def correct(
 ) -> None:
     """Correct a session's patient ID or lesion side. The change is logged, and rescored."""
     from bedside_app.records.upkeep import correct_session
-    from bedside_app.sitting import report_on
+    from bedside_app.workflows.sitting import report_on
 
     with Database(data_dir) as database:
         if not correct_session(database, session, patient=patient, lesion_side=lesion_side):

@@ -26,11 +26,11 @@ def report(
     data_dir: DataDir = None,
 ) -> None:
     """Print the path of a session's report, issuing it if need be."""
-    from bedside_app.prediction import load_model
     from bedside_app.records.catalogue import find_session
     from bedside_app.records.database import Database
     from bedside_app.records.record import Record
     from bedside_app.report import chart_note, issue_report, pdf_of
+    from bedside_app.scoring.prediction import load_model
 
     with Database(data_dir) as database:
         found = find_session(database, session)

@@ -10,13 +10,13 @@ import typer
 from typer import Argument, Option
 
 from bedside_app.cli.options import Config, DataDir, Model, Protocol, Screen, Seed
-from bedside_app.errors import BedsideError
-from bedside_app.folder import DataFolder
-from bedside_app.names import describe_side
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import describe_side
+from bedside_app.records.folder import DataFolder
 
 if TYPE_CHECKING:
+    from bedside_app.domain.settings import Settings
     from bedside_app.session import Session
-    from bedside_app.settings import Settings
 
 Mode = Annotated[str, Option(help="How the patient answers: keys, touch or card.")]
 Loss = Annotated[str | None, Option(help="If known: none, left, right or both.")]
@@ -42,7 +42,7 @@ def run(
     data_dir: DataDir = None,
 ) -> None:
     """Run a session with a patient."""
-    from bedside_app.sitting import SEIZURE_QUESTION, start_session
+    from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
     folder = DataFolder.at(data_dir)
     start = partial(
@@ -118,8 +118,8 @@ def demo(
     """Watch a simulated patient sit a session, and get its report."""
     from bedside_app import display
     from bedside_app.cli.terminal import narrate
-    from bedside_app.simulation.responder import DEMO_PATIENT, demo_responder
-    from bedside_app.sitting import start_session
+    from bedside_app.research.simulation.responder import DEMO_PATIENT, demo_responder
+    from bedside_app.workflows.sitting import start_session
 
     folder = DataFolder.at(data_dir)
     session = start_session(
@@ -151,7 +151,7 @@ def rehearse(
     data_dir: DataDir = None,
 ) -> None:
     """A training run for the examiner. Nothing is stored."""
-    from bedside_app.sitting import start_session
+    from bedside_app.workflows.sitting import start_session
 
     folder = DataFolder.at(data_dir)
     details = {"response_mode": response_mode}
@@ -191,7 +191,7 @@ def _sit(
 def _concluding(folder: DataFolder, session: "Session", *, keep: bool = True) -> Iterator[None]:
     """Leaves a result and a report, however the session ends."""
     from bedside_app.cli.terminal import print_result
-    from bedside_app.sitting import report_on
+    from bedside_app.workflows.sitting import report_on
 
     try:
         yield

@@ -10,8 +10,8 @@ from typer import Option
 
 from bedside_app.cli.options import AsJson, Config, DataDir, Model, Overwrite, Protocol
 from bedside_app.cli.terminal import print_columns
-from bedside_app.folder import DataFolder, refuse_overwrite, write_file
-from bedside_app.log import file_stamp
+from bedside_app.domain.events import file_stamp
+from bedside_app.records.folder import DataFolder, refuse_overwrite, write_file
 
 _PATIENTS_PER_COHORT = 50
 _LARGEST_COHORT = 200
@@ -35,10 +35,10 @@ def simulate(
     from rich.console import Console
     from rich.progress import Progress
 
-    from bedside_app.prediction import load_model, model_basis
-    from bedside_app.settings import load_settings
-    from bedside_app.simulation import charts, comparison
-    from models.patients import ModelPopulation
+    from bedside_app.domain.settings import load_settings
+    from bedside_app.research.simulation import charts, comparison
+    from bedside_app.scoring.prediction import load_model, model_basis
+    from models.simulation.patients import ModelPopulation
 
     folder = DataFolder.at(data_dir)
     settings, world = load_settings(folder.config(config)), load_model(folder.model(model))

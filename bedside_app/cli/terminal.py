@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 if TYPE_CHECKING:
+    from bedside_app.research.simulation.responder import Responder
     from bedside_app.session import Session
-    from bedside_app.simulation.responder import Responder
 
 
 def print_columns(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -24,7 +24,7 @@ def print_columns(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def print_result(session: "Session") -> None:
-    from bedside_app.summary import describe_score, percent
+    from bedside_app.scoring.summary import describe_score, percent
 
     result, tasks = session.result(), session.settings.tasks
     rows = [
@@ -41,7 +41,7 @@ def print_result(session: "Session") -> None:
 
 def narrate(session: "Session", respond: "Responder") -> None:
     """Sits a session, with the test and the best fit so far each time that the test changes."""
-    from bedside_app.summary import describe_score, percent
+    from bedside_app.scoring.summary import describe_score, percent
 
     print(f"{'Test':<21} {'Threshold (95% interval)':<30} Best fit so far")
     while (trial := session.next_trial()) is not None:

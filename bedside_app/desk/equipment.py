@@ -7,12 +7,12 @@ from pathlib import Path
 from PyQt6.QtCore import QFile, QStandardPaths
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
-from bedside_app.calibration import load_calibrations
 from bedside_app.desk.new_session import MODES
 from bedside_app.desk.widgets import button, card, column, form, label, menu, row, tell
 from bedside_app.desk.workplace import Workplace
-from bedside_app.errors import BedsideError
-from bedside_app.folder import write_file
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.calibrations import load_calibrations
+from bedside_app.records.folder import write_file
 
 
 class Equipment(QWidget):
@@ -95,7 +95,7 @@ class Equipment(QWidget):
         self._place.status.setText("The demo’s report is under Patients, marked as simulated.")
 
     def _cards(self) -> None:
-        from bedside_app.pictures import response_cards
+        from bedside_app.display.pictures import response_cards
 
         suggested = str(Path.home() / "response-cards.pdf")
         if path := QFileDialog.getSaveFileName(self, "Response cards", suggested, "PDF (*.pdf)")[0]:

@@ -8,11 +8,11 @@ from PyQt6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from bedside_app.desk.widgets import button, card, column, confirm, label, row
 from bedside_app.desk.workplace import Workplace
-from bedside_app.folder import write_file
+from bedside_app.records.folder import write_file
 
 if TYPE_CHECKING:
-    from bedside_app.clinic_model import Trained
-    from models.lesion import LesionModel
+    from bedside_app.research.clinic_model import Trained
+    from models.lesion.model import LesionModel
 
 _MODEL_FILES = "Bedside models (*.json)"
 
@@ -50,18 +50,18 @@ class ModelPage(QWidget):
         self._offer(None, [])
 
     def refresh(self) -> None:
-        from bedside_app.prediction import load_model
+        from bedside_app.scoring.prediction import load_model
 
         self.in_use.clear()
         self.in_use.setPlainText("\n".join(self._describe(load_model(self._place.folder.model()))))
 
     def _describe(self, model: "LesionModel") -> list[str]:
-        from bedside_app.clinic_model import describe_model
+        from bedside_app.research.clinic_model import describe_model
 
         return [*describe_model(model, self._place.settings()), f"Order: {', '.join(model.order)}."]
 
     def _train_from_records(self) -> None:
-        from bedside_app.clinic_model import train_from_records
+        from bedside_app.research.clinic_model import train_from_records
 
         with self._place.records() as database:
             self._train(
@@ -71,7 +71,7 @@ class ModelPage(QWidget):
             )
 
     def _train_from_tables(self) -> None:
-        from bedside_app.clinic_model import train_from_tables
+        from bedside_app.research.clinic_model import train_from_tables
 
         kinds = "Tables (*.csv *.tsv *.txt *.xlsx)"
         if paths := QFileDialog.getOpenFileNames(self, "Cohort tables", str(Path.home()), kinds)[0]:
@@ -100,7 +100,7 @@ class ModelPage(QWidget):
             self._make_default(self._trained)
 
     def _choose_file(self) -> None:
-        from bedside_app.prediction import load_model
+        from bedside_app.scoring.prediction import load_model
 
         if path := QFileDialog.getOpenFileName(self, "Use a model", str(Path.home()), _MODEL_FILES)[
             0
@@ -108,12 +108,12 @@ class ModelPage(QWidget):
             self._make_default(load_model(path))
 
     def _make_default(self, model: "LesionModel") -> None:
-        from bedside_app.clinic_model import make_default
+        from bedside_app.research.clinic_model import make_default
 
         self._changed(make_default(model, self._place.folder, self._place.settings()))
 
     def _use_reference(self) -> None:
-        from bedside_app.clinic_model import use_reference
+        from bedside_app.research.clinic_model import use_reference
 
         question = "New sessions would use the reference model, which rests on a simulated cohort."
         if confirm(self, "Reference model", question, "&Use the reference"):

@@ -9,8 +9,8 @@ from PyQt6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 from bedside_app.desk.side_picture import SidePicture
 from bedside_app.desk.widgets import button, card, column, confirm, form, label, menu, row
 from bedside_app.desk.workplace import Workplace
-from bedside_app.errors import BedsideError
-from bedside_app.names import describe_side
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import describe_side
 from bedside_app.records.catalogue import Listing, list_sessions
 
 SIDES = {
@@ -100,7 +100,7 @@ class NewSession(QWidget):
         self.known.setText(self._what_is_known())
 
     def start(self) -> None:
-        from bedside_app.sitting import SEIZURE_QUESTION, start_session
+        from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
         side, place = self.side.currentData(), self._place
         if side is None:

@@ -9,8 +9,8 @@ from PyQt6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QWi
 from bedside_app.desk.new_session import SIDES
 from bedside_app.desk.widgets import ask, confirm, label, menu, tell
 from bedside_app.desk.workplace import Workplace
-from bedside_app.log import file_stamp
-from bedside_app.names import CONTROL_GROUP, describe_side
+from bedside_app.domain.events import file_stamp
+from bedside_app.domain.names import CONTROL_GROUP, describe_side
 from bedside_app.records.catalogue import Listing, label_patient, list_sessions
 
 Action = Callable[[QWidget, Workplace, Listing], object]
@@ -45,7 +45,7 @@ def open_pdf(_: QWidget, place: Workplace, chosen: Listing) -> None:
 
 
 def _report(place: Workplace, chosen: Listing) -> Path:
-    from bedside_app.sitting import report_on
+    from bedside_app.workflows.sitting import report_on
 
     return place.work("Making the report…", lambda: report_on(place.folder, chosen.id))
 
@@ -87,7 +87,7 @@ def export(parent: QWidget, place: Workplace, chosen: Listing) -> None:
 
 
 def enter_group(parent: QWidget, place: Workplace, chosen: Listing) -> None:
-    from models.lesion import reference_model
+    from models.lesion.model import reference_model
 
     with place.records() as database:
         in_use = {listing.group for listing in list_sessions(database) if listing.group}

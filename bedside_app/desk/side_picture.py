@@ -5,7 +5,7 @@ from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from bedside_app.desk.style import ACCENT, FAINT, INK, TINT
-from bedside_app.names import FIELDS, LesionSide, contralesional_field
+from bedside_app.domain.names import FIELDS, LesionSide, contralesional_field
 
 _WIDTH, _HEIGHT = 320, 190
 _CENTRED = Qt.AlignmentFlag.AlignCenter

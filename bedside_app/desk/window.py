@@ -16,8 +16,8 @@ from bedside_app.desk.patients import Patients
 from bedside_app.desk.style import apply_style
 from bedside_app.desk.widgets import column, tell
 from bedside_app.desk.workplace import Workplace
-from bedside_app.errors import BedsideError
-from bedside_app.folder import DataFolder
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.folder import DataFolder
 
 _WIDTH_EM, _HEIGHT_EM = 86, 47
 

@@ -11,10 +11,10 @@ from PyQt6.QtGui import QDesktopServices, QGuiApplication
 from PyQt6.QtWidgets import QComboBox, QWidget
 
 from bedside_app.desk.widgets import label, menu
-from bedside_app.errors import BedsideError
-from bedside_app.folder import DataFolder
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.records.database import Database
-from bedside_app.settings import Settings, load_settings
+from bedside_app.records.folder import DataFolder
 
 T = TypeVar("T")
 _POLL_MS = 20

@@ -8,21 +8,14 @@ from functools import partial
 
 import numpy as np
 
-from bedside_app.calibration import (
-    CARD_CM,
-    DISTANCES_CM,
-    PX_PER_CM,
-    Calibration,
-    find_calibration,
-    load_calibrations,
-    save_calibration,
-)
 from bedside_app.display import sprites
 from bedside_app.display.keys import DRAG, WHEEL_DOWN, WHEEL_UP, Interrupted, Press
 from bedside_app.display.page import ACCENT, CAUTION, FAINT, SOFT, Page
 from bedside_app.display.window import Window
-from bedside_app.folder import DataFolder
-from bedside_app.settings import Settings
+from bedside_app.domain.calibration import CARD_CM, DISTANCES_CM, PX_PER_CM, Calibration
+from bedside_app.domain.settings import Settings
+from bedside_app.records.calibrations import find_calibration, load_calibrations, save_calibration
+from bedside_app.records.folder import DataFolder
 
 # Only the card's first size, and the demo's scale, rest on this.
 USUAL_SCREEN_WIDTH_CM = 31

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-from bedside_app import movies
-from bedside_app.calibration import Calibration, find_calibration
 from bedside_app.display.calibrating import assumed_calibration
 from bedside_app.display.opening import open_window
 from bedside_app.display.pacing import measure_refresh, no_garbage_collection
 from bedside_app.display.page import Page
 from bedside_app.display.showing import Projection, show_movie
-from bedside_app.folder import DataFolder
-from bedside_app.settings import Settings
+from bedside_app.domain import movies
+from bedside_app.domain.calibration import Calibration
+from bedside_app.domain.settings import Settings
+from bedside_app.records.calibrations import find_calibration
+from bedside_app.records.folder import DataFolder
 
 REFRESH_FLIPS = 30
 

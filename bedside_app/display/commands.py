@@ -8,10 +8,10 @@ from bedside_app.display.page import Page
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.presenting import Presenter
 from bedside_app.display.window import Window
-from bedside_app.errors import BedsideError
-from bedside_app.names import CANNOT_SEE, FIXATION_BREAK
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import CANNOT_SEE, FIXATION_BREAK
+from bedside_app.domain.settings import Settings
 from bedside_app.session import Session
-from bedside_app.settings import Settings
 
 SKIP_REASONS = {
     "1": "The patient is too tired",

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from bedside_app.calibration import CARD_CM, Calibration
 from bedside_app.display import sprites
 from bedside_app.display.keys import describe_key
 from bedside_app.display.page import ACCENT, CAUTION, FAINT, PLAIN, SOFT, WASH, Page
-from bedside_app.names import describe_side
-from bedside_app.result import Result, Score
+from bedside_app.domain.calibration import CARD_CM, Calibration
+from bedside_app.domain.names import describe_side
+from bedside_app.domain.result import Result, Score
+from bedside_app.domain.settings import Settings
+from bedside_app.scoring.summary import describe_score, percent
 from bedside_app.session import Outlook, Session
-from bedside_app.settings import Settings
-from bedside_app.summary import describe_score, percent
 
 LEFT, SPLIT, RIGHT = -635, 110, 635
 BUTTONS_Y = 338

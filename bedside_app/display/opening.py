@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
-from bedside_app.errors import BedsideError
+from bedside_app.domain.errors import BedsideError
 
 if TYPE_CHECKING:
     from bedside_app.display.window import Window
-    from bedside_app.settings import Settings
+    from bedside_app.domain.settings import Settings
 
 SIGNALS = {"SIGINT": "Ctrl-C", "SIGTERM": "terminated", "SIGHUP": "terminal closed"}
 EXAMINER_SHARE = 0.85

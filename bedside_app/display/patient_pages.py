@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bedside_app.calibration import Calibration
 from bedside_app.display import sprites
 from bedside_app.display.page import ACCENT, CAUTION, FULL, PLAIN, SOFT, WASH, Ink, Page
 from bedside_app.display.showing import Projection
-from bedside_app.names import ResponseMode
-from bedside_app.settings import Settings
+from bedside_app.domain.calibration import Calibration
+from bedside_app.domain.names import ResponseMode
+from bedside_app.domain.settings import Settings
 from stimuli import picture
 
 EXAMPLE_Y, EXAMPLE_RADIUS = -32, 145

@@ -5,16 +5,16 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import count, cycle
 
-from bedside_app import movies
 from bedside_app.display.keys import Press
 from bedside_app.display.pacing import no_garbage_collection
 from bedside_app.display.page import Page
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.showing import Projection, show_movie
 from bedside_app.display.window import Window
-from bedside_app.names import ResponseMode
+from bedside_app.domain import movies
+from bedside_app.domain.names import ResponseMode
+from bedside_app.domain.settings import Settings
 from bedside_app.session import Trial
-from bedside_app.settings import Settings
 from stimuli import Movie
 
 BETWEEN_EXAMPLES_S = 0.8

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Callable
 
-from bedside_app.calibration import Calibration
 from bedside_app.display import examiner_pages
 from bedside_app.display.commands import Commands, offer_key
 from bedside_app.display.keys import Interrupted
@@ -12,8 +11,9 @@ from bedside_app.display.page import Page
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.presenting import Answer, Command, Presenter, movie_of
 from bedside_app.display.window import Window
-from bedside_app.errors import BedsideError
-from bedside_app.names import TIMING_FAILURE, Slot
+from bedside_app.domain.calibration import Calibration
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import TIMING_FAILURE, Slot
 from bedside_app.session import Session, Trial
 
 INTERRUPTED = "interrupted by the examiner"

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bedside_app.calibration import Calibration, centre_deg
 from bedside_app.display.pacing import play, timeline
 from bedside_app.display.page import Dots, Page
 from bedside_app.display.window import Window
-from bedside_app.names import Place
-from bedside_app.settings import Settings
+from bedside_app.domain.calibration import Calibration, centre_deg
+from bedside_app.domain.names import Place
+from bedside_app.domain.settings import Settings
 from stimuli import Movie
 
 

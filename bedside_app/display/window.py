@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from bedside_app.display.keys import CLOSED, Interrupted, Press
 from bedside_app.display.pacing import Refresh, measure_refresh
 from bedside_app.display.page import Dots, Page
-from bedside_app.settings import Settings
+from bedside_app.domain.settings import Settings
 
 if TYPE_CHECKING:
     from bedside_app.display.surface import Surface

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from bedside_app.errors import BedsideError
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import clean_name
 from bedside_app.export import bids, fhir, redcap, reports, tables
 from bedside_app.export.entries import Entry, Options, entries
 from bedside_app.export.staging import Staging, staged
-from bedside_app.names import clean_name
 from bedside_app.records.catalogue import Listing, get_session, list_sessions, patient_sessions
 from bedside_app.records.database import Database
 from bedside_app.report import PAPERS, Paper

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from bedside_app import __version__, summary
-from bedside_app.errors import BedsideError
+from bedside_app import __version__
+from bedside_app.domain.errors import BedsideError
 from bedside_app.export import columns
 from bedside_app.export.columns import SESSION, VISIT, Cells, Column, WideTests
 from bedside_app.export.entries import Entry
 from bedside_app.export.staging import Staging
 from bedside_app.export.trials import TRIAL, TrialLines
 from bedside_app.report.words import INTENDED_USE, one_line
-from bedside_app.tables.write import csv_text
+from bedside_app.research.tables.write import csv_text
+from bedside_app.scoring import summary
 
 _BIDS_VERSION = "1.10.0"
 _TASK, _MISSING = "motion", "n/a"

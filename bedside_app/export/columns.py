@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from bedside_app.domain.events import standing
+from bedside_app.domain.names import LESION_SIDES, STATUSES
+from bedside_app.domain.result import Score
+from bedside_app.domain.settings import TaskSettings
 from bedside_app.export.entries import Entry, Options
-from bedside_app.log import standing
-from bedside_app.names import LESION_SIDES, STATUSES
-from bedside_app.result import Score
-from bedside_app.settings import TaskSettings
-from bedside_app.tables.write import Cell
+from bedside_app.research.tables.write import Cell
 
 FORMAT_VERSION = 1
 

@@ -5,15 +5,15 @@ import uuid
 from collections.abc import Iterator
 from typing import Any
 
+from bedside_app.domain.events import now
+from bedside_app.domain.names import other_field
+from bedside_app.domain.result import Prediction, Score
 from bedside_app.export.columns import FORMAT_VERSION, shown_reason
 from bedside_app.export.entries import Entry
 from bedside_app.export.staging import Staging
-from bedside_app.log import now
-from bedside_app.names import other_field
 from bedside_app.report import current_findings, words
 from bedside_app.report.findings import Findings
-from bedside_app.result import Prediction, Score
-from bedside_app.summary import is_only_a_bound
+from bedside_app.scoring.summary import is_only_a_bound
 
 Json = dict[str, Any]
 

@@ -7,7 +7,7 @@ from bedside_app.export import columns
 from bedside_app.export.columns import SESSION, VISIT, Cells, Column, WideTests
 from bedside_app.export.entries import Entry
 from bedside_app.export.staging import Staging
-from bedside_app.tables.write import csv_text
+from bedside_app.research.tables.write import csv_text
 
 _PATIENT_FORM, _SESSION_FORM = "bedside_patient", "bedside_session"
 _RECORD_ID, _INSTRUMENT, _INSTANCE = (

@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from bedside_app.errors import BedsideError
-from bedside_app.folder import make_private_folder, refuse_overwrite
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.folder import make_private_folder, refuse_overwrite
 
 
 class Staging:

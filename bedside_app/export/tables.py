@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 
-from bedside_app.cohort import cohort_table
 from bedside_app.export import columns
 from bedside_app.export.columns import FINDING, SCORE, SESSION, VISIT
 from bedside_app.export.entries import Entry
 from bedside_app.export.staging import Staging
 from bedside_app.export.trials import TRIAL, TrialLines
 from bedside_app.records.record import Record
-from bedside_app.tables.write import csv_text
+from bedside_app.research.cohort import cohort_table
+from bedside_app.research.tables.write import csv_text
 
 _TABLES = {"sessions": SESSION, "thresholds": SCORE, "predictions": FINDING, "trials": TRIAL}
 

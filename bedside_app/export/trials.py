@@ -5,12 +5,12 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
+from bedside_app.domain.events import Event, answers
+from bedside_app.domain.names import FIXATION_BREAK, TIMING_FAILURE, LesionSide
 from bedside_app.export.columns import SCORE, Column
 from bedside_app.export.entries import Entry
-from bedside_app.log import Event, answers
-from bedside_app.names import FIXATION_BREAK, TIMING_FAILURE, LesionSide
 from bedside_app.report.words import one_line
-from bedside_app.tables.write import Cell, csv_text
+from bedside_app.research.tables.write import Cell, csv_text
 
 TRIAL = {
     "trial": Column("The trial's place in the session, from 1, counted or not", "integer"),

@@ -3,8 +3,8 @@
 import unicodedata
 from typing import NamedTuple
 
-from bedside_app.errors import BedsideError
-from bedside_app.names import RESUMABLE, Ending, LesionSide, clean_name
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import RESUMABLE, Ending, LesionSide, clean_name
 from bedside_app.records.database import Database
 
 LIST_HEADER = (

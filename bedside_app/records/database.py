@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from bedside_app.errors import BedsideError
-from bedside_app.folder import DataFolder, make_private_folder
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.folder import DataFolder, make_private_folder
 
 SCHEMA_VERSION = 1
 _APPLICATION_ID = 0x42454453  # "BEDS"

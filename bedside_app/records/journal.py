@@ -7,15 +7,15 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from bedside_app.errors import BedsideError
-from bedside_app.folder import make_private_folder
-from bedside_app.info import SessionInfo
-from bedside_app.log import Event
-from bedside_app.names import SCORED, Slot, Verdict
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.events import Event
+from bedside_app.domain.info import SessionInfo
+from bedside_app.domain.names import SCORED, Slot, Verdict
+from bedside_app.domain.result import Result
 from bedside_app.records.catalogue import get_session
 from bedside_app.records.database import Database
+from bedside_app.records.folder import make_private_folder
 from bedside_app.records.record import LISTED_FIELDS, load_record, verdicts_json
-from bedside_app.result import Result
 
 
 class SessionLock:

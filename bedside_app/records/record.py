@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from bedside_app.errors import BedsideError
-from bedside_app.info import SessionInfo
-from bedside_app.log import Event
-from bedside_app.names import Slot, Verdict
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.events import Event
+from bedside_app.domain.info import SessionInfo
+from bedside_app.domain.names import Slot, Verdict
+from bedside_app.domain.result import Result
 from bedside_app.records.catalogue import Listing, get_session
 from bedside_app.records.database import Database
-from bedside_app.result import Result
-from bedside_app.scoring import score_session
+from bedside_app.scoring.scores import score_session
 
 # These live in `sessions` alone, so that a correction has one place to change.
 LISTED_FIELDS = {"id", "patient", "started", "lesion_side", "protocol", "simulated"}

@@ -5,12 +5,12 @@ import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from bedside_app import names
-from bedside_app.errors import BedsideError
-from bedside_app.folder import drafted
-from bedside_app.log import Event, file_stamp, now
+from bedside_app.domain import names
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.events import Event, file_stamp, now
 from bedside_app.records.catalogue import Listing, get_session, list_sessions, patient_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.folder import drafted
 from bedside_app.records.journal import SessionLock, insert_event
 from bedside_app.records.record import load_record
 

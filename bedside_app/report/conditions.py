@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from bedside_app import __version__
-from bedside_app.info import SessionInfo
-from bedside_app.log import answers, standing
-from bedside_app.names import Ending
+from bedside_app.domain.events import answers, standing
+from bedside_app.domain.info import SessionInfo
+from bedside_app.domain.names import Ending
+from bedside_app.domain.result import Score
 from bedside_app.report.findings import Visit
 from bedside_app.report.words import clip, count
-from bedside_app.result import Score
 
 _ENDINGS: dict[Ending | None, str] = {
     None: "left unfinished",

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from bedside_app import summary
-from bedside_app.log import answers
-from bedside_app.names import FIELDS, Slot, describe_side, other_field
+from bedside_app.domain.events import answers
+from bedside_app.domain.names import FIELDS, Slot, describe_side, other_field
+from bedside_app.domain.result import Score
 from bedside_app.report import conditions, figures, words
 from bedside_app.report.document import (
     TASK_PT,
@@ -19,10 +19,10 @@ from bedside_app.report.document import (
 )
 from bedside_app.report.findings import FALSE_FLAG_RATE, Findings
 from bedside_app.report.history import change_over_time
-from bedside_app.result import Score
-from models import asymmetry
-from models.contrast import Contrast
-from models.norms import Standing, control_range
+from bedside_app.scoring import summary
+from models.comparison import asymmetry
+from models.comparison.contrast import Contrast
+from models.comparison.norms import Standing, control_range
 
 _TITLE = "Motion vision report"
 _PLOT_PT = 185

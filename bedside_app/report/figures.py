@@ -8,14 +8,14 @@ import numpy as np
 from reportlab.graphics.shapes import Circle, Drawing, Path, PolyLine, Rect, String
 from reportlab.lib.colors import HexColor, white
 
-from bedside_app.log import Event
-from bedside_app.names import FIELDS, Field
+from bedside_app.domain.events import Event
+from bedside_app.domain.names import FIELDS, Field
+from bedside_app.domain.result import Score
+from bedside_app.domain.settings import TaskSettings
 from bedside_app.report.document import ACCENT, INK, MUTED, RULE, TINT
-from bedside_app.result import Score
-from bedside_app.settings import TaskSettings
-from bedside_app.summary import is_only_a_bound
-from models.contrast import Contrast
-from models.psychometric import CRITERION, Fit
+from bedside_app.scoring.summary import is_only_a_bound
+from models.comparison.contrast import Contrast
+from models.thresholds.psychometric import CRITERION, Fit
 
 Point = tuple[float, float]
 

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from bedside_app.info import SessionInfo
-from bedside_app.log import Event
-from bedside_app.names import FIELDS, Field, Slot, contralesional_field, other_field
-from bedside_app.prediction import stimulus_mismatch
+from bedside_app.domain.events import Event
+from bedside_app.domain.info import SessionInfo
+from bedside_app.domain.names import FIELDS, Field, Slot, contralesional_field, other_field
+from bedside_app.domain.result import Result, Score
+from bedside_app.domain.settings import stimulus_differences
 from bedside_app.records.catalogue import Listing, list_sessions
 from bedside_app.records.record import Record, load_records
-from bedside_app.result import Result, Score
-from bedside_app.scoring import fit_tests
-from bedside_app.settings import stimulus_differences
-from models.asymmetry import field_difference
-from models.change import change
-from models.contrast import Comparison, Support
-from models.lesion import Norm
-from models.norms import Standing, against_controls
-from models.psychometric import Fit
+from bedside_app.scoring.prediction import stimulus_mismatch
+from bedside_app.scoring.scores import fit_tests
+from models.comparison.asymmetry import field_difference
+from models.comparison.change import change
+from models.comparison.contrast import Comparison, Support
+from models.comparison.norms import Standing, against_controls
+from models.lesion.model import Norm
+from models.thresholds.psychometric import Fit
 
 # The chance that a report on a healthy person who has not changed has any flag at all.
 FALSE_FLAG_RATE = 0.05

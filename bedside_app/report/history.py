@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from bedside_app.names import FIELDS, Field
+from bedside_app.domain.names import FIELDS, Field
 from bedside_app.report import figures, words
 from bedside_app.report.document import TASK_PT, WIDTH_PT, Block, Cell, Picture, Table, Text
 from bedside_app.report.findings import Findings, flagged

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from reportlab.graphics import renderSVG
 from reportlab.graphics.shapes import Drawing
 
-from bedside_app.pages import render_page
+from bedside_app.rendering.pages import render_page
 from bedside_app.report import document as look
 from bedside_app.report.document import Document
 

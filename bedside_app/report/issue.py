@@ -12,15 +12,15 @@ from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from bedside_app import __version__
-from bedside_app.errors import BedsideError
-from bedside_app.folder import make_private_folder, write_file
-from bedside_app.log import now
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.events import now
 from bedside_app.records.database import Database
+from bedside_app.records.folder import make_private_folder, write_file
 from bedside_app.records.record import Record, load_record
 from bedside_app.report import words
 from bedside_app.report.conditions import when
 from bedside_app.report.findings import Findings, Visit, earlier_records, find
-from models.lesion import LesionModel
+from models.lesion.model import LesionModel
 
 Paper = Literal["a4", "letter"]
 PAPERS: tuple[Paper, ...] = get_args(Paper)

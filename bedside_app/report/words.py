@@ -4,11 +4,18 @@ import math
 import re
 from collections.abc import Sequence
 
-from bedside_app import summary
-from bedside_app.names import FIELDS, Field, Slot, contralesional_field, describe_side, other_field
+from bedside_app.domain.names import (
+    FIELDS,
+    Field,
+    Slot,
+    contralesional_field,
+    describe_side,
+    other_field,
+)
+from bedside_app.domain.result import Score
 from bedside_app.report.findings import Change, Findings, flagged
-from bedside_app.result import Score
-from models.contrast import Contrast
+from bedside_app.scoring import summary
+from models.comparison.contrast import Contrast
 
 INTENDED_USE = "For research and screening support. Bedside is not a certified medical device."
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")

@@ -10,20 +10,21 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from bedside_app import __version__, names
-from bedside_app.errors import BedsideError
-from bedside_app.info import MAX_TEXT_CHARACTERS, Details, SessionInfo
-from bedside_app.log import Event, EventType, now
-from bedside_app.names import FIXATION_BREAK, RESPONSE_MODES, ResponseMode
-from bedside_app.prediction import load_model, stimulus_mismatch
+from bedside_app import __version__
+from bedside_app.domain import names
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.events import Event, EventType, now
+from bedside_app.domain.info import MAX_TEXT_CHARACTERS, Details, SessionInfo
+from bedside_app.domain.names import FIXATION_BREAK, RESPONSE_MODES, ResponseMode
+from bedside_app.domain.result import Result
+from bedside_app.domain.settings import Settings, load_settings
+from bedside_app.engine.outlook import Outlook, outlook
+from bedside_app.engine.state import State
+from bedside_app.engine.trial import Trial
 from bedside_app.records.journal import Journal
-from bedside_app.result import Result
-from bedside_app.scoring import score_session
-from bedside_app.session.outlook import Outlook, outlook
-from bedside_app.session.state import State
-from bedside_app.session.trial import Trial
-from bedside_app.settings import Settings, load_settings
-from models.lesion import LesionModel
+from bedside_app.scoring.prediction import load_model, stimulus_mismatch
+from bedside_app.scoring.scores import score_session
+from models.lesion.model import LesionModel
 
 
 class Session:

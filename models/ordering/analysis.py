@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from models.error_rates import error_interval, recommended_length
 from models.ordering import effort, resampling
 from models.ordering.alternatives import BestSet, best_set, order_by_separation
+from models.ordering.error_rates import error_interval, recommended_length
 from models.ordering.problems import Floats, Ints, Problems, Split, patient_folds
 from models.ordering.refit import is_default_lda
 from models.ordering.search import Rule, forward_search, search_many

@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 
-from bedside_app.tables.write import csv_text
+from bedside_app.research.tables.write import csv_text
 
 
 def test_json_alone_is_printed_and_the_report_is_not_overwritten(bedside, shared_data, tmp_path):

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from tests.patients import steady
-from tests.stored import clinic_model, store
+from tests.support.patients import steady
+from tests.support.stored import clinic_model, store
 
 
 def test_report_prints_a_path_or_the_note_and_rescores(bedside, tmp_path):

@@ -4,8 +4,8 @@ import sys
 
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
-from tests.patients import answer, start, steady
-from tests.xvfb import virtual_screen, write_config
+from tests.support.patients import answer, start, steady
+from tests.support.xvfb import virtual_screen, write_config
 
 
 def test_the_demo_runs_without_a_display_and_is_marked_as_simulated(bedside, tmp_path):

@@ -16,11 +16,11 @@ from PyQt6.QtWidgets import (
 from bedside_app import BedsideError
 from bedside_app.desk.equipment import add_shortcut
 from bedside_app.desk.window import Desk
-from bedside_app.folder import DataFolder
-from bedside_app.prediction import load_model
 from bedside_app.records.catalogue import label_patient, list_sessions
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.record import Record
-from tests.patients import answer, attentive, start, steady
+from bedside_app.scoring.prediction import load_model
+from tests.support.patients import answer, attentive, start, steady
 
 MARKUP = "<b>007</b>"
 

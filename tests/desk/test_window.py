@@ -6,11 +6,11 @@ import signal
 import psutil
 import pytest
 
-from bedside_app.log import answers
+from bedside_app.domain.events import answers
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import Record
-from tests.xvfb import virtual_screen, write_config
+from tests.support.xvfb import virtual_screen, write_config
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@
 import datetime
 import re
 
-from bedside_app.calibration import Calibration
 from bedside_app.display.keys import Press
 from bedside_app.display.window import Window
+from bedside_app.domain.calibration import Calibration
 
 WAITING_PAGES = "start|rest|instruction|control instruction|reminder|done"
 STALL = "stall"

@@ -14,7 +14,7 @@ from PIL import ImageGrab
 from scipy import ndimage
 
 from bedside_app import Session, display
-from bedside_app.settings import load_settings
+from bedside_app.domain.settings import load_settings
 from tests.display.fakes import calibration_for
 
 # The usual 0.15 degrees a step, in less time, and three trials near the easiest level.

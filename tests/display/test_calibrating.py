@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from bedside_app.calibration import load_calibrations, save_calibration
 from bedside_app.display import assumed_calibration, calibrate, ensure_calibration
 from bedside_app.display.keys import DRAG, WHEEL_UP, Press
-from bedside_app.folder import DataFolder
-from bedside_app.settings import load_settings
+from bedside_app.domain.settings import load_settings
+from bedside_app.records.calibrations import load_calibrations, save_calibration
+from bedside_app.records.folder import DataFolder
 from tests.display.fakes import CLOSE, FakeWindow, calibration_for, click
 
 CARD, DISTANCE = "calibrate card", "calibrate distance"

@@ -8,19 +8,19 @@ import sys
 import numpy as np
 import pytest
 
-from bedside_app.calibration import load_calibrations
 from bedside_app.display import open_window
 from bedside_app.display.opening import second_screen
-from bedside_app.errors import BedsideError
-from bedside_app.folder import DataFolder
-from bedside_app.log import answers
-from bedside_app.prediction import load_model
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.events import answers
+from bedside_app.domain.settings import load_settings
+from bedside_app.records.calibrations import load_calibrations
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.record import load_record
+from bedside_app.scoring.prediction import load_model
 from bedside_app.session import Session
-from bedside_app.settings import load_settings
-from tests.xvfb import QUICK, virtual_screen, write_config
+from tests.support.xvfb import QUICK, virtual_screen, write_config
 
 SHORT = QUICK | {"staircase": {"min_trials": 10, "max_trials": 14}}
 
@@ -140,9 +140,9 @@ def test_a_touch_answers_and_the_panel_is_live_on_a_second_screen(tmp_path):
 PROBE = """
 import json, sys
 from bedside_app import display
-from bedside_app.errors import BedsideError
-from bedside_app.folder import DataFolder
-from bedside_app.settings import load_settings
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.folder import DataFolder
+from bedside_app.domain.settings import load_settings
 
 sys.addaudithook(lambda event, details: event == "socket.connect" and print("network", details))
 for config, screen in (({}, 3), ({"examiner_keys": {"pause": "Pauze"}}, 0)):

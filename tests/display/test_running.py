@@ -8,8 +8,8 @@ import pytest
 from bedside_app import Session
 from bedside_app.display import run_session
 from bedside_app.display.keys import Press
-from bedside_app.errors import BedsideError
-from bedside_app.log import answers
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.events import answers
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from tests.display.fakes import CLOSE, STALL, FakeWindow, calibration_for, click

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
-from bedside_app import movies
-from bedside_app.log import answers
+from bedside_app.domain import movies
+from bedside_app.domain.events import answers
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from tests.display.fakes import calibration_for
-from tests.xvfb import virtual_screen
+from tests.support.xvfb import virtual_screen
 
 WIDTH, HEIGHT, DISTANCE_PX = 1366, 768, 60 * 1366 / 31
 STEP_DEG = 0.15

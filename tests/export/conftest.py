@@ -11,8 +11,8 @@ import stimuli
 from bedside_app.export import choose, export
 from bedside_app.records.catalogue import label_patient
 from bedside_app.records.database import Database
-from tests.patients import SETTINGS, answer, attentive, guessing_when, start, steady
-from tests.stored import clinic_model, store, unsynced
+from tests.support.patients import SETTINGS, answer, attentive, guessing_when, start, steady
+from tests.support.stored import clinic_model, store, unsynced
 
 SECRET = '=cmd|"Mrs Ødegård",\tfell\nasleep'
 

@@ -11,7 +11,7 @@ from bedside_app.export import FORMATS, export
 from bedside_app.export.entries import labels
 from bedside_app.records.database import Database
 from bedside_app.report import issue_report, pdf_of
-from tests.stored import pdf_pages
+from tests.support.stored import pdf_pages
 
 
 def contents(folder):

@@ -6,7 +6,7 @@ from fhir.resources.R4B.bundle import Bundle
 from bedside_app.export.fhir import CODE_SYSTEM
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
-from tests.patients import SETTINGS
+from tests.support.patients import SETTINGS
 
 
 def walk(node):

@@ -2,12 +2,12 @@ from collections import Counter
 
 import pytest
 
-from bedside_app.cohort import read_cohort, records_cohort
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record, load_records
-from models.psychometric import Fit
-from tests.patients import SETTINGS
+from bedside_app.research.cohort import read_cohort, records_cohort
+from models.thresholds.psychometric import Fit
+from tests.support.patients import SETTINGS
 
 
 def test_the_counted_trials_give_back_the_exported_thresholds(ward, exported, rows):

@@ -15,17 +15,17 @@ from pathlib import Path
 import pytest
 
 from bedside_app import BedsideError, Session
+from bedside_app.engine.state import State
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
-from bedside_app.session.state import State
-from tests.patients import answer, start, steady
+from tests.support.patients import answer, start, steady
 
 # Forks a sitter for each delay on stdin, and kills it that long after it has taken the session up.
 KILLER = """
 import os, signal, sys, time
 from bedside_app import Session
-from tests.patients import steady
+from tests.support.patients import steady
 
 folder, session_id = sys.argv[1:]
 for delay_s in sys.stdin:

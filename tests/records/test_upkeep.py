@@ -6,7 +6,7 @@ from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import back_up, correct_session, erase_patient, erase_question
 from bedside_app.report import issue_report
-from tests.patients import answer, attentive, start, steady
+from tests.support.patients import answer, attentive, start, steady
 
 
 @pytest.fixture

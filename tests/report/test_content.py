@@ -5,12 +5,12 @@ from html import unescape
 import pytest
 from pypdf import PdfReader
 
-from bedside_app import summary
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from bedside_app.report import PAPERS, chart_note, issue_report, pdf_of
-from tests.patients import SETTINGS, attentive, guessing_when, start, steady
-from tests.stored import clinic_model, pdf_pages, store
+from bedside_app.scoring import summary
+from tests.support.patients import SETTINGS, attentive, guessing_when, start, steady
+from tests.support.stored import clinic_model, pdf_pages, store
 
 MARKUP = '<script>alert("x")</script> & <font size=90>'
 

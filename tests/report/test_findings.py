@@ -6,8 +6,8 @@ from bedside_app.records.upkeep import correct_session
 from bedside_app.report import current_findings, words
 from bedside_app.report.findings import find
 from benchmarks.flags import false_flags, two_visits
-from tests.patients import attentive, guessing_when, steady
-from tests.stored import clinic_model, store
+from tests.support.patients import attentive, guessing_when, steady
+from tests.support.stored import clinic_model, store
 
 
 def findings_of(data_dir, session):

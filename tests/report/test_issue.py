@@ -7,8 +7,8 @@ from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session, erase_patient
 from bedside_app.report import chart_note, issue, issue_report, pdf_of, words
-from tests.patients import answer, steady
-from tests.stored import clinic_model, pdf_pages, store
+from tests.support.patients import answer, steady
+from tests.support.stored import clinic_model, pdf_pages, store
 
 
 @pytest.fixture

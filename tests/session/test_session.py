@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bedside_app import BedsideError
-from bedside_app.names import CANNOT_SEE, FIXATION_BREAK, TIMING_FAILURE
-from bedside_app.summary import describe_score
-from models.lesion import reference_model
-from tests.patients import SETTINGS, answer, attentive, result_of, start, steady, wrong
+from bedside_app.domain.names import CANNOT_SEE, FIXATION_BREAK, TIMING_FAILURE
+from bedside_app.scoring.summary import describe_score
+from models.lesion.model import reference_model
+from tests.support.patients import SETTINGS, answer, attentive, result_of, start, steady, wrong
 
 
 def names_of(shown):

@@ -5,8 +5,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneGroupOut
 from sklearn.naive_bayes import GaussianNB
 
-from models.ordering import ForwardOrdering
 from models.ordering.analysis import analyse
+from models.ordering.estimator import ForwardOrdering
 from models.ordering.problems import Problems
 from models.ordering.resampling import shuffled, subsampled
 from models.ordering.search import Rule, search_many

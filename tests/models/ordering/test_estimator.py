@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from models.ordering import ForwardOrdering
+from models.ordering.estimator import ForwardOrdering
 
 
 def literal(X, y, splits=None, make=LinearDiscriminantAnalysis):

@@ -1,0 +1,1 @@
+"""The vocabulary that every layer shares: names, errors, settings, events and results."""

@@ -1,0 +1,49 @@
+"""What is known about a session before its first trial."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bedside_app.domain.names import LesionSide, ResponseMode
+from bedside_app.domain.settings import Settings
+from models.lesion.model import LesionModel
+
+MAX_TEXT_CHARACTERS = 10_000
+
+KnownLoss = Literal["none", "left", "right", "both"]
+
+
+class Details(BaseModel):
+    """What the examiner knows of the patient. None is "not recorded", never "no"."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    age: Annotated[int, Field(ge=0, le=120)] | None = None
+    days_since_stroke: Annotated[int, Field(ge=0, le=40_000)] | None = None
+    field_loss: KnownLoss | None = None
+    neglect: KnownLoss | None = None
+    glasses: bool | None = None
+    seizure_history: bool | None = None
+    response_mode: ResponseMode = "keys"
+
+    def has_known_loss(self, field: str) -> bool:
+        return bool({self.field_loss, self.neglect} & {field, "both"})
+
+
+class SessionInfo(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str
+    patient: str
+    lesion_side: LesionSide
+    planned_side: LesionSide  # as first entered: a replay starts from it, whatever was corrected
+    protocol: str
+    seed: int
+    started: str  # local time with its offset, ISO 8601
+    simulated: bool
+    notes: Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
+    details: Details
+    calibration: dict[str, Any] | None  # None when no window was used
+    settings: Settings
+    model: LesionModel
+    software: str

@@ -1,0 +1,229 @@
+"""What each setting may be."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from bedside_app.domain.errors import BedsideError
+from models.thresholds.scale import Scale
+from stimuli.settings import StimulusSettings
+
+Positive = Annotated[float, Field(gt=0, le=10_000)]
+Seconds = Annotated[float, Field(ge=0, le=600)]
+Count = Annotated[int, Field(ge=1, le=1000)]
+Likely = Annotated[float, Field(gt=0.5, lt=1)]
+Odds = Annotated[float, Field(gt=1)]
+Text = Annotated[str, Field(min_length=1)]
+
+
+class Section(BaseModel):
+    """A part of `config.yaml`, which explains each field."""
+
+    # A button box's keys are often digits, which YAML reads as numbers.
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+class Choice(Section):
+    key: Annotated[Text, Field(pattern=r"^[a-z0-9_]+$")]
+    label: Text
+
+
+class TaskSettings(Section):
+    title: Text
+    unit: Literal["deg", "ratio", "percent"]
+    hardest: Positive
+    easiest: Positive
+    assumed_normal: Positive
+    trial_s: Positive
+    abbreviations: list[str]
+    stimulus: dict[str, Positive]
+    choices: Annotated[dict[str, Choice], Field(min_length=2)]
+    instruction: Text
+    control_instruction: Text
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.offset < self.hardest < self.assumed_normal < self.easiest:
+            raise ValueError(
+                f"hardest, assumed_normal and easiest must rise in that order, above {self.offset}"
+            )
+        if self.unit == "percent" and self.easiest > 100:
+            raise ValueError("easiest cannot be above 100 percent")
+        if self.unit == "deg" and self.easiest > 90:
+            raise ValueError("easiest cannot be above 90 degrees")
+        if len({choice.key for choice in self.choices.values()}) < len(self.choices):
+            raise ValueError("each of the choices needs a key of its own")
+        return self
+
+    @property
+    def offset(self) -> int:
+        return 1 if self.unit == "ratio" else 0
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(
+            hardest=self.hardest,
+            easiest=self.easiest,
+            offset=self.offset,
+            guess_rate=1 / len(self.choices),
+        )
+
+    def format(self, level: float) -> str:
+        """A level as people write it: 4.2°, ×1.18 or 15%."""
+        if self.unit == "ratio":
+            return f"×{level:.2f}"
+        digits = f"{level:.{2 if level < 1 else 1 if level < 10 else 0}f}"
+        return digits + ("°" if self.unit == "deg" else "%")
+
+
+class Protocol(Section):
+    placement: Literal["staircase", "bayesian"]
+    order: Literal["precomputed", "adaptive"]
+    stop: Literal["battery", "settled"]
+    budget_min: Positive | None = None
+
+
+class StaircaseSettings(Section):
+    steps_log10: Annotated[list[Annotated[float, Field(ge=0.01, le=1)]], Field(min_length=1)]
+    min_trials: Count
+    max_trials: Count
+    target_sd_log10: Positive
+    out_of_range_p: Likely
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.min_trials > self.max_trials:
+            raise ValueError("min_trials cannot exceed max_trials")
+        return self
+
+
+class RapidSettings(Section):
+    block_trials: Count
+    settled_p: Likely
+    min_bits_per_min: Annotated[float, Field(ge=0)]
+    typical_min: Positive
+
+
+class CheckSettings(Section):
+    able_p: Likely
+    control_odds: Odds
+    practice_odds: Odds
+    recheck_odds: Odds
+    fail_odds: Odds
+    max_trials: Count
+    control_every: Count
+    raised_factor: Odds
+    recheck_after: Count
+    max_tasks_failed: Count
+    max_imbalance: Annotated[int, Field(ge=2)]
+
+
+class FatigueSettings(Section):
+    recent_trials: Count
+    control_errors: Count
+    easy_errors: Count
+    slowing: Odds
+
+
+class MinuteSettings(Section):
+    teach_s: Seconds
+    change_s: Seconds
+    answer_s: Seconds
+    typical_trials: Count
+
+
+class DisplaySettings(Section):
+    distance_cm: Positive
+    fixation_deg: Positive
+    fixation_s: Seconds
+    pointing_factor: Annotated[float, Field(ge=1, le=20)]
+    feedback_s: Seconds
+    advance: Literal["auto", "examiner"]
+    max_late_s: Positive
+    max_timing_failures: Count
+
+
+class ExaminerKeys(Section):
+    go_on: Text
+    panel: Text
+    pause: Text
+    void: Text
+    undo: Text
+    skip: Text
+    stop: Text
+    confirm: Text
+
+
+class Words(Section):
+    fixate: Text
+    guess: Text
+    practice: Text
+    correct: Text
+    wrong: Text
+    rest: Text
+    done: Text
+
+
+class Settings(Section):
+    stimulus: StimulusSettings
+    tasks: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")], TaskSettings]
+    protocols: dict[str, Protocol]
+    staircase: StaircaseSettings
+    rapid: RapidSettings
+    checks: CheckSettings
+    fatigue: FatigueSettings
+    minutes: MinuteSettings
+    display: DisplaySettings
+    examiner_keys: ExaminerKeys
+    words: Words
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        examiner = [key for _, key in self.examiner_keys]
+        answers = {choice.key for task in self.tasks.values() for choice in task.choices.values()}
+        for key in examiner:
+            if examiner.count(key) > 1 or key in answers:
+                raise ValueError(f"examiner_keys: '{key}' has two meanings")
+        return self
+
+    def protocol(self, name: str) -> Protocol:
+        if name not in self.protocols:
+            known = ", ".join(self.protocols)
+            raise BedsideError(f"The protocol must be one of {known}, not {name!r}.")
+        return self.protocols[name]
+
+    def stimulus_signature(self) -> dict[str, float]:
+        """Every setting that thresholds depend on, flat, as models and exports store it."""
+        own = {
+            f"{name}.{key}": value
+            for name, task in self.tasks.items()
+            for key, value in task.stimulus.items()
+        }
+        return vars(self.stimulus) | own
+
+    def test_scales(self) -> dict[str, Scale]:
+        """The scale of each `<task>_contra` and `<task>_ipsi`, in the order of the tasks."""
+        return {
+            f"{name}_{side}": task.scale
+            for name, task in self.tasks.items()
+            for side in ("contra", "ipsi")
+        }
+
+    def assumed_log_normals(self) -> dict[str, float]:
+        """Each test's assumed unimpaired level, on its log scale."""
+        return {
+            test: scale.to_log(self.tasks[test.rpartition("_")[0]].assumed_normal)
+            for test, scale in self.test_scales().items()
+        }
+
+
+def stimulus_differences(first: Mapping[str, float], second: Mapping[str, float]) -> list[str]:
+    """Where two signatures disagree, in words. A task that only one of them has is no conflict."""
+    return [
+        f"{key} {value:g} against {second[key]:g}"
+        for key, value in first.items()
+        if key in second and second[key] != value
+    ]

@@ -1,0 +1,1 @@
+"""What pages, figures and the patient's window share in order to draw."""

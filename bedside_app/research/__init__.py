@@ -1,0 +1,1 @@
+"""Tables, cohorts, ordering, training, norms and simulation."""

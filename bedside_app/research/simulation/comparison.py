@@ -1,0 +1,171 @@
+"""Protocols beside the paper's method: trained on the same cohort, tested on the same patients."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from bedside_app.domain.names import LesionSide
+from bedside_app.domain.settings import Protocol, Settings
+from bedside_app.research.simulation.paper import Outcome, PaperMethod
+from bedside_app.research.simulation.responder import responder, sit
+from bedside_app.session import Session
+from models.lesion.cohort import Visit
+from models.lesion.model import LesionModel
+from models.lesion.training import train
+from models.simulation.patients import ModelPopulation, Population, SimulatedPatient, draw_patients
+
+PAPER = "the paper's method"
+PAPER_COHORT = 49
+# Test trials at which each session's prediction is noted. None runs past the last, which is
+# about what the paper's method takes.
+CHECKPOINTS = (12, 24, 36, 48, 72, 96, 132, 180, 240, 330, 440)
+ACCURACY_MARGIN = 0.02
+_SIDE: LesionSide = "right"
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One way of testing: the mean over patients at each checkpoint, the last being its end."""
+
+    name: str
+    course: list[Outcome]
+
+    @property
+    def end(self) -> Outcome:
+        return self.course[-1]
+
+    def trials_to_reach(self, accuracy: float) -> float | None:
+        if self.course[0].correct >= accuracy:
+            return self.course[0].trials
+        for before, after in pairwise(self.course):
+            if after.correct >= accuracy:
+                return float(
+                    np.interp(
+                        accuracy, (before.correct, after.correct), (before.trials, after.trials)
+                    )
+                )
+        return None
+
+
+def lever_by_lever(settings: Settings, protocol: str) -> dict[str, Protocol]:
+    """From `standard` to the protocol named, changing one lever at a time."""
+    goal, current = settings.protocol(protocol), settings.protocol("standard")
+    arms = {"standard": current}
+    for lever, value in goal:
+        if getattr(current, lever) != value:
+            current = current.model_copy(update={lever: value})
+            arms[f"+ {lever}: {value}" + (f" = {protocol}" if current == goal else "")] = current
+    return arms
+
+
+def compare(
+    populations: Sequence[Population | ModelPopulation],
+    protocols: Mapping[str, Protocol],
+    settings: Settings,
+    *,
+    patients: int,
+    cohort_size: int = PAPER_COHORT,
+    seed: int = 0,
+    jobs: int = -1,
+    progress: Callable[[], None] = lambda: None,
+) -> list[Arm]:
+    """One training cohort and `patients` new ones from each population. The paper comes first."""
+    settings = settings.model_copy(update={"protocols": {**settings.protocols, **protocols}})
+    seeds = np.random.SeedSequence(seed).spawn(len(populations))
+    work = (
+        delayed(_one_cohort)(population, list(protocols), settings, cohort_size, patients, own)
+        for population, own in zip(populations, seeds, strict=True)
+    )
+    courses = []
+    for cohort in Parallel(jobs, return_as="generator")(work):
+        courses.append(cohort)
+        progress()
+    return [
+        Arm(name, [Outcome(*row) for row in np.mean([c[name] for c in courses], axis=0).tolist()])
+        for name in (PAPER, *protocols)
+    ]
+
+
+def train_on(
+    cohort: Sequence[SimulatedPatient], settings: Settings, rng: np.random.Generator
+) -> LesionModel:
+    """A model from standard sessions, as a clinic would make it."""
+    visits = []
+    for number, patient in enumerate(cohort):
+        session = _start(settings, "standard", None, rng)
+        result = sit(session, responder(patient, _SIDE, settings, rng)).result()
+        visits.append(Visit(str(number), patient.group, result.measurements()))
+    scales, stimulus = settings.test_scales(), settings.stimulus_signature()
+    model = train(visits, scales=scales, stimulus=stimulus, validate=False)
+    return model.model_copy(update={"basis": "simulated"})
+
+
+def _one_cohort(
+    population: Population | ModelPopulation,
+    protocols: Sequence[str],
+    settings: Settings,
+    cohort_size: int,
+    patients: int,
+    seed: np.random.SeedSequence,
+) -> dict[str, np.typing.NDArray[np.float64]]:
+    training, testing = map(np.random.default_rng, seed.spawn(2))
+    cohort = draw_patients(population, training, cohort_size)
+    paper, model = PaperMethod(cohort, settings, training), train_on(cohort, settings, training)
+    new = draw_patients(population, testing, patients)
+    means = {PAPER: np.mean([[paper.test(patient, testing)] for patient in new], axis=0)}
+    # Each patient has the same luck under every protocol, which steadies their differences.
+    lucks = seed.spawn(patients)
+    for protocol in protocols:
+        courses = [
+            list(_course(patient, settings, protocol, model, np.random.default_rng(luck)))
+            for patient, luck in zip(new, lucks, strict=True)
+        ]
+        means[protocol] = np.mean(courses, axis=0)
+    return means
+
+
+def _start(
+    settings: Settings, protocol: str, model: LesionModel | None, rng: np.random.Generator
+) -> Session:
+    return Session.start(
+        "simulated",
+        _SIDE,
+        data_dir=None,
+        protocol=protocol,
+        model=model,
+        seed=int(rng.integers(2**31)),
+        simulated=True,
+        config=settings,
+    )
+
+
+def _course(
+    patient: SimulatedPatient,
+    settings: Settings,
+    protocol: str,
+    model: LesionModel,
+    rng: np.random.Generator,
+) -> Iterator[Outcome]:
+    session, respond = (
+        _start(settings, protocol, model, rng),
+        responder(patient, _SIDE, settings, rng),
+    )
+    trials = 0
+    for checkpoint in CHECKPOINTS:
+        # Stops only ahead of a test trial, so that a recheck under way is finished and charged.
+        while (trial := session.next_trial()) and (trials < checkpoint or trial.kind != "test"):
+            session.answer(respond(trial))
+            trials += trial.kind == "test"
+        yield _outcome(session, trials, patient.group)
+
+
+def _outcome(session: Session, trials: int, truth: str) -> Outcome:
+    minutes, prediction = session.minutes_spent, session.result().prediction
+    if prediction is None:  # counted as a miss
+        return Outcome(trials, minutes, correct=0, confidence=0)
+    chances, likely = prediction.probabilities, prediction.likely
+    named = max(chances, key=chances.__getitem__)
+    return Outcome(trials, minutes, named == truth, chances[named], truth in likely, len(likely))

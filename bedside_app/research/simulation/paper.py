@@ -1,0 +1,94 @@
+"""The paper's method, as the yardstick: reversal means, Algorithm 1, and LDA on eight tests."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from bedside_app.domain.names import PARTS
+from bedside_app.domain.settings import Settings, TaskSettings
+from bedside_app.engine.measuring import log_odds_able, raised_above
+from models.ordering.estimator import ForwardOrdering
+from models.simulation.patients import SimulatedPatient
+from models.simulation.yardstick import reversal_mean
+
+PAPER_TESTS = 8
+
+
+class Outcome(NamedTuple):
+    """Where one patient stands at some moment, or the mean of that over patients."""
+
+    trials: float  # test trials
+    minutes: float  # with teaching, control trials and changes of test
+    correct: float
+    confidence: float
+    likely_holds: float = 0
+    likely_size: float = 0
+
+
+class PaperMethod:
+    def __init__(
+        self, cohort: Sequence[SimulatedPatient], settings: Settings, rng: np.random.Generator
+    ) -> None:
+        self._settings = settings
+        tests = list(cohort[0].log_thresholds)
+        table = np.array([self._measure(patient, tests, rng)[0] for patient in cohort])
+        groups = [patient.group for patient in cohort]
+        first = ForwardOrdering().fit(table, groups).order_[:PAPER_TESTS]
+        self._tests = [tests[column] for column in first]
+        self._classifier = LinearDiscriminantAnalysis().fit(table[:, first], groups)
+
+    def test(self, patient: SimulatedPatient, rng: np.random.Generator) -> Outcome:
+        thresholds, trials = self._measure(patient, self._tests, rng)
+        [chances] = self._classifier.predict_proba([thresholds])
+        named = self._classifier.classes_[chances.argmax()]
+        minutes = self._seconds(thresholds, trials) / 60
+        return Outcome(sum(trials), minutes, bool(named == patient.group), float(chances.max()))
+
+    def _measure(
+        self, patient: SimulatedPatient, tests: Sequence[str], rng: np.random.Generator
+    ) -> tuple[list[float], list[int]]:
+        scales = self._settings.test_scales()
+        thresholds: list[float] = []
+        trials: list[int] = []
+        for test in tests:
+
+            def answers_correctly(level: float, test: str = test) -> bool:
+                return rng.random() < patient.chance_correct(test, level, scales[test], sum(trials))
+
+            threshold, taken = reversal_mean(answers_correctly, scales[test])
+            thresholds.append(threshold)
+            trials.append(taken)
+        return thresholds, trials
+
+    def _seconds(self, thresholds: Sequence[float], trials: Sequence[int]) -> float:
+        """Charges the checks that the engine makes, at their shortest: with no error at all."""
+        settings, checks = self._settings, self._settings.checks
+        seconds = settings.minutes.change_s * (len(self._tests) - 1.0)
+        taught: set[str] = set()
+        checked: set[tuple[str, bool]] = set()
+        for test, threshold, count in zip(self._tests, thresholds, trials, strict=True):
+            name, _, side = test.rpartition("_")
+            task = settings.tasks[name]
+            shown = count * (1 + 1 / checks.control_every)
+            if name not in taught:
+                seconds += settings.minutes.teach_s
+                shown += self._shortest_check(task, checks.practice_odds)
+            raised = threshold > raised_above(task, checks)
+            # A field is checked at the outset, and again at its first raised threshold.
+            field_checks = {(side, False), (side, raised)} - checked
+            shown += (
+                len(field_checks) * len(PARTS) * self._shortest_check(task, checks.control_odds)
+            )
+            if raised:
+                shown += self._shortest_check(task, checks.recheck_odds)
+            seconds += shown * task.trial_s
+            taught.add(name)
+            checked |= field_checks
+        return seconds
+
+    def _shortest_check(self, task: TaskSettings, odds: float) -> int:
+        each = log_odds_able(True, self._settings.checks.able_p, task.scale.guess_rate)
+        return math.ceil(math.log(odds) / each)

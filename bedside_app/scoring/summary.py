@@ -1,0 +1,124 @@
+"""A result in plain sentences."""
+
+from collections.abc import Sequence
+
+from bedside_app.domain.info import SessionInfo
+from bedside_app.domain.names import FIELDS, Ending, Field, contralesional_field
+from bedside_app.domain.result import Finding, Prediction, Score
+from bedside_app.domain.settings import TaskSettings
+
+LOOKS_THE_SAME = "Loss of motion vision in both fields would look the same."
+SIMULATED = "Simulated patient: these are not a person's results."
+_CLEAR_LEAD = 0.75
+
+# Endings that cast doubt on the answers, and so lead the result.
+DOUBTFUL_ENDINGS: dict[Ending | None, str] = {
+    "guessing": "The answers were no better than guessing, even for still figures, so the "
+    "session ended early.",
+    "no_motion": "Still figures were seen, but the motion tasks were not passed, so the session "
+    f"ended early. {LOOKS_THE_SAME}",
+    "faded": "Easy trials that were passed earlier began to fail, so the session ended early and "
+    "the last answers are not scored.",
+}
+
+
+def unseen_fields(tests: Sequence[Score]) -> list[Field]:
+    return [f for f in FIELDS if any(t.field == f and t.status == "not_seen" for t in tests)]
+
+
+def alerts(info: SessionInfo, tests: Sequence[Score], ending: Ending | None) -> list[str]:
+    found = []
+    if unseen := unseen_fields(tests):
+        where = "either field" if len(unseen) == 2 else f"the {unseen[0]} field, or part of it"
+        found.append(
+            f"The patient did not see the dots in {where}: examine for field loss or "
+            "neglect. Motion vision there is unknown."
+        )
+        if len(unseen) == 1 and contralesional_field(info.lesion_side) not in (None, unseen[0]):
+            found.append("That field is on the lesion's own side: check the side entered.")
+    for field in FIELDS:
+        if info.details.has_known_loss(field) and field not in unseen:
+            found.append(
+                f"Field loss or neglect is recorded on the {field}, and may raise thresholds there."
+            )
+    if ending in DOUBTFUL_ENDINGS:
+        found.append(DOUBTFUL_ENDINGS[ending])
+    failed = _titles(info, [test for test in tests if test.status == "not_understood"])
+    if failed and ending not in ("guessing", "no_motion"):
+        found.append(f"Not understood, so not scored: {failed}. {LOOKS_THE_SAME}")
+    return found
+
+
+def measured(info: SessionInfo, tests: Sequence[Score]) -> str:
+    scored = [test for test in tests if test.scored]
+    if not scored:
+        return "No test was scored."
+    sentence = f"{len(scored)} of {len(tests)} tests scored"
+    if short := sum(test.status == "partial" for test in scored):
+        sentence += f" ({short} from a short run)"
+    for status in ("skipped", "unreliable"):
+        if count := sum(test.status == status for test in tests):
+            sentence += f", {count} {status}"
+    for field in FIELDS:
+        beyond = [t for t in scored if t.field == field and t.status == "beyond_range"]
+        if beyond:
+            sentence += (
+                f"; the easiest level failed in the {field} field for {_titles(info, beyond)}"
+            )
+    return sentence + "."
+
+
+def predicted(prediction: Prediction | None, no_prediction: str | None) -> str:
+    if prediction is None:
+        return f"No lesion group is predicted. {no_prediction}"
+    best = prediction.findings[0]
+    rivals = [finding for finding in prediction.likely_findings if finding != best]
+    sentence = f"Best fit: {_with_share(best)}"
+    if prediction.resembles_no_group:
+        sentence = (
+            f"This profile resembles none of the model's groups. The nearest is {_with_share(best)}"
+        )
+    elif best.probability < _CLEAR_LEAD:
+        # Naming a best fit here could read as reassurance after a handful of trials.
+        fits = "; ".join(map(_with_share, [best, *rivals]))
+        sentence = f"The answers do not settle the lesion group. Still possible: {fits}"
+    elif rivals:
+        names = " or ".join(group for finding in rivals for group in finding.groups)
+        sentence += f"; {names} is not ruled out"
+    return f"{sentence}. {prediction.basis}"
+
+
+def is_only_a_bound(test: Score, task: TaskSettings) -> bool:
+    """A few right answers give an upper bound at most. The estimate below it is the prior's."""
+    return test.status == "partial" and test.low is not None and test.low <= task.hardest
+
+
+def describe_score(test: Score, task: TaskSettings) -> str:
+    """A threshold with its 95% interval, or what stands in its place."""
+    if test.status == "beyond_range":
+        return f"worse than {task.format(task.easiest)}"
+    if test.threshold is None or test.low is None:
+        return test.status.replace("_", " ")
+    if is_only_a_bound(test, task):
+        words = f"{task.format(test.high)} or better" if test.high else "too few trials to say"
+    elif test.threshold <= task.hardest:
+        words = f"{task.format(task.hardest)} or better"
+    else:
+        high = task.format(test.high) if test.high else "beyond range"
+        words = f"{task.format(test.threshold)} ({task.format(test.low)} to {high})"
+    return words + (", partial" if test.status == "partial" else "")
+
+
+def percent(probability: float) -> str:
+    """Never 0% or 100%: no model here earns certainty."""
+    if probability > 0.99:
+        return ">99%"
+    return "<1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def _with_share(finding: Finding) -> str:
+    return f"{finding.label}, {percent(finding.probability)}"
+
+
+def _titles(info: SessionInfo, tests: Sequence[Score]) -> str:
+    return ", ".join(dict.fromkeys(info.settings.tasks[t.task].title.lower() for t in tests))

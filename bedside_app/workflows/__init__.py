@@ -1,0 +1,1 @@
+"""The steps that the desk and the command line both call."""

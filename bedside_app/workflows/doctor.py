@@ -1,0 +1,89 @@
+"""Checks that this computer can run a session, and says how to mend what cannot."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from bedside_app import display
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.settings import Settings, load_settings
+from bedside_app.records.catalogue import list_sessions
+from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder
+from bedside_app.scoring.prediction import load_model, model_basis, stimulus_mismatch
+
+_MIN_FREE_MB = 100
+
+
+class Diagnosis(NamedTuple):
+    part: str
+    well: bool
+    words: str  # what was found, and when it is not well, the remedy
+
+
+def diagnose(
+    folder: DataFolder, *, config: Path | None, model: Path | None, screen: int
+) -> Iterator[Diagnosis]:
+    chosen = folder.config(config)
+    try:
+        settings = load_settings(chosen)
+        yield Diagnosis("Config", True, str(chosen or "The shipped settings."))
+    except BedsideError as error:
+        settings = load_settings()
+        yield Diagnosis("Config", False, f"{error}. Correct that file, or move it aside.")
+    yield _attempt("Data folder", lambda: _data_folder(folder))
+    yield _attempt("Model", lambda: _model(folder.model(model), settings))
+    yield from _screen(settings, folder, screen)
+
+
+def _attempt(part: str, check: Callable[[], str]) -> Diagnosis:
+    try:
+        return Diagnosis(part, True, check())
+    except BedsideError as error:
+        return Diagnosis(part, False, str(error))
+
+
+def _data_folder(folder: DataFolder) -> str:
+    root = folder.root.absolute()
+    existing = next(path for path in (root, *root.parents) if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise BedsideError(f"Cannot write in {existing}. Allow it, or choose another --data-dir.")
+    if (free_mb := shutil.disk_usage(existing).free // 10**6) < _MIN_FREE_MB:
+        raise BedsideError(f"Only {free_mb} MB is free for {root}. Free {_MIN_FREE_MB} MB or more.")
+    with Database(root) as database, database.transaction():
+        return f"{root} holds {len(list_sessions(database))} sessions, undamaged."
+
+
+def _model(path: Path | None, settings: Settings) -> str:
+    remedy = "Choose another with `bedside model --use FILE` or `bedside model --reference`"
+    try:
+        model = load_model(path)
+    except BedsideError as error:
+        raise BedsideError(f"{error} {remedy}.") from None
+    if mismatch := stimulus_mismatch(model, settings.stimulus_signature()):
+        raise BedsideError(f"{mismatch} {remedy}, or put those settings back.")
+    return f"{path or 'The reference model'}. {model_basis(model)}"
+
+
+def _screen(settings: Settings, folder: DataFolder, screen: int) -> Iterator[Diagnosis]:
+    try:
+        found = display.check_screen(settings, folder, screen)
+    except BedsideError as error:
+        yield Diagnosis("Display", False, f"{error} Run Bedside from the laptop's own desktop.")
+        for part in ("Timing", "Calibration"):
+            yield Diagnosis(part, False, "Not checked, since no window opened.")
+        return
+    rate = f"{found.refresh_hz:.0f} Hz" if found.refresh_hz else "no vsync, so paced by the clock"
+    yield Diagnosis("Display", True, f"{found.size_px[0]}×{found.size_px[1]} pixels, {rate}.")
+    worst_ms = found.worst_late_s * 1000
+    timing = f"{found.late_steps} of {found.steps} steps late (worst {worst_ms:.0f} ms)."
+    remedy = " Close other programs, plug the computer in and turn power saving off."
+    yield Diagnosis("Timing", not found.late_steps, timing + remedy * bool(found.late_steps))
+    if found.calibration and not found.misfit:
+        made = f"Made on {found.calibration.date}, for {found.calibration.distance_cm:g} cm."
+        yield Diagnosis("Calibration", True, made)
+    else:
+        problem = found.misfit or "This screen has none at this resolution."
+        yield Diagnosis("Calibration", False, f"{problem} Calibrate it: `bedside calibrate`.")

@@ -1,0 +1,61 @@
+"""A session from its start to its report. The command line and the desk share these steps."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from bedside_app.domain.info import Details
+from bedside_app.domain.settings import load_settings
+from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder
+from bedside_app.session import Session
+
+SEIZURE_QUESTION = (
+    "The dots flicker, which can provoke a seizure in a photosensitive person. "
+    "Has the responsible clinician agreed to this test?"
+)
+
+
+def start_session(
+    folder: DataFolder,
+    patient: str,
+    lesion_side: str,
+    *,
+    protocol: str = "standard",
+    budget_min: float | None = None,
+    config: Path | None = None,
+    model: Path | None = None,
+    details: Details | Mapping[str, Any] | None = None,
+    notes: str = "",
+    seed: int | None = None,
+    simulated: bool = False,
+    keep: bool = True,
+    calibration: Mapping[str, Any] | None = None,
+) -> Session:
+    """`Session.start` with this data folder's own config and default model, where it has them."""
+    settings = load_settings(folder.config(config))
+    if budget_min is not None:
+        settings.protocol(protocol)
+        budgeted = settings.model_dump()
+        budgeted["protocols"][protocol]["budget_min"] = budget_min
+        settings = load_settings(budgeted)
+    return Session.start(
+        patient,
+        lesion_side,
+        data_dir=folder.root if keep else None,
+        protocol=protocol,
+        model=folder.model(model),
+        seed=seed,
+        notes=notes,
+        simulated=simulated,
+        config=settings,
+        details=details,
+        calibration=calibration,
+    )
+
+
+def report_on(folder: DataFolder, session_id: str) -> Path:
+    from bedside_app.report import issue_report  # kept out of the way of the first screen
+
+    with Database(folder.root) as database:
+        return issue_report(database, session_id)

@@ -1,0 +1,1 @@
+"""Field against field, visit against visit, and a patient against norms."""

@@ -1,0 +1,1 @@
+"""The lesion model: its file, its belief about a patient, and its training."""

@@ -1,0 +1,134 @@
+"""The lesion model as clinics keep it: versioned JSON."""
+
+import datetime
+import json
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from models.lesion.belief import Belief, normalise_logs
+from models.thresholds.psychometric import Array
+
+FORMAT_VERSION = 1
+MAX_MODEL_BYTES = 5_000_000
+REFERENCE_PATH = Path(__file__).with_name("reference_model.json")
+
+Rate = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Norm(_Stored):
+    """One task's log10 thresholds in a clinic's controls, both fields together."""
+
+    mean: float
+    sd: Annotated[float, Field(gt=0)]
+    controls: Annotated[int, Field(ge=2)]
+
+
+class ErrorRate(_Stored):
+    """A nested error with its 95% interval."""
+
+    error: Rate
+    low: Rate
+    high: Rate
+
+
+class Validation(_Stored):
+    error_by_length: list[ErrorRate]  # after the first test of the order, the first two, ...
+    majority_error: Rate  # of always naming the largest group
+    beats_chance: bool
+
+
+class LesionModel(_Stored):
+    format: Literal["bedside-model"] = "bedside-model"
+    version: Literal[1] = 1
+    basis: Literal["simulated", "clinic"]
+    date: datetime.date
+    group_counts: Annotated[dict[str, Annotated[int, Field(ge=1)]], Field(min_length=2)]
+    # Groups that the model cannot tell apart because neither has a motion deficit.
+    no_deficit_groups: list[str] = []
+    order: Annotated[list[str], Field(min_length=1)]
+    recommended_length: Annotated[int, Field(ge=1)]
+    validation: Validation | None  # None for a simulated cohort, whose error means nothing
+    norms: dict[str, Norm] = {}  # by task; from real controls only
+    stimulus: dict[str, float]
+    stimulus_assumed: bool = False  # a table came without its stimulus settings
+    means: list[list[float]]  # log10 thresholds: groups x tests, the tests as in `trained_tests`
+    covariance: list[list[float]]
+    temperature: Annotated[float, Field(gt=0)] = 1  # above 1, evidence counts for less
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        tests = len(self.covariance)
+        shapes = [[len(row) for row in rows] for rows in (self.means, self.covariance)]
+        distinct = len(self.order) == len(set(self.order)) >= tests > 0
+        if shapes != [[tests] * len(self.groups), [tests] * tests] or not distinct:
+            raise ValueError("its means and covariance do not match its groups and order")
+        matrix = np.array(self.covariance)
+        if not np.allclose(matrix, matrix.T) or np.linalg.eigvalsh(matrix).min() <= 0:
+            raise ValueError("its covariance is not symmetric and positive definite")
+        if not set(self.no_deficit_groups) <= set(self.groups):
+            raise ValueError("its no_deficit_groups are not among its groups")
+        if self.validation and len(self.validation.error_by_length) != tests:
+            raise ValueError("it needs one nested error for each length")
+        return self
+
+    @property
+    def groups(self) -> list[str]:
+        return list(self.group_counts)
+
+    @property
+    def trained_tests(self) -> list[str]:
+        """The start of `order`. Too few patients took the rest for them to count."""
+        return self.order[: len(self.covariance)]
+
+    @property
+    def findings(self) -> list[tuple[str, ...]]:
+        """The groups as they can be told apart."""
+        apart = [(group,) for group in self.groups if group not in self.no_deficit_groups]
+        return [tuple(self.no_deficit_groups), *apart] if self.no_deficit_groups else [*apart]
+
+    def belief(self) -> Belief:
+        return Belief.before_testing(np.array(self.means), np.array(self.covariance))
+
+    def probabilities(self, belief: Belief) -> Array:
+        counts = np.array(list(self.group_counts.values()))
+        return normalise_logs(np.log(counts + 1) + belief.log_evidence / self.temperature)
+
+    def pooled(self, by_group: Array) -> Array:
+        """Sums an array's first axis from groups into findings."""
+        member = [[group in finding for group in self.groups] for finding in self.findings]
+        return np.asarray(np.array(member) @ by_group)
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "LesionModel":
+        """Raises ValueError with the cause in words."""
+        try:
+            stored = json.loads(text)
+        except (ValueError, RecursionError):
+            raise ValueError("it is not JSON") from None
+        if not isinstance(stored, dict) or stored.get("format") != "bedside-model":
+            raise ValueError("it is not a Bedside model")
+        if isinstance(version := stored.get("version"), int) and version > FORMAT_VERSION:
+            raise ValueError(f"it has format {version}, from a newer Bedside. Update Bedside")
+        try:
+            return cls.model_validate(stored)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            place = ".".join(map(str, problem["loc"]))
+            cause = f"{place} {problem['msg'].removeprefix('Value error, ')}".strip()
+            raise ValueError(f"it is damaged: {cause}") from None
+
+
+@cache
+def reference_model() -> LesionModel:
+    return LesionModel.from_json(REFERENCE_PATH.read_bytes())

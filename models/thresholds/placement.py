@@ -1,0 +1,41 @@
+"""QUEST+ placement: the level whose answer tells most about the threshold."""
+
+from functools import cache
+
+import numpy as np
+
+from models.thresholds.psychometric import Array, Fit, correct_table, flat_prior
+from models.thresholds.scale import Scale
+
+_LEVEL_STEP_LOG10 = 0.05
+# The share of the prior that stays flat, so that a patient unlike the model is still found.
+_DOUBT = 0.05
+
+
+def most_informative_level(fit: Fit, expected: Array | None = None) -> float:
+    """`expected` weighs `fit.grid` by what other tests imply. It steers trials, never estimates."""
+    levels, chance = _candidates(fit.scale)
+    prior = flat_prior(fit.scale)
+    if expected is not None:
+        prior = _DOUBT * prior + (1 - _DOUBT) * expected / expected.sum()
+    likelihood = fit.likelihood() + 1e-300
+    posterior = likelihood * prior
+    posterior /= posterior.sum()
+    live = slice(*np.flatnonzero(posterior > 1e-5)[[0, -1]] + (0, 1))
+    shapes = (fit.joint[:, live] / likelihood[live]).T[:, None, :]
+    given_threshold = (shapes @ chance[live])[:, 0, :]
+    weights = posterior[live] / posterior[live].sum()
+    information = _entropy(weights @ given_threshold) - weights @ _entropy(given_threshold)
+    return levels[int(information.argmax())]
+
+
+@cache
+def _candidates(scale: Scale) -> tuple[list[float], Array]:
+    """Levels, and the chance of a right answer for thresholds x curve shapes x levels."""
+    positions = np.arange(scale.top, scale.bottom - _LEVEL_STEP_LOG10 / 2, -_LEVEL_STEP_LOG10)
+    levels = [scale.shown_level(position) for position in positions.tolist()]
+    return levels, np.stack([correct_table(scale, level).T for level in levels], axis=-1)
+
+
+def _entropy(chance: Array) -> Array:
+    return np.asarray(-chance * np.log(chance) - (1 - chance) * np.log1p(-chance))

@@ -1,0 +1,58 @@
+import json
+
+import numpy as np
+import pytest
+
+from bedside_app.research.simulation.charts import HEADER, table
+from bedside_app.research.simulation.comparison import Arm, compare, lever_by_lever
+from bedside_app.research.simulation.paper import Outcome
+from models.simulation.patients import invented_population
+from tests.support.patients import SETTINGS
+
+
+@pytest.mark.parametrize("look_alike", [True, False])
+def test_rapid_needs_a_quarter_of_the_papers_trials(look_alike):
+    """Accuracy and calibration need thousands of patients: `benchmarks/protocols.py` has those."""
+    population = invented_population(
+        np.random.default_rng(31), SETTINGS.assumed_log_normals(), look_alike=look_alike
+    )
+    arms = compare(
+        [population], {"rapid": SETTINGS.protocol("rapid")}, SETTINGS, patients=80, jobs=1
+    )
+    paper, rapid = (arm.end for arm in arms)
+    assert paper.trials == pytest.approx(437, rel=0.05)
+    assert rapid.trials <= paper.trials / 4
+    assert rapid.minutes <= paper.minutes / 2.5
+    assert rapid.correct > 0.5
+    assert rapid.likely_holds >= 0.85
+
+
+def test_each_arm_changes_one_lever():
+    arms = list(lever_by_lever(SETTINGS, "rapid").values())
+    assert [(arm.placement, arm.order, arm.stop) for arm in arms] == [
+        ("staircase", "precomputed", "battery"),
+        ("bayesian", "precomputed", "battery"),
+        ("bayesian", "adaptive", "battery"),
+        ("bayesian", "adaptive", "settled"),
+    ]
+
+
+def test_shares_divide_the_saving_on_a_log_scale():
+    def arm(*points):
+        return Arm(
+            "", [Outcome(trials, trials / 10, accuracy, accuracy) for trials, accuracy in points]
+        )
+
+    rows = table([arm((400, 0.72)), arm((100, 0.6), (300, 0.8)), arm((25, 0.6), (50, 0.7001))])
+    assert [row[HEADER.index("Trials to match")] for row in rows] == ["400", "200", "50"]
+    assert [row[HEADER.index("Share")] for row in rows] == ["", "33%", "67%"]
+
+
+def test_the_command_gives_the_comparison_and_its_plot(bedside, tmp_path):
+    done = bedside("simulate", "--patients", 4, "--jobs", 1, "--json", "--plot", tmp_path / "p.png")
+    told = json.loads(done.stdout)
+    assert "Simulated patients" in told["basis"]
+    paper, *_, rapid = (course[-1]["trials"] for course in told["methods"].values())
+    assert rapid < paper / 3
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+    assert "exists already" in bedside("simulate", "--plot", tmp_path / "p.png").stderr
