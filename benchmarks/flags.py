@@ -16,8 +16,8 @@ from bedside_app.domain.settings import load_settings
 from bedside_app.report.findings import Findings, Visit, find, flagged
 from bedside_app.research.simulation.responder import responder
 from models.comparison import asymmetry, change
-from models.comparison.norms import control_norms
 from models.lesion import cohort
+from models.lesion.training import model_norms
 from models.ordering.error_rates import error_interval
 from models.simulation.patients import SimulatedPatient
 from models.simulation.reference import reference_population
@@ -70,9 +70,10 @@ def two_visits(
 
 def with_norms(own: Visit, controls: Sequence[Visit]) -> Visit:
     rows = [
-        cohort.Visit(str(n), "control", c.result.measurements()) for n, c in enumerate(controls)
+        cohort.CohortVisit(str(n), "control", c.result.measurements())
+        for n, c in enumerate(controls)
     ]
-    update = {"basis": "clinic", "norms": control_norms(rows, SETTINGS.test_scales())}
+    update = {"basis": "clinic", "norms": model_norms(rows, SETTINGS.test_scales())}
     model = own.info.model.model_copy(update=update)
     return replace(own, info=own.info.model_copy(update={"model": model}))
 

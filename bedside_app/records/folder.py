@@ -40,6 +40,14 @@ class DataFolder:
         return self.root / "former-models"
 
     @property
+    def default_norms(self) -> Path:
+        return self.root / "norms.json"
+
+    @property
+    def former_norms(self) -> Path:
+        return self.root / "former-norms"
+
+    @property
     def simulations(self) -> Path:
         return self.root / "simulations"
 
@@ -57,6 +65,10 @@ class DataFolder:
     def model(self, chosen: Path | None = None) -> Path | None:
         """The model to use: the one chosen, or else the clinic's default. None is the reference."""
         return chosen or _if_present(self.default_model)
+
+    def norms(self, chosen: Path | None = None) -> Path | None:
+        """The norms to use: those chosen, or else the clinic's own if it has any."""
+        return chosen or _if_present(self.default_norms)
 
 
 def _if_present(path: Path) -> Path | None:

@@ -17,8 +17,7 @@ from bedside_app.scoring.scores import fit_tests
 from models.comparison.asymmetry import field_difference
 from models.comparison.change import change
 from models.comparison.contrast import Comparison, Support
-from models.comparison.norms import Standing, against_controls
-from models.lesion.model import Norm
+from models.comparison.norms import Expected, Norms, Standing, against_controls
 from models.thresholds.psychometric import Fit
 
 # The chance that a report on a healthy person who has not changed has any flag at all.
@@ -68,7 +67,7 @@ class Findings:
     visit: Visit
     first_field: Field  # the numerator of the field ratio: the contralesional one, or the left
     fields: Comparison[str] | None  # by task; None with no task scored in both fields
-    norms: dict[str, Norm]
+    norms: dict[str, Expected]
     controls: dict[Slot, Standing]
     earlier: list[Visit]  # comparable visits, oldest first
     not_comparable: int  # earlier visits under other stimulus settings
@@ -110,8 +109,12 @@ def find(visit: Visit, before: Sequence[Visit] = ()) -> Findings:
         for slot in visit.scored
         if slot.field == first and Slot(slot.task, other_field(first)) in visit.scored
     ]
-    real_norms = info.model.basis == "clinic" and not stimulus_mismatch(info.model, stimulus)
-    norms = info.model.norms if real_norms else {}
+    held = None if stimulus_mismatch(info.model, stimulus) else Norms.from_model(info.model)
+    norms = {
+        task: expected
+        for task in info.settings.tasks
+        if held and (expected := held.expected(task, info.details.age))
+    }
     normed = [slot for slot in visit.scored if slot.task in norms]
     earlier = [
         each

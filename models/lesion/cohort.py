@@ -30,12 +30,13 @@ class Measurement:
 
 
 @dataclass(frozen=True)
-class Visit:
+class CohortVisit:
     """One row of a cohort. Tests not done, or not scored, are absent from `measurements`."""
 
     patient: str
     group: str
     measurements: Mapping[str, Measurement]
+    age: float | None = None
 
 
 @dataclass(frozen=True)

@@ -1,37 +1,32 @@
 """The lesion model as clinics keep it: versioned JSON."""
 
 import datetime
-import json
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from models.lesion.belief import Belief, normalise_logs
+from models.lesion.stored import Stored, StoredFile
 from models.thresholds.psychometric import Array
 
-FORMAT_VERSION = 1
 MAX_MODEL_BYTES = 5_000_000
 REFERENCE_PATH = Path(__file__).with_name("reference_model.json")
 
 Rate = Annotated[float, Field(ge=0, le=1)]
 
 
-class _Stored(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-class Norm(_Stored):
+class Norm(Stored):
     """One task's log10 thresholds in a clinic's controls, both fields together."""
 
-    mean: float
-    sd: Annotated[float, Field(gt=0)]
-    controls: Annotated[int, Field(ge=2)]
+    mean: Annotated[float, Field(ge=-6, le=6)]
+    sd: Annotated[float, Field(gt=0, le=6)]
+    controls: Annotated[int, Field(ge=2, le=10**7)]
 
 
-class ErrorRate(_Stored):
+class ErrorRate(Stored):
     """A nested error with its 95% interval."""
 
     error: Rate
@@ -39,24 +34,24 @@ class ErrorRate(_Stored):
     high: Rate
 
 
-class Validation(_Stored):
+class Validation(Stored):
     error_by_length: list[ErrorRate]  # after the first test of the order, the first two, ...
     majority_error: Rate  # of always naming the largest group
     beats_chance: bool
 
 
-class LesionModel(_Stored):
+class LesionModel(StoredFile):
     format: Literal["bedside-model"] = "bedside-model"
     version: Literal[1] = 1
     basis: Literal["simulated", "clinic"]
     date: datetime.date
     group_counts: Annotated[dict[str, Annotated[int, Field(ge=1)]], Field(min_length=2)]
     # Groups that the model cannot tell apart because neither has a motion deficit.
-    no_deficit_groups: list[str] = []
+    no_deficit_groups: list[str] = Field(default_factory=list)
     order: Annotated[list[str], Field(min_length=1)]
     recommended_length: Annotated[int, Field(ge=1)]
     validation: Validation | None  # None for a simulated cohort, whose error means nothing
-    norms: dict[str, Norm] = {}  # by task; from real controls only
+    norms: dict[str, Norm] = Field(default_factory=dict)  # by task; from real controls only
     stimulus: dict[str, float]
     stimulus_assumed: bool = False  # a table came without its stimulus settings
     means: list[list[float]]  # log10 thresholds: groups x tests, the tests as in `trained_tests`
@@ -105,28 +100,6 @@ class LesionModel(_Stored):
         """Sums an array's first axis from groups into findings."""
         member = [[group in finding for group in self.groups] for finding in self.findings]
         return np.asarray(np.array(member) @ by_group)
-
-    def to_json(self) -> str:
-        return self.model_dump_json(indent=1) + "\n"
-
-    @classmethod
-    def from_json(cls, text: str | bytes) -> "LesionModel":
-        """Raises ValueError with the cause in words."""
-        try:
-            stored = json.loads(text)
-        except (ValueError, RecursionError):
-            raise ValueError("it is not JSON") from None
-        if not isinstance(stored, dict) or stored.get("format") != "bedside-model":
-            raise ValueError("it is not a Bedside model")
-        if isinstance(version := stored.get("version"), int) and version > FORMAT_VERSION:
-            raise ValueError(f"it has format {version}, from a newer Bedside. Update Bedside")
-        try:
-            return cls.model_validate(stored)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            place = ".".join(map(str, problem["loc"]))
-            cause = f"{place} {problem['msg'].removeprefix('Value error, ')}".strip()
-            raise ValueError(f"it is damaged: {cause}") from None
 
 
 @cache

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtrc, log_softmax
 
-from models.comparison.norms import control_norms
+from models.comparison.controls import build_norms
 from models.lesion.belief import Belief
-from models.lesion.cohort import Readings, Visit
+from models.lesion.cohort import CohortVisit, Readings
 from models.lesion.discriminant import Discriminant, Labels, fit_discriminant
-from models.lesion.model import ErrorRate, LesionModel, Validation
+from models.lesion.model import ErrorRate, LesionModel, Norm, Validation
 from models.ordering.error_rates import error_interval, recommended_length
 from models.thresholds.psychometric import Array
 from models.thresholds.scale import Scale
@@ -84,11 +84,11 @@ class _HeldOut:
 
 
 def train(
-    visits: Sequence[Visit],
+    visits: Sequence[CohortVisit],
     *,
     scales: Mapping[str, Scale],
     stimulus: Mapping[str, float],
-    controls: Sequence[Visit] = (),
+    controls: Sequence[CohortVisit] = (),
     stimulus_assumed: bool = False,
     validate: bool = True,
 ) -> LesionModel:
@@ -131,7 +131,7 @@ def train(
         order=list(dict.fromkeys([*(names[test] for test in order), *names])),
         recommended_length=recommended_length(errors, len(numbers)) if errors else len(order),
         validation=validation,
-        norms=control_norms(controls, scales),
+        norms=model_norms(controls, scales),
         stimulus=dict(stimulus),
         stimulus_assumed=stimulus_assumed,
         means=fitted.means[:, order].round(6).tolist(),
@@ -140,7 +140,20 @@ def train(
     )
 
 
-def _count_patients(visits: Sequence[Visit]) -> dict[str, int]:
+def model_norms(controls: Sequence[CohortVisit], scales: Mapping[str, Scale]) -> dict[str, Norm]:
+    """What the model falls back on in a clinic with no norms file."""
+    by_task = {test.rpartition("_")[0]: scale for test, scale in scales.items()}
+    norms = build_norms(controls, by_task, stimulus={})
+    found = {}
+    for task in norms.tasks if norms else ():
+        if norms and (expected := norms.expected(task, None)):
+            count = int(expected.degrees_of_freedom + 1e-9) + 1
+            sd = expected.sd / (1 + 1 / count) ** 0.5
+            found[task] = Norm(mean=round(expected.mean, 6), sd=round(sd, 6), controls=count)
+    return found
+
+
+def _count_patients(visits: Sequence[CohortVisit]) -> dict[str, int]:
     group_of: dict[str, str] = {}
     for visit in visits:
         if group_of.setdefault(visit.patient, visit.group) != visit.group:

@@ -12,7 +12,7 @@ from bedside_app.research.cohort.writing import GROUP_COLUMN, PATIENT_COLUMN, co
 from bedside_app.research.tables.battery import BatteryTable, Thresholds, heading_reader
 from bedside_app.research.tables.read import read_table
 from bedside_app.research.tables.table import ID_KEYS, Row, Table, is_missing, name_key
-from models.lesion.cohort import Visit
+from models.lesion.cohort import CohortVisit
 from models.lesion.model import reference_model
 
 MAX_GROUPS = 30
@@ -39,8 +39,8 @@ class Entry:
 
 @dataclass(frozen=True, kw_only=True)
 class Cohort:
-    visits: list[Visit]
-    controls: list[Visit]
+    visits: list[CohortVisit]
+    controls: list[CohortVisit]
     places: dict[str, str]  # by group: a cell that names it
     stimulus: dict[str, float]
     stimulus_assumed: bool
@@ -157,7 +157,7 @@ def _cohort(
     stimulus = shared_stimulus((entry.place, entry.thresholds) for entry in kept)
     patients, remarks = _tell_patients_apart(kept)
     visits = [
-        Visit(patient, entry.group, entry.thresholds.measurements)
+        CohortVisit(patient, entry.group, entry.thresholds.measurements)
         for patient, entry in zip(patients, kept, strict=True)
     ]
     return Cohort(

@@ -12,7 +12,7 @@ from bedside_app.domain.settings import Protocol, Settings
 from bedside_app.research.simulation.paper import Outcome, PaperMethod
 from bedside_app.research.simulation.responder import responder, sit
 from bedside_app.session import Session
-from models.lesion.cohort import Visit
+from models.lesion.cohort import CohortVisit
 from models.lesion.model import LesionModel
 from models.lesion.training import train
 from models.simulation.patients import ModelPopulation, Population, SimulatedPatient, draw_patients
@@ -97,7 +97,7 @@ def train_on(
     for number, patient in enumerate(cohort):
         session = _start(settings, "standard", None, rng)
         result = sit(session, responder(patient, _SIDE, settings, rng)).result()
-        visits.append(Visit(str(number), patient.group, result.measurements()))
+        visits.append(CohortVisit(str(number), patient.group, result.measurements()))
     scales, stimulus = settings.test_scales(), settings.stimulus_signature()
     model = train(visits, scales=scales, stimulus=stimulus, validate=False)
     return model.model_copy(update={"basis": "simulated"})

@@ -7,7 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from bedside_app.domain.settings import load_settings
 from bedside_app.scoring.prediction import predict
-from models.lesion.cohort import Measurement, Readings, Visit
+from models.lesion.cohort import CohortVisit, Measurement, Readings
 from models.lesion.model import LesionModel
 from models.lesion.training import train
 from models.ordering.estimator import ForwardOrdering
@@ -26,7 +26,9 @@ def cohort(population, rng, count):
         return beyond if found > scale.top else Measurement(scale.to_level(found))
 
     return [
-        Visit(f"p{n}", patient.group, {t: measure(t, x) for t, x in patient.log_thresholds.items()})
+        CohortVisit(
+            f"p{n}", patient.group, {t: measure(t, x) for t, x in patient.log_thresholds.items()}
+        )
         for n, patient in enumerate(draw_patients(population, rng, count))
     ]
 
@@ -115,7 +117,7 @@ def test_short_uncertain_thresholds_weigh_less():
     _, visits, _ = world(4, 24)
 
     def pull_of(odd):
-        extra = [Visit(f"x{n}", "frontal", {"radial_ipsi": odd}) for n in range(3)]
+        extra = [CohortVisit(f"x{n}", "frontal", {"radial_ipsi": odd}) for n in range(3)]
         model = trained(visits + extra, validate=False)
         return model.means[model.groups.index("frontal")][model.order.index("radial_ipsi")]
 
@@ -144,7 +146,7 @@ def test_row_order_is_irrelevant_and_the_file_round_trips():
 def test_controls_become_norms_and_no_group():
     _, visits, _ = world(6, 20)
     levels = [10, 12, 15, 20, 25, 30]
-    controls = [Visit(f"c{x}", "control", {"radial_left": Measurement(x)}) for x in levels]
+    controls = [CohortVisit(f"c{x}", "control", {"radial_left": Measurement(x)}) for x in levels]
     model = trained(visits, controls=controls, validate=False)
     assert "control" not in model.groups
     [(task, norm)] = model.norms.items()
@@ -162,7 +164,7 @@ def test_a_patient_unlike_every_group_is_told_so():
         t: Measurement(s.easiest if "ipsi" in t else s.to_level(s.bottom + 0.5))
         for t, s in SCALES.items()
     }
-    assert predicted(model, Visit("z", "", zigzag)).resembles_no_group
+    assert predicted(model, CohortVisit("z", "", zigzag)).resembles_no_group
 
 
 @pytest.mark.parametrize(
@@ -170,7 +172,9 @@ def test_a_patient_unlike_every_group_is_told_so():
     [("", "No patient"), ("aaa", "one group, a"), ("aaab", "Group b has one patient, 3")],
 )
 def test_a_cohort_that_cannot_be_trained_on_is_explained(groups, cause):
-    visits = [Visit(str(n), g, {"form_contra": Measurement(20)}) for n, g in enumerate(groups)]
+    visits = [
+        CohortVisit(str(n), g, {"form_contra": Measurement(20)}) for n, g in enumerate(groups)
+    ]
     with pytest.raises(ValueError, match=cause):
         trained(visits)
 

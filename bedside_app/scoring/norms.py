@@ -1,0 +1,38 @@
+"""The norms that a patient is judged against: reading them, and whether they apply."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.settings import stimulus_differences
+from models.comparison.norms import Norms
+from models.lesion.model import MAX_MODEL_BYTES, LesionModel
+
+
+def load_norms(path: Path | str) -> Norms:
+    """A norms file, or the norms inside a clinic's model file."""
+    try:
+        if Path(path).stat().st_size > MAX_MODEL_BYTES:
+            raise ValueError(f"it is over the limit of {MAX_MODEL_BYTES:,} bytes")
+        content = Path(path).read_bytes()
+        if b'"bedside-model"' not in content:
+            return Norms.from_json(content)
+        if norms := Norms.from_model(LesionModel.from_json(content)):
+            return norms
+        raise ValueError("it is a model that holds no norms. Make some with `bedside norms`")
+    except OSError as error:
+        raise BedsideError(f"Cannot read the norms {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise BedsideError(f"Cannot use the norms {path}: {error}.") from None
+
+
+def norms_in_use(path: Path | str | None, model: LesionModel) -> Norms | None:
+    """Those of the file or, with no file, any that the model holds."""
+    return Norms.from_model(model) if path is None else load_norms(path)
+
+
+def norms_mismatch(norms: Norms, stimulus: Mapping[str, float]) -> str | None:
+    """Why these norms cannot judge thresholds measured under `stimulus`, if they cannot."""
+    if differences := stimulus_differences(norms.stimulus, stimulus):
+        return f"The norms were made for other stimulus settings ({'; '.join(differences)})."
+    return None
