@@ -9,6 +9,8 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
 
+collect_ignore = ["windows"]  # scripts/test-windows runs these
+
 
 @pytest.fixture
 def shared_data():
