@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from bedside_app.domain.errors import BedsideError
+from models.thresholds.identity import LESION_RELATIVE, TestName
 from models.thresholds.scale import Scale
 from stimuli.settings import StimulusSettings
 
@@ -70,6 +71,14 @@ class TaskSettings(Section):
             offset=self.offset,
             guess_rate=1 / len(self.choices),
         )
+
+    @property
+    def assumed_log_normal(self) -> float:
+        return self.scale.to_log(self.assumed_normal)
+
+    @property
+    def scale_signature(self) -> dict[str, float]:
+        return {"hardest": self.hardest, "easiest": self.easiest, "log_offset": self.offset}
 
     def format(self, level: float) -> str:
         """A level as people write it: 4.2°, ×1.18 or 15%."""
@@ -196,28 +205,27 @@ class Settings(Section):
         return self.protocols[name]
 
     def stimulus_signature(self) -> dict[str, float]:
-        """Every setting that thresholds depend on, flat, as models and exports store it."""
+        """Every setting that thresholds depend on, flat, as models and exports store it.
+
+        A task's unit is there as `log_offset`, which is all that it changes in a number.
+        """
         own = {
             f"{name}.{key}": value
             for name, task in self.tasks.items()
-            for key, value in task.stimulus.items()
+            for key, value in (task.stimulus | task.scale_signature).items()
         }
         return vars(self.stimulus) | own
 
+    def test_names(self) -> list[TestName]:
+        """Each task's contralesional and ipsilesional test, in the order of the tasks."""
+        return [TestName(task, side) for task in self.tasks for side in LESION_RELATIVE]
+
     def test_scales(self) -> dict[str, Scale]:
-        """The scale of each `<task>_contra` and `<task>_ipsi`, in the order of the tasks."""
-        return {
-            f"{name}_{side}": task.scale
-            for name, task in self.tasks.items()
-            for side in ("contra", "ipsi")
-        }
+        return {str(test): self.tasks[test.task].scale for test in self.test_names()}
 
     def assumed_log_normals(self) -> dict[str, float]:
         """Each test's assumed unimpaired level, on its log scale."""
-        return {
-            test: scale.to_log(self.tasks[test.rpartition("_")[0]].assumed_normal)
-            for test, scale in self.test_scales().items()
-        }
+        return {str(test): self.tasks[test.task].assumed_log_normal for test in self.test_names()}
 
 
 def stimulus_differences(first: Mapping[str, float], second: Mapping[str, float]) -> list[str]:

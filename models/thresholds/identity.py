@@ -1,0 +1,25 @@
+"""A test's name as a value: its task, and its field as the lesion side lets it be named."""
+
+from typing import Literal, NamedTuple, Self, get_args
+
+Side = Literal["contra", "ipsi", "left", "right"]
+LESION_RELATIVE: tuple[Side, ...] = ("contra", "ipsi")
+
+
+class TestName(NamedTuple):
+    """Files and results spell it `<task>_<side>`, as in `radial_contra`."""
+
+    task: str
+    side: Side
+
+    def __str__(self) -> str:
+        return f"{self.task}_{self.side}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """For a name read from a file. Raises ValueError if it is not one."""
+        task, _, spelt = text.rpartition("_")
+        for side in get_args(Side):
+            if task and spelt == side:
+                return cls(task, side)
+        raise ValueError(f"{text!r} is not a test's name, such as radial_contra")
