@@ -1,5 +1,6 @@
 # Sourced by the other scripts: installs what is missing, and says so.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/bedside-build
 
 SCREEN_PACKAGES="libgl1 libglu1-mesa libgl1-mesa-dri libegl1 libfontconfig1 fonts-dejavu-core
   libdbus-1-3 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
@@ -18,7 +19,8 @@ need_debian_packages() {
   echo "Installing system packages: ${missing[*]}" >&2
   [ "$(id -u)" = 0 ] || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq ${APT_OPTIONS-} "${missing[@]}" >&2
 }
 
 need_uv() {
@@ -38,4 +40,10 @@ need_environment() {
     uv sync --project "$root" --locked --inexact --compile-bytecode --quiet "$@"
   fi
   PATH="$root/.venv/bin:$PATH"
+}
+
+need_micromamba() {
+  command -v micromamba >/dev/null && return 0
+  echo "Install micromamba first: it fetches Python for Windows from conda-forge." >&2
+  return 1
 }

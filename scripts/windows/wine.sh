@@ -1,0 +1,62 @@
+# Sourced by scripts/test-windows: makes a Wine that can stand in for Windows 10.
+# All that only Wine needs goes into its prefix, so that the bundle runs exactly as it ships.
+
+WINE_PACKAGES="wine wine64 fonts-wine binutils-mingw-w64-x86-64 openbox wmctrl unzip"
+
+export WINEDEBUG=-all LC_ALL=C.UTF-8
+export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase,mscms,cfgmgr32=n,b'
+PATH=/usr/lib/wine:$PATH
+
+# Sets $wine_template to a finished prefix. Each run works in a copy of it.
+need_wine() {
+  APT_OPTIONS=--no-install-recommends need_debian_packages $WINE_PACKAGES
+  wine_template=$cache/wine-$({ wine64 --version; cat "${BASH_SOURCE[0]}"; } | sha256sum | cut -c-16)
+  (
+    flock 9
+    [ -d "$wine_template" ] || make_prefix 9>&-
+  ) 9>"$cache/wine.lock"
+}
+
+make_prefix() {
+  echo "Setting Wine up in $wine_template" >&2
+  export WINEPREFIX=$scratch/new-prefix
+  xvfb-run -a bash -c 'wine64 wineboot --init && wine64 winecfg -v win10 && wineserver --wait' >&2
+  cd "$WINEPREFIX/drive_c/windows/system32"
+  add_missing_libraries
+  # Wine links these to the real home folder, where tests must not write.
+  for link in $(find "$WINEPREFIX/drive_c/users" -maxdepth 2 -type l -printf '%P\n'); do
+    rm "$WINEPREFIX/drive_c/users/$link" && mkdir "$WINEPREFIX/drive_c/users/$link"
+  done
+  mv "$WINEPREFIX" "$wine_template"
+}
+
+# Parts of Windows 10 that Wine 8 lacks, each with the package that asks for it.
+add_missing_libraries() {
+  CONDA_OVERRIDE_WIN=10 micromamba create --quiet --yes --prefix "$scratch/system" --no-deps \
+    --platform win-64 --override-channels --channel conda-forge icu=78 ucrt >&2
+  cp --remove-destination "$scratch"/system/Library/bin/{icuuc78,icudt78,ucrtbase}.dll . # Qt, NumPy
+  exports icuuc78.dll | sed -nE 's/^(ucnv_.*|UCNV_.*)_78$/\1 = icuuc78.&/p' | library icuuc # Qt
+  echo 'ProcessPrng = advapi32.SystemFunction036' | library bcryptprimitives # pydantic
+  printf '%s = fail\n' OpenColorProfileW CloseColorProfile GetColorProfileFromHandle \
+    WcsCreateIccProfile | library mscms # Qt
+  local devices
+  devices=$(exports cfgmgr32.dll | sed 's/.*/& = setupapi.&/')
+  printf '%s\nCM_MapCrToWin32Err = fail\n' "$devices" | library cfgmgr32 # pyserial
+}
+
+exports() {
+  x86_64-w64-mingw32-objdump -p "$1" | sed -nE '/Name Pointer\] Table/,/^$/s/^\s*\[ *[0-9]+\] //p'
+}
+
+# Links NAME.dll from lines of "function = other_library.function", or of "function = fail".
+library() {
+  { printf 'LIBRARY %s.dll\nEXPORTS\n' "$1"; cat; } >"$scratch/$1.def"
+  x86_64-w64-mingw32-as -o "$scratch/$1.o" <<'END'
+.globl start, fail
+start: mov $1, %eax
+       ret
+fail:  xor %eax, %eax
+       ret
+END
+  x86_64-w64-mingw32-ld --shared --entry start -o "$1.dll" "$scratch/$1.o" "$scratch/$1.def"
+}
