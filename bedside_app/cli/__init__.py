@@ -2,11 +2,12 @@
 
 import io
 import sys
+import traceback
 
 import typer
 
 from bedside_app.cli import cohorts, desk, equipment, order, records, reports, sessions, simulate
-from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.errors import EXIT_CRASHED, EXIT_REFUSED, BedsideError
 
 app = typer.Typer(
     help="Test a stroke patient's motion vision. With no command, opens the examiner's desk.",
@@ -26,4 +27,7 @@ def main() -> None:
         app()
     except (BedsideError, PermissionError) as error:
         print(f"Error: {error}", file=sys.stderr)
-        sys.exit(1)
+        sys.exit(EXIT_REFUSED)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(EXIT_CRASHED)

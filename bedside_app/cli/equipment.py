@@ -7,6 +7,7 @@ import typer
 from typer import Option
 
 from bedside_app.cli.options import Config, DataDir, Model, Overwrite, Screen
+from bedside_app.domain.errors import EXIT_REFUSED
 from bedside_app.records.folder import DataFolder, write_file
 
 
@@ -47,7 +48,7 @@ def doctor(
     for found in diagnose(DataFolder.at(data_dir), config=config, model=model, screen=screen):
         print(f"{'ok  ' if found.well else 'MEND'}  {found.part}: {found.words}")
         well &= found.well
-    raise typer.Exit(0 if well else 1)
+    raise typer.Exit(0 if well else EXIT_REFUSED)
 
 
 def register(app: typer.Typer) -> None:

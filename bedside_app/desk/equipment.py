@@ -77,11 +77,7 @@ class Equipment(QWidget):
         self.refresh()
 
     def _check(self) -> None:
-        tell(
-            self,
-            "Check-up",
-            self._place.launch("Checking…", "doctor").replace("\n", "\n\n").strip(),
-        )
+        tell(self, "Check-up", self._place.check_up().replace("\n", "\n\n"))
 
     def _rehearse(self) -> None:
         self._place.launch(

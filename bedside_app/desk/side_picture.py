@@ -52,5 +52,5 @@ class SidePicture(QWidget):
                 painter.setPen(QPen(QColor(ACCENT), 1.5, Qt.PenStyle.DashLine))
                 painter.drawLine(QPointF(-20 * sign, 98), QPointF(75 * sign, 58))
         painter.setPen(QColor(INK))
-        painter.drawPolyline([QPointF(-7, 92), QPointF(0, 81), QPointF(7, 92)])  # the nose
-        painter.drawLines([QPointF(-5, 30), QPointF(5, 30), QPointF(0, 25), QPointF(0, 35)])
+        painter.drawPolyline(QPointF(-7, 92), QPointF(0, 81), QPointF(7, 92))  # the nose
+        painter.drawLines(QPointF(-5, 30), QPointF(5, 30), QPointF(0, 25), QPointF(0, 35))

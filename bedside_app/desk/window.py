@@ -1,5 +1,6 @@
 """The desk's window and its four pages."""
 
+import os
 import signal
 import sys
 import traceback
@@ -69,6 +70,9 @@ class Desk(QWidget):
 
 
 def open_desk(folder: DataFolder, config: Path | None) -> None:
+    if sys.platform == "linux":
+        # The patient's window is on X11, and Wayland may call another screen the main one.
+        os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
     application = QApplication(["bedside"])
     screen = application.primaryScreen()
     assert screen

@@ -7,17 +7,22 @@ from pathlib import Path
 from typing import TypeVar
 
 from PyQt6.QtCore import QEventLoop, QProcess, Qt, QTimer, QUrl
-from PyQt6.QtGui import QDesktopServices, QGuiApplication
+from PyQt6.QtGui import QDesktopServices, QGuiApplication, QScreen
 from PyQt6.QtWidgets import QComboBox, QWidget
 
 from bedside_app.desk.widgets import label, menu
-from bedside_app.domain.errors import BedsideError
+from bedside_app.display.screens import in_numbered_order
+from bedside_app.domain.errors import EXIT_CRASHED, EXIT_REFUSED, BedsideError
 from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 
 T = TypeVar("T")
 _POLL_MS = 20
+_CLOSED_UNEXPECTEDLY = (
+    "The patient's window closed unexpectedly. Every answer given is saved, and the session can "
+    "be resumed."
+)
 
 
 class Workplace:
@@ -44,13 +49,16 @@ class Workplace:
         return made
 
     def list_screens(self) -> None:
-        screens = QGuiApplication.screens()
+        screens = in_numbered_order(
+            QGuiApplication.screens(), QGuiApplication.primaryScreen(), _corner
+        )
         self.screen = min(self.screen, len(screens) - 1)
         for each in self._screen_menus:
             each.clear()
             for number, screen in enumerate(screens):
                 pixels = screen.size() * screen.devicePixelRatio()
-                each.addItem(f"Screen {number} ({pixels.width()}×{pixels.height()})")
+                name = f"Screen {number}" if number else "Screen 0, the main one"
+                each.addItem(f"{name} ({pixels.width()}×{pixels.height()})")
             each.setCurrentIndex(self.screen)
 
     def _choose_screen(self, number: int) -> None:
@@ -74,26 +82,38 @@ class Workplace:
 
         Returns what it printed.
         """
+        code, printed, errors = self._run(doing, command, *arguments)
+        if code == EXIT_REFUSED:
+            # Windows gives this code to a process that was ended, too, which says nothing.
+            raise BedsideError(errors.removeprefix("Error: ") or _CLOSED_UNEXPECTEDLY)
+        if code != 0:
+            raise _crash(errors)
+        return printed
+
+    def check_up(self) -> str:
+        """What `bedside doctor` finds, whether or not anything needs mending."""
+        code, printed, errors = self._run("Checking…", "doctor")
+        if code not in (0, EXIT_REFUSED):
+            raise _crash(errors)
+        return f"{printed}\n{errors}".strip()
+
+    def _run(self, doing: str, command: str, *arguments: str) -> tuple[int, str, str]:
+        """The exit code, the output and the error output."""
         options = [f"--data-dir={self.folder.root}", f"--screen={self.screen}"]
         if self.config and command != "resume":  # a session keeps its own settings
             options.append(f"--config={self.config}")
         process = QProcess()
         # -P keeps a stray module in the working folder from standing in for one of ours.
-        python = ["-P", "-X", "utf8", "-m", "bedside_app"]
+        # The Windows bundle runs with -I, which also shuts out any other Python on the laptop.
+        python = ["-I" if sys.flags.isolated else "-P", "-X", "utf8", "-m", "bedside_app"]
         process.start(sys.executable, [*python, command, *options, *arguments])
         self._wait(doing, lambda: process.state() == QProcess.ProcessState.NotRunning)
-        printed = process.readAllStandardOutput().data().decode(errors="replace")
-        errors = process.readAllStandardError().data().decode(errors="replace").strip()
-        if message := f"\n{errors}".partition("\nError: ")[2]:
-            raise BedsideError(message)
         crashed = process.error() != QProcess.ProcessError.UnknownError
-        # The doctor exits with 1, and says nothing on stderr, when it finds something to mend.
-        if crashed or (process.exitCode() and (errors or command != "doctor")):
-            raise BedsideError(
-                "The patient's window closed unexpectedly. Every answer given is saved, and the "
-                f"session can be resumed.\n\n{errors.rpartition(chr(10))[2]}".strip()
-            )
-        return printed
+        printed, errors = (
+            "\n".join(stream.data().decode(errors="replace").strip().splitlines())
+            for stream in (process.readAllStandardOutput(), process.readAllStandardError())
+        )
+        return EXIT_CRASHED if crashed else process.exitCode(), printed, errors
 
     def _wait(self, doing: str, is_done: Callable[[], bool]) -> None:
         loop, timer, focus = QEventLoop(), QTimer(), self._window.focusWidget()
@@ -111,3 +131,12 @@ class Workplace:
         self._window.activateWindow()
         if focus:
             focus.setFocus()
+
+
+def _corner(screen: QScreen) -> tuple[int, int]:
+    return screen.geometry().x(), screen.geometry().y()
+
+
+def _crash(errors: str) -> BedsideError:
+    """The last line of a traceback names the fault."""
+    return BedsideError("\n\n".join([_CLOSED_UNEXPECTEDLY, *errors.splitlines()[-1:]]))

@@ -30,5 +30,12 @@ class Interrupted(Exception):
     """Ctrl-C, a signal, or the window's closing. The message says which."""
 
 
+def wheel_turn(right: float, up: float) -> str | None:
+    """None for a sideways scroll, which on a trackpad also strays a little up or down."""
+    if abs(up) <= abs(right):
+        return None
+    return WHEEL_UP if up > 0 else WHEEL_DOWN
+
+
 def describe_key(key: str) -> str:
     return SYMBOLS.get(key, key.replace("_", " ").capitalize())

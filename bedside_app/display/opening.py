@@ -4,10 +4,12 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+import traceback
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
+from bedside_app.display.screens import second_screen
 from bedside_app.domain.errors import BedsideError
 
 if TYPE_CHECKING:
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 
 SIGNALS = {"SIGINT": "Ctrl-C", "SIGTERM": "terminated", "SIGHUP": "terminal closed"}
 EXAMINER_SHARE = 0.85
+OPENGL_ERRORS = {"ContextException", "GLException", "NoSuchConfigException"}
+OPENGL_MODULES = ("pyglet.gl", "psychopy.visual.backends", "psychopy.visual.shaders")
+USE_THE_DESKTOP = "Run Bedside from the laptop's own desktop."
 
 
 def has_display() -> bool:
@@ -27,7 +32,9 @@ def has_display() -> bool:
 def open_window(settings: "Settings", screen: int = 0) -> Iterator["Window"]:
     """The full-screen window on the screen of that number, counted from 0."""
     if not has_display():
-        raise BedsideError("There is no display to open the window on: DISPLAY is not set.")
+        raise BedsideError(
+            f"There is no display to open the window on: DISPLAY is not set. {USE_THE_DESKTOP}"
+        )
     with ExitStack() as stack:
         interruptions = stack.enter_context(_noting_signals())
         with _explaining_failure():
@@ -49,15 +56,6 @@ def open_window(settings: "Settings", screen: int = 0) -> Iterator["Window"]:
         yield Window(settings, screen, patient, examiner, interruptions)
 
 
-def second_screen(monitors: Sequence[tuple[int, int, int, int]], patients: int) -> int | None:
-    """The first screen that does not overlap the patient's, as a mirrored one does."""
-    x, y, width, height = monitors[patients]
-    for number, (left, top, across, down) in enumerate(monitors):
-        if not (x - across < left < x + width and y - down < top < y + height):
-            return number
-    return None
-
-
 def _check_keys(settings: "Settings", known: set[str]) -> None:
     keys = {f"examiner_keys.{action}": key for action, key in settings.examiner_keys}
     for name, task in settings.tasks.items():
@@ -72,16 +70,35 @@ def _check_keys(settings: "Settings", known: set[str]) -> None:
 
 @contextmanager
 def _explaining_failure() -> Iterator[None]:
-    """Graphics drivers fail in too many ways to list, and all have the same remedies."""
     try:
         yield
     except BedsideError:
         raise
     except Exception as error:
-        raise BedsideError(
-            f"Cannot open the window ({type(error).__name__}: {error}). It needs a display "
-            "with OpenGL 2, and a home folder that can be written to."
-        ) from None
+        cause = f"{type(error).__name__}: {error}"
+        raise BedsideError(f"Cannot open the window ({cause}). {remedy_for(error)}") from None
+
+
+def remedy_for(error: Exception) -> str:
+    """By the kind of error and where it arose. An unknown cause is never put down to OpenGL."""
+    # pyglet's errors are known by name, since importing them is what may have failed.
+    kinds = {kind.__name__ for kind in type(error).__mro__}
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    raised_in = frame.f_globals.get("__name__", "")
+    if isinstance(error, ModuleNotFoundError):
+        return f"The Python module {error.name} is missing. Install or unpack Bedside again."
+    if "NoSuchDisplayException" in kinds:
+        return f"The display does not answer. {USE_THE_DESKTOP}"
+    if isinstance(error, ImportError):
+        return "A library that it needs cannot be loaded. See the page on installing Bedside."
+    if isinstance(error, OSError) and error.filename:
+        return f"Bedside must be able to read and write {error.filename}."
+    if kinds & OPENGL_ERRORS or raised_in.startswith(OPENGL_MODULES):
+        return (
+            "It needs OpenGL 2. Install the graphics driver from the laptop's maker, "
+            "and do not use a remote desktop."
+        )
+    return "Bedside does not know the cause. Please report this message."
 
 
 @contextmanager

@@ -16,8 +16,10 @@ os.environ["PSYCHOPYNOPACKAGES"] = "1"
 import pyglet
 from psychopy import logging, prefs
 
-# Also read on import. Without it Windows stretches a low-resolution picture over the screen.
-prefs.hardware["highDPI"] = True
+# Also read on import, and handed to Windows as it is. With True (1), Windows would still resample
+# the dots on any monitor that is scaled differently from the main one.
+PER_MONITOR_DPI_AWARE = 2
+prefs.hardware["highDPI"] = PER_MONITOR_DPI_AWARE
 logging.console.setLevel(logging.CRITICAL)
 # PsychoPy turns this off too, but only after pyglet has wrapped every OpenGL call in a check.
 pyglet.options["debug_gl"] = False
@@ -25,8 +27,10 @@ pyglet.options["debug_gl"] = False
 from psychopy import visual  # noqa: E402
 from pyglet import gl  # noqa: E402
 
-from bedside_app.display.keys import CLOSED, DRAG, WHEEL_DOWN, WHEEL_UP, Press  # noqa: E402
+from bedside_app.display import systems  # noqa: E402
+from bedside_app.display.keys import CLOSED, DRAG, Press, wheel_turn  # noqa: E402
 from bedside_app.display.page import Dots, Page  # noqa: E402
+from bedside_app.display.screens import Monitor  # noqa: E402
 from bedside_app.display.sprites import Sprite  # noqa: E402
 from stimuli.settings import StimulusSettings  # noqa: E402
 
@@ -52,9 +56,10 @@ class Surface:
         self, screen: int, stimulus: StimulusSettings, size_px: tuple[int, int] | None = None
     ) -> None:
         self._stimulus = stimulus
+        listed = pyglet.canvas.get_display().get_screens()
         self.psychopy = visual.Window(
             size=size_px or (800, 600),
-            screen=screen,
+            screen=listed.index(systems.numbered_screens(listed)[screen]),
             fullscr=size_px is None,
             allowGUI=size_px is not None,
             waitBlanking=size_px is None,
@@ -67,14 +72,9 @@ class Surface:
             autoLog=False,
         )
         self._handle = self.psychopy.winHandle
-        # The examiner's window must never wait for its monitor's refresh.
-        self._handle.set_vsync(size_px is None)
-        if sys.platform == "linux":
-            # Without this X sends a held key as fresh presses. pyglet asks for it on its first
-            # connection alone, and PsychoPy opens another for each window.
-            from pyglet.window.xlib import XkbSetDetectableAutoRepeat
-
-            XkbSetDetectableAutoRepeat(self._handle.display._display, 1, None)
+        systems.adapt_window(self.psychopy, paced=size_px is None)
+        # PsychoPy's own handler would resize the picture of whichever window drew last.
+        self._handle.push_handlers(on_resize=lambda *_: pyglet.event.EVENT_HANDLED)
         width, height = self.psychopy.frameBufferSize
         self.size_px = (int(width), int(height))
         # On a Retina screen, PsychoPy's `pix` and the pointer count points of two pixels.
@@ -94,7 +94,9 @@ class Surface:
         """Take pyglet's own events: they miss no quick tap, and a held key does not repeat."""
         handled = pyglet.event.EVENT_HANDLED
 
-        def on_key_press(symbol: int, modifiers: int) -> Any:
+        def on_key_press(symbol: int | None, modifiers: int) -> Any:
+            if symbol is None:  # macOS, for a key that pyglet has no name for
+                return handled
             if key_name(symbol) == "c" and modifiers & pyglet.window.key.MOD_CTRL:
                 interrupted("Ctrl-C")
             else:
@@ -105,6 +107,10 @@ class Surface:
             width, height = self.size_px
             pressed(Press(name, (x * self._point_px - width / 2, height / 2 - y * self._point_px)))
             return handled
+
+        def on_mouse_scroll(x: float, y: float, right: float, up: float) -> Any:
+            turn = wheel_turn(right, up)
+            return pointer(turn, x, y) if turn else handled
 
         def on_close() -> Any:
             closed()
@@ -123,7 +129,7 @@ class Surface:
             on_expose=uncovered,
             on_mouse_press=lambda x, y, *_: pointer("", x, y),
             on_mouse_drag=lambda x, y, *_: pointer(DRAG, x, y),
-            on_mouse_scroll=lambda x, y, _, up: pointer(WHEEL_UP if up > 0 else WHEEL_DOWN, x, y),
+            on_mouse_scroll=on_mouse_scroll,
             # PsychoPy would keep these in buffers that nothing here empties.
             on_text=lambda _: handled,
             on_text_motion=lambda _: handled,
@@ -133,8 +139,11 @@ class Surface:
     def dispatch_events(self) -> None:
         self._handle.dispatch_events()
 
+    def keep_awake(self) -> None:
+        systems.keep_awake(self._handle)
+
     def draw(self, page: Page, dots: Dots | None = None) -> None:
-        self.psychopy._setCurrent()
+        self._make_current()
         self._draw_marks(page)
         if dots is not None:
             array = self._dot_array(len(dots.xy_px), dots.diameter_px)
@@ -143,6 +152,7 @@ class Surface:
 
     def flip(self, page: Page) -> None:
         """Show what was drawn, under the page's name."""
+        self._make_current()
         self.psychopy.flip()
         if self._dressed != (page.name, page.pointer):
             self._dressed = (page.name, page.pointer)
@@ -151,10 +161,16 @@ class Surface:
 
     def close(self) -> None:
         self.dispatch_events()
-        self.psychopy._setCurrent()
+        self._make_current()
         self._dot_arrays.clear()
         self._textures.clear()
         self.psychopy.close()
+
+    def _make_current(self) -> None:
+        """pyglet switches to a window that is moved or resized, and PsychoPy does not notice."""
+        if gl.current_context is not self._handle.context:
+            self._handle.switch_to()
+        self.psychopy._setCurrent()
 
     def _draw_marks(self, page: Page) -> None:
         width, height = self.size_px
@@ -197,6 +213,7 @@ class Surface:
         return self._dot_arrays[count, diameter_px]
 
 
-def monitors() -> list[tuple[int, int, int, int]]:
-    """The left, top, width and height of each screen, in the order of their numbers."""
-    return [(s.x, s.y, s.width, s.height) for s in pyglet.canvas.get_display().get_screens()]
+def monitors() -> list[Monitor]:
+    """In the order of their numbers."""
+    screens = systems.numbered_screens(pyglet.canvas.get_display().get_screens())
+    return [Monitor(each.x, each.y, each.width, each.height) for each in screens]

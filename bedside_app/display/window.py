@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bedside_app.display.surface import Surface
 
 POLL_S = 0.004
+KEEP_AWAKE_EVERY_S = 10
 
 
 class Window:
@@ -39,6 +40,7 @@ class Window:
         self._interruptions = interruptions
         self._presses: deque[Press] = deque()
         self._uncovered = False
+        self._kept_awake_s = -math.inf
         patient.listen(
             pressed=self._pressed,
             interrupted=interruptions.append,
@@ -108,6 +110,10 @@ class Window:
                 self._uncovered = False
                 self._redraw_examiner()
                 self.show(self.page)
+            # PsychoPy keeps the screen on only when it flips, and a rest has no flips.
+            if self.now() > self._kept_awake_s + KEEP_AWAKE_EVERY_S:
+                self._kept_awake_s = self.now()
+                self._patient.keep_awake()
             self.sleep(min(POLL_S, left_s))
         return press
 

@@ -43,6 +43,8 @@ def _attempt(part: str, check: Callable[[], str]) -> Diagnosis:
         return Diagnosis(part, True, check())
     except BedsideError as error:
         return Diagnosis(part, False, str(error))
+    except OSError as error:
+        return Diagnosis(part, False, f"The system refused: {error}")
 
 
 def _data_folder(folder: DataFolder) -> str:
@@ -71,7 +73,7 @@ def _screen(settings: Settings, folder: DataFolder, screen: int) -> Iterator[Dia
     try:
         found = display.check_screen(settings, folder, screen)
     except BedsideError as error:
-        yield Diagnosis("Display", False, f"{error} Run Bedside from the laptop's own desktop.")
+        yield Diagnosis("Display", False, str(error))
         for part in ("Timing", "Calibration"):
             yield Diagnosis(part, False, "Not checked, since no window opened.")
         return
@@ -86,4 +88,5 @@ def _screen(settings: Settings, folder: DataFolder, screen: int) -> Iterator[Dia
         yield Diagnosis("Calibration", True, made)
     else:
         problem = found.misfit or "This screen has none at this resolution."
-        yield Diagnosis("Calibration", False, f"{problem} Calibrate it: `bedside calibrate`.")
+        remedy = "Calibrate it on the desk, or with `bedside calibrate`."
+        yield Diagnosis("Calibration", False, f"{problem} {remedy}")

@@ -33,6 +33,9 @@ class FakeSurface:
     def dispatch_events(self):
         pass
 
+    def keep_awake(self):
+        pass
+
     def draw(self, page, dots=None):
         pass
 

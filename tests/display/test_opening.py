@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from bedside_app.display import open_window
-from bedside_app.display.opening import second_screen
+from bedside_app.display.screens import second_screen
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import answers
 from bedside_app.domain.settings import load_settings
