@@ -10,40 +10,30 @@ from bedside_app.domain.events import answers
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import Record
+from tests.support import desk_keys
 from tests.support.xvfb import virtual_screen, write_config
 
 
 @pytest.fixture
 def screen(tmp_path):
     with virtual_screen(tmp_path) as screen:
-        # Stands in for the system's browser, and notes what it was asked to open.
-        opener = tmp_path / "xdg-open"
-        opener.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
-        opener.chmod(0o700)
-        screen.env["PATH"] = f"{tmp_path}:{screen.env['PATH']}"
         yield screen
 
 
 def begin_session(screen, tmp_path):
     config = write_config(tmp_path / "quick.yaml")
     desk = screen.bedside("--data-dir", tmp_path / "données", "--config", config)
-    screen.focus("Bedside")
-    screen.type("007\tR\t71\t12")
-    screen.key("alt+r", "T", "alt+s")
+    desk_keys.fill_in(screen, "007")
+    desk_keys.choose_touch(screen)
+    desk_keys.start(screen)
     screen.focus("Bedside: calibrate card")
     screen.calibrate()
     screen.go_on_to("answer 0")
     return desk
 
 
-def acknowledge_the_end(screen):
-    screen.focus("Session over")
-    screen.key("return")
-    screen.wait_until(lambda: not screen.titles("^Session over$"), "the message to close")
-    screen.focus("Bedside")
-
-
 def test_from_the_desk_through_a_session_to_the_report(screen, tmp_path):
+    last_opened = screen.stand_in_for_the_browser()
     begin_session(screen, tmp_path)
     screen.key("left")
     screen.wait_for_page("answer 1")
@@ -58,11 +48,11 @@ def test_from_the_desk_through_a_session_to_the_report(screen, tmp_path):
     screen.key("escape")
     screen.wait_for_page("stop")
     screen.key("y")
-    acknowledge_the_end(screen)
+    desk_keys.acknowledge_the_end(screen)
 
     def report_is_opened():
-        screen.key("alt+o")  # ignored until the desk has the session's result
-        return (tmp_path / "opened").exists() and (tmp_path / "opened").read_text().strip()
+        desk_keys.open_report(screen)
+        return last_opened()
 
     opened = screen.wait_until(report_is_opened, "the report")
     with Database(tmp_path / "données") as database:
@@ -87,8 +77,8 @@ def test_the_desk_outlives_a_crash_of_the_patients_window(screen, tmp_path):
     [window] = psutil.Process(desk.pid).children()
     os.kill(window.pid, signal.SIGKILL)
 
-    acknowledge_the_end(screen)
-    screen.key("alt+r")
+    desk_keys.acknowledge_the_end(screen)
+    desk_keys.resume(screen)
     screen.focus("Bedside: start")
     assert screen.go_on_to(r"answer \d+") == "answer 1"
     assert desk.poll() is None

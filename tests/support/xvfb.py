@@ -32,6 +32,8 @@ def write_config(path, config=QUICK):
 
 
 class VirtualScreen:
+    patience_s = PATIENCE_S
+
     def __init__(self, name, size, home):
         self.name, self.size = name, size
         self.env = {k: v for k, v in os.environ.items() if k != "WAYLAND_DISPLAY"} | {
@@ -47,14 +49,18 @@ class VirtualScreen:
         self.processes = []
 
     def python(self, *arguments):
-        """Start Python on this screen. It is ended with the screen, if it still runs then."""
+        return self.start(sys.executable, *arguments)
+
+    def start(self, *command):
+        """Start a program on this screen. It is ended with the screen, if it still runs then."""
         process = subprocess.Popen(
-            [sys.executable, *map(str, arguments)],
+            list(map(str, command)),
             env=self.env,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
         )
         self.processes.append(process)
         return process
@@ -62,9 +68,9 @@ class VirtualScreen:
     def bedside(self, *arguments):
         return self.python("-m", "bedside_app", *arguments)
 
-    def finish(self, process, patience_s=PATIENCE_S):
+    def finish(self, process, patience_s=None):
         """Wait for a process to succeed, and give what it printed to stdout and to stderr."""
-        out, errors = process.communicate(timeout=patience_s)
+        out, errors = process.communicate(timeout=patience_s or self.patience_s)
         assert process.returncode == 0, errors
         return out, errors
 
@@ -83,6 +89,15 @@ class VirtualScreen:
     def click(self, x, y):
         self.xdotool("mousemove", round(x), round(y), "click", 1)
 
+    def stand_in_for_the_browser(self):
+        """Returns a function that gives what the system was last asked to open, or ''."""
+        home = Path(self.env["HOME"])
+        (home / "opened").touch()
+        (home / "xdg-open").write_text(f'#!/bin/sh\necho "$1" > {home}/opened\n')
+        (home / "xdg-open").chmod(0o700)
+        self.env["PATH"] = f"{home}:{self.env['PATH']}"
+        return lambda: (home / "opened").read_text().strip()
+
     def screenshot(self):
         return ImageGrab.grab(xdisplay=self.name)
 
@@ -91,7 +106,7 @@ class VirtualScreen:
         return found.splitlines()
 
     def wait_until(self, condition, what):
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + self.patience_s
         while not (result := condition()):
             if self.processes and all(p.poll() is not None for p in self.processes):
                 said = self.processes[-1].communicate()
@@ -181,14 +196,14 @@ class VirtualScreen:
 
 
 @contextmanager
-def virtual_screen(home, size=(1366, 768)):
+def virtual_screen(home, size=(1366, 768), kind=VirtualScreen):
     """An X server of its own. `home` is the home folder of the programs started on it."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
     geometry = f"{size[0]}x{size[1]}x24"
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", geometry, "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        screen = VirtualScreen(f":{int(server.stdout.readline())}", size, Path(home))
+        screen = kind(f":{int(server.stdout.readline())}", size, Path(home))
         try:
             yield screen
         finally:

@@ -1,0 +1,38 @@
+"""All that tests know of the desk's keys. The tests on Linux and under Wine both go by these."""
+
+TITLE = "Bedside"
+
+
+def fill_in(screen, patient):
+    """A new session for a patient aged 71, 12 days after a right stroke."""
+    screen.focus(TITLE)
+    screen.type(f"{patient}\tR\t71\t12")
+
+
+def choose_touch(screen):
+    screen.key("alt+r", "T")
+
+
+def choose_the_second_screen(screen):
+    screen.key("alt+t", "Tab", "down")
+
+
+def start(screen):
+    screen.key("alt+s")
+
+
+def acknowledge_the_end(screen):
+    """Leaves the desk on the session that has just ended."""
+    screen.focus("Session over")
+    screen.key("return")
+    screen.wait_until(lambda: not screen.titles("^Session over$"), "the message to close")
+    screen.focus(TITLE)
+
+
+def resume(screen):
+    screen.key("alt+r")
+
+
+def open_report(screen):
+    """Ignored until the desk has the session's result."""
+    screen.key("alt+o")
