@@ -4,7 +4,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/bedside-build
 
 SCREEN_PACKAGES="libgl1 libglu1-mesa libgl1-mesa-dri libegl1 libfontconfig1 fonts-dejavu-core
   libdbus-1-3 libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
-  libxcb-xinerama0 libxkbcommon-x11-0"
+  libxcb-xinerama0 libxkbcommon-x11-0 fonts-noto-ui-core fonts-wqy-microhei"
 TEST_PACKAGES="xvfb xauth xdotool"
 
 need_debian_packages() {

@@ -5,11 +5,20 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from PyQt6.QtWidgets import QApplication
+
+from bedside_app.rendering.qt import WINDOWLESS_PLATFORM
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
 
 collect_ignore = ["windows"]  # scripts/test-windows runs these
+
+
+@pytest.fixture(scope="session", autouse=True)
+def application():
+    """A process has one Qt application, and the one that text shaping starts has no widgets."""
+    return QApplication(["test", "-platform", WINDOWLESS_PLATFORM])
 
 
 @pytest.fixture

@@ -6,19 +6,20 @@ Places are in sheet units from the screen's centre, x right and y down. The shee
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bedside_app.display import sprites
 from bedside_app.display.keys import describe_key
+from bedside_app.rendering.shaping import PLAIN_TYPE, SHARE_LEFT_OF_X, Align, ShapedLine, Typeface
 from stimuli import Picture
 
 SHEET = (1366, 768)
 LINE_SPACING = 1.35
-Align = Literal["left", "centre", "right"]
-_SHIFT = {"left": 0.5, "centre": 0.0, "right": -0.5}
+BASELINE = 0.35  # below the middle of a line, as a share of the text's size
+SMALLEST_TEXT = 11
 
 
 class Ink(NamedTuple):
@@ -78,11 +79,22 @@ class Page:
         top = (self.size_px[1] - sprite.coverage.height) / 2 + y * self.unit_px
         self.marks.append(Mark(sprite, round(left), round(top), ink))
 
-    def width_of(self, text: str, size: float) -> float:
-        return sprites.lettering(text, self.px(size)).coverage.width / self.unit_px
+    def width_of(self, text: str, size: float, typeface: Typeface = PLAIN_TYPE) -> float:
+        lines = sprites.lines(text, self.px(size), None, typeface)
+        return sum(line.width for line in lines) / self.unit_px
 
-    def lines_of(self, text: str, size: float, width: float) -> tuple[str, ...]:
-        return sprites.wrap(text, self.px(size), width * self.unit_px)
+    def lines_of(
+        self, text: str, size: float, width: float, typeface: Typeface = PLAIN_TYPE
+    ) -> tuple[ShapedLine, ...]:
+        return sprites.lines(text, self.px(size), width * self.unit_px, typeface)
+
+    def size_to_fit(
+        self, text: str, size: float, width: float, lines: int = 1, typeface: Typeface = PLAIN_TYPE
+    ) -> float:
+        """`size`, or the largest below it at which the text takes no more than so many lines."""
+        while size > SMALLEST_TEXT and len(self.lines_of(text, size, width, typeface)) > lines:
+            size -= 1
+        return size
 
     def text(
         self,
@@ -94,12 +106,17 @@ class Page:
         *,
         align: Align = "centre",
         width: float = 1100,
+        typeface: Typeface = PLAIN_TYPE,
     ) -> float:
         """Wrapped text whose first line is centred on `y`. Returns the next line's `y`."""
         self.words.append(text)
-        for line in self.lines_of(text, size, width):
-            middle = x + _SHIFT[align] * self.width_of(line, size)
-            self.place(sprites.lettering(line, self.px(size)), middle, y, ink)
+        for line in self.lines_of(text, size, width, typeface):
+            sprite, left_px, top_px = sprites.lettering(line)
+            start_px = self.size_px[0] / 2 + x * self.unit_px - SHARE_LEFT_OF_X[align] * line.width
+            baseline_px = self.size_px[1] / 2 + (y + BASELINE * size) * self.unit_px
+            self.marks.append(
+                Mark(sprite, round(start_px) + left_px, round(baseline_px) + top_px, ink)
+            )
             y += size * LINE_SPACING
         return y
 
@@ -121,6 +138,17 @@ class Page:
 
     def picture(self, picture: Picture, x: float, y: float, size: float, ink: Ink) -> None:
         self.place(sprites.drawing(picture, self.px(size)), x, y, ink)
+
+    def ring(
+        self,
+        y: float,
+        radius: float,
+        width: float,
+        ink: Ink,
+        arcs: tuple[tuple[float, float], ...] = ((0, 1),),
+    ) -> None:
+        """On the midline."""
+        self.place(sprites.ring(self.px(radius), self.px(width), arcs), 0, y, ink)
 
     def line(self, ends_px: NDArray[np.float64], width_px: float) -> None:
         """A line between two points given as dots are."""
@@ -148,6 +176,7 @@ class Page:
         *,
         clickable: bool = False,
         leading: bool = True,
+        x: float = 0,
     ) -> None:
         """Keys with what they do, centred. `leading` marks the first button as the usual one."""
         pad, gap = (size, size) if clickable else (0, 1.9 * size)
@@ -155,7 +184,7 @@ class Page:
             self.keycap_width(key, size) + 0.6 * size + self.width_of(label, size) + 2 * pad
             for key, label in actions.items()
         ]
-        left = -(sum(widths) + gap * (len(widths) - 1)) / 2
+        left = x - (sum(widths) + gap * (len(widths) - 1)) / 2
         for index, ((key, label), width) in enumerate(zip(actions.items(), widths, strict=True)):
             ink = SOFT if not clickable else ACCENT if leading and not index else PLAIN
             if clickable:

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bedside_app.rendering.shaping import ShapedLine, Typeface, shape
 from stimuli import Picture
 
 SUPERSAMPLING = 4
 # Each cached sprite also holds a texture, so this bounds the window's memory.
-CACHED = 192
+CACHED = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,32 +21,18 @@ class Sprite:
     coverage: Image.Image
 
 
-@lru_cache(maxsize=32)
-def font(size_px: int) -> ImageFont.FreeTypeFont:
-    """Matplotlib's copy of DejaVu Sans, found without the time that importing it takes."""
-    spec = find_spec("matplotlib")
-    assert spec and spec.origin
-    fonts = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
-    return ImageFont.truetype(fonts / "DejaVuSans.ttf", size_px)
+@lru_cache(maxsize=CACHED)
+def lines(
+    text: str, size_px: int, width_px: float | None, typeface: Typeface
+) -> tuple[ShapedLine, ...]:
+    return shape(text, size_px, width=width_px, typeface=typeface)
 
 
 @lru_cache(maxsize=CACHED)
-def lettering(line: str, size_px: int) -> Sprite:
-    face = font(size_px)
-    image = Image.new("L", (int(face.getlength(line)) + 2, sum(face.getmetrics())))
-    ImageDraw.Draw(image).text((1, 0), line, font=face, fill=255)
-    return Sprite(image)
-
-
-@lru_cache(maxsize=CACHED)
-def wrap(text: str, size_px: int, width_px: float) -> tuple[str, ...]:
-    lines: list[str] = []
-    for word in text.split():
-        if lines and font(size_px).getlength(f"{lines[-1]} {word}") <= width_px:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return tuple(lines)
+def lettering(line: ShapedLine) -> tuple[Sprite, int, int]:
+    """With the sprite's left and top, from the left end of the baseline."""
+    coverage, left_px, top_px = line.image()
+    return Sprite(coverage), left_px, top_px
 
 
 def one_off_box(width_px: int, height_px: int, radius_px: float, outline_px: float) -> Sprite:
@@ -85,3 +70,16 @@ def stroke(across_px: int, down_px: int, width_px: int) -> Sprite:
     ends = (size + np.outer([-1, 1], [across_px, down_px])) / 2 * SUPERSAMPLING - 0.5
     ImageDraw.Draw(image).line(ends.ravel().tolist(), fill=255, width=width_px * SUPERSAMPLING)
     return Sprite(image.reduce(SUPERSAMPLING))
+
+
+@lru_cache(maxsize=32)
+def ring(
+    radius_px: int, width_px: int, arcs: tuple[tuple[float, float], ...] = ((0, 1),)
+) -> Sprite:
+    """Parts of a circle, each from one share of a turn to another, clockwise from the top."""
+    axis = np.arange(2 * (radius_px + width_px), dtype=np.float32) - (radius_px + width_px - 0.5)
+    x, y = axis[None, :], axis[:, None]
+    band = np.clip(width_px / 2 + 0.5 - np.abs(np.hypot(x, y) - radius_px), 0, 1)
+    turn = np.arctan2(x, -y) / (2 * np.pi) % 1
+    inside = np.logical_or.reduce([(start <= turn) & (turn <= end) for start, end in arcs])
+    return Sprite(Image.fromarray((255 * band * inside).astype(np.uint8)))

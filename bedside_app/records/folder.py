@@ -48,6 +48,10 @@ class DataFolder:
         return self.root / "former-norms"
 
     @property
+    def languages(self) -> Path:
+        return self.root / "languages"
+
+    @property
     def simulations(self) -> Path:
         return self.root / "simulations"
 

@@ -25,11 +25,6 @@ from tests.support.patients import answer, attentive, start, steady
 MARKUP = "<b>007</b>"
 
 
-@pytest.fixture(scope="module")
-def application():
-    return QApplication(["test", "-platform", "offscreen"])
-
-
 @pytest.fixture
 def desk(application, tmp_path, monkeypatch):
     problems = []  # Qt aborts the process on an exception that nothing handles

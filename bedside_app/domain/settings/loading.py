@@ -6,15 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import ValidationError
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings.schema import Settings, TaskSettings
+from bedside_app.domain.yaml_files import merge, read_yaml
 from stimuli import check_task
 from stimuli.settings import shipped_config
-
-MAX_CONFIG_BYTES = 100_000
 
 
 def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Settings:
@@ -22,9 +20,9 @@ def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Setti
     if config is None:
         return _shipped_settings()
     source = "config" if isinstance(config, Mapping) else str(config)
-    overrides = config if isinstance(config, Mapping) else _read_yaml(Path(config))
+    overrides = config if isinstance(config, Mapping) else read_yaml(Path(config), "config")
     try:
-        settings = Settings.model_validate(_merge(shipped_config(), overrides))
+        settings = Settings.model_validate(merge(shipped_config(), overrides))
     except ValidationError as error:
         problems = "; ".join(dict.fromkeys(map(_explain, error.errors()[:5])))
         raise BedsideError(f"{source}: {problems}") from None
@@ -42,47 +40,6 @@ def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Setti
 @cache
 def _shipped_settings() -> Settings:
     return load_settings({})
-
-
-def _read_yaml(path: Path) -> Mapping[str, Any]:
-    try:
-        if path.stat().st_size > MAX_CONFIG_BYTES:
-            raise BedsideError(f"{path} is over the limit of {MAX_CONFIG_BYTES:,} bytes")
-        overrides = yaml.load(path.read_bytes(), _UniqueKeyLoader) or {}
-    except yaml.reader.ReaderError:
-        raise BedsideError(
-            f"Cannot read the config {path}. Save it as plain text in UTF-8."
-        ) from None
-    except (OSError, yaml.YAMLError) as error:
-        raise BedsideError(f"Cannot read the config {path}: {error}") from None
-    if not isinstance(overrides, dict):
-        raise BedsideError(f"{path} must hold keys and values, as config.yaml does")
-    return overrides
-
-
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """YAML keeps only the last of two equal sections, which would drop settings in silence."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = [str(key.value) for key, _ in node.value]
-        if len(set(keys)) < len(keys):
-            raise yaml.YAMLError(f"'{max(keys, key=keys.count)}' is given twice; keep one")
-        return super().construct_mapping(node, deep)
-
-
-# Left as typed, for the settings' own types to read: to YAML, `No` is false and `010` is eight.
-for _tag in ("bool", "int"):
-    _UniqueKeyLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
-
-
-def _merge(base: Any, override: Any) -> Any:
-    if not isinstance(base, Mapping):
-        return override
-    if override is None:  # a section whose keys are all commented out
-        return base
-    if not isinstance(override, Mapping):
-        return override
-    return dict(base) | {key: _merge(base.get(key), value) for key, value in override.items()}
 
 
 def _explain(problem: Mapping[str, Any]) -> str:

@@ -1,0 +1,169 @@
+"""Text in any script, laid out by Qt: joined, reordered, wrapped and with fonts filled in.
+
+Qt is loaded by the first call, and needs no display. Lengths are in the unit of `size`,
+which is pixels for an image and points for a PDF; x runs right and y down.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from PIL import Image
+
+from bedside_app.domain.languages import Language
+from bedside_app.rendering.qt import FALLBACK_FAMILY, start_qt
+
+if TYPE_CHECKING:
+    from PyQt6.QtGui import QFont, QGlyphRun, QPainterPath, QTextLayout
+
+# Laid out at one large size and scaled, so that lines break alike on every screen and on paper.
+_LAYOUT_PX = 64
+_UNWRAPPED = 1e6
+
+Align = Literal["left", "centre", "right"]
+SHARE_LEFT_OF_X = {"left": 0.0, "centre": 0.5, "right": 1.0}
+Step = tuple[Literal["move", "line", "curve"], tuple[float, ...]]
+
+
+@dataclass(frozen=True)
+class Typeface:
+    """The font families to try first, and the direction of the paragraph."""
+
+    families: tuple[str, ...] = ()
+    right_to_left: bool = False
+    bold: bool = False
+
+    @classmethod
+    def of(cls, language: Language, *, bold: bool = False) -> "Typeface":
+        return cls(language.fonts, language.direction == "rtl", bold)
+
+
+PLAIN_TYPE = Typeface()
+
+
+@dataclass(frozen=True, eq=False)
+class ShapedLine:
+    """One line. Its origin is the left end of its baseline, in whichever direction it reads."""
+
+    text: str
+    size: float
+    width: float
+    _runs: tuple["QGlyphRun", ...]
+    _origin_px: tuple[float, float]
+
+    def outline(self) -> list[Step]:
+        """The glyphs as closed contours, to be filled by the non-zero winding rule."""
+        from PyQt6.QtGui import QPainterPath
+
+        path, steps = self._path(), list[Step]()
+        for index in range(path.elementCount()):
+            element = path.elementAt(index)
+            point = (element.x, element.y)
+            if element.type == QPainterPath.ElementType.CurveToDataElement:
+                steps[-1] = ("curve", steps[-1][1] + point)
+            elif element.isMoveTo():
+                steps.append(("move", point))
+            else:
+                steps.append(("line" if element.isLineTo() else "curve", point))
+        return steps
+
+    def image(self) -> tuple[Image.Image, int, int]:
+        """How much of each pixel the ink covers, and the image's left and top from the origin."""
+        from PyQt6.QtGui import QColor, QImage, QPainter
+
+        path = self._path()
+        box = path.boundingRect().toAlignedRect().adjusted(-1, -1, 1, 1)
+        image = QImage(box.size(), QImage.Format.Format_Alpha8)
+        image.fill(0)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(-box.left(), -box.top())
+            painter.fillPath(path, QColor("white"))
+        pixels = image.constBits().asstring(image.sizeInBytes())
+        size = (box.width(), box.height())
+        coverage = Image.frombytes("L", size, pixels, "raw", "L", image.bytesPerLine())
+        return coverage, box.left(), box.top()
+
+    def _path(self) -> "QPainterPath":
+        from PyQt6.QtCore import Qt
+        from PyQt6.QtGui import QPainterPath, QTransform
+
+        path = QPainterPath()
+        for run in self._runs:
+            font = run.rawFont()
+            for glyph, place in zip(run.glyphIndexes(), run.positions(), strict=True):
+                path.addPath(font.pathForGlyph(glyph).translated(place))
+        scale, (x, y) = self.size / _LAYOUT_PX, self._origin_px
+        path = QTransform.fromScale(scale, scale).translate(-x, -y).map(path)
+        path.setFillRule(Qt.FillRule.WindingFill)
+        return path
+
+
+def shape(
+    text: str, size: float, *, width: float | None = None, typeface: Typeface = PLAIN_TYPE
+) -> tuple[ShapedLine, ...]:
+    """The lines of a paragraph, none wider than `width`. The text is never read as markup."""
+    text = " ".join(filter(None, text.replace("\n", " ").replace("\t", " ").split(" ")))
+    layout = _layout(text, typeface, _UNWRAPPED if width is None else width * _LAYOUT_PX / size)
+    units = text.encode("utf-16-le", "replace")  # Qt counts in UTF-16
+    lines = []
+    for index in range(layout.lineCount() if text else 0):
+        line = layout.lineAt(index)
+        start, box = 2 * line.textStart(), line.naturalTextRect()
+        words = units[start : start + 2 * line.textLength()].decode("utf-16-le").rstrip(" ")
+        origin_px = (box.left(), line.y() + line.ascent())
+        runs = tuple(line.glyphRuns())
+        lines.append(ShapedLine(words, size, box.width() * size / _LAYOUT_PX, runs, origin_px))
+    return tuple(lines)
+
+
+def missing_characters(text: str, typeface: Typeface = PLAIN_TYPE) -> str:
+    """The characters that no font on this computer can draw, each once."""
+
+    def lacks(part: str) -> bool:
+        return 0 in _glyphs(part, typeface)
+
+    characters = "".join(dict.fromkeys(filter(str.isprintable, text)))
+    return "".join(filter(lacks, characters)) if lacks(characters) else ""
+
+
+def isolated(text: str) -> str:
+    """Users' text for use inside a sentence: its own direction cannot reorder its neighbours."""
+    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+
+
+def _glyphs(text: str, typeface: Typeface) -> Iterator[int]:
+    for run in _layout(text, typeface, _UNWRAPPED).glyphRuns():
+        yield from run.glyphIndexes()
+
+
+def _font(typeface: Typeface) -> "QFont":
+    from PyQt6.QtGui import QFont
+
+    font = QFont([*typeface.families, FALLBACK_FAMILY])
+    font.setPixelSize(_LAYOUT_PX)
+    font.setBold(typeface.bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
+
+
+def _layout(text: str, typeface: Typeface, width_px: float) -> "QTextLayout":
+    start_qt()
+    from PyQt6.QtCore import Qt
+    from PyQt6.QtGui import QTextLayout, QTextOption
+
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    directions = Qt.LayoutDirection
+    option.setTextDirection(
+        directions.RightToLeft if typeface.right_to_left else directions.LeftToRight
+    )
+    layout = QTextLayout(text, _font(typeface))
+    layout.setTextOption(option)
+    layout.setCacheEnabled(True)
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width_px)
+    layout.endLayout()
+    return layout

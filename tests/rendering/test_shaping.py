@@ -1,0 +1,102 @@
+import io
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from matplotlib import font_manager
+from PIL import Image, ImageDraw, ImageFont, features
+from pypdf import PdfReader
+from reportlab.pdfgen.canvas import Canvas
+
+from bedside_app import BedsideError
+from bedside_app.domain.languages import language_files, load_language
+from bedside_app.rendering.fonts import missing_font, require_font
+from bedside_app.rendering.pdf_text import draw_lines
+from bedside_app.rendering.shaping import Typeface, isolated, missing_characters, shape
+
+RIGHT_TO_LEFT = Typeface(right_to_left=True)
+
+
+def ink(image):
+    return np.asarray(image.crop(image.point(lambda value: value > 127).getbbox()), dtype=float)
+
+
+def drawn(text, typeface=RIGHT_TO_LEFT):
+    return ink(shape(text, 48, typeface=typeface)[0].image()[0])
+
+
+@pytest.mark.skipif(not features.check("raqm"), reason="Pillow has no Raqm to compare with")
+@pytest.mark.parametrize(
+    ("text", "direction"), [("Rest your eyes.", "ltr"), ("لم أر شيئا 12.", "rtl")]
+)
+def test_a_line_looks_as_raqm_sets_it(text, direction):
+    peer = Image.new("L", (900, 120))
+    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 48)
+    ImageDraw.Draw(peer).text((20, 20), text, font=font, fill=255, direction=direction)
+    ours, theirs = drawn(text, Typeface(right_to_left=direction == "rtl")), ink(peer)
+    assert ours.shape == pytest.approx(theirs.shape, abs=3)
+    columns = min(ours.shape[1], theirs.shape[1])
+    assert np.corrcoef(ours.sum(0)[:columns], theirs.sum(0)[:columns])[0, 1] > 0.9
+
+
+def test_hindi_letters_join_into_one_conjunct():
+    conjunct, apart = (shape(text, 48)[0].width for text in ("क्ष", "कष"))
+    assert conjunct < 0.7 * apart
+
+
+@pytest.mark.parametrize("code", language_files())
+def test_every_shipped_language_has_a_font_and_wraps_without_losing_a_word(code):
+    language = load_language(code)
+    assert missing_font(language) is None
+    text = language.spoken.opening
+    lines = shape(text, 20, width=220, typeface=Typeface.of(language))
+    assert len(lines) > 2
+    assert all(line.width <= 220 and line.image()[0].width <= 230 for line in lines)
+    assert all(-6 <= line.image()[1] <= 10 for line in lines)
+    assert "".join(line.text for line in lines).replace(" ", "") == text.replace(" ", "")
+
+
+def test_a_missing_font_is_named():
+    unassigned_to_any_font = "\N{TANGUT COMPONENT-001}"
+    if not missing_characters(unassigned_to_any_font):
+        pytest.skip("this computer has a font for Tangut")
+    english = load_language()
+    screen = english.screen.model_copy(update={"rest": f"Rest {unassigned_to_any_font}"})
+    tangut = english.model_copy(update={"screen": screen, "fonts": ("Tangut Yinchuan",)})
+    with pytest.raises(BedsideError, match=r"1 of .* U\+18800 TANGUT .* Tangut Yinchuan"):
+        require_font(tangut)
+
+
+def test_an_isolated_id_does_not_take_the_number_after_it():
+    def first_part(text):
+        return drawn(text, Typeface())[:, :40].sum()
+
+    assert first_part(f"{isolated('שלום')} 11") == pytest.approx(first_part("שלום"), rel=0.02)
+    assert first_part("שלום 11") != pytest.approx(first_part("שלום"), rel=0.02)
+    assert not missing_characters(isolated("x"))
+
+
+def test_text_in_a_pdf_is_drawn_and_can_be_copied():
+    file = io.BytesIO()
+    canvas = Canvas(file)
+    below = draw_lines(canvas, shape("<b>Señal</b> (1) 😀 左", 20), 50, 700)
+    draw_lines(canvas, shape("", 20), 50, below)
+    canvas.save()
+    page = PdfReader(file).pages[0]
+    content = page.get_contents().get_data().decode("latin-1")
+    assert page.extract_text().startswith("<b>Señal</b> (1)")
+    assert "😀 左".encode("utf-16-be").hex() in content
+    assert content.count(" c ") + content.count(" c\n") > 50
+    assert below == 672
+
+
+def test_it_needs_no_display_and_says_nothing():
+    env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    code = (
+        "from bedside_app.rendering.shaping import *; kept = shape('x', 20); print(kept[0].width)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert float(done.stdout) == pytest.approx(20 * 1212 / 2048, abs=0.2)  # DejaVu's advance
