@@ -6,9 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
+from models.ordering.available_case import ClassMeans, standardised
 from models.ordering.effort import BUDGET_S, score_seconds
 from models.ordering.problems import Floats, Ints, Problems, batches
-from models.ordering.refit import Spread
 from models.ordering.scorers import make_scorer
 from models.ordering.search import Rule
 
@@ -20,11 +20,10 @@ def order_by_separation(X: Floats, labels: Ints, rule: Rule) -> tuple[Ints, Floa
 
     Lambda is the share of the tests' joint variance that lies within groups. No row is held out.
     """
-    everyone = np.ones((1, len(X)))
-    total = Spread.of(X[None], np.zeros_like(labels)[None], everyone, 1)
-    within = Spread.of(X[None], labels[None], everyone, int(labels.max()) + 1)
-    residuals = np.concatenate([within.residuals * within.norms / total.norms, total.residuals])
-    scatters = residuals.mT @ residuals
+    values, everyone = standardised(X)[None], np.ones((1, len(X)), bool)
+    within = ClassMeans.of(values, labels[None], everyone, int(labels.max()) + 1)
+    total = ClassMeans.of(values, np.zeros_like(labels)[None], everyone, 1)
+    scatters = np.concatenate([within.covariance(), total.covariance()])
     left = list(range(X.shape[1]))
     order, shares = [], []
     for step in range(rule.n_tests or len(left)):
@@ -60,9 +59,9 @@ def best_set(problem: Problems, rule: Rule, start: Ints, *, n_jobs: int | None =
     tested = int(problem.times_tested().sum())
     affordable = BUDGET_S / score_seconds(problem, rule, len(start))
 
-    def best_of(sets: list[tuple[int, ...]]) -> tuple[tuple[int, ...], int]:
+    def best_of(sets: list[tuple[int, ...]]) -> tuple[tuple[int, ...], float]:
         errors = _errors(problem, rule, np.array([[*pinned, *each] for each in sets]), n_jobs)
-        return sets[errors.argmin()], int(errors.min())
+        return sets[errors.argmin()], float(errors.min())
 
     exact = math.comb(len(free), size) <= max(affordable, len(free))
     if exact:

@@ -8,16 +8,24 @@ from threadpoolctl import threadpool_limits
 
 from models.ordering import effort, resampling
 from models.ordering.alternatives import BestSet, best_set, order_by_separation
-from models.ordering.error_rates import error_interval, recommended_length
-from models.ordering.problems import Floats, Ints, Problems, Split, patient_folds
+from models.ordering.error_rates import default_tolerance, error_interval, recommended_length
+from models.ordering.performance import Performance
+from models.ordering.problems import (
+    LARGE_TABLE_FOLDS,
+    Floats,
+    Ints,
+    Problems,
+    Split,
+    patient_folds,
+    selection_splits,
+)
 from models.ordering.refit import is_default_lda
-from models.ordering.search import Rule, forward_search, search_many
+from models.ordering.search import Rule, forward_search, pose, search_many
 
 PERMUTATIONS, RESAMPLES = 1000, 200
-LARGE_TABLE_FOLDS = 10
 _FEWEST_REPEATS = 20  # with fewer permutations, no p-value is under 0.05
 _MOST_SINGLE_FOLDS = 500
-_MOST_SINGLE_FOLDS_WITH_REPEATS = 100
+_MOST_FACTOR_CELLS = 30_000_000  # LDA with gaps keeps rows x tests numbers for each step
 _SLOW_WIDE_SEARCH_S = 2
 _CHANCE_P = 0.05
 
@@ -32,8 +40,9 @@ class Analysis:
     error_intervals: list[tuple[float, float]]
     majority_error: float
     recommended_length: int
+    tolerance: float
     classes: list[Any]
-    confusion: Ints  # true x predicted, nested, at the recommended length
+    performance: Performance  # nested, at the recommended length
     selection_folds: int | None
     nested_folds: int | None
     permutations: int
@@ -43,6 +52,10 @@ class Analysis:
     classical_wilks_lambda: Floats
     classical_error: Floats  # nested
     best_set: BestSet | None
+
+    @property
+    def confusion(self) -> Ints:
+        return self.performance.confusion
 
     @property
     def beats_chance(self) -> bool:
@@ -62,21 +75,20 @@ def analyse(
     permutations: int | None = None,
     resamples: int | None = None,
     set_size: int | None = None,
+    tolerance: float | None = None,
     n_jobs: int | None = None,
     verbose: bool = False,
 ) -> Analysis:
-    """X is (rows, tests), complete. Rows with the same value in `patients` stay in one fold.
+    """X is (rows, tests), with NaN for a test not done.
 
-    Left as None, `folds`, `permutations` and `resamples` suit the table's size.
+    Rows with the same value in `patients` stay in one fold. Left as None, `folds`, `permutations`
+    and `resamples` suit the table's size.
     """
     rule.check(X.shape[1])
     people = np.arange(len(X)) if patients is None else _numbered(patients)
     n_people = int(people.max()) + 1
-    repeats = n_people < len(X)
-    if folds is None and repeats and n_people > _MOST_SINGLE_FOLDS_WITH_REPEATS:
-        folds = LARGE_TABLE_FOLDS
-    splits = patient_folds(y, people, folds or n_people) if folds or repeats else None
-    problem = Problems.single(X, y, splits)
+    folds, splits = selection_splits(y, people, folds)
+    problem = pose(X, y, splits, rule)
     rule = _within_reach(problem, rule, set_size)
     affordable = int(effort.BUDGET_S / effort.search_seconds(problem, rule))
     nested_folds = folds
@@ -93,8 +105,8 @@ def analyse(
     # The matrices are small, and BLAS's own threads would only fight joblib's.
     with threadpool_limits(1, user_api="blas"):
         (order,), (errors,) = forward_search(problem, rule, n_jobs=n_jobs, verbose=verbose)
-        orders, _ = repeat(resampling.without_each_fold(problem, outer), "Nested error", exact=True)
-        classes = resampling.held_out_classes(problem, outer, orders, rule.estimator)
+        nested, _ = repeat(resampling.without_each_fold(problem, outer), "Nested error", exact=True)
+        classes = resampling.held_out_classes(problem, outer, nested, rule.estimator)
         p_value = None
         if permutations:
             shuffles = resampling.shuffled(problem, people, permutations, rng)
@@ -108,21 +120,23 @@ def analyse(
         best = best_set(problem, rule, order[:set_size], n_jobs=n_jobs) if set_size else None
 
     labels = problem.labels[0]
-    error = (classes != labels).mean(axis=1)
+    error = _error_rates(problem, classes)
+    sample = _effective_patients(problem, people)
+    tolerance = default_tolerance(n_people) if tolerance is None else tolerance
     given_anyway = max(len(rule.pinned) - 1, 0)
-    length = given_anyway + recommended_length(error[given_anyway:], n_people)
-    confusion = np.zeros((problem.n_classes,) * 2, np.intp)
-    np.add.at(confusion, (labels, classes[length - 1]), 1)
+    length = given_anyway + recommended_length(error[given_anyway:], sample, tolerance)
+    support = resampling.held_out_support(problem, outer, nested[:, :length], rule.estimator)
     classical_order, wilks_lambda = order_by_separation(X, labels, rule)
     return Analysis(
         order=order,
         selection_error=errors / len(X),
         error=error,
-        error_intervals=[error_interval(rate * n_people, n_people) for rate in error],
+        error_intervals=[error_interval(rate * sample, sample) for rate in error],
         majority_error=float(problem.majority_errors()[0] / len(X)),
         recommended_length=length,
+        tolerance=tolerance,
         classes=problem.classes.tolist(),
-        confusion=confusion,
+        performance=Performance.of(labels, classes[length - 1], support),
         selection_folds=folds,
         nested_folds=nested_folds,
         permutations=permutations,
@@ -133,6 +147,20 @@ def analyse(
         classical_error=classical_error,
         best_set=best,
     )
+
+
+def _error_rates(problem: Problems, classes: Ints) -> Floats:
+    weights = problem.error_weights()[0]
+    return np.asarray(((classes != problem.labels[0]) @ weights / len(weights)).clip(0, 1))
+
+
+def _effective_patients(problem: Problems, people: Ints) -> int:
+    """A balanced error is only as sure as its smallest groups allow."""
+    _, first_rows = np.unique(people, return_index=True)
+    if not problem.balanced:
+        return len(first_rows)
+    _, sizes = np.unique(problem.labels[0, first_rows], return_counts=True)
+    return round(len(sizes) ** 2 / float((1 / sizes).sum()))
 
 
 def _numbered(patients: Any) -> Ints:
@@ -150,7 +178,10 @@ def _within_reach(problem: Problems, rule: Rule, set_size: int | None) -> Rule:
         and max(steps, effort.full_rank_steps(problem)) < problem.X.shape[1]
         and effort.search_seconds(problem, rule) > _SLOW_WIDE_SEARCH_S
     ):
-        return replace(rule, n_tests=steps)
+        rule = replace(rule, n_tests=steps)
+    most = max(_MOST_FACTOR_CELLS // problem.X.size, len(rule.pinned), set_size or 0)
+    if problem.available_case and most < (rule.n_tests or problem.X.shape[1]):
+        rule = replace(rule, n_tests=most)
     return rule
 
 
@@ -164,4 +195,4 @@ def _classical_error(problem: Problems, rule: Rule, folds: list[Split]) -> Float
     labels = problem.labels[0]
     orders = [order_by_separation(problem.X[train], labels[train], rule)[0] for train, _ in folds]
     classes = resampling.held_out_classes(problem, folds, np.array(orders), rule.estimator)
-    return np.asarray((classes != labels).mean(axis=1))
+    return _error_rates(problem, classes)

@@ -12,6 +12,7 @@ BUDGET_S = 10
 RESAMPLED_SHARE = 0.8
 _CELL_S = 1.2e-8
 _FIT_S = 1.5e-3
+_GAPPY_CELL_S = 2e-8  # set high: a table with gaps gets fewer repeats, and so a quick answer
 
 
 def full_rank_steps(problem: Problems) -> int:
@@ -21,17 +22,27 @@ def full_rank_steps(problem: Problems) -> int:
 
 def score_seconds(problem: Problems, rule: Rule, size: int) -> float:
     """To score one set of tests from scratch."""
+    if problem.available_case and is_default_lda(rule.estimator):
+        return _available_case_seconds(problem, size, size)
     return problem.cells(size) * size / 4 * _CELL_S + _refit_seconds(problem, rule, size)
 
 
 def search_seconds(problem: Problems, rule: Rule) -> float:
     """To order the tests once."""
     n_rows, n_columns = problem.X.shape
+    if problem.available_case and is_default_lda(rule.estimator):
+        return _available_case_seconds(problem, n_columns, rule.n_tests or n_columns)
     seconds = 0 if problem.splits is None else problem.n_folds * n_rows * n_columns * _CELL_S
     for step in range(rule.n_tests or n_columns):
         left = n_columns - step
         seconds += problem.cells(left) * _CELL_S + left * _refit_seconds(problem, rule, step + 1)
     return seconds
+
+
+def _available_case_seconds(problem: Problems, n_columns: int, steps: int) -> float:
+    fits = 0 if problem.splits is None else 2 * problem.n_folds
+    passes = fits + steps * (problem.n_classes + 4 + steps / 4)
+    return len(problem.X) * n_columns * passes * _GAPPY_CELL_S
 
 
 def _refit_seconds(problem: Problems, rule: Rule, size: int) -> float:

@@ -21,12 +21,20 @@ def error_interval(errors: float, n: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def recommended_length(error_by_length: Iterable[float], n: int) -> int:
-    """The fewest tests whose error rate is within one standard error of the lowest.
+def default_tolerance(n: int) -> float:
+    """The added error that a shorter battery is worth: two of `n` patients, but 2 to 5 points."""
+    return min(max(2 / n, 0.02), 0.05)
+
+
+def recommended_length(
+    error_by_length: Iterable[float], n: int, tolerance: float | None = None
+) -> int:
+    """The fewest tests whose error is within one standard error, or `tolerance`, of the lowest.
 
     `error_by_length` holds the rates with 1, 2, ... tests, among `n` patients.
     """
     rates = list(error_by_length)
     lowest = min(rates)
-    good_enough = lowest + math.sqrt(lowest * (1 - lowest) / n)
+    tolerance = default_tolerance(n) if tolerance is None else tolerance
+    good_enough = lowest + max(math.sqrt(lowest * (1 - lowest) / n), tolerance) + 1e-12
     return next(length for length, rate in enumerate(rates, 1) if rate <= good_enough)

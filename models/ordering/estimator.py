@@ -21,7 +21,8 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
     """Order tests so that each adds the most cross-validated accuracy to those before it.
 
     Ties go to the earlier column. With the default classifier nothing is refitted, yet the
-    result is that of a loop over scikit-learn's `LinearDiscriminantAnalysis()`.
+    result is that of a loop over scikit-learn's `LinearDiscriminantAnalysis()`. NaN is a test
+    not done: the row is then judged on the tests that it has.
 
     Parameters
     ----------
@@ -35,6 +36,8 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
         How long each test takes. If given, accuracy gained per minute decides.
     n_tests : int, default=None
         Stop after this many tests. None orders them all.
+    balanced : bool, default=False
+        Let every class weigh the same, in the error and in the default classifier's priors.
     n_jobs : int, default=None
         Cores for joblib, which classifiers other than the default use.
     verbose : bool, default=False
@@ -63,6 +66,7 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
         pinned: Sequence[int] | None = None,
         minutes: Sequence[float] | None = None,
         n_tests: int | None = None,
+        balanced: bool = False,
         n_jobs: int | None = None,
         verbose: bool = False,
     ) -> None:
@@ -71,12 +75,15 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
         self.pinned = pinned
         self.minutes = minutes
         self.n_tests = n_tests
+        self.balanced = balanced
         self.n_jobs = n_jobs
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """X is (patients, tests). Rows that share a value of `groups` are one patient's visits."""
-        X, y = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        X, y = validate_data(
+            self, X, y, dtype=np.float64, ensure_min_samples=2, ensure_all_finite="allow-nan"
+        )
         check_classification_targets(y)
         rule = Rule(
             estimator=self.estimator,
@@ -85,7 +92,7 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
             n_tests=self.n_tests,
         )
         rule.check(X.shape[1])
-        problem = Problems.single(X, y, self._splits(X, y, groups))
+        problem = Problems.single(X, y, self._splits(X, y, groups), balanced=self.balanced)
         if problem.n_classes < 2:
             raise ValueError("y has only one class, and ordering tests needs two or more")
         # On a busy machine BLAS's threads wait for each other. Stopping them takes a millisecond.
@@ -114,7 +121,7 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
 
     def transform(self, X: Any) -> Any:
         check_is_fitted(self)
-        return validate_data(self, X, reset=False)[:, self.order_]
+        return validate_data(self, X, reset=False, ensure_all_finite="allow-nan")[:, self.order_]
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         check_is_fitted(self)
@@ -123,5 +130,6 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
+        tags.input_tags.allow_nan = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags

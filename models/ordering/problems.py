@@ -14,17 +14,21 @@ Split = tuple[Ints, Ints]
 
 # Numbers per working array: small enough to stay in the processor's cache.
 BATCH_CELLS = 200_000
+LARGE_TABLE_FOLDS = 10
+_MOST_SINGLE_FOLDS_WITH_REPEATS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
 class Problems:
     """Variants that differ in their labels (permutations) or their rows (folds, resamples).
 
-    X        (rows, tests)
+    X        (rows, tests), with NaN for a test not done
     classes  the names of the classes, sorted
     labels   (problems, rows), as positions in `classes`
     present  (problems, rows): the rows that each problem may see
     splits   training and test rows, before absent ones are taken out. None is leave-one-out
+    balanced        each class weighs the same in the errors, and in LDA's priors
+    available_case  LDA is that of `available_case.py`, as gaps and `balanced` need
     """
 
     X: Floats
@@ -32,14 +36,25 @@ class Problems:
     labels: Ints
     present: Mask
     splits: Sequence[Split] | None
+    balanced: bool = False
+    available_case: bool = False
 
     @classmethod
-    def single(cls, X: Floats, y: Any, splits: Sequence[Split] | None = None) -> "Problems":
+    def single(
+        cls, X: Floats, y: Any, splits: Sequence[Split] | None = None, *, balanced: bool = False
+    ) -> "Problems":
         classes, codes = np.unique(y, return_inverse=True)
         if splits is not None and _leaves_one_out(splits, len(X)):
             splits = None
-        present = np.ones((1, len(X)), bool)
-        return cls(X=X, classes=classes, labels=codes[None], present=present, splits=splits)
+        return cls(
+            X=X,
+            classes=classes,
+            labels=codes[None],
+            present=np.ones((1, len(X)), bool),
+            splits=splits,
+            balanced=balanced,
+            available_case=balanced or bool(np.isnan(X).any()),
+        )
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -82,9 +97,19 @@ class Problems:
             times = np.bincount(tested, minlength=len(self.X))
         return times * self.present
 
+    def error_weights(self) -> Floats:
+        """(problems, rows): what one wrong prediction of each row counts for."""
+        if not self.balanced:
+            return self.present.astype(float)
+        sizes = class_weights(self.labels, self.present, self.n_classes).sum(-1)
+        even = sizes.sum(-1, keepdims=True) / (sizes > 0).sum(-1, keepdims=True)
+        own = np.take_along_axis(sizes, self.labels, 1)
+        return np.asarray(self.present * even / np.maximum(own, 1))
+
     def majority_errors(self) -> Floats:
         """(problems,): the errors made by always naming the largest class."""
-        sizes = class_weights(self.labels, self.times_tested(), self.n_classes).sum(-1)
+        weights = self.times_tested() * self.error_weights()
+        sizes = class_weights(self.labels, weights, self.n_classes).sum(-1)
         errors: Floats = sizes.sum(-1) - sizes.max(-1)
         return errors
 
@@ -103,6 +128,24 @@ def patient_folds(y: Any, patients: Any, n_folds: int) -> list[Split]:
     place = np.lexsort((first_row, np.asarray(y)[first_row])).argsort()
     fold = place[patient] % n_folds
     return [(np.flatnonzero(fold != f), np.flatnonzero(fold == f)) for f in range(n_folds)]
+
+
+def selection_splits(
+    y: Any, people: Ints, folds: int | None
+) -> tuple[int | None, list[Split] | None]:
+    """The number of folds in which tests are chosen, and their rows. None is one at a time."""
+    n_people = len(np.unique(people))
+    repeats = n_people < len(people)
+    if folds is None and repeats and n_people > _MOST_SINGLE_FOLDS_WITH_REPEATS:
+        folds = LARGE_TABLE_FOLDS
+    return folds, patient_folds(y, people, folds or n_people) if folds or repeats else None
+
+
+def separates_without_scatter(column: Floats, labels: Any) -> bool:
+    """Whether the test has one value in each class, and not the same in all."""
+    taken = ~np.isnan(column)
+    pairs = set(zip(np.asarray(labels)[taken].tolist(), column[taken].tolist(), strict=True))
+    return len(pairs) == len({label for label, _ in pairs}) and len(set(column[taken])) > 1
 
 
 def batches(count: int, cells_each: int) -> Iterator[slice]:

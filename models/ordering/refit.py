@@ -1,12 +1,10 @@
 """Fitting a classifier afresh: any one by scikit-learn, or many discriminants at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from models.ordering.problems import Floats, Ints, Mask, Split, batches, class_weights
 
@@ -17,22 +15,57 @@ TIE_TOLERANCE = 1e-6
 
 
 def is_default_lda(estimator: Any) -> bool:
-    return estimator is None or (
-        type(estimator) is LinearDiscriminantAnalysis
+    if estimator is None:
+        return True
+    lda = _new_lda()
+    return (
+        type(estimator) is type(lda)
         and estimator.priors is None
-        and estimator.get_params() == LinearDiscriminantAnalysis().get_params()
+        and estimator.get_params() == lda.get_params()
     )
+
+
+def _new_lda() -> Any:
+    # scikit-learn takes a second to import, and most tables never need it.
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    return LinearDiscriminantAnalysis()
+
+
+def fits_by_pattern(
+    estimator: Any, X: Floats, y: Any, split: Split
+) -> Iterator[tuple[Mask, Any, Floats]]:
+    """For the test rows with each pattern of gaps: which they are, their classifier, and their X.
+
+    It is fitted on the tests that they have, from the training rows that have all of those.
+    """
+    from sklearn.base import clone
+    from sklearn.dummy import DummyClassifier
+
+    train, test = split
+    has = ~np.isnan(X)
+    for pattern in np.unique(has[test], axis=0):
+        alike = (has[test] == pattern).all(1)
+        rows = train[has[train][:, pattern].all(1)]
+        if pattern.any() and len(np.unique(y[rows])) > 1:
+            fitted = clone(estimator).fit(X[rows][:, pattern], y[rows])
+        else:
+            fitted = DummyClassifier().fit(train, y[train])
+        yield alike, fitted, X[test[alike]][:, pattern]
 
 
 def predict_by_sklearn(estimator: Any, X: Floats, y: Any, split: Split) -> Any:
     train, test = split
     if not is_default_lda(estimator):
-        return clone(estimator).fit(X[train], y[train]).predict(X[test])
+        predicted = np.empty_like(y[test])
+        for alike, fitted, values in fits_by_pattern(estimator, X, y, split):
+            predicted[alike] = fitted.predict(values)
+        return predicted
     classes, sizes = np.unique(y[train], return_counts=True)
     if len(train) > len(classes) > 1:
         try:
             with np.errstate(invalid="ignore"):
-                return LinearDiscriminantAnalysis().fit(X[train], y[train]).predict(X[test])
+                return _new_lda().fit(X[train], y[train]).predict(X[test])
         except IndexError:
             pass  # scikit-learn's way of saying that nothing varies within a class
     return np.full(len(test), classes[sizes.argmax()])

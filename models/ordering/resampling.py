@@ -1,13 +1,20 @@
 """The whole ordering repeated: without each fold, with shuffled labels, and on subsamples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.special import log_softmax
 
+from models.ordering.available_case import AvailableCaseLda
 from models.ordering.effort import RESAMPLED_SHARE
-from models.ordering.problems import Ints, Problems, Split
-from models.ordering.refit import is_default_lda, predict_by_lda, predict_by_sklearn
+from models.ordering.problems import Floats, Ints, Problems, Split
+from models.ordering.refit import (
+    fits_by_pattern,
+    is_default_lda,
+    predict_by_lda,
+    predict_by_sklearn,
+)
 
 
 def without_each_fold(problem: Problems, folds: Sequence[Split]) -> Problems:
@@ -21,9 +28,13 @@ def held_out_classes(
     problem: Problems, folds: Sequence[Split], orders: Ints, estimator: Any
 ) -> Ints:
     """(steps, rows): each row's class by the first tests of its own fold's order."""
+    classes = np.empty((orders.shape[1], len(problem.X)), np.intp)
+    if problem.available_case and is_default_lda(estimator):
+        for line, lda in zip(classes, _along_orders(problem, folds, orders), strict=True):
+            line[lda.rows] = (lda.distances + lda.priors)[:, 0].argmin(0)
+        return classes
     labels = np.broadcast_to(problem.labels, (len(folds), len(problem.X)))
     tested = np.concatenate([test for _, test in folds])
-    classes = np.empty((orders.shape[1], len(problem.X)), np.intp)
     for step, line in enumerate(classes):
         columns = orders[:, : step + 1]
         if is_default_lda(estimator):
@@ -38,6 +49,43 @@ def held_out_classes(
             ]
         line[tested] = np.concatenate(predicted)
     return classes
+
+
+def held_out_support(
+    problem: Problems, folds: Sequence[Split], orders: Ints, estimator: Any
+) -> Floats:
+    """(rows, classes): how probable each class is, from all the tests of the row's fold's order.
+
+    LDA's priors are left out. Holding a row out lowers its own class's, which would bias an AUC.
+    A classifier that gives no probabilities has NaN.
+    """
+    support = np.zeros((len(problem.X), problem.n_classes))
+    if is_default_lda(estimator):
+        *_, lda = _along_orders(problem, folds, orders)
+        support[lda.rows] = log_softmax(-lda.distances[:, 0].T / 2, axis=1)
+        return support
+    if not hasattr(estimator, "predict_proba"):
+        return support + np.nan
+    for columns, fold in zip(orders, folds, strict=True):
+        fits = fits_by_pattern(estimator, problem.X[:, columns], problem.labels[0], fold)
+        for alike, fitted, values in fits:
+            support[np.ix_(fold[1][alike], fitted.classes_)] = fitted.predict_proba(values)
+    return support
+
+
+def _along_orders(
+    problem: Problems, folds: Sequence[Split], orders: Ints
+) -> Iterator[AvailableCaseLda]:
+    """The held-out rows after each step of their own folds' orders."""
+    outer = Problems.single(problem.X, problem.labels[0], folds)
+    columns = np.arange(problem.X.shape[1])[None]
+    lda = AvailableCaseLda(outer, columns, equal_priors=problem.balanced)
+    by_row = np.empty((len(problem.X), orders.shape[1]), np.intp)
+    for order, (_, test) in zip(orders, folds, strict=True):
+        by_row[test] = order
+    for tests in by_row[lda.rows].T:
+        lda.add(tests[None])
+        yield lda
 
 
 def shuffled(problem: Problems, patients: Ints, count: int, rng: np.random.Generator) -> Problems:

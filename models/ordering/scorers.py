@@ -5,14 +5,18 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.utils.parallel import Parallel, delayed
+from numpy.typing import NDArray
 
+from models.ordering.available_case import AvailableCaseLda
 from models.ordering.closed_form import Folds, LeaveOneOut
 from models.ordering.problems import Floats, Ints, Mask, Problems, batches
 from models.ordering.refit import is_default_lda, predict_by_lda, predict_by_sklearn
 
+# Counts of rows, which are weighted if the classes are balanced.
+Errors = NDArray[Any]
 # Given the fewest and the most errors that each candidate may have: which could still win?
 Contenders = Callable[[Ints, Ints], Mask]
+_DIGITS = 8  # so that equal weighted errors tie
 
 
 class Scorer(ABC):
@@ -24,7 +28,7 @@ class Scorer(ABC):
         self.remaining = columns
 
     @abstractmethod
-    def errors(self, count: int, contenders: Contenders) -> Ints:
+    def errors(self, count: int, contenders: Contenders) -> Errors:
         """For the first `count` remaining tests. One that cannot win may get an upper bound."""
 
     def add(self, positions: Ints) -> Ints:
@@ -41,9 +45,29 @@ def make_scorer(
     problems: Problems, columns: Ints, *, estimator: Any, exact: bool, n_jobs: int | None = None
 ) -> Scorer:
     """Without `exact`, LDA's ties are not broken as scikit-learn's rounding would break them."""
-    if is_default_lda(estimator):
-        return _LdaScorer(problems, columns, exact)
-    return _LoopScorer(problems, columns, estimator, n_jobs)
+    if not is_default_lda(estimator):
+        return _LoopScorer(problems, columns, estimator, n_jobs)
+    if problems.available_case:
+        return _AvailableCaseScorer(problems, columns)
+    return _LdaScorer(problems, columns, exact)
+
+
+class _AvailableCaseScorer(Scorer):
+    def __init__(self, problems: Problems, columns: Ints) -> None:
+        super().__init__(problems, columns)
+        self._lda = AvailableCaseLda(problems, columns, equal_priors=problems.balanced)
+        self._weights = problems.error_weights()[:, None, self._lda.rows]
+        self._left = np.tile(np.arange(columns.shape[1]), (len(problems), 1))
+
+    def errors(self, count: int, contenders: Contenders) -> Errors:
+        errors = (self._weights @ self._lda.wrong_with_each_test())[:, 0].round(_DIGITS)
+        return np.take_along_axis(errors, self._left[:, :count], 1)
+
+    def add(self, positions: Ints) -> Ints:
+        kept = super().add(positions)
+        self._lda.add(np.take_along_axis(self._left, positions[:, None], 1))
+        self._left = np.take_along_axis(self._left, kept, 1)
+        return kept
 
 
 class _LdaScorer(Scorer):
@@ -53,7 +77,7 @@ class _LdaScorer(Scorer):
         self._engine = (LeaveOneOut if problems.splits is None else Folds)(problems, columns)
         self._fold_sizes = np.array([len(test) for _, test in problems.splits or ()] or [1])
 
-    def errors(self, count: int, contenders: Contenders) -> Ints:
+    def errors(self, count: int, contenders: Contenders) -> Errors:
         wrong, doubtful = self._engine.judge(count, exact=self._exact)
         fewest: Ints = (wrong * ~doubtful).sum(-1)
         if not doubtful.any():
@@ -92,7 +116,9 @@ class _LoopScorer(Scorer):
         self._estimator = estimator
         self._n_jobs = n_jobs
 
-    def errors(self, count: int, contenders: Contenders) -> Ints:
+    def errors(self, count: int, contenders: Contenders) -> Errors:
+        from sklearn.utils.parallel import Parallel, delayed
+
         errors = Parallel(n_jobs=self._n_jobs)(
             delayed(_count_errors)(
                 self._estimator, self.problems.X[:, [*chosen, candidate]], self.problems, problem
@@ -100,14 +126,14 @@ class _LoopScorer(Scorer):
             for problem, chosen in enumerate(self.chosen)
             for candidate in self.remaining[problem, :count]
         )
-        return np.array(errors).reshape(-1, count)
+        return np.array(errors).round(_DIGITS).reshape(-1, count)
 
 
-def _count_errors(estimator: Any, X: Floats, problems: Problems, problem: int) -> int:
-    y = problems.classes[problems.labels[problem]]
+def _count_errors(estimator: Any, X: Floats, problems: Problems, problem: int) -> float:
+    y, weights = problems.classes[problems.labels[problem]], problems.error_weights()[problem]
     splits = (problems.split(problem, fold) for fold in range(problems.n_folds))
     return sum(
-        int(np.count_nonzero(predict_by_sklearn(estimator, X, y, split) != y[split[1]]))
-        for split in splits
-        if len(split[1])
+        float(weights[test] @ (predict_by_sklearn(estimator, X, y, (train, test)) != y[test]))
+        for train, test in splits
+        if len(test)
     )

@@ -1,7 +1,7 @@
 """Algorithm 1: at each step, add the test that leaves the fewest cross-validated errors."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -9,7 +9,16 @@ import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
-from models.ordering.problems import BATCH_CELLS, Floats, Ints, Mask, Problems, batches
+from models.ordering.problems import (
+    BATCH_CELLS,
+    Floats,
+    Ints,
+    Mask,
+    Problems,
+    Split,
+    batches,
+    separates_without_scatter,
+)
 from models.ordering.refit import is_default_lda
 from models.ordering.scorers import make_scorer
 
@@ -24,6 +33,7 @@ class Rule:
     pinned: tuple[int, ...] = ()
     minutes: Floats | None = None
     n_tests: int | None = None
+    balanced: bool = False
 
     def check(self, n_columns: int) -> None:
         if len(set(self.pinned) & set(range(n_columns))) != len(self.pinned):
@@ -43,6 +53,14 @@ class Rule:
         minutes = np.ones(n_columns) if self.minutes is None else self.minutes
         free = [c for c in np.argsort(minutes, kind="stable") if c not in self.pinned]
         return np.array([*self.pinned, *free])
+
+
+def pose(X: Floats, y: Any, splits: Sequence[Split] | None, rule: Rule) -> Problems:
+    """One table as a problem. scikit-learn's LDA would ignore a sign that separates perfectly."""
+    problem = Problems.single(X, y, splits, balanced=rule.balanced)
+    if any(separates_without_scatter(column, problem.labels[0]) for column in X.T):
+        return replace(problem, available_case=True)
+    return problem
 
 
 def forward_search(

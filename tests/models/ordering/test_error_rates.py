@@ -20,3 +20,9 @@ def test_a_small_gain_counts_only_in_a_large_cohort():
     assert recommended_length(rates, 49) == 2
     assert recommended_length(rates, 4900) == 3
     assert recommended_length([0.2, 0, 0], 10) == 2
+
+
+def test_a_gain_within_the_tolerance_never_counts():
+    rates = [0.2, 0.04, 0.03, 0.027]
+    assert recommended_length(rates, 10_000) == 2
+    assert recommended_length(rates, 10_000, tolerance=0) == 4
