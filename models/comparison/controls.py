@@ -8,6 +8,7 @@ import numpy as np
 
 from models.comparison.norms import Norms, Sums, TaskNorm, fingerprint
 from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, CohortVisit, Measurement, Readings
+from models.thresholds.identity import TestName
 from models.thresholds.scale import Scale
 
 # Assumed scatter of healthy people. It only weighs short runs against full tests.
@@ -29,7 +30,7 @@ def build_norms(
     found: dict[str, list[tuple[CohortVisit, Measurement]]] = defaultdict(list)
     for visit in controls:
         for test, measurement in visit.measurements.items():
-            found[test.rpartition("_")[0]].append((visit, measurement))
+            found[TestName.parse(test).task].append((visit, measurement))
     tasks = {task: _task_norm(found[task], scales[task]) for task in scales if task in found}
     if not tasks:
         return None

@@ -225,9 +225,7 @@ def against_controls(
 ) -> Standing:
     """`alpha` is this one test's chance of a false flag."""
     variance = expected.sd**2
-    value = scale.top if test.threshold is None else scale.to_log(test.threshold)
-    if test.threshold is None and test.status == "partial" and test.low is not None:
-        value = scale.to_log(test.low)
+    value = test.log_level(scale)
     if test.status == "partial" and test.low is not None:
         # The controls' scatter holds the error of a full test. A short run has more.
         error = (value - scale.to_log(test.low)) / 1.96

@@ -28,6 +28,10 @@ class Measurement:
     high: float | None = None  # None beside a `low` means that the interval passes the range
     status: Literal["complete", "partial", "beyond_range"] = "complete"
 
+    def log_level(self, scale: Scale) -> float:
+        """As one number, for methods that take no bounds: a bound counts as the level itself."""
+        return scale.to_log(self.threshold or self.low or scale.easiest)
+
 
 @dataclass(frozen=True)
 class CohortVisit:

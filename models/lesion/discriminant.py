@@ -34,7 +34,6 @@ _ALIKE_ODDS = 0.5
 class Discriminant:
     means: Array  # groups x tests
     covariance: Array  # of a new patient about those means, with the doubt about them
-    log_priors: Array
 
     def belief(self) -> Belief:
         return Belief.before_testing(self.means, self.covariance)
@@ -80,10 +79,9 @@ def fit_discriminant(
             group_count - 1 + _GUESS_GROUPS
         )
 
-    counts = membership.sum(axis=1) + 1
     covariance = within + own_doubt.mean(axis=0)
     means = _draw_look_alikes_together(means, doubt, between)
-    return Discriminant(means, (covariance + covariance.T) / 2, np.log(counts / counts.sum()))
+    return Discriminant(means, (covariance + covariance.T) / 2)
 
 
 def _group_means(

@@ -10,18 +10,25 @@ from pydantic import Field, model_validator
 
 from models.lesion.belief import Belief, normalise_logs
 from models.lesion.stored import Stored, StoredFile
+from models.thresholds.identity import LESION_RELATIVE, TestName
 from models.thresholds.psychometric import Array
 
 MAX_MODEL_BYTES = 5_000_000
 REFERENCE_PATH = Path(__file__).with_name("reference_model.json")
 
+_MAX_GROUPS, _MAX_TESTS = 100, 200
+_MIN_VARIANCE = 1e-7
+
 Rate = Annotated[float, Field(ge=0, le=1)]
+_Log10 = Annotated[float, Field(ge=-8, le=8)]
+_Count = Annotated[int, Field(ge=1, le=10**7)]
+_Name = Annotated[str, Field(min_length=1, max_length=500)]
 
 
 class Norm(Stored):
     """One task's log10 thresholds in a clinic's controls, both fields together."""
 
-    mean: Annotated[float, Field(ge=-6, le=6)]
+    mean: _Log10
     sd: Annotated[float, Field(gt=0, le=6)]
     controls: Annotated[int, Field(ge=2, le=10**7)]
 
@@ -41,35 +48,45 @@ class Validation(Stored):
 
 
 class LesionModel(StoredFile):
+    """Version 2 added `priors`, and with it the controls as a group."""
+
     format: Literal["bedside-model"] = "bedside-model"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     basis: Literal["simulated", "clinic"]
     date: datetime.date
-    group_counts: Annotated[dict[str, Annotated[int, Field(ge=1)]], Field(min_length=2)]
-    # Groups that the model cannot tell apart because neither has a motion deficit.
+    group_counts: Annotated[dict[_Name, _Count], Field(min_length=2, max_length=_MAX_GROUPS)]
+    # Groups that the model cannot tell apart because none has a motion deficit.
     no_deficit_groups: list[str] = Field(default_factory=list)
-    order: Annotated[list[str], Field(min_length=1)]
-    recommended_length: Annotated[int, Field(ge=1)]
+    # Each group's weight before any test. None is its count plus one.
+    priors: list[Annotated[float, Field(ge=1e-6, le=1)]] | None = None
+    order: Annotated[list[str], Field(min_length=1, max_length=_MAX_TESTS)]
+    recommended_length: _Count
     validation: Validation | None  # None for a simulated cohort, whose error means nothing
     norms: dict[str, Norm] = Field(default_factory=dict)  # by task; from real controls only
     stimulus: dict[str, float]
     stimulus_assumed: bool = False  # a table came without its stimulus settings
-    means: list[list[float]]  # log10 thresholds: groups x tests, the tests as in `trained_tests`
-    covariance: list[list[float]]
-    temperature: Annotated[float, Field(gt=0)] = 1  # above 1, evidence counts for less
+    means: list[list[_Log10]]  # of thresholds: groups x tests, the tests as in `trained_tests`
+    covariance: list[list[Annotated[float, Field(ge=-100, le=100)]]]
+    temperature: Annotated[float, Field(ge=0.01, le=100)] = 1  # above 1, evidence counts for less
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         tests = len(self.covariance)
         shapes = [[len(row) for row in rows] for rows in (self.means, self.covariance)]
         distinct = len(self.order) == len(set(self.order)) >= tests > 0
-        if shapes != [[tests] * len(self.groups), [tests] * tests] or not distinct:
+        if not distinct or shapes != [[tests] * len(self.groups), [tests] * tests]:
             raise ValueError("its means and covariance do not match its groups and order")
+        if any(TestName.parse(test).side not in LESION_RELATIVE for test in self.order):
+            raise ValueError("its order must hold contra and ipsi tests alone")
         matrix = np.array(self.covariance)
-        if not np.allclose(matrix, matrix.T) or np.linalg.eigvalsh(matrix).min() <= 0:
+        if not np.allclose(matrix, matrix.T) or np.linalg.eigvalsh(matrix).min() < _MIN_VARIANCE:
             raise ValueError("its covariance is not symmetric and positive definite")
         if not set(self.no_deficit_groups) <= set(self.groups):
             raise ValueError("its no_deficit_groups are not among its groups")
+        if len(set(self.no_deficit_groups)) < len(self.no_deficit_groups):
+            raise ValueError("its no_deficit_groups name a group twice")
+        if self.priors is not None and len(self.priors) != len(self.groups):
+            raise ValueError("it needs one prior for each group")
         if self.validation and len(self.validation.error_by_length) != tests:
             raise ValueError("it needs one nested error for each length")
         return self
@@ -93,8 +110,8 @@ class LesionModel(StoredFile):
         return Belief.before_testing(np.array(self.means), np.array(self.covariance))
 
     def probabilities(self, belief: Belief) -> Array:
-        counts = np.array(list(self.group_counts.values()))
-        return normalise_logs(np.log(counts + 1) + belief.log_evidence / self.temperature)
+        priors = self.priors or [count + 1 for count in self.group_counts.values()]
+        return normalise_logs(np.log(priors) + belief.log_evidence / self.temperature)
 
     def pooled(self, by_group: Array) -> Array:
         """Sums an array's first axis from groups into findings."""

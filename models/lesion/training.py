@@ -1,86 +1,41 @@
-"""A clinic's model from its cohort: the fit, its order, its calibration and its nested error."""
+"""A clinic's model from its cohort: the fit, its calibration and its nested error."""
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import bdtrc, log_softmax
+from scipy.special import bdtrc
 
 from models.comparison.controls import build_norms
-from models.lesion.belief import Belief
+from models.lesion.belief import normalise_logs
 from models.lesion.cohort import CohortVisit, Readings
-from models.lesion.discriminant import Discriminant, Labels, fit_discriminant
+from models.lesion.discriminant import Labels
+from models.lesion.held_out import LabelledReadings, evidence_by_step
 from models.lesion.model import ErrorRate, LesionModel, Norm, Validation
+from models.lesion.priors import group_priors
 from models.ordering.error_rates import error_interval, recommended_length
+from models.ordering.problems import selection_splits
+from models.ordering.search import Rule, forward_search, pose
+from models.thresholds.identity import TestName
 from models.thresholds.psychometric import Array
 from models.thresholds.scale import Scale
 
 MIN_PATIENTS_PER_TEST = 3
 ENOUGH_TAKERS = f"by {MIN_PATIENTS_PER_TEST} patients or more, with one from every group"
-_FOLDS = 10
-_LARGE_COHORT, _LARGE_COHORT_FOLDS = 150, 5
-_TEMPERATURES = np.geomspace(0.7, 4, 36)
-# A small cohort says little about its own calibration, so the temperature is held near 1.
-_TEMPERATURE_SD_LN = 0.25
 _CHANCE_P = 0.05
 
 
-@dataclass(frozen=True)
-class _Cohort:
-    readings: Readings
-    labels: Labels
-    patients: Labels  # numbered group by group, so that dealing them out balances the folds
-    group_count: int
+@dataclass(frozen=True, kw_only=True)
+class Battery:
+    """What `models.ordering.analysis` recommends, and the rule by which it chose."""
 
-    @property
-    def weights(self) -> Array:
-        return np.asarray(1 / np.bincount(self.patients)[self.patients])
-
-    def rows(self, chosen: Labels) -> "_Cohort":
-        parts = self.readings.rows(chosen), self.labels[chosen], self.patients[chosen]
-        return _Cohort(*parts, self.group_count)
-
-    def fit(self) -> Discriminant:
-        return fit_discriminant(self.readings, self.labels, self.weights, self.group_count)
-
-    def folds(self) -> Iterator[tuple["_Cohort", "_Cohort"]]:
-        """Training and held-out parts. All visits of a patient fall on one side."""
-        people, rank = np.unique(self.patients, return_inverse=True)
-        count = min(len(people), _FOLDS if len(people) < _LARGE_COHORT else _LARGE_COHORT_FOLDS)
-        for fold in range(count):
-            held = rank % count == fold
-            yield self.rows(np.flatnonzero(~held)), self.rows(np.flatnonzero(held))
-
-
-@dataclass(frozen=True)
-class _HeldOut:
-    """Visits, each with the belief of a model that never saw its patient."""
-
-    cohort: _Cohort
-    belief: Belief
-    log_priors: Array
-
-    @classmethod
-    def of(cls, cohort: _Cohort, fitted: Discriminant) -> "_HeldOut":
-        return cls(cohort, fitted.belief(), fitted.log_priors)
-
-    def observe(self, test: int) -> "_HeldOut":
-        belief = self.belief.observe(test, self.cohort.readings.test(test))
-        return _HeldOut(self.cohort, belief, self.log_priors)
-
-    def errors_with(self, test: int, temperature: float = 1) -> float:
-        """Patients misclassified, were this test added."""
-        tilted = self.cohort.readings.test(test).tilt(*self.belief.marginal(test))
-        score = self.log_priors + (self.belief.log_evidence + tilted.log_evidence) / temperature
-        return float(self.cohort.weights @ (score.argmax(axis=1) != self.cohort.labels))
-
-    def fit_by_temperature(self) -> Array:
-        scores = self.log_priors + self.belief.log_evidence / _TEMPERATURES[:, None, None]
-        labels = self.cohort.labels
-        truth = log_softmax(scores, axis=-1)[:, np.arange(len(labels)), labels]
-        return np.asarray(truth @ self.cohort.weights)
+    tests: Sequence[str]  # the candidates, as the rule numbers them
+    rule: Rule
+    folds: int | None
+    order: Sequence[str]
+    length: int
 
 
 def train(
@@ -89,47 +44,68 @@ def train(
     scales: Mapping[str, Scale],
     stimulus: Mapping[str, float],
     controls: Sequence[CohortVisit] = (),
+    battery: Battery | None = None,
     stimulus_assumed: bool = False,
     validate: bool = True,
 ) -> LesionModel:
     """`scales` lists `<task>_contra`, `<task>_ipsi`, task by task. ValueError names a bad cohort.
 
-    A visit with no scored test tells nothing and is left out. A test that too few took goes
-    last in the order, and is not among the model's `trained_tests`. Row order does not matter.
+    Two or more controls form a group, which leads `no_deficit_groups`. A visit with no scored test
+    is left out. With no `battery`, Algorithm 1 orders the tests that enough patients took. Any
+    other test goes last, and is not among the model's `trained_tests`.
     """
-    visits = sorted(
-        (visit for visit in visits if visit.measurements.keys() & scales.keys()),
-        key=lambda visit: (visit.group, visit.patient, repr(sorted(visit.measurements.items()))),
-    )
-    counts = _count_patients(visits)
+    visits, healthy = _in_order(visits, scales), _in_order([*map(as_patient, controls)], scales)
+    healthy = healthy if len({visit.patient for visit in healthy}) > 1 else []
+    everyone = visits + healthy
+    counts = _count_patients(everyone)
     groups, names = list(counts), list(scales)
-    numbers = {patient: n for n, patient in enumerate(dict.fromkeys(v.patient for v in visits))}
-    cohort = _Cohort(
-        Readings.of([visit.measurements for visit in visits], scales),
-        np.array([groups.index(visit.group) for visit in visits]),
-        np.array([numbers[visit.patient] for visit in visits]),
+    numbers = {patient: n for n, patient in enumerate(dict.fromkeys(v.patient for v in everyone))}
+    cohort = LabelledReadings(
+        Readings.of([visit.measurements for visit in everyone], scales),
+        np.array([groups.index(visit.group) for visit in everyone]),
+        np.array([numbers[visit.patient] for visit in everyone]),
         len(groups),
     )
-    # A group's mean on a test that none of it took would be only a guess.
-    tests = [
-        test
-        for test, done in enumerate(cohort.readings.done.T)
-        if len(set(cohort.patients[done])) >= MIN_PATIENTS_PER_TEST
-        and len(set(cohort.labels[done])) == len(groups)
-    ]
-    if not tests:
-        raise ValueError(f"No test was taken {ENOUGH_TAKERS}.")
+    control = len(groups) - 1 if healthy else None
+    # The order tells lesion groups apart. Controls join in only against a single one.
+    in_ordering = (cohort.labels != control) | (len(groups) == 2)
+    tests = battery.tests if battery else _taken_enough(cohort, in_ordering, names)
+    levels = log_levels(everyone, {test: scales[test] for test in tests})
 
-    fitted = cohort.fit()
-    order, temperature = _order_and_calibrate(cohort, tests)
-    validation = _validate(cohort, tests, max(counts.values())) if validate else None
-    errors = [rate.error for rate in validation.error_by_length] if validation else None
+    def order_from(rows: Labels) -> list[int]:
+        rows = rows[in_ordering[rows]]
+        rule, folds = (battery.rule, battery.folds) if battery else (Rule(), None)
+        labels, people = cohort.labels[rows], cohort.patients[rows]
+        _, splits = selection_splits(labels, people, folds and min(folds, len(set(people))))
+        (chosen,), _ = forward_search(pose(levels[rows], labels, splits, rule), rule)
+        return [names.index(tests[column]) for column in chosen]
+
+    order = [*map(names.index, battery.order)] if battery else order_from(np.arange(len(everyone)))
+    evidence = cohort.held_out_evidence(order)
+    alike = [] if control is None else _like_the_controls(cohort, evidence, control)
+    balanced = bool(battery and battery.rule.balanced)
+    sizes = np.ones(len(groups)) if balanced else np.array([*counts.values()]) + 1.0
+
+    validation, length = None, len(order)
+    if validate:
+        nested = np.empty((len(order), len(everyone), len(groups)))
+        for rest, held in cohort.folds():
+            known, chosen = cohort.rows(rest), order_from(rest)[: len(order)]
+            fitted, temperature = known.fit(), known.temperature(known.held_out_evidence(order))
+            priors = group_priors(sizes, alike, fitted, chosen, temperature)
+            steps = evidence_by_step(cohort.readings.rows(held), fitted, chosen)
+            nested[:, held] = normalise_logs(np.log(priors) + steps / temperature)
+        validation = _validation(cohort, nested, alike)
+        length = recommended_length([e.error for e in validation.error_by_length], len(numbers))
+    fitted, temperature = cohort.fit(), cohort.temperature(evidence)
     return LesionModel(
         basis="clinic",
         date=datetime.date.today(),
         group_counts=counts,
+        no_deficit_groups=[groups[group] for group in alike],
+        priors=group_priors(sizes, alike, fitted, order, temperature).round(6).tolist(),
         order=list(dict.fromkeys([*(names[test] for test in order), *names])),
-        recommended_length=recommended_length(errors, len(numbers)) if errors else len(order),
+        recommended_length=battery.length if battery else length,
         validation=validation,
         norms=model_norms(controls, scales),
         stimulus=dict(stimulus),
@@ -140,17 +116,48 @@ def train(
     )
 
 
+def as_patient(control: CohortVisit) -> CohortVisit:
+    """A control's fields are interchangeable, so the left one stands for the contralesional."""
+    measurements = {}
+    for test, measurement in control.measurements.items():
+        task, side = TestName.parse(test)
+        name = TestName(task, "contra" if side in ("left", "contra") else "ipsi")
+        measurements[str(name)] = measurement
+    return replace(control, measurements=measurements)
+
+
+def log_levels(visits: Sequence[CohortVisit], scales: Mapping[str, Scale]) -> Array:
+    """Visits x tests, with NaN for a test not done."""
+    return np.array(
+        [
+            [
+                found.log_level(scale) if (found := visit.measurements.get(test)) else np.nan
+                for test, scale in scales.items()
+            ]
+            for visit in visits
+        ]
+    ).reshape(len(visits), len(scales))
+
+
 def model_norms(controls: Sequence[CohortVisit], scales: Mapping[str, Scale]) -> dict[str, Norm]:
-    """What the model falls back on in a clinic with no norms file."""
-    by_task = {test.rpartition("_")[0]: scale for test, scale in scales.items()}
+    """What a clinic with a model, but no norms file, judges its patients against."""
+    by_task = {TestName.parse(test).task: scale for test, scale in scales.items()}
     norms = build_norms(controls, by_task, stimulus={})
     found = {}
-    for task in norms.tasks if norms else ():
+    for task in by_task:
         if norms and (expected := norms.expected(task, None)):
             count = int(expected.degrees_of_freedom + 1e-9) + 1
             sd = expected.sd / (1 + 1 / count) ** 0.5
             found[task] = Norm(mean=round(expected.mean, 6), sd=round(sd, 6), controls=count)
     return found
+
+
+def _in_order(visits: Sequence[CohortVisit], scales: Mapping[str, Scale]) -> list[CohortVisit]:
+    """So that the order of a table's rows does not matter."""
+    return sorted(
+        (visit for visit in visits if visit.measurements.keys() & scales.keys()),
+        key=lambda visit: (visit.group, visit.patient, repr(sorted(visit.measurements.items()))),
+    )
 
 
 def _count_patients(visits: Sequence[CohortVisit]) -> dict[str, int]:
@@ -170,39 +177,46 @@ def _count_patients(visits: Sequence[CohortVisit]) -> dict[str, int]:
     return dict(counts)
 
 
-def _order_and_calibrate(cohort: _Cohort, tests: Sequence[int]) -> tuple[list[int], float]:
-    """Algorithm 1, with this model as its classifier, and the temperature that fits best."""
-    folds = [_HeldOut.of(held, rest.fit()) for rest, held in cohort.folds()]
-    order: list[int] = []
-    left = list(tests)
-    while left:
-        best = min(left, key=lambda test: round(sum(fold.errors_with(test) for fold in folds), 9))
-        folds = [fold.observe(best) for fold in folds]
-        left.remove(best)
-        order.append(best)
-    fit = sum(fold.fit_by_temperature() for fold in folds)
-    fit -= 0.5 * (np.log(_TEMPERATURES) / _TEMPERATURE_SD_LN) ** 2
-    return order, float(_TEMPERATURES[np.argmax(fit)])
+def taken_enough(done: np.typing.NDArray[np.bool_], labels: Labels, patients: Labels) -> bool:
+    """A group's mean on a test that none of it took would be only a guess."""
+    every_group = len(set(labels[done])) == len(set(labels))
+    return every_group and len(set(patients[done])) >= MIN_PATIENTS_PER_TEST
 
 
-def _validate(cohort: _Cohort, tests: Sequence[int], largest_group: int) -> Validation:
-    """Repeats the whole of training, the order included, without the patients it scores."""
-    errors = np.zeros(len(tests))
-    for rest, held in cohort.folds():
-        order, temperature = _order_and_calibrate(rest, tests)
-        fold = _HeldOut.of(held, rest.fit())
-        for length, test in enumerate(order):
-            errors[length] += fold.errors_with(test, temperature)
-            fold = fold.observe(test)
-    patients = round(cohort.weights.sum())
+def _taken_enough(
+    cohort: LabelledReadings, rows: np.typing.NDArray[np.bool_], names: Sequence[str]
+) -> list[str]:
+    tests = [
+        name
+        for name, done in zip(names, cohort.readings.done[rows].T, strict=True)
+        if taken_enough(done, cohort.labels[rows], cohort.patients[rows])
+    ]
+    if not tests:
+        raise ValueError(f"No test was taken {ENOUGH_TAKERS}.")
+    return tests
+
+
+def _like_the_controls(cohort: LabelledReadings, evidence: Array, control: int) -> list[int]:
+    """The controls, then each group not told from them, which healthy people would be given."""
+    return [control, *(g for g in range(control) if not cohort.told_apart(evidence, g, control))]
+
+
+def _validation(cohort: LabelledReadings, nested: Array, no_deficit: list[int]) -> Validation:
+    """`nested` is steps x visits x groups. An error is a leading finding without the true group."""
+    finding = np.arange(cohort.group_count)
+    finding[no_deficit] = no_deficit[:1]
+    truth = finding[cohort.labels]
+    wrong = (nested @ np.eye(cohort.group_count)[finding]).argmax(-1) != truth
+    errors, patients = (wrong @ cohort.weights).round(9), round(cohort.weights.sum())
     rates = []
-    for missed in errors.round(9).tolist():
+    for missed in errors.tolist():
         low, high = error_interval(missed, patients)
         rates.append(ErrorRate(error=missed / patients, low=low, high=high))
+    largest = round(np.bincount(truth, cohort.weights).max()) / patients
     # Judged with every test: picking the best length first would flatter noise.
     hits = round(patients - errors[-1])
     return Validation(
         error_by_length=rates,
-        majority_error=1 - largest_group / patients,
-        beats_chance=bool(bdtrc(hits - 1, patients, largest_group / patients) < _CHANCE_P),
+        majority_error=1 - largest,
+        beats_chance=bool(bdtrc(hits - 1, patients, largest) < _CHANCE_P),
     )

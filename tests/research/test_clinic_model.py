@@ -34,7 +34,7 @@ def predict(tmp_path, text, model):
 
 
 def test_training_uses_incomplete_rows_and_makes_norms_of_controls(trained):
-    assert trained.model.group_counts == {"a": 12, "b": 12}
+    assert trained.model.group_counts == {"a": 12, "b": 12, "control": 6}
     assert trained.model.order[0] == "discontinuity_contra"
     assert trained.model.norms["discontinuity"].mean == pytest.approx(1, abs=0.06)
     assert "Visits used: 24" in trained.notes[0]
@@ -75,7 +75,7 @@ def test_predictions_follow_a_sessions_rules(trained, tmp_path):
         "1,10,10\n2,>100\n3,1,100\n4,10,10,8\n5,10,10,,bilateral\n6\n",
         trained.model,
     )
-    assert (a.prediction.likely, b.prediction.likely) == (["a"], ["b"])
+    assert (a.prediction.likely, b.prediction.likely) == (["control", "a"], ["b"])
     assert [each.prediction.resembles_no_group for each in (a, odd)] == [False, True]
     assert "other stimulus settings" in other.no_prediction
     assert "one known side" in bilateral.no_prediction

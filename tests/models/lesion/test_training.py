@@ -143,12 +143,12 @@ def test_row_order_is_irrelevant_and_the_file_round_trips():
     assert trained(visits[::-1], validate=False) == model == LesionModel.from_json(model.to_json())
 
 
-def test_controls_become_norms_and_no_group():
+def test_controls_become_norms_and_a_group():
     _, visits, _ = world(6, 20)
     levels = [10, 12, 15, 20, 25, 30]
     controls = [CohortVisit(f"c{x}", "control", {"radial_left": Measurement(x)}) for x in levels]
     model = trained(visits, controls=controls, validate=False)
-    assert "control" not in model.groups
+    assert (model.group_counts["control"], model.no_deficit_groups[0]) == (6, "control")
     [(task, norm)] = model.norms.items()
     assert (task, norm.controls) == ("radial", 6)
     assert (norm.mean, norm.sd) == pytest.approx(
@@ -182,7 +182,7 @@ def test_a_cohort_that_cannot_be_trained_on_is_explained(groups, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer Bedside"),
+        ({"version": 3}, "newer Bedside"),
         ({"format": "other"}, "not a Bedside model"),
         ({"means": [[1.0]]}, "do not match"),
         ({"covariance": np.ones((12, 12)).tolist()}, "positive definite"),

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+from bedside_app.domain.settings import load_settings
+from models.lesion.cohort import CohortVisit, Measurement, Readings
+from models.lesion.training import train
+
+SCALES = load_settings().test_scales()
+NORMAL = np.array(list(load_settings().assumed_log_normals().values()))
+
+
+def people(rng, group, count, contra=1.0, ipsi=1.0):
+    levels = NORMAL + rng.normal(0, 0.1, (count, 1)) + rng.normal(0, 0.2, (count, 12))
+    levels += np.tile(np.log10([contra, ipsi]), 6) * rng.normal(1, 0.3, (count, 1))
+    return [
+        CohortVisit(
+            f"{group}{number}",
+            group,
+            {t: Measurement(s.to_level(x)) for (t, s), x in zip(SCALES.items(), own, strict=True)},
+        )
+        for number, own in enumerate(levels)
+    ]
+
+
+def led_with_a_lesion(model, visits):
+    """After each test of the model's order."""
+    readings = Readings.of([visit.measurements for visit in visits], SCALES)
+    belief, shares = model.belief(), []
+    for step, test in enumerate(model.trained_tests):
+        belief = belief.observe(step, readings.test(list(SCALES).index(test)))
+        shares.append(np.mean(model.pooled(model.probabilities(belief).T).argmax(0) != 0))
+    return np.array(shares)
+
+
+@pytest.mark.parametrize("with_an_unimpaired_group", [False, True])
+def test_few_healthy_people_are_led_with_a_lesion_group(with_an_unimpaired_group):
+    healthy, impaired = [], []
+    for seed in range(100, 105):
+        rng = np.random.default_rng(seed)
+        visits = people(rng, "occipital", 20, 3, 1.25) + people(rng, "dorsal", 20, 2, 2)
+        visits += people(rng, "frontal", 20 * with_an_unimpaired_group)
+        controls = people(rng, "control", 20)
+        model = train(visits, scales=SCALES, stimulus={}, controls=controls, validate=False)
+        assert model.no_deficit_groups == ["control", *["frontal"] * with_an_unimpaired_group]
+        healthy.append(led_with_a_lesion(model, people(rng, "new", 200)))
+        impaired.append(led_with_a_lesion(model, people(rng, "new", 200, 3, 1.25))[-1])
+    assert np.mean(healthy, axis=0).max() <= 0.15
+    assert np.mean(impaired) > 0.85
+
+
+def test_one_lesion_group_is_told_from_the_controls_and_noise_is_not():
+    rng = np.random.default_rng(0)
+    for deficit, beats_chance in ((3, True), (1, False)):
+        visits, controls = people(rng, "stroke", 12, deficit), people(rng, "control", 12)
+        model = train(visits, scales=SCALES, stimulus={}, controls=controls)
+        assert model.validation.beats_chance == beats_chance
