@@ -19,12 +19,15 @@ WINDOWLESS_PLATFORM = "minimal:enable_fonts"
 def start_qt() -> object:
     """The desk's application if there is one, and otherwise one that lasts as long as we do."""
     try:
+        from PyQt6.QtCore import QLoggingCategory
         from PyQt6.QtGui import QFontDatabase, QGuiApplication
     except ImportError as error:
         raise BedsideError(
             f"Cannot load Qt, which lays out text ({error}). On Linux, install the system "
             "packages that docs/install.md lists."
         ) from None
+    # Qt would print a line whenever it passes over a font for one that has the script.
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")
     if (application := QGuiApplication.instance()) is None:
         # Qt takes up the user's locale, which would change how Python writes dates.
         before = locale.setlocale(locale.LC_ALL)

@@ -4,7 +4,7 @@ Qt is loaded by the first call, and needs no display. Lengths are in the unit of
 which is pixels for an image and points for a PDF; x runs right and y down.
 """
 
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 # Laid out at one large size and scaled, so that lines break alike on every screen and on paper.
 _LAYOUT_PX = 64
 _UNWRAPPED = 1e6
+_NO_GLYPH = "\N{WHITE SQUARE}"
+# Joiners, marks of direction and variation selectors only steer the layout.
+_NEVER_DRAWN = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f]")
 
 Align = Literal["left", "centre", "right"]
 SHARE_LEFT_OF_X = {"left": 0.0, "centre": 0.5, "right": 1.0}
@@ -103,14 +106,17 @@ def shape(
     text: str, size: float, *, width: float | None = None, typeface: Typeface = PLAIN_TYPE
 ) -> tuple[ShapedLine, ...]:
     """The lines of a paragraph, none wider than `width`. The text is never read as markup."""
-    text = " ".join(filter(None, text.replace("\n", " ").replace("\t", " ").split(" ")))
-    layout = _layout(text, typeface, _UNWRAPPED if width is None else width * _LAYOUT_PX / size)
-    units = text.encode("utf-16-le", "replace")  # Qt counts in UTF-16
-    lines = []
+    text = " ".join(filter(None, re.split("[ \t\r\n]", text)))
+    # Qt crashes when asked to outline a script that no font has.
+    drawable = text.translate(
+        dict.fromkeys(map(ord, missing_characters(text, typeface)), _NO_GLYPH)
+    )
+    layout = _layout(drawable, typeface, _UNWRAPPED if width is None else width * _LAYOUT_PX / size)
+    units, start, lines = drawable.encode("utf-16-le"), 0, []  # Qt counts in UTF-16
     for index in range(layout.lineCount() if text else 0):
         line = layout.lineAt(index)
-        start, box = 2 * line.textStart(), line.naturalTextRect()
-        words = units[start : start + 2 * line.textLength()].decode("utf-16-le").rstrip(" ")
+        end = len(units[: 2 * (line.textStart() + line.textLength())].decode("utf-16-le"))
+        words, box, start = text[start:end].rstrip(" "), line.naturalTextRect(), end
         origin_px = (box.left(), line.y() + line.ascent())
         runs = tuple(line.glyphRuns())
         lines.append(ShapedLine(words, size, box.width() * size / _LAYOUT_PX, runs, origin_px))
@@ -118,23 +124,18 @@ def shape(
 
 
 def missing_characters(text: str, typeface: Typeface = PLAIN_TYPE) -> str:
-    """The characters that no font on this computer can draw, each once."""
+    """The characters that no font on this computer can draw, each once. They show as boxes."""
+    start_qt()
+    from PyQt6.QtGui import QFontMetrics
 
-    def lacks(part: str) -> bool:
-        return 0 in _glyphs(part, typeface)
-
-    characters = "".join(dict.fromkeys(filter(str.isprintable, text)))
-    return "".join(filter(lacks, characters)) if lacks(characters) else ""
+    metrics = QFontMetrics(_font(typeface))
+    characters = dict.fromkeys(_NEVER_DRAWN.sub("", text))
+    return "".join(each for each in characters if not metrics.inFontUcs4(ord(each)))
 
 
 def isolated(text: str) -> str:
     """Users' text for use inside a sentence: its own direction cannot reorder its neighbours."""
     return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
-
-
-def _glyphs(text: str, typeface: Typeface) -> Iterator[int]:
-    for run in _layout(text, typeface, _UNWRAPPED).glyphRuns():
-        yield from run.glyphIndexes()
 
 
 def _font(typeface: Typeface) -> "QFont":
@@ -148,7 +149,6 @@ def _font(typeface: Typeface) -> "QFont":
 
 
 def _layout(text: str, typeface: Typeface, width_px: float) -> "QTextLayout":
-    start_qt()
     from PyQt6.QtCore import Qt
     from PyQt6.QtGui import QTextLayout, QTextOption
 

@@ -5,14 +5,15 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont, features
 from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
-from bedside_app import BedsideError
 from bedside_app.domain.languages import language_files, load_language
-from bedside_app.rendering.fonts import missing_font, require_font
+from bedside_app.rendering.fonts import missing_font
 from bedside_app.rendering.pdf_text import draw_lines
 from bedside_app.rendering.shaping import Typeface, isolated, missing_characters, shape
 
@@ -58,15 +59,33 @@ def test_every_shipped_language_has_a_font_and_wraps_without_losing_a_word(code)
     assert "".join(line.text for line in lines).replace(" ", "") == text.replace(" ", "")
 
 
-def test_a_missing_font_is_named():
-    unassigned_to_any_font = "\N{TANGUT COMPONENT-001}"
-    if not missing_characters(unassigned_to_any_font):
-        pytest.skip("this computer has a font for Tangut")
-    english = load_language()
-    screen = english.screen.model_copy(update={"rest": f"Rest {unassigned_to_any_font}"})
-    tangut = english.model_copy(update={"screen": screen, "fonts": ("Tangut Yinchuan",)})
-    with pytest.raises(BedsideError, match=r"1 of .* U\+18800 TANGUT .* Tangut Yinchuan"):
-        require_font(tangut)
+@pytest.mark.skipif(sys.platform != "linux", reason="fontconfig hides the system's fonts")
+def test_with_no_fonts_a_language_is_refused_and_any_id_is_still_drawn(tmp_path):
+    (tmp_path / "fonts.conf").write_text(
+        f"<fontconfig><cachedir>{tmp_path}</cachedir></fontconfig>"
+    )
+    code = """
+from bedside_app.domain.languages import load_language
+from bedside_app.rendering.fonts import missing_font
+from bedside_app.rendering.shaping import shape
+for code in ("en", "hi", "zh"):
+    print(missing_font(load_language(code)))
+print(shape("राम ܐ\\u070f 李", 20)[0].image()[0].width)
+"""
+    env = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    english, hindi, chinese, width = done.stdout.splitlines()
+    assert english == "None"
+    assert all(words in hindi for words in ("Hindi", "DEVANAGARI", "Nirmala UI"))
+    assert "fonts-wqy-microhei" in chinese
+    assert int(width) > 100
+
+
+@given(st.text(max_size=12))
+def test_any_text_can_be_drawn_and_keeps_its_characters(text):
+    lines = shape(text, 20, width=60)
+    assert all(line.image()[0].width for line in lines)
+    assert "".join("".join(line.text for line in lines).split()) == "".join(text.split())
 
 
 def test_an_isolated_id_does_not_take_the_number_after_it():
@@ -94,9 +113,7 @@ def test_text_in_a_pdf_is_drawn_and_can_be_copied():
 
 def test_it_needs_no_display_and_says_nothing():
     env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
-    code = (
-        "from bedside_app.rendering.shaping import *; kept = shape('x', 20); print(kept[0].width)"
-    )
+    code = "from bedside_app.rendering.shaping import *; kept = shape('x', 20); shape('राम', 9); print(kept[0].width)"
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert float(done.stdout) == pytest.approx(20 * 1212 / 2048, abs=0.2)  # DejaVu's advance
