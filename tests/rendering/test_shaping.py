@@ -113,7 +113,11 @@ def test_text_in_a_pdf_is_drawn_and_can_be_copied():
 
 def test_it_needs_no_display_and_says_nothing():
     env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
-    code = "from bedside_app.rendering.shaping import *; kept = shape('x', 20); shape('राम', 9); print(kept[0].width)"
+    code = """
+from bedside_app.rendering.shaping import shape
+kept = shape("x", 20) + shape("राम", 20)
+print(kept[0].width)
+"""
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert float(done.stdout) == pytest.approx(20 * 1212 / 2048, abs=0.2)  # DejaVu's advance
