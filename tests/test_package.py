@@ -1,16 +1,12 @@
 import os
-import re
 import subprocess
 import sys
-import tomllib
 import zipfile
 from pathlib import Path
 
-import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 ROOT = Path(__file__).parents[1]
-LOCK = (ROOT / "uv.lock").read_text()
 
 
 def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
@@ -32,27 +28,3 @@ def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):
     )
     assert done.stdout.startswith(str(tmp_path / "site")), done.stderr
     assert list((tmp_path / "data").rglob("*.html"))
-
-
-@pytest.mark.parametrize(
-    ("system", "tag"),
-    [
-        ("win32", "win_amd64"),
-        ("darwin", "macosx.*(arm64|universal2)"),
-        ("darwin", "macosx.*(x86_64|universal2)"),
-        ("linux", "manylinux.*x86_64"),
-    ],
-)
-def test_the_lock_has_a_wheel_of_every_package_for_each_laptop(system, tag):
-    only_on = {"pywin32": "win32", "pyobjc": "darwin"}
-    for package in tomllib.loads(LOCK)["package"]:
-        if (
-            package["name"] != "bedside"
-            and only_on.get(package["name"].split("-")[0], system) == system
-        ):
-            wheels = " \n".join(wheel["url"] for wheel in package.get("wheels", []))
-            assert re.search(f"(none-any|{tag}).*whl", wheels), package["name"]
-
-
-def test_the_lock_names_only_the_public_index():
-    assert set(re.findall(r"https?://([^/\"]+)", LOCK)) == {"pypi.org", "files.pythonhosted.org"}

@@ -24,14 +24,17 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 PYTHON_VERSION = "3.11"
 PACKAGES = "python/Lib/site-packages"
+LICENCES = "python/licences"  # for texts that are not among the packages' own files
 MAX_ZIP_MB = 300
 # Windows allows 260 characters, and the folder that a user unpacks into needs its share.
 MAX_PATH_LENGTH = 140
 
 # These come with conda-forge's Python. Windows 10 has its own ucrt, and Bedside uses none of them.
 UNUSED_CONDA_PACKAGES = {
-    *("ca-certificates", "packaging", "pip", "setuptools", "tk", "tzdata", "ucrt", "wheel")
+    *("ca-certificates", "packaging", "pip", "setuptools", "tk", "tzdata", "ucrt", "vc", "wheel")
 }
+# The wheel of pyserial lacks the text of its licence, so conda-forge supplies that text alone.
+LICENCE_FROM_CONDA = ("pyserial",)
 UNUSED_IN_PYTHON = (
     *("Tools", "Scripts", "include", "libs", "**/*.pdb", "DLLs/_test*", "DLLs/_tkinter.pyd"),
     *(f"Lib/{name}" for name in ("ensurepip", "idlelib", "test", "tkinter", "turtledemo", "venv")),
@@ -65,6 +68,7 @@ def add_python(bundle: Path, scratch: Path) -> list[str]:
     run(
         *("micromamba", "create", "--quiet", "--yes", "--prefix", conda, "--platform", "win-64"),
         *("--override-channels", "--channel", "conda-forge", f"python={PYTHON_VERSION}"),
+        *LICENCE_FROM_CONDA,
         CONDA_OVERRIDE_WIN="10",
     )
     lines = []
@@ -72,18 +76,18 @@ def add_python(bundle: Path, scratch: Path) -> list[str]:
         package = json.loads(record.read_text())
         if package["name"] in UNUSED_CONDA_PACKAGES:
             continue
+        texts = Path(package["extracted_package_dir"], "info", "licenses")
+        if texts.is_dir():
+            shutil.copytree(texts, bundle / LICENCES / package["name"])
+        if package["name"] in LICENCE_FROM_CONDA:
+            continue
         for name in map(Path, package["files"]):
             # Beside python.exe, libraries are found with no activated environment.
             place = Path(name.name) if name.match("Library/bin/*.dll") else name
             if place.parts[0] != "Library" and "__pycache__" not in place.parts:
                 (bundle / "python" / place).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(conda / name, bundle / "python" / place)
-        texts = Path(package["extracted_package_dir"], "info", "licenses")
-        kept = Path("python", "licences", package["name"])
-        if texts.is_dir():
-            shutil.copytree(texts, bundle / kept)
-        where = [kept.as_posix()] * texts.is_dir()
-        lines.append(licence_line(package["name"], package["version"], package["license"], where))
+        lines.append(licence_line(bundle, package["name"], package["version"], package["license"]))
     remove(bundle / "python", UNUSED_IN_PYTHON)
     return lines
 
@@ -113,11 +117,13 @@ def package_licences(bundle: Path) -> list[str]:
             for file in package.files
             if file.name.upper().startswith(("LICEN", "COPYING")) and file.locate().exists()
         ]
-        lines.append(licence_line(package.name, package.version, name, texts))
+        lines.append(licence_line(bundle, package.name, package.version, name, *texts))
     return lines
 
 
-def licence_line(package: str, version: str, licence: str, texts: list[str]) -> str:
+def licence_line(bundle: Path, package: str, version: str, licence: str, *texts: str) -> str:
+    if (bundle / LICENCES / package).exists():
+        texts = (*texts, f"{LICENCES}/{package}")
     return "\n    ".join([f"{package} {version}: {licence or 'see its text'}", *texts])
 
 
@@ -181,7 +187,11 @@ def add_bedside(bundle: Path, scratch: Path, licences: str) -> None:
     add_launcher(bundle / "python/Scripts/bedside-desk.exe", r"..\pythonw.exe", desk)
     add_launcher(bundle / "python/Scripts/bedside.exe", r"..\python.exe", command)
     shutil.copytree(ROOT / "docs", bundle / "docs")
-    launchers = licence_line("distlib's launchers", metadata.version("distlib"), "PSF-2.0", [])
+    distlib = metadata.distribution("distlib")
+    (bundle / LICENCES / "distlib").mkdir(parents=True)
+    [text] = (file for file in distlib.files if file.name == "LICENSE.txt")
+    shutil.copy(text.locate(), bundle / LICENCES / "distlib")
+    launchers = licence_line(bundle, "distlib", distlib.version, "PSF-2.0 (its launchers only)")
     texts = {
         "README.txt": (HERE / "README.txt").read_text(),
         "Licences.txt": "\n\n".join([*package_licences(bundle), licences, launchers]) + "\n",

@@ -1,9 +1,11 @@
 # Sourced by scripts/test-windows: makes a Wine that can stand in for Windows 10.
 # All that only Wine needs goes into its prefix, so that the bundle runs exactly as it ships.
 
-WINE_PACKAGES="wine wine64 fonts-wine binutils-mingw-w64-x86-64 openbox wmctrl unzip"
+WINE_PACKAGES="wine wine64 fonts-wine binutils-mingw-w64-x86-64 openbox wmctrl unzip
+  libxcomposite1 libxcursor1 libxfixes3 libxi6 libxinerama1 libxrender1"
 
 export WINEDEBUG=-all LC_ALL=C.UTF-8
+export USER="Zoë Müller" # names the Windows account, and so the folder of the records
 export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase,mscms,cfgmgr32=n,b'
 PATH=/usr/lib/wine:$PATH
 
@@ -17,10 +19,24 @@ need_wine() {
   ) 9>"$cache/wine.lock"
 }
 
+# Makes $WINEPREFIX from the template $1. Wine rewrites its registry in place, so that is no link.
+copy_prefix() {
+  cp -al "$1" "$WINEPREFIX"
+  cp --remove-destination "$1"/*.reg "$WINEPREFIX"
+}
+
 make_prefix() {
   echo "Setting Wine up in $wine_template" >&2
   export WINEPREFIX=$scratch/new-prefix
-  xvfb-run -a bash -c 'wine64 wineboot --init && wine64 winecfg -v win10 && wineserver --wait' >&2
+  # Without RandR, Wine sees the monitors that the tests make of one virtual screen.
+  xvfb-run -a bash -e >&2 <<'END'
+wine64 wineboot --init </dev/null
+wine64 winecfg -v win10 </dev/null
+wine64 reg add 'HKCU\Software\Wine\X11 Driver' /v UseXRandR /d N /f </dev/null
+wine64 reg add 'HKCR\.html' /ve /d htmlfile /f </dev/null
+wineserver --wait
+END
+  rm -f "$WINEPREFIX/wineserver" # Each copy must name a server of its own.
   cd "$WINEPREFIX/drive_c/windows/system32"
   add_missing_libraries
   # Wine links these to the real home folder, where tests must not write.
