@@ -121,27 +121,45 @@ tasks:
     instruction: Do the dots flow outward from the middle, or inward to the middle?
     control_instruction: Sometimes the dots stand still and make arrows. Do they point out or in?
 
-# A protocol is a setting of three levers. Add your own, or change one lever of these.
-#   placement   staircase: three down, one up | bayesian: each trial where it tells most
-#   order       precomputed: the model's order | adaptive: the most information per minute
-#   stop        battery: run every test | settled: stop when more trials would add little
-#   budget_min  stop after about this many minutes; null for no limit
+# A protocol is a setting of these levers. Add your own, or change one lever of these.
+#   fields        mixed: each trial's side is unpredictable | blocked: one field at a time
+#   placement     staircase: three down, one up | bayesian: each trial where it tells most
+#   order         precomputed: the model's order | adaptive: the most information about the
+#                 lesion group per minute | screen: the order under `screen`
+#   stop          battery: run every test | settled: once the lesion group is settled
+#                 | conclusion: once the conclusion is settled
+#   field_checks  first: before a field's first test too | when_needed: only before a raised
+#                 threshold or a worse field counts
+#   budget_min    stop after about this many minutes; null for no limit
 protocols:
-  standard: {placement: staircase, order: precomputed, stop: battery, budget_min: null}
-  rapid: {placement: bayesian, order: adaptive, stop: settled, budget_min: null}
+  screen:
+    {fields: mixed, placement: bayesian, order: screen, stop: conclusion, field_checks: when_needed}
+  rapid:
+    {fields: mixed, placement: bayesian, order: adaptive, stop: settled, field_checks: when_needed}
+  standard:
+    {fields: mixed, placement: staircase, order: precomputed, stop: battery, field_checks: first}
+  paper:
+    {fields: blocked, placement: staircase, order: precomputed, stop: battery, field_checks: first}
 
 staircase:
   steps_log10: [0.3, 0.2, 0.2, 0.15, 0.1]  # after 0, 1, 2... reversals; one down until the first
   min_trials: 10         # before a test can end out of range
+  min_complete_trials: 10  # before it can end in range: a lucky start looks precise too soon
   max_trials: 80
   target_sd_log10: 0.115 # a test is complete once its threshold is known this well
   out_of_range_p: 0.97   # or once it lies outside the range with this probability
 
 rapid:
-  block_trials: 14       # test trials between two choices of the next test
+  block_trials: 14       # test trials in each field between two choices of the next task
   settled_p: 0.95        # stop once one finding has this probability
   min_bits_per_min: 0.05 # or once no test would tell this much about the group. That is the bar
   typical_min: 8         # after this many minutes; it rises in proportion to the time spent
+
+screen:
+  tasks: [coherence, direction, radial]  # any others follow, in the model's order
+  block_trials: 38       # test trials in each field before the next task
+  typical_min: 5         # for the minutes left
+  longest_min: 12        # it ends here at the latest, settled or not
 
 # Control trials (does the patient see the dots there?), practice trials (is the task
 # understood?) and rechecks (can they still do what they did before?). Each run goes on until
@@ -154,9 +172,10 @@ checks:
   fail_odds: 60          # 3 wrong in a row
   max_trials: 20         # a run still undecided here goes to the likelier side
   control_every: 24      # a field's test trials between two of its control trials
-  raised_factor: 2.5     # a threshold this many times `assumed_normal` needs a recheck
-  recheck_after: 30      # test trials, from which on that recheck comes at once
+  raised_factor: 2.5     # a threshold this many times `assumed_normal` counts only after checks
+  recheck_after: 30      # test trials, from which on its field is checked at once
   max_tasks_failed: 3    # end the session when this many tasks fail and none has passed
+  side_practice_trials: 2  # before the first test, to learn to keep the eyes on the cross
   max_imbalance: 8       # answers are random until one leads another by this many
 
 # Signs of fatigue compare the latest trials with the earlier ones.
@@ -169,9 +188,12 @@ fatigue:
 # For the minutes left, the time budget and the choice of the next test.
 minutes:
   teach_s: 30            # to teach a new task
-  change_s: 5            # to change test
+  change_s: 5            # to change task
   answer_s: 1            # the part of `trial_s` that the patient's own response time replaces
   typical_trials: 47     # test trials in a full test
+  partner_trials: 10     # more in each, with mixed fields, while its partner finishes
+  practice_trials: 5     # before a new task
+  rest_every_min: 4      # a rest comes at the next change of test after this long
 
 display:
   distance_cm: 60        # offered first when calibrating

@@ -3,12 +3,12 @@
 import time
 
 import numpy as np
+from bedside_app.engine.measuring import Run
 from psychopy import logging
 from psychopy.data import QuestPlusHandler, StairHandler
 
 from bedside_app.domain.names import Slot
 from bedside_app.domain.settings import load_settings
-from bedside_app.engine.measuring import Run
 from benchmarks.common import table
 from models.simulation.patients import SimulatedPatient
 from models.simulation.yardstick import reversal_mean

@@ -4,6 +4,7 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -27,6 +28,10 @@ def run(
     lesion_side: Annotated[str, Option(help="left, right, bilateral, unknown or none.")],
     protocol: Protocol = "standard",
     minutes: Annotated[float | None, Option(help="Stop after about this long.")] = None,
+    tasks: Annotated[
+        list[str] | None,
+        Option("--task", help="A task to give; repeat it for more.", show_default="all"),
+    ] = None,
     response_mode: Mode = "keys",
     age: int | None = None,
     days_since_stroke: int | None = None,
@@ -34,10 +39,15 @@ def run(
     neglect: Loss = None,
     glasses: bool | None = None,
     seizure_history: bool | None = None,
+    acuity: Annotated[str | None, Option(help="As you write it, such as 6/9.")] = None,
+    double_vision: bool | None = None,
+    aphasia: bool | None = None,
+    examiner: str | None = None,
     notes: str = "",
     screen: Screen = 0,
     seed: Seed = None,
     model: Model = None,
+    norms: Annotated[Path | None, Option(help="A norms file.", show_default="the clinic's")] = None,
     config: Config = None,
     data_dir: DataDir = None,
 ) -> None:
@@ -54,6 +64,8 @@ def run(
         budget_min=minutes,
         config=config,
         model=model,
+        norms=norms,
+        tasks=tasks or None,
         notes=notes,
         seed=seed,
         details={
@@ -63,6 +75,10 @@ def run(
             "neglect": neglect,
             "glasses": glasses,
             "seizure_history": seizure_history,
+            "acuity": acuity,
+            "double_vision": double_vision,
+            "aphasia": aphasia,
+            "examiner": examiner,
             "response_mode": response_mode,
         },
     )
@@ -77,6 +93,9 @@ def run(
 def resume(
     session: Annotated[
         str | None, Argument(help="A session or patient ID.", show_default="the latest unfinished")
+    ] = None,
+    response_mode: Annotated[
+        str | None, Option(help="keys, touch or card.", show_default="as before")
     ] = None,
     screen: Screen = 0,
     data_dir: DataDir = None,
@@ -99,7 +118,12 @@ def resume(
     print(f"Patient {found.patient}, session {found.id}: {describe_side(found.lesion_side)}.")
 
     def reopen(calibration: dict[str, object]) -> Session:
-        resumed = Session.resume(found.id, data_dir=database.folder.root, calibration=calibration)
+        resumed = Session.resume(
+            found.id,
+            data_dir=database.folder.root,
+            calibration=calibration,
+            response_mode=response_mode,
+        )
         resumed.go_on()
         return resumed
 

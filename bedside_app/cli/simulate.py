@@ -10,7 +10,7 @@ from typer import Option
 
 from bedside_app.cli.options import AsJson, Config, DataDir, Model, Overwrite, Protocol
 from bedside_app.cli.terminal import print_columns
-from bedside_app.domain.events import file_stamp
+from bedside_app.domain.clock import file_stamp
 from bedside_app.records.folder import DataFolder, refuse_overwrite, write_file
 
 _PATIENTS_PER_COHORT = 50

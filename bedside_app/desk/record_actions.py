@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QWi
 from bedside_app.desk.new_session import SIDES
 from bedside_app.desk.widgets import ask, confirm, label, menu, tell
 from bedside_app.desk.workplace import Workplace
-from bedside_app.domain.events import file_stamp
+from bedside_app.domain.clock import file_stamp
 from bedside_app.domain.names import CONTROL_GROUP, describe_side
 from bedside_app.records.catalogue import Listing, label_patient, list_sessions
 

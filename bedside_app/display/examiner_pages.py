@@ -42,7 +42,7 @@ def start(page: Page, session: Session, calibration: Calibration) -> Page:
     y = page.text(f"Lesion: {describe_side(info.lesion_side)}.", 0, y + 4, 20) + 26
     for line in (
         f"Seat the patient {calibration.distance_cm:g} cm from the screen, facing its middle.",
-        HOW_TO_ANSWER[info.details.response_mode],
+        HOW_TO_ANSWER[session.response_mode],
         "Watch their eyes: they should stay on the cross while the dots show.",
     ):
         y = page.text(line, 0, y, 20) + 8
@@ -117,7 +117,7 @@ def panel(page: Page, session: Session) -> Page:
     page.text(about, LEFT, -304, 15, SOFT, align="left", width=RIGHT - LEFT)
     _table(page, result.tests, session)
     _findings(page, result)
-    notes = [*result.alerts, *advice(outlook, session.settings)]
+    notes = [result.conclusion.headline, *result.alerts, *advice(outlook, session.settings)]
     y, size = 178.0, 16 if len(notes) < 4 else 13
     for note in notes:
         y = page.text(note, LEFT, y, size, CAUTION, align="left", width=RIGHT - LEFT) + 3
@@ -129,10 +129,13 @@ def _table(page: Page, tests: Sequence[Score], session: Session) -> None:
     for heading, x in columns.items():
         page.text(heading, x, -258, 13, SOFT, align="left")
     page.box((LEFT + SPLIT) / 2, -242, SPLIT - LEFT, 1, FAINT)
-    trial, pitch = session.next_trial(), min(32, 384 / len(tests))
+    under_way, pitch = session.tests_under_way, min(32, 384 / len(tests))
     for row, score in enumerate(tests):
         task, y = session.settings.tasks[score.task], -220 + row * pitch
-        side, reached = score.test.rpartition("_")[2], score.status != "not_reached"
+        side, reached = (
+            score.slot.test_name(session.info.lesion_side).side,
+            score.status != "not_reached",
+        )
         cells = (
             task.title,
             score.field if side == score.field else f"{score.field} ({side})",
@@ -140,7 +143,7 @@ def _table(page: Page, tests: Sequence[Score], session: Session) -> None:
             str(score.trials or ""),
         )
         ink = PLAIN if score.scored else CAUTION if reached else SOFT
-        if trial and trial.serves == score.slot:
+        if score.slot in under_way:
             ink = ACCENT
             page.text("▸", LEFT - 14, y, 16, ink)
         for cell, x in zip(cells, columns.values(), strict=True):

@@ -13,17 +13,16 @@ from bedside_app.display.presenting import Answer, Command, Presenter, movie_of
 from bedside_app.display.window import Window
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import TIMING_FAILURE, Slot
-from bedside_app.session import Session, Trial
+from bedside_app.domain.names import INTERRUPTED, TIMING_FAILURE, Slot
+from bedside_app.session import Rest, Session, Teaching, Trial
 
-INTERRUPTED = "interrupted by the examiner"
 # How long a message stays, as a multiple of `feedback_s`.
 MESSAGE_FEEDBACKS = 2
 DEMO_PANEL_FEEDBACKS = 4
 # Of each test, the demo shows so many trials of each kind, and answers the rest unseen.
 DEMO_TRIALS = {"control": 1, "practice": 1, "test": 2}
 WHY_ENDED = {
-    "settled": "More trials would tell little about the lesion group.",
+    "settled": "More trials would add little.",
     "budget": "The time budget is used up.",
     "faded": "Ended early: easy trials began to fail. After a rest, you can try to go on.",
     "guessing": "Ended early: the panel says why.",
@@ -53,7 +52,7 @@ def run_session(
     pages = PatientPages(
         settings=session.settings,
         calibration=calibration,
-        mode=session.info.details.response_mode,
+        mode=session.response_mode,
         banner=_banner(session, calibration, responder is not None, abridged),
     )
     try:
@@ -92,9 +91,6 @@ class _Run:
         self.legend = examiner_pages.key_legend(self.settings)
         self.presenter = Presenter(window, pages, self.legend.keys() - {self.keys.go_on})
         self.commands = Commands(window, session, pages, self.presenter)
-        self._serving: Slot | None = None
-        self._task: str | None = None  # the one last explained
-        self._taught: set[str] = set()
         self._practised: set[str] = set()
         self._begun = self._over = False
         self._open: Trial | None = None  # on the screen, and not yet answered
@@ -120,7 +116,7 @@ class _Run:
         if self._is_open():
             self.session.void(INTERRUPTED)
         self._open = None
-        trial = self.session.next_trial()
+        step, trial = self.session.next_step(), self.session.next_trial()
         if self.commands.note:
             self._wait_for_examiner(self.pages.blank("paused"), [self.commands.note], math.inf)
             self.commands.note = None
@@ -131,12 +127,13 @@ class _Run:
             self._wait_for_examiner(
                 examiner_pages.start(page, self.session, self.pages.calibration), [], self.wait_s
             )
-            self._begun, self._serving = True, trial.serves
-        elif trial.serves != self._serving:
-            self.between_tests()
-            self._serving = trial.serves
-        elif trial.task != self._task:
-            self._teach(trial.task)
+            self._begun = True
+        elif isinstance(step, Rest):
+            self.rest()
+            self.session.acknowledge()
+        elif isinstance(step, Teaching):
+            self._teach(step)
+            self.session.acknowledge()
         elif trial.feedback and trial.task not in self._practised:
             page = self.pages.message("practice", self.settings.words.practice)
             self.presenter.hold(page, (), MESSAGE_FEEDBACKS * self.settings.display.feedback_s)
@@ -158,20 +155,19 @@ class _Run:
         self._update_second_screen()
         self.presenter.wait((self.keys.go_on,), wait_s)
 
-    def between_tests(self) -> None:
+    def rest(self) -> None:
         notes = examiner_pages.advice(self.session.outlook(), self.settings)
         self._wait_for_examiner(
             self.pages.message("rest", self.settings.words.rest), notes, self.wait_s
         )
 
-    def _teach(self, task: str) -> None:
-        if task in self._taught:
+    def _teach(self, teaching: Teaching) -> None:
+        task = teaching.task
+        if teaching.reminder:
             self.presenter.teach("reminder", task, control=False, examples=self.examples)
         else:
             self.presenter.teach("instruction", task, control=False, examples=self.examples)
             self.presenter.teach("control instruction", task, control=True, examples=self.examples)
-        self._taught.add(task)
-        self._task = task
 
     def give(self, trial: Trial) -> None:
         movie = movie_of(trial, self.settings)
@@ -223,7 +219,6 @@ class _Run:
         press = self.presenter.wait(wanted, self.wait_s)
         if press and press.key == offer:
             self.session.go_on()
-            self._serving = None
         else:
             self._over = True
 
@@ -247,7 +242,7 @@ class _Demo(_Run):
         self._shown: Counter[tuple[Slot, str]] = Counter()
         self.wait_s = DEMO_PANEL_FEEDBACKS * self.settings.display.feedback_s
 
-    def between_tests(self) -> None:
+    def rest(self) -> None:
         self.commands.show_panel(self.wait_s)
 
     def give(self, trial: Trial) -> None:
@@ -258,7 +253,7 @@ class _Demo(_Run):
         else:
             super().give(trial)
         if self.session.next_trial() is None:
-            self.between_tests()
+            self.rest()
 
     def take_answer(self, trial: Trial) -> Answer:
         choice = self._responder(trial)

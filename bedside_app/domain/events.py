@@ -1,66 +1,231 @@
-"""A session's log. Events are only ever added; everything else follows from them."""
+"""A session's log: what the patient and the examiner did, and what the policy decided.
 
-import datetime
+Events are only ever added. Since the decisions are among them, a later policy never rewrites
+the past. Each `at` is local time with its offset, in ISO 8601.
+"""
+
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
-from bedside_app.domain.names import Field, Kind, Part, Place, ResponseMode, Slot
+from bedside_app.domain.names import (
+    Ending,
+    Field,
+    Kind,
+    LesionSide,
+    Part,
+    Place,
+    ResponseMode,
+    Slot,
+    Verdict,
+    VoidCause,
+)
 
-EventType = Literal["answer", "void", "undo", "skip", "stop", "go_on", "pair", "side", "resume"]
+
+class Shown(NamedTuple):
+    """A trial as it was put to the patient."""
+
+    task: str
+    field: Place
+    kind: Kind
+    level: float  # it means nothing on a control trial
+    part: Part | None
+    seed: int
+    serves: Slot  # the test under way, which a practice trial or a recheck need not be part of
+    correct_choice: str
 
 
-class Event(NamedTuple):
-    """One flat row, as stored. From `task` on, it describes the trial answered or voided."""
+class Answered(NamedTuple):
+    """A tuple, unlike the other events, because a clinic's records hold millions."""
 
-    type: EventType
-    at: str  # local time with its offset, ISO 8601
-    text: str = ""  # a reason as typed; the corrected side; the calibration on resuming, as JSON
-    task: str = ""
-    field: Place | None = None
-    kind: Kind | None = None
-    level: float = 0  # as shown; it means nothing on a control trial
-    part: Part | None = None
-    seed: int = 0
-    served_task: str = ""
-    served_field: Field = "left"
-    correct_choice: str = ""
-    choice: str = ""
+    at: str
+    trial: Shown
+    choice: str  # after "I saw nothing", a random guess on a test trial and empty on any other
     response_s: float | None = None
     mode: ResponseMode | None = None
+    saw_nothing: bool = False
 
     @property
     def correct(self) -> bool:
-        return self.choice == self.correct_choice
+        return self.choice == self.trial.correct_choice
+
+
+@dataclass(frozen=True)
+class Voided:
+    at: str
+    trial: Shown
+    cause: VoidCause
+    reason: str = ""  # as typed
+
+
+@dataclass(frozen=True)
+class Undone:
+    """Takes back the last answer. With a cause, its trial counts as voided."""
+
+    at: str
+    cause: VoidCause | None = None
+
+
+@dataclass(frozen=True)
+class Skipped:
+    at: str
+    tests: tuple[Slot, ...]
+    reason: str = ""
+    cannot_see: bool = False
+
+
+@dataclass(frozen=True)
+class Stopped:
+    at: str
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class WentOn:
+    at: str
+
+
+@dataclass(frozen=True)
+class PairRequested:
+    """The examiner asked for this one test, and then a stop."""
+
+    at: str
+    test: Slot
+
+
+@dataclass(frozen=True)
+class SideCorrected:
+    at: str
+    side: LesionSide
+
+
+@dataclass(frozen=True)
+class Resumed:
+    at: str
+    calibration: dict[str, Any] | None = None
+    response_mode: ResponseMode | None = None  # None if it stays as it was
+
+
+@dataclass(frozen=True)
+class Taught:
+    at: str
+    task: str
+
+
+@dataclass(frozen=True)
+class Rested:
+    at: str
+
+
+CheckPurpose = Literal[
+    "practice",  # is the task understood?
+    "recheck",  # can the patient still do this task?
+    "best_task",  # after a failed recheck: can they still do the task that they did best?
+    "best_task_after_practice",  # the same, after a new task's practice failed everywhere
+    "field",  # are still figures seen in every part of the field?
+    "long_field",  # the same at longer odds, for a field in doubt
+    "spot",  # are they still seen in this one part?
+    "any_figure",  # after no task was passed: does anything at all get through?
+]
+
+
+class Check(NamedTuple):
+    """A run of easy trials, which goes on until it tells ability from guessing."""
+
+    purpose: CheckPurpose
+    task: str
+    place: Place
+    serves: Slot
+    part: Part | None = None  # of a spot check
 
     @property
-    def serves(self) -> Slot:
-        """The test under way, which a practice trial or a recheck need not be part of."""
-        return Slot(self.served_task, self.served_field)
+    def kind(self) -> Kind:
+        figures = self.purpose in ("field", "long_field", "spot", "any_figure")
+        return "control" if figures else "practice"
 
 
-def now() -> str:
-    return datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+@dataclass(frozen=True)
+class CheckBegan:
+    check: Check
 
 
-def file_stamp() -> str:
-    """The present moment, as every system allows it in a file's name."""
-    return now()[:19].replace(":", "")
+@dataclass(frozen=True)
+class CheckEnded:
+    check: Check
+    passed: bool
+
+
+@dataclass(frozen=True)
+class PracticeWithdrawn:
+    """The task's practice may have been passed by luck, and must be passed again."""
+
+    task: str
+
+
+@dataclass(frozen=True)
+class BlockBegan:
+    """One task is tested next, in one field or in both."""
+
+    tests: tuple[Slot, ...]
+    trials_each: int | None = None  # None to finish the tests
+
+
+@dataclass(frozen=True)
+class TestClosed:
+    test: Slot
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class FieldGivenUp:
+    field: Field
+
+
+@dataclass(frozen=True)
+class Ended:
+    ending: Ending
+
+
+Decision = (
+    CheckBegan | CheckEnded | PracticeWithdrawn | BlockBegan | TestClosed | FieldGivenUp | Ended
+)
+# What stays true when the answer before it is taken back.
+Fact = Voided | SideCorrected | Resumed | Taught | Rested
+Event = Answered | Undone | Skipped | Stopped | WentOn | PairRequested | Fact | Decision
 
 
 def standing(events: Iterable[Event]) -> list[Event]:
     """The log once each undo has taken back the last answer and the steps that followed it."""
     kept: list[Event] = []
     for event in events:
-        if event.type != "undo":
+        if not isinstance(event, Undone):
             kept.append(event)
             continue
-        facts = []
-        while (last := kept.pop()).type != "answer":
-            if last.type in ("side", "resume"):
+        facts: list[Event] = []
+        while not isinstance(last := kept.pop(), Answered):
+            if isinstance(last, Fact):
                 facts.append(last)
+        if event.cause:
+            facts.append(Voided(event.at, last.trial, event.cause))
         kept += reversed(facts)
     return kept
 
 
-def answers(events: Iterable[Event]) -> list[Event]:
-    return [event for event in standing(events) if event.type == "answer"]
+def answers(events: Iterable[Event]) -> list[Answered]:
+    return [event for event in standing(events) if isinstance(event, Answered)]
+
+
+def voids(events: Iterable[Event]) -> list[Voided]:
+    return [event for event in standing(events) if isinstance(event, Voided)]
+
+
+def stop_reason(events: Iterable[Event]) -> str | None:
+    """What the examiner gave for the latest stop, if there was one."""
+    stops = (event for event in reversed(standing(events)) if isinstance(event, Stopped))
+    return next((stop.reason for stop in stops), None)
+
+
+def calibrations(first: dict[str, Any] | None, events: Iterable[Event]) -> list[dict[str, Any]]:
+    """The calibration at the start, and any other under which the session was resumed."""
+    every = [first, *(event.calibration for event in events if isinstance(event, Resumed))]
+    return [each for number, each in enumerate(every) if each and each not in every[:number]]

@@ -4,12 +4,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from bedside_app.domain.names import LesionSide, ResponseMode
-from bedside_app.domain.settings import Settings
+from bedside_app.domain.names import MAX_NAME_CHARACTERS, LesionSide, ResponseMode
+from bedside_app.domain.settings import Protocol, Settings
+from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
 
 MAX_TEXT_CHARACTERS = 10_000
 
+ShortText = Annotated[str, Field(max_length=MAX_NAME_CHARACTERS)]
 KnownLoss = Literal["none", "left", "right", "both"]
 
 
@@ -24,6 +26,10 @@ class Details(BaseModel):
     neglect: KnownLoss | None = None
     glasses: bool | None = None
     seizure_history: bool | None = None
+    acuity: ShortText | None = None  # as the clinic writes it, such as 6/9
+    double_vision: bool | None = None
+    aphasia: bool | None = None
+    examiner: ShortText | None = None
     response_mode: ResponseMode = "keys"
 
     def has_known_loss(self, field: str) -> bool:
@@ -46,4 +52,15 @@ class SessionInfo(BaseModel):
     calibration: dict[str, Any] | None  # None when no window was used
     settings: Settings
     model: LesionModel
+    norms: Norms | None = None
+    language: str = "en"
     software: str
+
+    @property
+    def levers(self) -> Protocol:
+        return self.settings.protocols[self.protocol]
+
+    @property
+    def mixed(self) -> bool:
+        """Whether each trial's side was unpredictable."""
+        return self.levers.fields == "mixed"

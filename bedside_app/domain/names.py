@@ -1,9 +1,10 @@
 """The vocabulary shared by every part: sides, fields, tests and statuses."""
 
 import unicodedata
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, TypeGuard, get_args
 
 from bedside_app.domain.errors import BedsideError
+from models.thresholds.identity import TestName
 
 LesionSide = Literal["left", "right", "bilateral", "unknown", "none"]
 Field = Literal["left", "right"]
@@ -21,6 +22,7 @@ Status = Literal[
     "skipped",
     "not_reached",
 ]
+ScoredStatus = Literal["complete", "partial", "beyond_range"]
 # Why a session is over. All but the last four can be taken up again.
 Ending = Literal[
     "stopped",
@@ -38,17 +40,32 @@ FIELDS: tuple[Field, ...] = get_args(Field)
 PARTS: tuple[Part, ...] = get_args(Part)
 RESPONSE_MODES: tuple[ResponseMode, ...] = get_args(ResponseMode)
 STATUSES: tuple[Status, ...] = get_args(Status)
-SCORED: tuple[Status, ...] = ("complete", "partial", "beyond_range")
-RESUMABLE: tuple[Ending | None, ...] = (None, "stopped", "settled", "budget", "faded")
+SCORED: tuple[Status, ...] = get_args(ScoredStatus)
+FINISHED: tuple[Status, ...] = ("complete", "beyond_range")
+_RESUMABLE: tuple[Ending | None, ...] = (None, "stopped", "settled", "budget", "faded")
 
 CONTROL_GROUP = "control"
-# The two reasons for a void that the reliability line counts apart.
+VoidCause = Literal["fixation_break", "timing_failure", "interrupted", "other"]
+# The sentences that `Session.void` and `Session.skip` take for a cause.
 FIXATION_BREAK = "fixation break"
 TIMING_FAILURE = "timing failure"
-# The reason for a skip that makes the test `not_seen`, with all that follows from that.
+INTERRUPTED = "interrupted by the examiner"
 CANNOT_SEE = "The patient cannot see the dots"
-
+VOID_CAUSES: dict[str, VoidCause] = {
+    FIXATION_BREAK: "fixation_break",
+    TIMING_FAILURE: "timing_failure",
+    INTERRUPTED: "interrupted",
+}
 MAX_NAME_CHARACTERS = 64
+
+
+def is_scored(status: Status) -> TypeGuard[ScoredStatus]:
+    return status in SCORED
+
+
+def can_go_on(ending: Ending | None, tests_left: int) -> bool:
+    """Whether a session that is open, or has ended in this way, has more to give."""
+    return ending in _RESUMABLE and tests_left > 0
 
 
 def clean_name(text: str, what: str = "patient ID") -> str:
@@ -91,11 +108,27 @@ class Slot(NamedTuple):
     task: str
     field: Field
 
-    def name(self, side: LesionSide) -> str:
+    @property
+    def partner(self) -> "Slot":
+        """The same task in the other field."""
+        return Slot(self.task, other_field(self.field))
+
+    def test_name(self, side: LesionSide) -> TestName:
         contra = contralesional_field(side)
         if contra is None:
-            return f"{self.task}_{self.field}"
-        return f"{self.task}_{'contra' if self.field == contra else 'ipsi'}"
+            return TestName(self.task, self.field)
+        return TestName(self.task, "contra" if self.field == contra else "ipsi")
+
+    def name(self, side: LesionSide) -> str:
+        return str(self.test_name(side))
+
+
+class Levels(NamedTuple):
+    """A threshold and its 95% interval in the task's own unit, as a result gives them."""
+
+    threshold: float | None = None
+    low: float | None = None
+    high: float | None = None
 
 
 class Verdict(NamedTuple):
@@ -103,3 +136,9 @@ class Verdict(NamedTuple):
 
     status: Status
     reason: str = ""
+    levels: Levels | None = None  # fixed when a scored test closes, whatever a later fit says
+    closed: bool = True  # False while the test can still go on
+
+    @property
+    def scored(self) -> bool:
+        return self.status in SCORED

@@ -1,12 +1,21 @@
 """What a session found. It round-trips through JSON, and holds nothing that names the patient."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from bedside_app.domain.names import SCORED, Ending, Field, Slot, Status
+from bedside_app.domain.names import Ending, Field, Part, Slot, Status, is_scored
 from models.lesion.cohort import Measurement
 from models.lesion.model import ErrorRate
+
+ConclusionCode = Literal[
+    "left_worse", "right_worse", "both_raised", "fields_alike", "undecided", "not_testable"
+]
+NotTestableCause = Literal["unseen", "not_understood", "untrustworthy"]
+Grade = Literal["good", "doubtful", "poor"]
+# `severe` failed an easiest level. `better` is the other to a worse field: it may not be normal.
+FieldState = Literal["unseen", "severe", "impaired", "better", "alike", "unknown"]
+PartState = Literal["seen", "missed", "unchecked"]
 
 
 class _Frozen(BaseModel):
@@ -31,6 +40,9 @@ class Score(_Frozen):
     threshold: float | None
     low: float | None
     high: float | None
+    # `low` and `high` are about this run. These also allow for how a person's state wanders.
+    person_low: float | None
+    person_high: float | None
     trials: int  # test trials alone
     position: int | None  # 1 for the test whose test trials began first
     control_trials: int
@@ -40,7 +52,7 @@ class Score(_Frozen):
 
     @property
     def scored(self) -> bool:
-        return self.status in SCORED
+        return is_scored(self.status)
 
     @property
     def slot(self) -> Slot:
@@ -53,9 +65,10 @@ class Finding(_Frozen):
     groups: list[str]
     label: str
     probability: float
+    no_deficit: bool = False  # it stands for the groups that have no motion deficit
 
 
-class Step(_Frozen):
+class PredictionStep(_Frozen):
     """The findings once this test is added to those before it."""
 
     test: str
@@ -66,24 +79,55 @@ class Prediction(_Frozen):
     probabilities: dict[str, float]
     likely: list[str]
     findings: list[Finding]  # most probable first: show these, not `probabilities`
-    history: list[Step]
+    history: list[PredictionStep]
     basis: str  # to be shown wherever the prediction is
     simulated_model: bool
     nested_error: ErrorRate | None  # a clinic's model, at this number of tests
     resembles_no_group: bool
+    reassures: bool = False  # the answers allow a finding to be worded as no deficit
 
     @property
     def likely_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.groups[0] in self.likely]
 
 
+class Conclusion(_Frozen):
+    """The ratio is the left field's thresholds over the right's, with its 95% interval.
+
+    It is None with no task scored in both fields, or where the trials only bound it.
+    """
+
+    code: ConclusionCode
+    headline: str
+    ratio: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class Reliability(_Frozen):
+    grade: Grade
+    reasons: list[str]
+
+
+class FieldResult(_Frozen):
+    """One field as the conclusion has it, and each part as the still figures showed it."""
+
+    state: FieldState
+    parts: dict[Part, PartState]
+
+
 class Result(_Frozen):
+    conclusion: Conclusion
+    reliability: Reliability
+    fields: dict[Field, FieldResult]
+    not_testable_cause: NotTestableCause | None
+    minutes: float  # of testing and teaching, without rests
     tests: list[Score]
     prediction: Prediction | None
     no_prediction: str | None  # the reason, when there is none
     ending: Ending | None  # None while the session is open
     alerts: list[str]  # what a reader must know first, most important first
-    summary: list[str]  # the alerts, then what was measured, then the prediction
+    summary: list[str]  # the headline, the alerts, then what was measured, then the prediction
     simulated: bool
     resumed_on_another_day: bool
 
@@ -92,7 +136,5 @@ class Result(_Frozen):
         return {
             test.test: Measurement(test.threshold, test.low, test.high, test.status)
             for test in self.tests
-            if test.status == "complete"
-            or test.status == "partial"
-            or test.status == "beyond_range"
+            if is_scored(test.status)
         }

@@ -1,77 +1,94 @@
-"""Easy trials that ask whether the patient can see, understand and still do the task."""
+"""Easy trials that ask whether the patient can see, understand and still do the task.
+
+Each check is a sequential test, so a patient who is able gets through it quickly.
+"""
 
 import math
-from collections.abc import Generator
-from itertools import cycle
+from collections.abc import Sequence
 
-from bedside_app.domain.names import FIELDS, PARTS, Field, Kind, Part, Place, Slot
+from bedside_app.domain.events import Answered, Check, CheckPurpose
+from bedside_app.domain.names import PARTS, Field, Part, Slot
 from bedside_app.domain.settings import Settings
-from bedside_app.engine.measuring import log_odds_able
-from bedside_app.engine.trial import Request
+from bedside_app.engine.state import State
+from bedside_app.scoring.sight import log_odds_able
 
-# Yields trials, is told whether each was answered correctly, and returns whether it was passed.
-Check = Generator[Request, bool, bool]
+# A test this long whose threshold lies beyond the range has its field checked at once.
+_TRIALS_TO_SUSPECT_FIELD = 4
+_SAW_NOTHING_TO_SUSPECT_FIELD = 2
+# The latest answers of a block that is ending need a recheck if they favour guessing by this much.
+_GUESSING_LOG_ODDS = 2
 
 
-class Checks:
-    """Each check is a sequential test, so a patient who is able gets through it quickly."""
+def outcome(check: Check, given: Sequence[Answered], settings: Settings) -> bool | None:
+    """Passed, failed, or None while more trials are needed."""
+    parts = _part_outcomes(check, given, settings).values()
+    return False if False in parts else None if None in parts else True
 
-    def __init__(self, settings: Settings) -> None:
-        self._tasks, self._rules = settings.tasks, settings.checks
-        self._parts = {field: cycle(PARTS) for field in FIELDS}
 
-    def practice(self, serves: Slot, place: Place) -> Check:
-        request = self._request("practice", serves.task, place, serves, feedback=True)
-        return self._until_decided(request, self._rules.practice_odds)
+def next_part(check: Check, given: Sequence[Answered], settings: Settings) -> Part | None:
+    return next(p for p, found in _part_outcomes(check, given, settings).items() if found is None)
 
-    def recheck(self, serves: Slot, task: str, place: Place) -> Check:
-        request = self._request("practice", task, place, serves)
-        return self._until_decided(request, self._rules.recheck_odds)
 
-    def whole_field(self, serves: Slot, field: Field, *, strict: bool = False) -> Check:
-        """Every part must pass on its own, since field loss is often partial."""
-        odds = self._rules.practice_odds if strict else self._rules.control_odds
-        for part in PARTS:
-            request = self._request("control", serves.task, field, serves, part=part)
-            if not (yield from self._until_decided(request, odds)):
-                return False
+def _part_outcomes(
+    check: Check, given: Sequence[Answered], settings: Settings
+) -> dict[Part | None, bool | None]:
+    """Every part must pass on its own, since field loss is often partial."""
+    whole = check.kind == "control" and check.part is None
+    parts: Sequence[Part | None] = PARTS if whole else [check.part]
+    return {
+        part: _decide(check, [a.correct for a in given if a.trial.part == part], settings)
+        for part in parts
+    }
+
+
+def _decide(check: Check, answers: Sequence[bool], settings: Settings) -> bool | None:
+    rules, guess_rate = settings.checks, settings.tasks[check.task].scale.guess_rate
+    if check.purpose == "spot" and answers and answers[0]:
         return True
+    log_odds = sum(log_odds_able(correct, rules.able_p, guess_rate) for correct in answers)
+    if check.purpose in ("practice", "long_field"):
+        pass_odds = rules.practice_odds
+    else:
+        pass_odds = rules.control_odds if check.kind == "control" else rules.recheck_odds
+    undecided = -math.log(rules.fail_odds) < log_odds < math.log(pass_odds)
+    return None if undecided and len(answers) < rules.max_trials else log_odds > 0
 
-    def spot(self, serves: Slot) -> Check:
-        """One control trial, in each part in turn, and more there only after an error."""
-        part = next(self._parts[serves.field])
-        request = self._request("control", serves.task, serves.field, serves, part=part)
-        return (yield request) or (
-            yield from self._until_decided(request, self._rules.control_odds)
-        )
 
-    def _request(
-        self,
-        kind: Kind,
-        task: str,
-        place: Place,
-        serves: Slot,
-        *,
-        part: Part | None = None,
-        feedback: bool = False,
-    ) -> Request:
-        level = self._tasks[task].easiest
-        return Request(
-            task=task,
-            field=place,
-            kind=kind,
-            level=level,
-            serves=serves,
-            part=part,
-            feedback=feedback,
-        )
+def field_check(state: State, serves: Slot, field: Field, *, long: bool = False) -> Check:
+    purpose: CheckPurpose = "long_field" if long or state.sight[field].suspect else "field"
+    return Check(purpose, serves.task, field, serves)
 
-    def _until_decided(self, request: Request, pass_odds: float) -> Check:
-        guess_rate = self._tasks[request.task].scale.guess_rate
-        passing, failing = math.log(pass_odds), -math.log(self._rules.fail_odds)
-        log_odds = 0.0
-        for _ in range(self._rules.max_trials):
-            log_odds += log_odds_able((yield request), self._rules.able_p, guess_rate)
-            if not failing < log_odds < passing:
-                break
-        return log_odds > 0
+
+def recheck(state: State, serves: Slot) -> Check:
+    return Check("recheck", serves.task, state.passed.get(serves.task, "centre"), serves)
+
+
+def figures_due(
+    state: State, slot: Slot, *, routine: bool, closing: bool, impaired: bool
+) -> Check | None:
+    """The still figures that an open test's field needs now, if any.
+
+    `routine` asks for them before and during every test. `closing` says that the test is about
+    to be left, and `impaired` that the conclusion would then call its field impaired.
+    """
+    test, sight, rules = state.tests[slot], state.sight[slot.field], state.settings.checks
+    if not sight.passes and (routine or sight.suspect):
+        return field_check(state, slot, slot.field)
+    failing = test.beyond_range and test.trials >= _TRIALS_TO_SUSPECT_FIELD
+    raised = test.raised and (closing or failing or test.trials >= rules.recheck_after)
+    if (raised or impaired) and not sight.confirmed:
+        return field_check(state, slot, slot.field, long=True)
+    if sight.saw_nothing >= _SAW_NOTHING_TO_SUSPECT_FIELD * (sight.passes + 1):
+        return field_check(state, slot, slot.field, long=True)
+    if routine and not closing and sight.trials_since_check >= rules.control_every:
+        return Check("spot", slot.task, slot.field, slot, PARTS[sight.spot_checks % len(PARTS)])
+    return None
+
+
+def recheck_due(state: State, closing: Sequence[Slot]) -> Check | None:
+    """A recheck, when no test under way shows that the patient is still at the task."""
+    slots = state.under_way()
+    best = max(state.tests[slot].log_odds_answering for slot in slots)
+    limit = _GUESSING_LOG_ODDS if closing else math.log(state.settings.checks.fail_odds)
+    doubted = [slot for slot in closing if state.tests[slot].may_be_fatigue]
+    return recheck(state, (doubted or slots)[0]) if doubted or best <= -limit else None

@@ -1,17 +1,17 @@
 """What the examiner needs to decide whether to go on."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from bedside_app.domain.events import Event, answers
-from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import RESUMABLE
+from bedside_app.domain.events import Answered, answers
+from bedside_app.domain.names import FINISHED, Slot, can_go_on
+from bedside_app.engine import planner
 from bedside_app.engine.state import State
 
 # A level this far above a test's threshold is one that the patient passes with ease.
 _EASY_MARGIN_LOG10 = 0.3
 _MIN_TIMED_ANSWERS = 20
+_MIN_TRIALS_LEFT = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,67 +24,77 @@ class Outlook:
     can_go_on: bool  # the session has ended, and `go_on` would take it up again
 
 
-def outlook(info: SessionInfo, state: State, events: Sequence[Event]) -> Outlook:
-    planner = state.procedure.planner
-    over = state.ending not in RESUMABLE
-    waiting, pairing = [] if over else planner.open_tests(), state.pairing_test()
-    finished = sum(v.status in ("complete", "beyond_range") for v in state.verdicts().values())
+def outlook(state: State) -> Outlook:
+    waiting, pairing = len(state.open_tests()), pairing_test(state)
+    over = not can_go_on(state.ending, waiting)
+    finished = sum(state.verdict(slot).status in FINISHED for slot in state.tests)
+    recommended = planner.predicts(state) and finished >= state.info.model.recommended_length
     return Outlook(
-        tests_left=len(waiting),
-        minutes_left=0 if over else _minutes_left(info, state),
-        enough=planner.predicts and bool(waiting) and finished >= info.model.recommended_length,
-        fatigue=None if over else _fatigue(info, state, answers(events)),
-        pairing_test=pairing.name(info.lesion_side) if pairing else None,
-        can_go_on=state.ending is not None and bool(waiting),
+        tests_left=0 if over else waiting,
+        minutes_left=0 if over else minutes_left(state),
+        enough=recommended and not over,
+        fatigue=None if over else _fatigue(state),
+        pairing_test=pairing.name(state.side) if pairing else None,
+        can_go_on=state.ending is not None and not over,
     )
 
 
-def _minutes_left(info: SessionInfo, state: State) -> float:
-    settings, procedure = info.settings, state.procedure
-    minutes, waiting = settings.minutes, procedure.planner.open_tests()
-    if procedure.last_test in waiting:
-        waiting = [procedure.last_test]
-    seconds = minutes.teach_s * len({slot.task for slot in waiting} - set(procedure.passed))
-    for slot in waiting:
-        trials = max(minutes.typical_trials - procedure.runs[slot].fit.trials, 5)
-        with_controls = trials * (1 + 1 / settings.checks.control_every)
-        seconds += with_controls * settings.tasks[slot.task].trial_s + minutes.change_s
-    protocol, ends_at_min = settings.protocol(info.protocol), []
-    if state.ending is None and not procedure.last_test:
-        settles = protocol.stop == "settled" and procedure.planner.predicts
-        if settles and "settled" not in procedure.waived:
-            ends_at_min.append(max(settings.rapid.typical_min, state.spent_s / 60 + 1))
-        if protocol.budget_min and "budget" not in procedure.waived:
-            ends_at_min.append(protocol.budget_min)
-    return max(min([seconds / 60, *(end - state.spent_s / 60 for end in ends_at_min)]), 0)
+def pairing_test(state: State) -> Slot | None:
+    """With no task scored in both fields, the first test that would complete a pair."""
+    waiting = state.open_tests()
+    done = [slot for slot, verdict in planner.verdicts(state).items() if verdict.scored]
+    if any(slot.partner in done for slot in done) or not can_go_on(state.ending, len(waiting)):
+        return None
+    return next((slot.partner for slot in done if slot.partner in waiting), None)
 
 
-def _fatigue(info: SessionInfo, state: State, given: Sequence[Event]) -> str | None:
-    rules, runs = info.settings.fatigue, state.procedure.runs
+def minutes_left(state: State) -> float:
+    """To the end of the battery or, for a protocol that stops itself, to its typical end."""
+    settings, protocol, time = state.settings, planner.levers(state), state.time
+    minutes = settings.minutes
+    for slot in planner.order(state):
+        if not state.tests[slot].closed and state.last_test in (None, slot):
+            typical = minutes.typical_trials + minutes.partner_trials * state.info.mixed
+            trials = max(typical - state.tests[slot].trials, _MIN_TRIALS_LEFT)
+            checks = trials / settings.checks.control_every
+            checks += minutes.practice_trials * (slot.task not in time.taught)
+            time = time.plus(settings, slot.task, trials + checks)
+    ends_min = [time.minutes]
+    if state.ending in (None, "stopped") and not state.last_test:
+        ends_min.append(planner.time_limit_min(state, protocol))
+        if protocol.stop != "battery":
+            rules = settings.rapid if protocol.stop == "settled" else settings.screen
+            ends_min.append(max(rules.typical_min, state.time.minutes + 1))
+    return max(min(ends_min) - state.time.minutes, 0)
+
+
+def _fatigue(state: State) -> str | None:
+    rules, given = state.settings.fatigue, answers(state.log)
     earlier, recent = given[: -rules.recent_trials], given[-rules.recent_trials :]
     # Errors in a blind field, or on a task not understood, are no sign of tiring.
     errors = [
-        (event, runs[event.serves])
-        for event in recent
-        if not event.correct
-        and runs[event.serves].verdict.status not in ("not_seen", "not_understood")
+        answer
+        for answer in recent
+        if not answer.correct
+        and state.verdict(answer.trial.serves).status not in ("not_seen", "not_understood")
     ]
     signs = []
-    if sum(event.kind == "control" for event, _ in errors) >= rules.control_errors:
+    if sum(answer.trial.kind == "control" for answer in errors) >= rules.control_errors:
         signs.append("errors on control trials")
-    easy_errors = sum(
-        event.kind == "practice"
-        or run.scale.to_log(event.level) > run.estimate.median + _EASY_MARGIN_LOG10
-        for event, run in errors
-        if event.kind != "control"
-    )
-    if easy_errors >= rules.easy_errors:
+    if sum(_was_easy(state, answer) for answer in errors) >= rules.easy_errors:
         signs.append("errors at easy levels")
     before, now = (
-        [event.response_s for event in part if event.kind == "test" and event.response_s]
+        [answer.response_s for answer in part if answer.trial.kind == "test" and answer.response_s]
         for part in (earlier, recent)
     )
     timed = min(len(before), len(now)) >= _MIN_TIMED_ANSWERS
     if timed and median(now) > rules.slowing * median(before):
         signs.append("slower answers")
     return f"Signs of fatigue: {', '.join(signs)}. Offer a rest, or stop." if signs else None
+
+
+def _was_easy(state: State, answer: Answered) -> bool:
+    trial, test = answer.trial, state.tests[answer.trial.serves]
+    if trial.kind != "test":
+        return trial.kind == "practice"
+    return test.fit.scale.to_log(trial.level) > test.estimate.median + _EASY_MARGIN_LOG10

@@ -1,102 +1,196 @@
 """Which test comes next, and when the session has its answer."""
 
-from collections.abc import Collection, Mapping
+import math
 
 import numpy as np
 
-from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import FIELDS, SCORED, LesionSide, Slot, contralesional_field
-from bedside_app.engine.measuring import Run
+from bedside_app.domain.events import BlockBegan, Ended
+from bedside_app.domain.names import FIELDS, Slot, Verdict, contralesional_field
+from bedside_app.domain.settings import Protocol
+from bedside_app.engine.state import State
+from bedside_app.scoring.evidence import Evidence, weigh
 from bedside_app.scoring.prediction import stimulus_mismatch
 from models.lesion.belief import Belief, Curve, normal_on_grid
 from models.lesion.information import bits_about_group
 from models.thresholds.psychometric import Array
 
+# Time left for the checks that a result may need, when a limit ends the test trials.
+CHECKS_MIN = 1
+# With less than this left after teaching, the screen goes on with a task that it has taught.
+_WORTH_TEACHING_MIN = 1.5
+# In each test under way, before the screen may end: fewer would only call for needless checks.
+_TRIALS_TO_SETTLE = 8
+# Where trials start with no model to go by: around the assumed normal level, and widely.
+_START_ABOVE_LOG10, _START_SD_LOG10 = 0.15, 0.35
 
-class Planner:
-    def __init__(self, info: SessionInfo, runs: Mapping[Slot, Run]) -> None:
-        self._settings, self._model, self._runs = info.settings, info.model, runs
-        self._protocol = info.settings.protocol(info.protocol)
-        self._model_fits = not stimulus_mismatch(info.model, info.settings.stimulus_signature())
-        self.side: LesionSide = info.planned_side
 
-    @property
-    def predicts(self) -> bool:
-        return self._model_fits and contralesional_field(self.side) is not None
+def predicts(state: State) -> bool:
+    stimulus = state.settings.stimulus_signature()
+    known = contralesional_field(state.side) is not None
+    return known and not stimulus_mismatch(state.info.model, stimulus)
 
-    def order(self) -> list[Slot]:
-        """The model's order, then any tests that it lacks. With no lesion side, pair by pair."""
-        ranks = {test: rank for rank, test in enumerate(self._model.order)}
 
-        def rank(slot: Slot) -> int:
-            sides = [self.side] if contralesional_field(self.side) else FIELDS
-            return min(ranks.get(slot.name(side), len(ranks)) for side in sides)
+def levers(state: State) -> Protocol:
+    """The protocol as it applies now."""
+    protocol = state.info.levers
+    if protocol.stop == "settled" and not predicts(state):
+        # With no group to settle there is still a conclusion, if both fields are tested together.
+        screen = {"order": "screen", "stop": "conclusion"}
+        protocol = protocol.model_copy(update=screen if state.info.mixed else {"stop": "battery"})
+    waived = state.waived & (
+        {"settled", "budget"} if protocol.stop == "conclusion" else {"settled"}
+    )
+    if waived:  # An examiner who goes on wants the whole profile.
+        profile = {"order": "precomputed", "stop": "battery", "field_checks": "first"}
+        return protocol.model_copy(update=profile)
+    return protocol
 
-        return sorted(self._runs, key=rank)
 
-    def open_tests(self) -> list[Slot]:
-        return [slot for slot in self.order() if not self._runs[slot].closed]
+def time_limit_min(state: State, protocol: Protocol) -> float:
+    """When test trials end. Checks may take `CHECKS_MIN` more."""
+    if "budget" in state.waived or state.last_test:
+        return math.inf
+    screen_min = state.settings.screen.longest_min - CHECKS_MIN
+    return min(
+        protocol.budget_min or math.inf, screen_min if protocol.stop == "conclusion" else math.inf
+    )
 
-    def next_block(
-        self, taught: Collection[str], *, spent_min: float, may_settle: bool
-    ) -> tuple[Slot, int | None] | None:
-        """An open test and its number of trials (None for all), or None once settled."""
-        waiting = self.open_tests()
-        settles = may_settle and self._protocol.stop == "settled"
-        # An examiner who goes on past "settled" wants whole thresholds.
-        adapts = self._protocol.order == "adaptive" and (
-            settles or self._protocol.stop == "battery"
-        )
-        known = [slot for slot in waiting if self._column(slot) is not None]
-        if not (settles or adapts) or not self.predicts:
-            return waiting[0], None
 
-        belief, rapid = self._belief(), self._settings.rapid
-        rates = {slot: self._bits_per_minute(belief, slot, taught) for slot in known}
-        if settles and self._scored():
-            confidence = self._model.pooled(self._model.probabilities(belief)).max()
-            # A tiring patient's later minutes cost more, so they must tell more.
-            worth = rapid.min_bits_per_min * spent_min / rapid.typical_min
-            if confidence >= rapid.settled_p or max(rates.values(), default=0) < worth:
-                return None
-        if adapts and rates:
-            return max(rates, key=rates.__getitem__), rapid.block_trials
-        return waiting[0], None
+def order(state: State) -> list[Slot]:
+    """The model's order, then any tests that it lacks.
 
-    def expected_threshold(self, slot: Slot) -> Array | None:
-        """What the patient's other tests imply for this one, as weights on its grid."""
-        column = self._column(slot)
-        if column is None or not self.predicts or self._protocol.placement != "bayesian":
-            return None
-        belief = self._belief(without=slot)
-        by_group = normal_on_grid(self._runs[slot].fit.grid, *belief.marginal(column))
-        return np.asarray(self._model.probabilities(belief) @ by_group)
+    With mixed fields or no lesion side, each task stands where its first test does.
+    """
+    ranks = {test: rank for rank, test in enumerate(state.info.model.order)}
+    known = contralesional_field(state.side) is not None
+    tasks = list(state.settings.tasks)
 
-    def _column(self, slot: Slot) -> int | None:
-        name = slot.name(self.side)
-        return self._model.order.index(name) if name in self._model.trained_tests else None
+    def rank(slot: Slot) -> tuple[int, ...]:
+        first = min(ranks.get(slot.name(side), len(ranks)) for side in FIELDS)
+        own = ranks.get(slot.name(state.side), len(ranks))
+        return (own,) if known and not state.info.mixed else (first, tasks.index(slot.task), own)
 
-    def _scored(self) -> list[tuple[int, Run]]:
-        return [
-            (column, run)
-            for slot, run in self._runs.items()
-            if run.verdict.status in SCORED and (column := self._column(slot)) is not None
-        ]
+    return sorted(state.tests, key=rank)
 
-    def _belief(self, without: Slot | None = None) -> Belief:
-        belief = self._model.belief()
-        for column, run in self._scored():
-            if run.slot != without:
-                belief = belief.observe(column, Curve.of(run.fit))
-        return belief
 
-    def _bits_per_minute(self, belief: Belief, slot: Slot, taught: Collection[str]) -> float:
-        settings, trials = self._settings, self._settings.rapid.block_trials
-        trial_s = settings.tasks[slot.task].trial_s
-        seconds = trials * trial_s + settings.minutes.change_s
-        if slot.task not in taught:
-            # Teaching serves both fields, and so is paid for by about two blocks.
-            seconds += (settings.minutes.teach_s + 5 * trial_s) / 2
-        column = self._model.order.index(slot.name(self.side))
-        bits = bits_about_group(self._model, belief, column, self._runs[slot].scale, trials)
-        return bits / (seconds / 60)
+def verdicts(state: State) -> dict[Slot, Verdict]:
+    return {slot: state.verdict(slot) for slot in order(state)}
+
+
+def provisional_evidence(state: State) -> Evidence:
+    """What the answers say if every check that is still owed is passed."""
+    fits = {
+        slot: test.fit
+        for slot, test in state.tests.items()
+        if test.trials and (test.closed is None or test.closed.scored)
+    }
+    return weigh(state.info, state.side, fits)
+
+
+def conclusion_settled(state: State) -> bool:
+    trials = [state.tests[slot].trials for slot in state.under_way()]
+    if min(trials, default=_TRIALS_TO_SETTLE) < _TRIALS_TO_SETTLE:
+        return False
+    if any(sight.unseen for sight in state.sight.values()):
+        return any(state.tests[slot].trials >= _TRIALS_TO_SETTLE for slot in state.open_tests())
+    return provisional_evidence(state).code != "undecided"
+
+
+def next_block(state: State, protocol: Protocol) -> BlockBegan | Ended:
+    waiting = [slot for slot in order(state) if not state.tests[slot].closed]
+    if not waiting:
+        return Ended("nothing_seen" if all(s.unseen for s in state.sight.values()) else "finished")
+    if state.last_test:
+        done = state.tests[state.last_test].closed
+        return Ended("stopped") if done else BlockBegan(_together(state, waiting, state.last_test))
+    if protocol.stop == "conclusion" and conclusion_settled(state):
+        return Ended("settled")
+    if state.time.minutes >= time_limit_min(state, protocol):
+        return Ended("budget")
+    blocks = list(dict.fromkeys(_together(state, waiting, slot) for slot in waiting))
+    if (protocol.stop == "settled" or protocol.order == "adaptive") and predicts(state):
+        belief = _belief(state)
+        known = [block for block in blocks if any(_column(state, s) is not None for s in block)]
+        rates = {block: _bits_per_minute(state, belief, block) for block in known}
+        if protocol.stop == "settled" and _group_settled(state, belief, list(rates.values())):
+            return Ended("settled")
+        if protocol.order == "adaptive" and rates:
+            return BlockBegan(max(rates, key=rates.__getitem__), state.settings.rapid.block_trials)
+    if protocol.order == "screen":
+        return _next_in_screen(state, protocol, blocks)
+    return BlockBegan(blocks[0])
+
+
+def expected_threshold(state: State, slot: Slot, protocol: Protocol) -> Array:
+    """Where a test's threshold may lie before its own trials, as weights on its grid."""
+    grid, column = state.tests[slot].fit.grid, _column(state, slot)
+    if column is not None and protocol.order != "screen" and predicts(state):
+        belief = _belief(state, without=slot)
+        by_pattern = normal_on_grid(grid, *belief.marginal(column))
+        return np.asarray(state.info.model.pattern_probabilities(belief) @ by_pattern)
+    start = state.settings.tasks[slot.task].assumed_log_normal + _START_ABOVE_LOG10
+    return normal_on_grid(grid, np.array(start), np.array(_START_SD_LOG10**2))
+
+
+def _together(state: State, waiting: list[Slot], slot: Slot) -> tuple[Slot, ...]:
+    return tuple(s for s in waiting if s == slot or (state.info.mixed and s.task == slot.task))
+
+
+def _next_in_screen(
+    state: State, protocol: Protocol, blocks: list[tuple[Slot, ...]]
+) -> BlockBegan | Ended:
+    rules = state.settings.screen
+    ranks = {task: rank for rank, task in enumerate(rules.tasks)}
+    latest_min = time_limit_min(state, protocol) - _WORTH_TEACHING_MIN
+    possible = [
+        block
+        for block in blocks
+        if block[0].task in state.time.taught
+        or state.time.plus(state.settings, block[0].task, 0).minutes <= latest_min
+        or not state.time.taught
+    ]
+    if not possible:
+        return Ended("budget")
+
+    def turn(block: tuple[Slot, ...]) -> tuple[int, int]:
+        trials = sum(state.tests[slot].trials for slot in block)
+        return trials // (len(block) * rules.block_trials), ranks.get(block[0].task, len(ranks))
+
+    return BlockBegan(min(possible, key=turn), rules.block_trials)
+
+
+def _group_settled(state: State, belief: Belief, bits_per_minute: list[float]) -> bool:
+    if not _scored_columns(state):
+        return not bits_per_minute
+    rapid, model = state.settings.rapid, state.info.model
+    # A tiring patient's later minutes cost more, so they must tell more.
+    worth = rapid.min_bits_per_min * state.time.minutes / rapid.typical_min
+    confidence = model.pooled(model.probabilities(belief)).max()
+    return bool(confidence >= rapid.settled_p or max(bits_per_minute, default=0) < worth)
+
+
+def _column(state: State, slot: Slot) -> int | None:
+    name, trained = slot.name(state.side), state.info.model.trained_tests
+    return trained.index(name) if name in trained else None
+
+
+def _scored_columns(state: State) -> dict[Slot, int]:
+    columns = {slot: _column(state, slot) for slot in state.tests if state.verdict(slot).scored}
+    return {slot: column for slot, column in columns.items() if column is not None}
+
+
+def _belief(state: State, without: Slot | None = None) -> Belief:
+    belief = state.info.model.belief(blocked=not state.info.mixed)
+    for slot, column in _scored_columns(state).items():
+        if slot != without:
+            belief = belief.observe(column, Curve.of(state.tests[slot].fit))
+    return belief
+
+
+def _bits_per_minute(state: State, belief: Belief, block: tuple[Slot, ...]) -> float:
+    settings, task, trials = state.settings, block[0].task, state.settings.rapid.block_trials
+    shown = trials * len(block) + settings.minutes.practice_trials * (task not in state.passed)
+    minutes = state.time.plus(settings, task, shown).minutes - state.time.minutes
+    columns = [column for slot in block if (column := _column(state, slot)) is not None]
+    scale = settings.tasks[task].scale
+    return bits_about_group(state.info.model, belief, columns, scale, trials) / minutes

@@ -1,139 +1,113 @@
-"""A session's state as a pure function of its seed, its settings and its log."""
+"""All that the policy knows of a session at one moment. It is a value, and never changes."""
 
-import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
-from bedside_app.domain import names
-from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.events import Event, standing
+from bedside_app.domain.events import Answered, BlockBegan, Check, Event
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import SCORED, Ending, Kind, Place, Slot, Verdict, other_field
-from bedside_app.engine.procedure import Interrupted, Procedure
-from bedside_app.engine.trial import Request, Trial
+from bedside_app.domain.minutes import TimeSpent
+from bedside_app.domain.names import (
+    FIELDS,
+    Ending,
+    Field,
+    LesionSide,
+    Place,
+    ResponseMode,
+    Slot,
+    Verdict,
+)
+from bedside_app.domain.settings import Settings
+from bedside_app.engine.progress import Progress
 
-# A longer wait for an answer is a break, which a time budget does not count.
-_LONGEST_RESPONSE_S = 10
+NOT_REACHED = Verdict("not_reached", closed=False)
+PARTIAL = Verdict("partial", closed=False)
+UNCHECKED = Verdict(
+    "unreliable", "stopped before the answers could be told from guessing", closed=False
+)
 
 
+class Sight(NamedTuple):
+    """What the checks have shown of one field."""
+
+    unseen: bool = False
+    suspect: bool = False  # a loss is recorded there, or a check has failed
+    passes: int = 0  # whole-field checks, since the last failure
+    passed_long_check: bool = False
+    passed_with: frozenset[str] = frozenset()  # tasks whose figures were seen
+    missed_with: frozenset[str] = frozenset()  # tasks whose figures failed, since the last pass
+    spot_checks: int = 0
+    trials_since_check: int = 0
+    saw_nothing: int = 0  # on test trials since the last whole-field check
+
+    @property
+    def confirmed(self) -> bool:
+        """A blind part passes one short check by luck too often for a deficit to rest on it."""
+        return self.passes > 1 or (self.passed_long_check and not self.suspect)
+
+
+@dataclass(frozen=True, kw_only=True)
 class State:
-    def __init__(self, info: SessionInfo, events: Iterable[Event] = ()) -> None:
-        self._info = info
-        self.answered = 0
-        self.spent_s = 0.0
-        self._voids = 0
-        self._stopped = False
-        self._taught: set[str] = set()
-        self._last_served: Slot | None = None
-        self._right_answers: dict[tuple[str, Place, Kind], Counter[str]] = defaultdict(Counter)
-        self.procedure = Procedure(info, lambda: self.spent_s / 60)
-        self._script = self.procedure.script()
-        self._take(next(self._script))
-        for event in standing(events):
-            self.apply(event)
+    info: SessionInfo
+    side: LesionSide
+    response_mode: ResponseMode
+    tests: Mapping[Slot, Progress]
+    sight: Mapping[Field, Sight]
+    log: tuple[Event, ...] = field(default=(), repr=False)  # the events that stand
 
-    @property
-    def trial(self) -> Trial | None:
-        return None if self._stopped or isinstance(self._step, str) else self._step
+    # These two also count what was undone.
+    shown: int = 0
+    time: TimeSpent = field(default_factory=TimeSpent)
 
-    @property
-    def ending(self) -> Ending | None:
-        if isinstance(self._step, str):
-            return self._step
-        return "stopped" if self._stopped else None
+    answered: int = 0
+    fixation_breaks: int = 0
+    right_answers: Mapping[tuple[str, ...], int] = field(default_factory=dict)  # to balance them
 
-    def verdicts(self) -> dict[Slot, Verdict]:
-        return {slot: self.procedure.runs[slot].verdict for slot in self.procedure.planner.order()}
+    checks: Mapping[Check, tuple[Answered, ...]] = field(default_factory=dict)  # under way
+    passed: Mapping[str, Place] = field(default_factory=dict)  # where each practice was passed
+    proven: frozenset[str] = frozenset()  # tasks whose test trials have shown ability
+    side_practice: tuple[Place, ...] = ()
+    reported_unseen: Slot | None = None  # by the examiner, and not yet acted on
 
-    def pairing_test(self) -> Slot | None:
-        """With no task done in both fields, the first test that would complete a pair."""
-        runs = self.procedure.runs
-        done = [slot for slot, verdict in self.verdicts().items() if verdict.status in SCORED]
-        partners = [Slot(slot.task, other_field(slot.field)) for slot in done]
-        if set(partners) & set(done) or self.ending not in names.RESUMABLE:
-            return None
-        return next((slot for slot in partners if not runs[slot].closed), None)
+    block: BlockBegan | None = None
+    block_trials: int = 0  # test trials since it began
+    explained: tuple[str, ...] = ()  # the tasks explained in this sitting, the latest last
+    rested_at_s: float = 0
+    may_rest: bool = False  # between a block's beginning and its first trial
 
-    def apply(self, event: Event) -> None:
-        """Any standing event. An undo is not one: it takes a replay."""
-        match event.type:
-            case "answer":
-                self._count(self._logged_trial(event), event.response_s)
-                self._take(self._script.send(event.correct))
-            case "void":
-                self._voids += 1
-                self._take(self._logged_trial(event))
-            case "skip":
-                self.procedure.runs[event.serves].closed = _skipped(event.text)
-                self._take(self._script.throw(Interrupted()))
-            case "pair":
-                self._stopped, self.procedure.last_test = False, event.serves
-                self._take(self._script.throw(Interrupted()))
-            case "stop":
-                self._stopped = True
-            case "go_on":
-                self._stopped = False
-                if isinstance(self._step, str):
-                    self._take(self._script.send(True))
-            case "side":
-                self.procedure.planner.side = names.lesion_side(event.text)
-                self._take(self._step)
+    ending: Ending | None = None
+    waived: frozenset[Ending] = frozenset()  # endings that the examiner chose to go on from
+    last_test: Slot | None = None  # to be run, and then a stop
 
-    def _logged_trial(self, event: Event) -> Trial:
-        trial = self.trial
-        logged = event.task, event.field, event.kind, event.level, event.correct_choice
-        if not trial or logged != (
-            trial.task,
-            trial.field,
-            trial.kind,
-            trial.level,
-            trial.correct_choice,
-        ):
-            raise BedsideError(
-                f"Session {self._info.id} cannot go on: this version of Bedside would have chosen "
-                "other trials. Its result and its report still open."
-            )
-        return trial
-
-    def _count(self, trial: Trial, response_s: float | None) -> None:
-        settings = self._info.settings
-        self.answered += 1
-        self._right_answers[trial.task, trial.field, trial.kind][trial.correct_choice] += 1
-        self.spent_s += settings.tasks[trial.task].trial_s
-        if response_s is not None:
-            self.spent_s += min(response_s, _LONGEST_RESPONSE_S) - settings.minutes.answer_s
-        if trial.task not in self._taught:
-            self._taught.add(trial.task)
-            self.spent_s += settings.minutes.teach_s
-        if self._last_served not in (None, trial.serves):
-            self.spent_s += settings.minutes.change_s
-        self._last_served = trial.serves
-
-    def _take(self, step: Request | Ending) -> None:
-        self._step = step if isinstance(step, str) else self._draw(step)
-
-    def _draw(self, request: Request) -> Trial:
-        settings = self._info.settings
-        rng = random.Random(f"{self._info.seed}/{self.answered}/{self._voids}")
-        choices = tuple(settings.tasks[request.task].choices)
-        # Shuffled blocks would give their last answers away. This is a fair draw, save that no
-        # answer may run far ahead of another.
-        counts = self._right_answers[request.task, request.field, request.kind]
-        limit = min(counts[choice] for choice in choices) + settings.checks.max_imbalance
-        allowed = [choice for choice in choices if counts[choice] < limit]
-        field = request.serves.field if request.field == "centre" else request.field
-        return Trial(
-            **{part.name: getattr(request, part.name) for part in fields(Request)},
-            index=self.answered,
-            test=Slot(request.task, field).name(self.procedure.planner.side),
-            choices=choices,
-            correct_choice=allowed[int(rng.random() * len(allowed))],
-            seed=int(rng.random() * 2**31),
+    @classmethod
+    def before_testing(cls, info: SessionInfo) -> Self:
+        untested = {
+            name: Progress.untested(task, info.settings)
+            for name, task in info.settings.tasks.items()
+        }
+        return cls(
+            info=info,
+            side=info.planned_side,
+            response_mode=info.details.response_mode,
+            tests={Slot(task, side): untested[task] for task in untested for side in FIELDS},
+            sight={side: Sight(suspect=info.details.has_known_loss(side)) for side in FIELDS},
         )
 
+    @property
+    def settings(self) -> Settings:
+        return self.info.settings
 
-def _skipped(reason: str) -> Verdict:
-    if reason == names.CANNOT_SEE:
-        return Verdict("not_seen", "the examiner found that the dots were not seen")
-    return Verdict("skipped", reason)
+    def open_tests(self, task: str | None = None) -> list[Slot]:
+        return [s for s, test in self.tests.items() if not test.closed and task in (None, s.task)]
+
+    def under_way(self) -> list[Slot]:
+        """The open tests of the present block."""
+        return [s for s in self.block.tests if not self.tests[s].closed] if self.block else []
+
+    def verdict(self, slot: Slot) -> Verdict:
+        """What a test counts as, were the session to stop now."""
+        test, sight = self.tests[slot], self.sight[slot.field]
+        if test.closed or not test.trials:
+            return test.closed or NOT_REACHED
+        seen = sight.confirmed if test.beyond_range else sight.passes > 0
+        return UNCHECKED if test.may_be_fatigue or (test.raised and not seen) else PARTIAL

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from bedside_app.domain.events import standing
+from bedside_app.domain.events import stop_reason
 from bedside_app.domain.names import LESION_SIDES, STATUSES
 from bedside_app.domain.result import Score
 from bedside_app.domain.settings import TaskSettings
@@ -114,7 +114,6 @@ def session_cells(entry: Entry) -> Cells:
     record, info, result = entry.record, entry.record.info, entry.record.result
     calibration = info.calibration or {}
     measured = {} if calibration.get("assumed") else calibration
-    log = standing(record.events) if entry.options.notes else []
     cells = dict(info.details) | {
         "day": entry.day,
         "started": info.started,
@@ -133,7 +132,7 @@ def session_cells(entry: Entry) -> Cells:
         "software": info.software,
         "export_format": FORMAT_VERSION,
         "notes": info.notes,
-        "stop_reason": next((e.text for e in reversed(log) if e.type == "stop"), None),
+        "stop_reason": stop_reason(record.events) if entry.options.notes else None,
     }
     if prediction := result.prediction:
         cells |= {

@@ -11,7 +11,7 @@ from bedside_app.records.catalogue import Listing, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import Record
 from bedside_app.report import Paper
-from bedside_app.report.findings import oldest_first
+from bedside_app.report.visits import oldest_first
 
 _DIGEST_CHARACTERS = 12
 _LOOKS_ENCODED = re.compile(f".*x[0-9a-f]{{{_DIGEST_CHARACTERS}}}", re.IGNORECASE)

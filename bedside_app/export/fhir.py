@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterator
 from typing import Any
 
-from bedside_app.domain.events import now
+from bedside_app.domain.clock import now
 from bedside_app.domain.names import other_field
 from bedside_app.domain.result import Prediction, Score
 from bedside_app.export.columns import FORMAT_VERSION, shown_reason
@@ -56,7 +56,12 @@ class _Bundle:
         results.append(self._field_difference())
         if result.prediction:
             results.append(self._prediction(result.prediction))
-        conclusion = [*result.alerts, *words.opening(self._findings), words.INTENDED_USE]
+        conclusion = [
+            result.conclusion.headline,
+            *result.alerts,
+            *words.opening(self._findings),
+            words.INTENDED_USE,
+        ]
         if self._entry.options.notes and (notes := words.one_line(info.notes)):
             conclusion.append(f"Notes: {notes}")
         report = {

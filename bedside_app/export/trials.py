@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import itemgetter
-from typing import Any
 
-from bedside_app.domain.events import Event, answers
+from bedside_app.domain.events import Answered, Shown, Voided, standing
 from bedside_app.domain.names import FIXATION_BREAK, TIMING_FAILURE, LesionSide
 from bedside_app.export.columns import SCORE, Column
 from bedside_app.export.entries import Entry
@@ -31,8 +29,7 @@ TRIAL = {
     "time": Column("When the trial was logged, ISO 8601", needs="dates"),
 }
 
-_REPEATING = [name for name in Event._fields if name not in ("at", "seed", "response_s")]
-_repeating = itemgetter(*map(Event._fields.index, _REPEATING))
+_VOID_REASONS = {"fixation_break": FIXATION_BREAK, "timing_failure": TIMING_FAILURE}
 
 
 class TrialLines:
@@ -49,37 +46,33 @@ class TrialLines:
     def of(self, entry: Entry, leading: Sequence[Cell]) -> str:
         """The session's trials, each after the `leading` cells."""
         events, side, options = entry.record.events, entry.record.listing.lesion_side, entry.options
-        counted = set(map(id, answers(events)))
+        kept = standing(events)
+        counted = set(map(id, kept))
+        # An answer that the examiner voided stands as a void of the same trial.
+        voided = {id(event.trial): event for event in kept if isinstance(event, Voided)}
         gap = self._delimiter
         start, lines = self.line(leading) + gap, []
-        shown = (event for event in events if event.type in ("answer", "void"))
+        shown = (event for event in events if isinstance(event, Answered | Voided))
         for number, event in enumerate(shown, 1):
-            middle = self._described(_repeating(event), id(event) in counted, side, options.notes)
-            response = self._missing if event.response_s is None else f"{event.response_s:.4f}"
+            trial, response_s = event.trial, getattr(event, "response_s", None)
+            if void := voided.get(id(trial)):
+                typed = one_line(void.reason) if options.notes else ""
+                given = None, None, "voided", typed or _VOID_REASONS.get(void.cause, "other"), None
+                middle = self._described(trial._replace(seed=0), side, given)
+            elif isinstance(event, Answered):
+                choice = None if event.saw_nothing else event.choice
+                counts = (
+                    (int(event.correct), "counted") if id(event) in counted else (None, "undone")
+                )
+                answered = choice, *counts, None, event.mode
+                middle = self._described(trial._replace(seed=0), side, answered)
+            response = self._missing if response_s is None else f"{response_s:.4f}"
             end = gap + event.at if options.dates else ""
-            lines.append(f"{start}{number}{gap}{middle}{gap}{response}{gap}{event.seed}{end}\r\n")
+            lines.append(f"{start}{number}{gap}{middle}{gap}{response}{gap}{trial.seed}{end}\r\n")
         return "".join(lines)
 
-    def _describe(
-        self, repeating: tuple[Any, ...], counted: bool, side: LesionSide, notes: bool
-    ) -> str:
-        """The columns from `test` to `mode`."""
-        event = Event(at="", **dict(zip(_REPEATING, repeating, strict=True)))
-        voided = event.type == "void"
-        reason = event.text if notes or event.text in (FIXATION_BREAK, TIMING_FAILURE) else ""
-        return self.line(
-            (
-                event.serves.name(side),
-                event.task,
-                event.field,
-                event.kind,
-                None if event.kind == "control" else event.level,
-                event.part,
-                event.correct_choice,
-                event.choice or None,
-                int(event.correct) if counted else None,
-                "counted" if counted else "voided" if voided else "undone",
-                (one_line(reason) or "other") if voided else None,
-                event.mode,
-            )
-        )
+    def _describe(self, trial: Shown, side: LesionSide, outcome: tuple[Cell, ...]) -> str:
+        """The columns from `test` to `mode`. `outcome` holds those from `choice` on."""
+        level = None if trial.kind == "control" else trial.level
+        about = trial.serves.name(side), trial.task, trial.field, trial.kind, level, trial.part
+        return self.line((*about, trial.correct_choice, *outcome))

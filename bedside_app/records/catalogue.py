@@ -1,11 +1,15 @@
 """Lists sessions and labels patients. Light to import, so that `bedside list` is quick."""
 
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import RESUMABLE, Ending, LesionSide, clean_name
+from bedside_app.domain.names import Ending, LesionSide, can_go_on, clean_name
 from bedside_app.records.database import Database
+
+if TYPE_CHECKING:
+    from bedside_app.domain.result import ConclusionCode, Grade
 
 LIST_HEADER = (
     "Patient",
@@ -35,10 +39,15 @@ class Listing(NamedTuple):
     ending: Ending | None
     tests_scored: int
     group: str | None  # confirmed from imaging, or `control`; never set on a simulated session
+    tests_left: int
+    # These three are None while the session is open.
+    conclusion: "ConclusionCode | None"
+    headline: str | None
+    reliability: "Grade | None"
 
     @property
     def resumable(self) -> bool:
-        return self.ending in RESUMABLE and not self.simulated
+        return can_go_on(self.ending, self.tests_left) and not self.simulated
 
     def cells(self) -> tuple[str, ...]:
         """A row under `LIST_HEADER`."""
@@ -56,7 +65,7 @@ class Listing(NamedTuple):
 
 _LISTINGS = """
     SELECT id, sessions.patient, started, lesion_side, protocol, simulated, ending, tests_scored,
-           confirmed_group
+           confirmed_group, tests_left, conclusion, headline, reliability
     FROM sessions LEFT JOIN labels ON labels.patient = sessions.patient AND NOT simulated
 """
 
@@ -117,5 +126,5 @@ def label_patient(database: Database, patient: str, group: str | None) -> str | 
     return group
 
 
-def _listing(row: Listing) -> Listing:
-    return Listing(*row[:5], bool(row[5]), *row[6:])
+def _listing(row: Sequence[Any]) -> Listing:
+    return Listing._make((*row[:5], bool(row[5]), *row[6:]))

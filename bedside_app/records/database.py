@@ -8,8 +8,9 @@ from typing import Any, Self
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.folder import DataFolder, make_private_folder
+from bedside_app.records.migrations import migrate
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 _APPLICATION_ID = 0x42454453  # "BEDS"
 _BUSY_WAIT_S = 30
 
@@ -18,7 +19,8 @@ _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS sessions (
     id TEXT PRIMARY KEY, patient TEXT NOT NULL, started TEXT NOT NULL, lesion_side TEXT NOT NULL,
-    protocol TEXT NOT NULL, simulated INTEGER NOT NULL, ending TEXT, tests_scored INTEGER NOT NULL
+    protocol TEXT NOT NULL, simulated INTEGER NOT NULL, ending TEXT, tests_scored INTEGER NOT NULL,
+    tests_left INTEGER NOT NULL DEFAULT 0, conclusion TEXT, headline TEXT, reliability TEXT
 );
 CREATE INDEX IF NOT EXISTS sessions_by_patient ON sessions (patient);
 CREATE TABLE IF NOT EXISTS setups (
@@ -30,7 +32,7 @@ CREATE TABLE IF NOT EXISTS outcomes (
 );
 CREATE TABLE IF NOT EXISTS events (
     session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, position INTEGER NOT NULL,
-    type TEXT NOT NULL, at TEXT NOT NULL, text TEXT, task TEXT, field TEXT, kind TEXT, level REAL,
+    type TEXT NOT NULL, at TEXT NOT NULL, data TEXT, task TEXT, field TEXT, kind TEXT, level REAL,
     part TEXT, seed INTEGER, served_task TEXT, served_field TEXT, correct_choice TEXT,
     choice TEXT, response_s REAL, mode TEXT,
     PRIMARY KEY (session, position)
@@ -90,9 +92,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All or nothing, and never on a damaged file."""
-        if not self._checked and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
-            raise self._problem(_DAMAGED)
-        self._checked = True
+        self._check_once()
         with self.explained(), self.connection:
             yield self.connection
 
@@ -124,10 +124,18 @@ class Database:
             self.connection.executescript(_SCHEMA)
         elif version > SCHEMA_VERSION and application == _APPLICATION_ID:
             raise self._problem("comes from a newer Bedside. It was left as it is: update Bedside")
-        elif (application, version) != (_APPLICATION_ID, SCHEMA_VERSION):
+        elif application != _APPLICATION_ID or version < 1:
             raise self._problem(_DAMAGED)
         # secure_delete overwrites what is erased or corrected, which SQLite would only unlink.
         self.connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+        if 0 < version < SCHEMA_VERSION:
+            self._check_once()
+            migrate(self.connection, SCHEMA_VERSION)
+
+    def _check_once(self) -> None:
+        if not self._checked and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
+            raise self._problem(_DAMAGED)
+        self._checked = True
 
     def _problem(self, what: str) -> BedsideError:
         return BedsideError(f"The records file {self.folder.database} {what}.")

@@ -1,7 +1,6 @@
 """Writes one running session, with each event committed before the next trial."""
 
-import sqlite3
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -10,12 +9,14 @@ from filelock import FileLock, Timeout
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import Event
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import SCORED, Slot, Verdict
+from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
 from bedside_app.records.catalogue import get_session
 from bedside_app.records.database import Database
+from bedside_app.records.event_rows import insert_events
 from bedside_app.records.folder import make_private_folder
-from bedside_app.records.record import LISTED_FIELDS, load_record, verdicts_json
+from bedside_app.records.outcomes import store_outcome
+from bedside_app.records.record import LISTED_FIELDS, Record, load_record
 
 
 class SessionLock:
@@ -42,11 +43,6 @@ class SessionLock:
     __enter__, __exit__ = acquire, release
 
 
-def insert_event(connection: sqlite3.Connection, session: str, position: int, event: Event) -> None:
-    marks = ", ".join("?" * (len(event) + 2))
-    connection.execute(f"INSERT INTO events VALUES ({marks})", (session, position, *event))
-
-
 class Journal:
     def __init__(self, database: Database, session_id: str) -> None:
         self._database, self._id = database, session_id
@@ -54,7 +50,11 @@ class Journal:
 
     @classmethod
     def begin(
-        cls, data_dir: Path | str, info: SessionInfo, verdicts: Mapping[Slot, Verdict]
+        cls,
+        data_dir: Path | str,
+        info: SessionInfo,
+        events: Sequence[Event],
+        verdicts: Mapping[Slot, Verdict],
     ) -> Self:
         journal = cls(Database(data_dir, create=True), info.id)
         listed = (
@@ -69,12 +69,14 @@ class Journal:
             with journal._database.transaction() as connection:
                 journal._lock.acquire()
                 connection.execute(
-                    "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, NULL, 0)", listed
+                    "INSERT INTO sessions (id, patient, started, lesion_side, protocol, simulated,"
+                    " tests_scored) VALUES (?, ?, ?, ?, ?, ?, 0)",
+                    listed,
                 )
                 setup = info.model_dump_json(exclude=LISTED_FIELDS)
                 connection.execute("INSERT INTO setups VALUES (?, ?)", (info.id, setup))
-                outcome = info.id, verdicts_json(verdicts)
-                connection.execute("INSERT INTO outcomes VALUES (?, ?, NULL)", outcome)
+                insert_events(connection, info.id, 0, events)
+                store_outcome(connection, info.id, verdicts, None)
         except BaseException:
             journal.close()
             raise
@@ -91,28 +93,21 @@ class Journal:
             raise
         return journal
 
-    def info(self) -> SessionInfo:
-        return load_record(self._database, self._id).info
-
-    def events(self) -> list[Event]:
-        return load_record(self._database, self._id).events
+    def record(self) -> Record:
+        return load_record(self._database, self._id)
 
     def append(
-        self, position: int, event: Event, verdicts: Mapping[Slot, Verdict], final: Result | None
+        self,
+        position: int,
+        events: Sequence[Event],
+        verdicts: Mapping[Slot, Verdict],
+        final: Result | None,
     ) -> None:
-        """`final` is the result, if this event ends the session."""
+        """All together or not at all. `final` is the result, if the session has then ended."""
         self._lock.acquire()
-        scored = sum(verdict.status in SCORED for verdict in verdicts.values())
         with self._database.transaction() as connection:
-            insert_event(connection, self._id, position, event)
-            connection.execute(
-                "UPDATE sessions SET ending = ?, tests_scored = ? WHERE id = ?",
-                (final and final.ending, scored, self._id),
-            )
-            connection.execute(
-                "UPDATE outcomes SET verdicts = ?, result = ? WHERE session = ?",
-                (verdicts_json(verdicts), final and final.model_dump_json(), self._id),
-            )
+            insert_events(connection, self._id, position, events)
+            store_outcome(connection, self._id, verdicts, final)
         if final:
             self.release()
 

@@ -1,18 +1,20 @@
 """One stored session, whole."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.events import Event
+from bedside_app.domain.events import Event, calibrations
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
 from bedside_app.records.catalogue import Listing, get_session
 from bedside_app.records.database import Database
+from bedside_app.records.event_rows import COLUMNS, from_row
+from bedside_app.records.outcomes import read_verdicts
 from bedside_app.scoring.scores import score_session
 
 # These live in `sessions` alone, so that a correction has one place to change.
@@ -48,9 +50,17 @@ class Record:
 
     @cached_property
     def events(self) -> list[Event]:
-        """The whole log. `log.answers` gives the answers that stand."""
-        query = f"SELECT {', '.join(Event._fields)} FROM events WHERE session = ? ORDER BY position"
-        return list(map(Event._make, self._rows(query)))
+        """The whole log. `events.answers` gives the answers that stand."""
+        rows = self._rows(f"SELECT {COLUMNS} FROM events WHERE session = ? ORDER BY position")
+        try:
+            return list(map(from_row, rows))
+        except (ValueError, LookupError, TypeError) as error:
+            raise BedsideError(f"Session {self.listing.id} is damaged: {error}") from None
+
+    @cached_property
+    def verdicts(self) -> dict[Slot, Verdict]:
+        [(stored,)] = self._rows("SELECT verdicts FROM outcomes WHERE session = ?")
+        return read_verdicts(stored)
 
     @cached_property
     def result(self) -> Result:
@@ -65,23 +75,14 @@ class Record:
 
     @property
     def calibrations(self) -> list[dict[str, Any]]:
-        """The one at the start, and any other under which the session was resumed."""
-        later = [json.loads(e.text) for e in self.events if e.type == "resume" and e.text]
-        every = [self.info.calibration, *later] if self.info.calibration else later
-        return [each for number, each in enumerate(every) if each not in every[:number]]
+        return calibrations(self.info.calibration, self.events)
 
     def score(self, info: SessionInfo | None = None) -> Result:
         """Afresh from the log. Give `info` to score it with another model or lesion side."""
-        [(stored,)] = self._rows("SELECT verdicts FROM outcomes WHERE session = ?")
-        verdicts = {Slot(*row[:2]): Verdict(*row[2:]) for row in json.loads(stored)}
-        return score_session(info or self.info, self.events, verdicts, self.listing.ending)
+        return score_session(info or self.info, self.events, self.verdicts, self.listing.ending)
 
     def _rows(self, query: str) -> list[Any]:
         return self.database.rows(query, self.listing.id)
-
-
-def verdicts_json(verdicts: Mapping[Slot, Verdict]) -> str:
-    return json.dumps([[*slot, *verdict] for slot, verdict in verdicts.items()])
 
 
 def load_record(database: Database, session_id: str) -> Record:

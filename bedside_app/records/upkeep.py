@@ -6,12 +6,15 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from bedside_app.domain import names
+from bedside_app.domain.clock import file_stamp, now
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.events import Event, file_stamp, now
+from bedside_app.domain.events import SideCorrected
 from bedside_app.records.catalogue import Listing, get_session, list_sessions, patient_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.event_rows import insert_events
 from bedside_app.records.folder import drafted
-from bedside_app.records.journal import SessionLock, insert_event
+from bedside_app.records.journal import SessionLock
+from bedside_app.records.outcomes import store_outcome
 from bedside_app.records.record import load_record
 
 ERASED = "(erased)"
@@ -43,12 +46,12 @@ def correct_session(
                 connection.execute(f"UPDATE sessions SET {what} = ? WHERE id = ?", (new, old.id))
                 correction = old.id, now(), what, getattr(old, what), new
                 connection.execute("INSERT INTO corrections VALUES (?, ?, ?, ?, ?)", correction)
-            if side := changes.get("lesion_side"):
-                insert_event(connection, old.id, len(record.events), Event("side", now(), side))
-                result = record.score(old.model_copy(update=changes)).model_dump_json()
-                connection.execute(
-                    "UPDATE outcomes SET result = ? WHERE session = ?", (result, old.id)
-                )
+            if "lesion_side" in changes:
+                info = old.model_copy(update=changes)
+                corrected = SideCorrected(now(), info.lesion_side)
+                insert_events(connection, old.id, len(record.events), [corrected])
+                result = record.score(info) if record.listing.ending else None
+                store_outcome(connection, old.id, record.verdicts, result)
             if not list_sessions(database, patient=old.patient):
                 # The old ID was a slip of the keyboard, so its label follows the session.
                 moved = wanted["patient"], old.patient

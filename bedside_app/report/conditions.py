@@ -1,15 +1,14 @@
 """Who was tested and how, in sentences. What was not recorded is never said to be absent."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from bedside_app import __version__
-from bedside_app.domain.events import answers, standing
+from bedside_app.domain.events import answers, calibrations, stop_reason
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Ending
 from bedside_app.domain.result import Score
-from bedside_app.report.findings import Visit
+from bedside_app.report.visits import Visit
 from bedside_app.report.words import clip, count
 
 _ENDINGS: dict[Ending | None, str] = {
@@ -40,8 +39,7 @@ def patient(info: SessionInfo) -> str:
 def course(visit: Visit) -> str:
     info, ending, trials = visit.info, visit.result.ending, answers(visit.events)
     ended = _ENDINGS.get(ending, "ended early")
-    stops = [event.text for event in standing(visit.events) if event.type == "stop"]
-    if ending == "stopped" and stops and (reason := clip(stops[-1], 80)):
+    if ending == "stopped" and (reason := clip(stop_reason(visit.events) or "", 80)):
         ended += f" ({reason})"
     modes = dict.fromkeys(trial.mode for trial in trials if trial.mode)
     answered = " and ".join(_MODES[mode] for mode in modes or [info.details.response_mode])
@@ -69,8 +67,7 @@ def reliability(tests: Sequence[Score], *, brief: bool = False) -> str:
 
 def setup(visit: Visit) -> str:
     info, stimulus = visit.info, visit.info.settings.stimulus
-    resumed = [json.loads(e.text) for e in visit.events if e.type == "resume" and e.text]
-    screens = list(dict.fromkeys(_screen(each) for each in (info.calibration, *resumed) if each))
+    screens = list(dict.fromkeys(map(_screen, calibrations(info.calibration, visit.events))))
     screen = "; then ".join(screens[:3]) + "; and others" * (len(screens) > 3)
     model = "reference model" if info.model.basis == "simulated" else "clinic’s model"
     return (

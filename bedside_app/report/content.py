@@ -17,10 +17,9 @@ from bedside_app.report.document import (
     Table,
     Text,
 )
-from bedside_app.report.findings import FALSE_FLAG_RATE, Findings
+from bedside_app.report.findings import Findings
 from bedside_app.report.history import change_over_time
 from bedside_app.scoring import summary
-from models.comparison import asymmetry
 from models.comparison.contrast import Contrast
 from models.comparison.norms import Standing, control_range
 
@@ -63,6 +62,7 @@ def _heading(findings: Findings, title: str) -> Iterator[Block]:
 
 
 def _opening(findings: Findings) -> Iterator[Block]:
+    yield Text(findings.visit.result.conclusion.headline, "heading")
     # The banner already says that a session is simulated.
     if alerts := [alert for alert in findings.visit.result.alerts if alert != summary.SIMULATED]:
         yield Text(" ".join(alerts), "alert")
@@ -131,11 +131,8 @@ def _fields(findings: Findings) -> Iterator[Block]:
     header = "Task", f"Further right: the {first} field is worse", ratio
     yield Table((TASK_PT, _PLOT_PT, _TEXT_PT), rows, header)
     yield Text(
-        "Intervals allow for healthy asymmetry, practice and fatigue (SD "
-        f"×{10**asymmetry.SHARED_SD_LOG10:.2f} on all tasks together, assumed) and for scatter "
-        f"between runs (SD ×{10**asymmetry.OWN_SD_LOG10:.2f} a task, mostly measured, in children "
-        "on another stimulus). Flags (*) are stricter: a simulated healthy person has at "
-        f"most a {FALSE_FLAG_RATE:.0%} chance of any on this page.",
+        "Intervals allow for healthy asymmetry (assumed) and for scatter between runs (measured "
+        "in children, on another stimulus).",
         "small",
     )
 
@@ -228,7 +225,7 @@ def _conditions(findings: Findings) -> Iterator[Block]:
 
 def _staircases(findings: Findings) -> Iterator[Block]:
     visit, width = findings.visit, WIDTH_PT / 2
-    trials = [event for event in answers(visit.events) if event.kind == "test"]
+    trials = [event for event in answers(visit.events) if event.trial.kind == "test"]
     rows = []
     for name, task in visit.info.settings.tasks.items():
         row: list[Cell] = []
@@ -239,7 +236,7 @@ def _staircases(findings: Findings) -> Iterator[Block]:
                 order = f"Test {test.position}, " if test.position else ""
                 checks = conditions.reliability([test], brief=True)
                 cell.append(Text(f"{order}{words.count(test.trials, 'trial')}. {checks}", "small"))
-            if own := [trial for trial in trials if trial.serves == test.slot]:
+            if own := [answer for answer in trials if answer.trial.serves == test.slot]:
                 plot = figures.staircase(task, test, own, visit.fits[test.slot], width)
                 cell.append(Picture(plot, f"{task.title}, {test.field} field: trials and curve"))
             row.append(cell)

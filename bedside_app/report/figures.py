@@ -8,7 +8,7 @@ import numpy as np
 from reportlab.graphics.shapes import Circle, Drawing, Path, PolyLine, Rect, String
 from reportlab.lib.colors import HexColor, white
 
-from bedside_app.domain.events import Event
+from bedside_app.domain.events import Answered
 from bedside_app.domain.names import FIELDS, Field
 from bedside_app.domain.result import Score
 from bedside_app.domain.settings import TaskSettings
@@ -198,7 +198,7 @@ def trend(
 
 
 def staircase(
-    task: TaskSettings, test: Score, trials: Sequence[Event], fit: Fit, width: float
+    task: TaskSettings, test: Score, trials: Sequence[Answered], fit: Fit, width: float
 ) -> Drawing:
     """The trials in order, and beside them the fitted curve, which only a scored test gets."""
     sketch, y, scale = Sketch(width, 74), _level_axis(task, 11, 68), task.scale
@@ -209,7 +209,7 @@ def staircase(
         sketch.label(20, y(log) - 2, text, "end")
     sketch.label(22, 0.8, "trial 1", "start")
     sketch.label(edge, 0.8, f"{x.high:g}", "end")
-    logs = np.array([scale.to_log(trial.level) for trial in trials])
+    logs = np.array([scale.to_log(answer.trial.level) for answer in trials])
     right = np.array([trial.correct for trial in trials])
     points = [(x(number), y(log)) for number, log in enumerate(logs.tolist(), 1)]
     if len(points) > 1:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from bedside_app.domain.names import FIELDS, Field
 from bedside_app.report import figures, words
-from bedside_app.report.document import TASK_PT, WIDTH_PT, Block, Cell, Picture, Table, Text
-from bedside_app.report.findings import Findings, flagged
+from bedside_app.report.document import WIDTH_PT, Block, Cell, Picture, Table, Text
+from bedside_app.report.findings import Findings
 
 _MAX_VISITS_PLOTTED = 10
 
@@ -36,22 +35,19 @@ def change_over_time(findings: Findings) -> Iterator[Block]:
 
 
 def _changes(findings: Findings) -> Table:
-    changes = {(change.since_first, change.field): change for change in findings.changes}
-
-    def cell(since_first: bool, field: Field) -> Cell:
-        # With one earlier score, the first is also the last.
-        change = changes.get((since_first, field), changes.get((True, field)))
-        verdict = words.change_verdict(findings, change) if change else "not measured"
-        text = f"{field.capitalize()}: {verdict}"
-        return [
-            Text(f"{text} *", "strong") if change and flagged(change.comparison) else Text(text)
+    rows: list[list[Cell]] = [
+        [
+            [
+                Text(
+                    words.change_sentence(change),
+                    "body" if change.kind == "not_shown" else "strong",
+                )
+            ],
+            [Text(f"{f.capitalize()}: {words.ratio(c)}") for f, c in change.each_field.items()],
         ]
-
-    rows = [
-        [[Text(f"Since {'first' if first else 'last'} tested")], *(cell(first, f) for f in FIELDS)]
-        for first in sorted({first for first, _ in changes}, reverse=True)
+        for change in findings.changes
     ]
-    return Table((TASK_PT, *[(WIDTH_PT - TASK_PT) / 2] * 2), rows)
+    return Table((WIDTH_PT * 2 / 3, WIDTH_PT / 3), rows)
 
 
 def _trends(findings: Findings) -> Table:

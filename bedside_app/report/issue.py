@@ -12,14 +12,16 @@ from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from bedside_app import __version__
+from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.events import now
 from bedside_app.records.database import Database
+from bedside_app.records.event_rows import PROGRESS_TYPES
 from bedside_app.records.folder import make_private_folder, write_file
 from bedside_app.records.record import Record, load_record
 from bedside_app.report import words
 from bedside_app.report.conditions import when
-from bedside_app.report.findings import Findings, Visit, earlier_records, find
+from bedside_app.report.findings import Findings, find
+from bedside_app.report.visits import Visit, earlier_records
 from models.lesion.model import LesionModel
 
 Paper = Literal["a4", "letter"]
@@ -131,7 +133,9 @@ def _sources(record: Record, model: LesionModel | None, software: str) -> dict[s
         "side": record.listing.lesion_side,
         "log": (_progress(record), record.listing.ending, record.calibrations),
         "visits": [(each.listing.id, _progress(each)) for each in earlier_records(record)],
-        "model": (model or record.info.model).model_dump(mode="json", exclude_defaults=True),
+        "model": (model or record.info.model).model_dump(
+            mode="json", exclude_defaults=True, exclude={"version"}
+        ),
         "software": software,
     }
     return {key: hashlib.sha256(ascii(v).encode()).hexdigest() for key, v in sources.items()}
@@ -139,7 +143,7 @@ def _sources(record: Record, model: LesionModel | None, software: str) -> dict[s
 
 def _progress(record: Record) -> int:
     """The log only grows. Merely opening a session, or correcting its side, is no progress."""
-    query = "SELECT count(*) FROM events WHERE session = ? AND type NOT IN ('resume', 'side')"
+    query = f"SELECT count(*) FROM events WHERE session = ? AND type IN {PROGRESS_TYPES}"
     return int(record.database.rows(query, record.listing.id)[0][0])
 
 

@@ -1,6 +1,5 @@
 """A report's findings in plain sentences. The chart note and FHIR's conclusion use them too."""
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -13,15 +12,15 @@ from bedside_app.domain.names import (
     other_field,
 )
 from bedside_app.domain.result import Score
-from bedside_app.report.findings import Change, Findings, flagged
+from bedside_app.report.changes import Change
+from bedside_app.report.findings import Findings
 from bedside_app.scoring import summary
+from bedside_app.scoring.sight import unseen_fields
 from models.comparison.contrast import Contrast
 
 INTENDED_USE = "For research and screening support. Bedside is not a certified medical device."
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _REASON_CHARACTERS = 48
-# An interval that leaves room for a threefold difference is no reassurance.
-_LARGE_LOG10 = math.log10(3)
 
 
 def one_line(text: str) -> str:
@@ -73,63 +72,28 @@ def outcome(findings: Findings, test: Score) -> str:
 
 
 def opening(findings: Findings) -> list[str]:
-    """The paragraphs that follow the alerts: what was found, any change, and the prediction."""
+    """The paragraphs that follow the headline and the alerts."""
     info, result = findings.visit.info, findings.visit.result
-    found = [field_sentence(findings)] if findings.visit.scored else []
+    found = [field_sentence(findings)] if findings.fields else []
     if findings.worse_than_controls:
         found.append(controls_sentence(findings))
     found.append(summary.measured(info, result.tests))
-    changes = [_change_sentence(findings, c) for c in findings.changes if flagged(c.comparison)]
+    changes = [change_sentence(each) for each in findings.changes if each.kind != "not_shown"]
     predicted = summary.predicted(result.prediction, result.no_prediction)
-    if (
-        (findings.fields_differ or findings.worse_than_controls)
-        and result.prediction
-        and result.prediction.findings[0].groups[0] in info.model.no_deficit_groups
-    ):
-        predicted += " The model’s best fit does not overrule the finding above."
     return [text for text in (" ".join(found), " ".join(changes), predicted) if text]
 
 
 def field_sentence(findings: Findings) -> str:
-    fields = findings.fields
-    if fields is None:
+    if (fields := findings.fields) is None:
         return "The difference between the fields was not measured."
-    first, overall, tasks = findings.first_field, fields.overall, count(len(fields.each), "task")
-    if not findings.fields_differ:
-        if summary.unseen_fields(findings.visit.result.tests):
-            return "The fields cannot be compared fairly, since one was not seen throughout."
-        measured = f"{first} ÷ {other_field(first)} is {ratio(overall)} over {tasks}"
-        wide = any(end is None or abs(end) > _LARGE_LOG10 for end in (overall.low, overall.high))
-        if wide or overall.borderline:
-            return f"It is not settled whether the fields differ: {measured}."
-        failed = {t.task for t in findings.visit.result.tests if t.status == "beyond_range"}
-        if odd := [task for task, each in fields.each.items() if each.borderline or task in failed]:
-            return f"Overall, {measured}. The fields may differ for {_titles(findings, odd)}."
-        return (
-            f"No difference between the fields is shown: {measured}. "
-            "A loss in both fields would not show in that ratio."
-        )
-    sentences = []
-    if overall.sign:
-        worse = worse_field(findings, overall)
-        sentences.append(
-            f"The {field_name(findings, worse)} is worse than the {other_field(worse)}: "
-            f"thresholds {ratio(_upwards(overall))} over {tasks}."
-        )
-    for sign in (1, -1):
-        own = [task for task, contrast in fields.each.items() if contrast.sign == sign]
-        if own and sign != overall.sign:
-            worse = worse_field(findings, fields.each[own[0]])
-            sentences.append(
-                f"The {field_name(findings, worse)} is worse for {_titles(findings, own)}."
-            )
-    return " ".join(sentences)
+    first, tasks = findings.first_field, count(len(fields.each), "task")
+    return f"Thresholds, {first} ÷ {other_field(first)}: {ratio(fields.overall)} over {tasks}."
 
 
 def controls_sentence(findings: Findings) -> str:
     if not (worse := findings.worse_than_controls):
         tests = count(len(findings.controls), "scored test")
-        if unseen := summary.unseen_fields(findings.visit.result.tests):
+        if unseen := unseen_fields(findings.visit.result.tests):
             return f"Only {tests} could be compared. They say nothing of the {unseen[0]} field."
         return f"Of {tests}, none is shown to be worse than controls."
     by_field = ((field, [slot.task for slot in worse if slot.field == field]) for field in FIELDS)
@@ -137,23 +101,18 @@ def controls_sentence(findings: Findings) -> str:
     return f"Worse than controls: {'; '.join(places)}."
 
 
-def change_verdict(findings: Findings, change: Change) -> str:
-    overall, each = change.comparison.overall, change.comparison.each
-    if overall.low is None and overall.high is None:
-        return "undetermined"
-    verdict = {-1: "better", 1: "worse", 0: "borderline" if overall.borderline else "within error"}
-    parts = [f"{verdict[overall.sign]}, {ratio(overall)} over {count(len(each), 'task')}"]
-    for sign in (-1, 1):
-        own = [task for task, contrast in each.items() if contrast.sign == sign]
-        if own and len(each) > 1:
-            parts.append(f"{verdict[sign]} for {_titles(findings, own)}")
-    return "; ".join(parts)
-
-
-def _change_sentence(findings: Findings, change: Change) -> str:
-    since = "first" if change.since_first else "last"
-    verdict = change_verdict(findings, change)
-    return f"{change.field.capitalize()} field since {since} tested: {verdict}."
+def change_sentence(change: Change) -> str:
+    since = f"Since {'first' if change.since_first else 'last'} tested"
+    field, both = change.fields[0], len(change.fields) > 1
+    subject = "both fields have" if both else f"the {field} field has"
+    found = {
+        "better": f"{subject} improved, by more than the {other_field(field)}",
+        "worse": f"the {field} field has lost ground against the {other_field(field)}",
+        "gain": f"{subject} improved, which may be practice at the tasks",
+        "loss": f"{subject} become worse",
+        "not_shown": "no change is shown",
+    }
+    return f"{since}, {found[change.kind]}."
 
 
 def note(findings: Findings) -> str:
@@ -161,6 +120,7 @@ def note(findings: Findings) -> str:
     lines = [
         f"Motion vision (Bedside), patient {info.patient}, {info.started[:10]}, "
         f"{info.protocol} protocol. Lesion: {describe_side(info.lesion_side)}.",
+        result.conclusion.headline,
         *result.alerts,
         *opening(findings),
     ]
@@ -172,15 +132,6 @@ def note(findings: Findings) -> str:
         if scored:
             lines.append(f"{field.capitalize()} field (95% intervals): {'; '.join(scored)}.")
     return "\n".join([*lines, INTENDED_USE])
-
-
-def _upwards(contrast: Contrast) -> Contrast:
-    """With the worse field on top."""
-    if contrast.sign > 0:
-        return contrast
-    ends = contrast.estimate, contrast.high, contrast.low
-    estimate, low, high = (None if end is None else -end for end in ends)
-    return Contrast(estimate, low, high, sign=1)
 
 
 def _titles(findings: Findings, tasks: Sequence[str]) -> str:

@@ -7,13 +7,18 @@ import numpy as np
 from scipy.special import chdtrc
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.result import Finding, Prediction, Step
+from bedside_app.domain.names import CONTROL_GROUP
+from bedside_app.domain.result import Finding, Prediction, PredictionStep
 from bedside_app.domain.settings import stimulus_differences
 from models.lesion.belief import Belief, Evidence
 from models.lesion.model import MAX_MODEL_BYTES, LesionModel, reference_model
+from models.thresholds.identity import TestName
 
 LIKELY_SHARE = 0.9
 NO_DEFICIT_LABEL = "No motion deficit in the tests done"
+CONTROLS_LABEL = "Like the controls"
+# For the same findings, while the answers do not allow them to read as reassurance.
+NO_PATTERN_LABEL = "None of the model's patterns of deficit"
 # How rare, in every group, a profile must be before it is said to resemble none.
 _ATYPICAL_P = 0.001
 
@@ -35,7 +40,7 @@ def load_model(path: Path | str | None) -> LesionModel:
 def model_basis(model: LesionModel) -> str:
     if model.basis == "simulated":
         return "The prediction rests on a simulated cohort and is not clinically validated."
-    patients = sum(model.group_counts.values())
+    patients = sum(n for group, n in model.group_counts.items() if group != CONTROL_GROUP)
     basis = f"The prediction rests on a clinic's own {patients} patients (trained {model.date})."
     if model.validation and not model.validation.beats_chance:
         basis += " That model does no better than chance on its own cohort."
@@ -59,10 +64,13 @@ def predict(
     has_lesion_side: bool = True,
     field_unseen: bool = False,
     beyond_range: bool = False,
+    fields_alike: bool = True,
+    blocked: bool = False,
 ) -> tuple[Prediction | None, str | None]:
     """The prediction from each scored test's evidence, in the order given, or why there is none.
 
-    `beyond_range` says that some test was failed at its easiest level.
+    `beyond_range` says that some test was failed at its easiest level. A session passes
+    `fields_alike=False` until its conclusion is that, and `blocked` if its fields were.
     """
     if not has_lesion_side:
         return None, "A group needs a lesion on one known side."
@@ -75,16 +83,17 @@ def predict(
             "The model knows none of the tests scored." if evidence else "No test is scored.",
         )
 
-    beliefs = [model.belief()]
+    beliefs = [model.belief(blocked=blocked)]
     for test in tests:
         beliefs.append(beliefs[-1].observe(model.order.index(test), evidence[test]))
     chances = model.pooled(model.probabilities(beliefs[-1]).ravel())
     best_is_unimpaired = model.findings[chances.argmax()][0] in model.no_deficit_groups
     atypical = _is_atypical(beliefs) or (beyond_range and best_is_unimpaired)
+    may_reassure = fields_alike and not (atypical or beyond_range)
     history = [
-        Step(
+        PredictionStep(
             test=test,
-            findings=_findings(model, belief, may_reassure=not (atypical or beyond_range)),
+            findings=_findings(model, belief, may_reassure=may_reassure),
         )
         for test, belief in zip(tests, beliefs[1:], strict=True)
     ]
@@ -92,7 +101,7 @@ def predict(
     share = {g: found.probability / len(found.groups) for found in findings for g in found.groups}
     likely = _likely(share)
 
-    has_contra = any(test.endswith("_contra") for test in tests)
+    has_contra = any(TestName.parse(test).side == "contra" for test in tests)
     reassures = bool(set(likely) & set(model.no_deficit_groups))
     # A clinic's model does not say which of its groups have no deficit: any of them might.
     if field_unseen and (reassures or not (has_contra or model.no_deficit_groups)):
@@ -108,6 +117,7 @@ def predict(
         simulated_model=model.basis == "simulated",
         nested_error=model.validation and model.validation.error_by_length[len(tests) - 1],
         resembles_no_group=atypical,
+        reassures=may_reassure,
     ), None
 
 
@@ -123,10 +133,19 @@ def _findings(model: LesionModel, belief: Belief, *, may_reassure: bool) -> list
     findings = []
     pooled = model.pooled(model.probabilities(belief).ravel()).tolist()
     for groups, probability in zip(model.findings, pooled, strict=True):
-        label = " or ".join(groups)
-        if may_reassure and groups[0] in model.no_deficit_groups:
+        label, no_deficit = " or ".join(groups), groups[0] in model.no_deficit_groups
+        if no_deficit and not may_reassure:
+            label = NO_PATTERN_LABEL
+        elif CONTROL_GROUP in groups:
+            others = " or ".join(group for group in groups if group != CONTROL_GROUP)
+            label = CONTROLS_LABEL + f" (fits {others} too)" * bool(others)
+        elif no_deficit:
             label = f"{NO_DEFICIT_LABEL} (fits {label}, or no damage to these pathways)"
-        findings.append(Finding(groups=list(groups), label=label, probability=probability))
+        findings.append(
+            Finding(
+                groups=list(groups), label=label, probability=probability, no_deficit=no_deficit
+            )
+        )
     return sorted(findings, key=lambda finding: -finding.probability)
 
 

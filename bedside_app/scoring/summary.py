@@ -1,11 +1,12 @@
 """A result in plain sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import FIELDS, Ending, Field, contralesional_field
-from bedside_app.domain.result import Finding, Prediction, Score
+from bedside_app.domain.names import FIELDS, Ending, contralesional_field
+from bedside_app.domain.result import Finding, Prediction, Reliability, Score
 from bedside_app.domain.settings import TaskSettings
+from bedside_app.scoring.sight import unseen_fields
 
 LOOKS_THE_SAME = "Loss of motion vision in both fields would look the same."
 SIMULATED = "Simulated patient: these are not a person's results."
@@ -22,18 +23,20 @@ DOUBTFUL_ENDINGS: dict[Ending | None, str] = {
 }
 
 
-def unseen_fields(tests: Sequence[Score]) -> list[Field]:
-    return [f for f in FIELDS if any(t.field == f and t.status == "not_seen" for t in tests)]
-
-
-def alerts(info: SessionInfo, tests: Sequence[Score], ending: Ending | None) -> list[str]:
+def alerts(
+    info: SessionInfo, tests: Sequence[Score], ending: Ending | None, reliability: Reliability
+) -> list[str]:
     found = []
     if unseen := unseen_fields(tests):
         where = "either field" if len(unseen) == 2 else f"the {unseen[0]} field, or part of it"
-        found.append(
-            f"The patient did not see the dots in {where}: examine for field loss or "
-            "neglect. Motion vision there is unknown."
+        done = _titles(info, [test for test in tests if test.scored and test.field in unseen])
+        known = (
+            f"At another time the patient could do these there: {done}."
+            if done
+            else "Motion vision there is unknown."
         )
+        examine = "examine for field loss or neglect"
+        found.append(f"The patient did not see the dots in {where}: {examine}. {known}")
         if len(unseen) == 1 and contralesional_field(info.lesion_side) not in (None, unseen[0]):
             found.append("That field is on the lesion's own side: check the side entered.")
     for field in FIELDS:
@@ -43,10 +46,16 @@ def alerts(info: SessionInfo, tests: Sequence[Score], ending: Ending | None) -> 
             )
     if ending in DOUBTFUL_ENDINGS:
         found.append(DOUBTFUL_ENDINGS[ending])
+    elif reliability.grade != "good":
+        found.append(describe_reliability(reliability))
     failed = _titles(info, [test for test in tests if test.status == "not_understood"])
     if failed and ending not in ("guessing", "no_motion"):
         found.append(f"Not understood, so not scored: {failed}. {LOOKS_THE_SAME}")
     return found
+
+
+def describe_reliability(reliability: Reliability) -> str:
+    return " ".join([f"Reliability is {reliability.grade}.", *reliability.reasons])
 
 
 def measured(info: SessionInfo, tests: Sequence[Score]) -> str:
@@ -75,15 +84,17 @@ def predicted(prediction: Prediction | None, no_prediction: str | None) -> str:
     rivals = [finding for finding in prediction.likely_findings if finding != best]
     sentence = f"Best fit: {_with_share(best)}"
     if prediction.resembles_no_group:
-        sentence = (
-            f"This profile resembles none of the model's groups. The nearest is {_with_share(best)}"
-        )
-    elif best.probability < _CLEAR_LEAD:
+        sentence = "This profile resembles none of the model's groups"
+        if not best.no_deficit:
+            sentence += f". The nearest is {_with_share(best)}"
+    elif best.probability < _CLEAR_LEAD or (best.no_deficit and not prediction.reassures):
         # Naming a best fit here could read as reassurance after a handful of trials.
         fits = "; ".join(map(_with_share, [best, *rivals]))
         sentence = f"The answers do not settle the lesion group. Still possible: {fits}"
     elif rivals:
-        names = " or ".join(group for finding in rivals for group in finding.groups)
+        names = " or ".join(
+            "a lesion elsewhere" if finding.no_deficit else finding.label for finding in rivals
+        )
         sentence += f"; {names} is not ruled out"
     return f"{sentence}. {prediction.basis}"
 
@@ -94,25 +105,26 @@ def is_only_a_bound(test: Score, task: TaskSettings) -> bool:
 
 
 def describe_score(test: Score, task: TaskSettings) -> str:
-    """A threshold with its 95% interval, or what stands in its place."""
+    """A threshold with the 95% interval for the person, or what stands in its place."""
     if test.status == "beyond_range":
         return f"worse than {task.format(task.easiest)}"
-    if test.threshold is None or test.low is None:
+    if test.threshold is None or test.person_low is None:
         return test.status.replace("_", " ")
+    low, high = test.person_low, test.person_high
     if is_only_a_bound(test, task):
-        words = f"{task.format(test.high)} or better" if test.high else "too few trials to say"
+        words = f"{task.format(high)} or better" if high else "too few trials to say"
     elif test.threshold <= task.hardest:
         words = f"{task.format(task.hardest)} or better"
     else:
-        high = task.format(test.high) if test.high else "beyond range"
-        words = f"{task.format(test.threshold)} ({task.format(test.low)} to {high})"
+        upper = task.format(high) if high else "beyond range"
+        words = f"{task.format(test.threshold)} ({task.format(low)} to {upper})"
     return words + (", partial" if test.status == "partial" else "")
 
 
 def percent(probability: float) -> str:
-    """Never 0% or 100%: no model here earns certainty."""
-    if probability > 0.99:
-        return ">99%"
+    """Never near certainty: the paper's own classifier was right about 70% of the time."""
+    if probability > 0.9:
+        return "over 90%"
     return "<1%" if probability < 0.01 else f"{probability:.0%}"
 
 
@@ -120,5 +132,9 @@ def _with_share(finding: Finding) -> str:
     return f"{finding.label}, {percent(finding.probability)}"
 
 
+def task_titles(info: SessionInfo, tasks: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(info.settings.tasks[task].title.lower() for task in tasks))
+
+
 def _titles(info: SessionInfo, tests: Sequence[Score]) -> str:
-    return ", ".join(dict.fromkeys(info.settings.tasks[t.task].title.lower() for t in tests))
+    return task_titles(info, (test.task for test in tests))

@@ -1,29 +1,39 @@
 """The one door to the engine: the window, the demo, the tests and the benchmarks all use it."""
 
-import json
 import math
 import operator
+import random
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import ValidationError
 
 from bedside_app import __version__
-from bedside_app.domain import names
+from bedside_app.domain import events, names
+from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.events import Event, EventType, now
+from bedside_app.domain.events import Event
 from bedside_app.domain.info import MAX_TEXT_CHARACTERS, Details, SessionInfo
-from bedside_app.domain.names import FIXATION_BREAK, RESPONSE_MODES, ResponseMode
+from bedside_app.domain.names import (
+    FIELDS,
+    FIXATION_BREAK,
+    RESPONSE_MODES,
+    Field,
+    ResponseMode,
+    Slot,
+)
 from bedside_app.domain.result import Result
 from bedside_app.domain.settings import Settings, load_settings
-from bedside_app.engine.outlook import Outlook, outlook
-from bedside_app.engine.state import State
-from bedside_app.engine.trial import Trial
+from bedside_app.engine import State, apply, choose, planner, replay
+from bedside_app.engine.outlook import Outlook, outlook, pairing_test
+from bedside_app.engine.steps import Rest, Step, Teaching, Trial
 from bedside_app.records.journal import Journal
+from bedside_app.scoring.norms import norms_in_use, norms_mismatch
 from bedside_app.scoring.prediction import load_model, stimulus_mismatch
 from bedside_app.scoring.scores import score_session
+from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
 
 
@@ -37,15 +47,14 @@ class Session:
     'finished'
     """
 
-    _state: State
-    _result: Result | None
-
-    def __init__(self, info: SessionInfo, journal: Journal | None) -> None:
-        self.info = info
-        self._journal = journal
+    def __init__(self, info: SessionInfo, log: Sequence[Event] = ()) -> None:
+        self._journal: Journal | None = None
+        self._state: State
+        self._events: list[Event]
+        self._step: Step | None
+        self._result: Result | None
         self._closed = False
-        self._events: list[Event] = []
-        self._replay()
+        self._take_up(info, log)
 
     @classmethod
     def start(
@@ -62,11 +71,18 @@ class Session:
         config: Path | str | Mapping[str, Any] | Settings | None = None,
         details: Details | Mapping[str, Any] | None = None,
         calibration: Mapping[str, Any] | None = None,
+        tasks: Iterable[str] | None = None,
+        language: str = "en",
+        norms: Path | str | Norms | None = None,
     ) -> Self:
-        """`data_dir=None` keeps nothing, and `model=None` is the reference model."""
+        """`data_dir=None` keeps nothing, and `model=None` is the reference model.
+
+        `norms=None` takes any that the model holds.
+        """
         settings = config if isinstance(config, Settings) else load_settings(config)
         settings.protocol(protocol)
         side = names.lesion_side(lesion_side)
+        model = model if isinstance(model, LesionModel) else load_model(model)
         try:
             info = SessionInfo(
                 id=f"s{secrets.token_hex(5)}",
@@ -80,16 +96,20 @@ class Session:
                 notes=notes,
                 details=Details.model_validate(details or {}),
                 calibration=None if calibration is None else dict(calibration),
-                settings=settings,
-                model=model if isinstance(model, LesionModel) else load_model(model),
+                settings=settings if tasks is None else settings.with_only(tasks),
+                model=model,
+                norms=norms if isinstance(norms, Norms) else norms_in_use(norms, model),
+                language=language,
                 software=__version__,
             )
         except ValidationError as error:
             problem = error.errors()[0]
             raise BedsideError(f"{problem['loc'][0]}: {problem['msg']}.") from None
-        session = cls(info, None)
+        session = cls(info)
+        session._log()
         if data_dir is not None:
-            session._journal = Journal.begin(data_dir, info, session._state.verdicts())
+            verdicts = planner.verdicts(session._state)
+            session._journal = Journal.begin(data_dir, info, session._events, verdicts)
         return session
 
     @classmethod
@@ -99,19 +119,27 @@ class Session:
         *,
         data_dir: Path | str,
         calibration: Mapping[str, Any] | None = None,
+        response_mode: str | None = None,
     ) -> Self:
         """Takes a session up at its next trial. One that was stopped also needs `go_on`."""
+        mode = _response_mode(response_mode)
         journal = Journal.reopen(data_dir, session_id)
         try:
-            session = cls(journal.info(), journal)
-            if session._state.ending is None or calibration:
-                session._log(Event("resume", now(), json.dumps(calibration) if calibration else ""))
+            record = journal.record()
+            session = cls(record.info, record.events)
+            session._journal = journal
+            if session._state.ending is None or calibration or mode:
+                session._log(events.Resumed(now(), dict(calibration or {}) or None, mode))
             else:
                 journal.release()
         except BaseException:
             journal.close()
             raise
         return session
+
+    @property
+    def info(self) -> SessionInfo:
+        return self._state.info
 
     @property
     def id(self) -> str:
@@ -122,20 +150,47 @@ class Session:
         return self.info.settings
 
     @property
+    def response_mode(self) -> ResponseMode:
+        return self._state.response_mode
+
+    @property
+    def log(self) -> Sequence[Event]:
+        return self._events
+
+    @property
     def notices(self) -> list[str]:
         """What the examiner should know before the first trial."""
-        if mismatch := stimulus_mismatch(self.info.model, self.settings.stimulus_signature()):
-            return [f"{mismatch} Thresholds are measured, but no group is predicted."]
-        return []
+        info, stimulus, found = self.info, self.settings.stimulus_signature(), []
+        if mismatch := stimulus_mismatch(info.model, stimulus):
+            found.append(f"{mismatch} Thresholds are measured, but no group is predicted.")
+        if info.norms and (mismatch := norms_mismatch(info.norms, stimulus)):
+            found.append(f"{mismatch} They are not used.")
+        return found
 
     @property
     def minutes_spent(self) -> float:
         """Of testing and teaching, by the `minutes` settings. Breaks are not counted."""
-        return self._state.spent_s / 60
+        return self._state.time.minutes
+
+    @property
+    def tests_under_way(self) -> list[Slot]:
+        """A task's two tests with mixed fields, or the one with blocked."""
+        return self._state.under_way()
+
+    def next_step(self) -> Step | None:
+        """A trial, or the teaching or rest before it; None once the session has ended."""
+        return self._step
 
     def next_trial(self) -> Trial | None:
         """The same trial until it is answered or voided; None once the session has ended."""
-        return self._state.trial
+        return self._step.trial if isinstance(self._step, Teaching | Rest) else self._step
+
+    def acknowledge(self) -> None:
+        """The teaching or the rest is over. Answering the trial that follows it does as well."""
+        if isinstance(self._step, Teaching):
+            self._log(events.Taught(now(), self._step.task))
+        elif isinstance(self._step, Rest):
+            self._log(events.Rested(now()))
 
     def answer(
         self, choice: str, response_s: float | None = None, *, mode: ResponseMode | None = None
@@ -146,60 +201,72 @@ class Session:
             raise BedsideError(
                 f"The answer must be one of {', '.join(trial.choices)}, not {choice!r}."
             )
-        if response_s is not None and not 0 <= response_s < math.inf:
-            raise BedsideError(f"response_s must be 0 or more seconds, not {response_s}.")
-        if mode not in (None, *RESPONSE_MODES):
-            raise BedsideError(
-                f"The mode must be one of {', '.join(RESPONSE_MODES)}, not {mode!r}."
-            )
-        self._log(
-            _about(trial, "answer")._replace(
-                choice=str(choice),
-                response_s=None if response_s is None else float(response_s),
-                mode=mode or self.info.details.response_mode,
-            )
-        )
+        self._log(self._answered(trial, str(choice), response_s, mode))
+
+    def saw_nothing(
+        self, response_s: float | None = None, *, mode: ResponseMode | None = None
+    ) -> None:
+        """A miss on a check. On a test trial it counts as the guess that would have been forced.
+
+        Dropping that trial would lower the threshold, and calling it wrong would raise it.
+        """
+        trial = self._pending("answer")
+        guess = random.Random(f"{trial.seed}/guess").choice(trial.choices)
+        answer = self._answered(trial, guess if trial.kind == "test" else "", response_s, mode)
+        self._log(answer._replace(saw_nothing=True))
 
     def void(self, reason: str = FIXATION_BREAK) -> None:
         """Logs the trial unscored. It comes again, with new dots and a fresh answer."""
-        self._log(_about(self._pending("void"), "void", reason))
+        trial, reason = self._pending("void").shown(), _typed(reason)
+        self._log(events.Voided(now(), trial, names.VOID_CAUSES.get(reason, "other"), reason))
+
+    def void_last_answer(self) -> None:
+        """For a fixation break in the trial just answered: an undo that counts as one."""
+        self._undo(events.Undone(now(), "fixation_break"))
 
     def undo(self) -> None:
-        """Takes back the last answer, and any skip or stop since. That trial comes again."""
-        if not self._state.answered:
-            raise BedsideError("There is no answer to undo.")
-        self._log(Event("undo", now()))
+        """Takes back the last answer, and any skip or stop since. It comes again with new dots."""
+        self._undo(events.Undone(now()))
 
-    def skip(self, reason: str = "") -> None:
-        """Leaves the test under way unscored."""
-        self._log(_about(self._pending("skip"), "skip", reason))
+    def skip(
+        self, reason: str = "", *, field: Field | None = None, whole_task: bool = False
+    ) -> None:
+        """Leaves the next trial's test unscored, or that task's test in `field`, or both of them.
+
+        The reason `CANNOT_SEE` gives that test's field up.
+        """
+        slot, reason = self._pending("skip").serves, _typed(reason)
+        if field not in (None, *FIELDS):
+            raise BedsideError(f"The field must be left or right, not {field!r}.")
+        cannot_see, slot = reason == names.CANNOT_SEE, Slot(slot.task, field or slot.field)
+        wanted = (slot, slot.partner) if whole_task and not cannot_see else (slot,)
+        self._log(events.Skipped(now(), wanted, reason, cannot_see))
 
     def stop(self, reason: str = "") -> None:
         """Ends the session with the result so far. Does nothing if it has ended."""
         if self._state.ending is None:
-            self._log(Event("stop", now(), reason))
+            self._log(events.Stopped(now(), _typed(reason)))
 
     def go_on(self) -> None:
         """Takes up a session that was stopped, or that stopped itself with tests left."""
         if self._state.ending is not None:
             if not self.outlook().can_go_on:
                 raise BedsideError(f"Session {self.id} is over. Start a new one.")
-            self._log(Event("go_on", now()))
+            self._log(events.WentOn(now()))
 
     def complete_pair(self) -> None:
         """Runs `outlook().pairing_test`, and then stops."""
-        slot = self._state.pairing_test()
+        slot = pairing_test(self._state)
         if slot is None:
             raise BedsideError("No single test would complete a first pair.")
-        self._log(Event("pair", now(), served_task=slot.task, served_field=slot.field))
+        self._log(events.PairRequested(now(), slot))
 
     def outlook(self) -> Outlook:
-        return outlook(self.info, self._state, self._events)
+        return outlook(self._state)
 
     def result(self) -> Result:
         if self._result is None:
-            state = self._state
-            self._result = score_session(self.info, self._events, state.verdicts(), state.ending)
+            self._result = _score(self._state, self._events)
         return self._result
 
     def close(self) -> None:
@@ -215,52 +282,75 @@ class Session:
         self.close()
 
     def _pending(self, action: str) -> Trial:
-        if self._state.trial is None:
+        if (trial := self.next_trial()) is None:
             raise BedsideError(f"The session has ended, so there is no trial to {action}.")
-        return self._state.trial
+        return trial
 
-    def _log(self, event: Event) -> None:
-        event = event._replace(text=str(event.text or ""))
+    def _answered(
+        self, trial: Trial, choice: str, response_s: float | None, mode: str | None
+    ) -> events.Answered:
+        if response_s is not None and not 0 <= response_s < math.inf:
+            raise BedsideError(f"response_s must be 0 or more seconds, not {response_s}.")
+        seconds = None if response_s is None else float(response_s)
+        given = _response_mode(mode) or self.response_mode
+        return events.Answered(now(), trial.shown(), choice, seconds, given)
+
+    def _undo(self, undone: events.Undone) -> None:
+        if not self._state.answered:
+            raise BedsideError("There is no answer to undo.")
+        self._log(undone)
+
+    def _log(self, *happened: Event) -> None:
+        """Commits these events together with the decisions that follow from them."""
         if self._closed:
             raise BedsideError(f"Session {self.id} is closed. Resume it first.")
-        if len(event.text) > MAX_TEXT_CHARACTERS:
-            raise BedsideError(f"A reason may have {MAX_TEXT_CHARACTERS:,} characters at most.")
+        state, added, step = _advance(self._state, happened)
+        log, result = [*self._events, *added], None
         try:
-            self._events.append(event)
-            self._result = None
-            if event.type == "undo":
-                self._state = State(self.info, self._events)
-            else:
-                self._state.apply(event)
             if self._journal:
-                result = self.result() if self._state.ending else None
-                self._journal.append(len(self._events) - 1, event, self._state.verdicts(), result)
+                result = _score(state, log) if state.ending else None
+                self._journal.append(len(self._events), added, planner.verdicts(state), result)
+            self._state, self._events, self._step, self._result = state, log, step, result
         except BaseException:
-            # A full disk or Ctrl-C struck midway. Go back to what the records hold.
-            if event in self._events[-1:]:
-                self._events.pop()
-            self._replay()
+            # A full disk, Ctrl-C or another window struck midway. Go by what the records hold.
+            if self._journal:
+                record = self._journal.record()
+                self._take_up(record.info, record.events)
+                if self._state.ending:
+                    self._journal.release()
             raise
 
-    def _replay(self) -> None:
-        if self._journal:
-            self._events = self._journal.events()
-        self._state = State(self.info, self._events)
+    def _take_up(self, info: SessionInfo, log: Sequence[Event]) -> None:
+        self._state, self._events = replay(info, log), list(log)
+        self._step = _advance(self._state, ())[2]
         self._result = None
 
 
-def _about(trial: Trial, type: EventType, text: str = "") -> Event:
-    return Event(
-        type,
-        now(),
-        text,
-        task=trial.task,
-        field=trial.field,
-        kind=trial.kind,
-        level=trial.level,
-        part=trial.part,
-        seed=trial.seed,
-        served_task=trial.serves.task,
-        served_field=trial.serves.field,
-        correct_choice=trial.correct_choice,
-    )
+def _advance(state: State, happened: Sequence[Event]) -> tuple[State, list[Event], Step | None]:
+    """The state after these events, all the events that led to it, and its next step."""
+    added: list[Event] = []
+    pending = happened
+    while True:
+        for event in pending:
+            state = apply(state, event)
+        added += pending
+        if not isinstance(step := choose(state), list):
+            return state, added, step
+        pending = step
+
+
+def _score(state: State, log: Sequence[Event]) -> Result:
+    return score_session(state.info, log, planner.verdicts(state), state.ending)
+
+
+def _typed(reason: str) -> str:
+    if len(text := str(reason or "")) > MAX_TEXT_CHARACTERS:
+        raise BedsideError(f"A reason may have {MAX_TEXT_CHARACTERS:,} characters at most.")
+    return text
+
+
+def _response_mode(mode: str | None) -> ResponseMode | None:
+    for known in (None, *RESPONSE_MODES):
+        if mode == known:
+            return known
+    raise BedsideError(f"The mode must be one of {', '.join(RESPONSE_MODES)}, not {mode!r}.")

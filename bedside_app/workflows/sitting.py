@@ -1,6 +1,6 @@
 """A session from its start to its report. The command line and the desk share these steps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,9 @@ def start_session(
     budget_min: float | None = None,
     config: Path | None = None,
     model: Path | None = None,
+    norms: Path | None = None,
+    tasks: Iterable[str] | None = None,
+    language: str = "en",
     details: Details | Mapping[str, Any] | None = None,
     notes: str = "",
     seed: int | None = None,
@@ -32,7 +35,7 @@ def start_session(
     keep: bool = True,
     calibration: Mapping[str, Any] | None = None,
 ) -> Session:
-    """`Session.start` with this data folder's own config and default model, where it has them."""
+    """`Session.start` with this data folder's own config, model and norms, where it has them."""
     settings = load_settings(folder.config(config))
     if budget_min is not None:
         settings.protocol(protocol)
@@ -45,6 +48,9 @@ def start_session(
         data_dir=folder.root if keep else None,
         protocol=protocol,
         model=folder.model(model),
+        norms=folder.norms(norms),
+        tasks=tasks,
+        language=language,
         seed=seed,
         notes=notes,
         simulated=simulated,

@@ -1,61 +1,65 @@
-"""Differences between log10 thresholds, with likelihood-ratio intervals.
+"""Differences between log10 thresholds, as likelihood curves over `DIFFERENCES`.
 
-Everything here is a deviance: -2 ln(likelihood), 0 at its best. That needs no prior, and a test
-that only bounds its threshold gives a curve that is flat on one side, and so an open interval.
+A test that only bounds its threshold gives a curve that is flat on one side, and so an open
+interval. Nothing is taken to be normal but the scatter that is allowed for.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import NormalDist
-from typing import Generic, Self, TypeVar
+from functools import cache
+from typing import Self
 
 import numpy as np
 
-from models.thresholds.psychometric import Array, Fit
+from models.thresholds.psychometric import GRID_STEP, Array, Fit, flat_prior
 
-Key = TypeVar("Key", bound=Hashable)
-
-_DIFFERENCES = np.linspace(-4, 4, 401)
-_DEVIANCE_95 = NormalDist().inv_cdf(0.975) ** 2
-# Every interval is this much wider than theory says. Set by simulation (benchmarks/flags.py): a
-# test stops when its fit looks precise, and a run of lapses or luck can lead it far astray.
-WIDENING = 1.15
-# A difference in all tasks together is both the likelier finding and the easier to show.
-_OVERALL_SHARE = 0.8
+_REACH = 100  # steps of the grid on each side of no difference
+DIFFERENCES = GRID_STEP * np.arange(-_REACH, _REACH + 1)
+Z_95 = 1.96
 # How much worse than the best a difference must fit before the best is worth naming.
-_PEAK_DEVIANCE = 1
+_PEAK_Z = 1
 
 
-@dataclass(frozen=True)
-class Support:
-    """One test's deviance at each log threshold. It stays level past the ends of `grid`."""
+def difference(first: Fit, second: Fit) -> Array:
+    """The likelihood of each difference: the first test's log threshold less the second's.
 
-    grid: Array
-    deviance: Array
+    The better of the two thresholds may lie anywhere in the range, so no normal level enters.
+    """
+    prior, likelihoods = flat_prior(first.scale), (first.likelihood(), second.likelihood())
+    first_worse, second_worse = (
+        np.correlate(np.append(worse, np.full(_REACH, worse[-1])), better * prior)
+        for worse, better in (likelihoods, likelihoods[::-1])
+    )
+    return np.append(second_worse[:0:-1], first_worse)
 
-    @classmethod
-    def of(cls, fit: Fit, *, beyond_range: bool = False) -> Self:
-        """A threshold outside the range counts as a bound at the range's end, and no more."""
-        deviance, scale = _deviance(fit.likelihood()), fit.scale
-        best = fit.grid[deviance.argmin()]
-        if beyond_range or best > scale.top:
-            kept, deviance = fit.grid < scale.top, np.minimum.accumulate(deviance)
-        else:
-            kept = fit.grid > (scale.bottom if best < scale.bottom else -np.inf)
-        grid, deviance = fit.grid[kept], deviance[kept] - deviance[kept].min()
 
-        # Far from its peak the likelihood levels off, as every error becomes a lapse. No single
-        # task could then ever be flagged. So each side that has a 95% limit is taken as normal.
-        offset = grid - grid[deviance.argmin()]
-        for side, limit in zip((-1, 1), _limits(offset, deviance), strict=True):
-            if limit is not None:
-                deviance = np.where(
-                    side * offset > 0, _DEVIANCE_95 * (offset / limit) ** 2, deviance
-                )
-        return cls(grid, deviance)
+def rise_above(fit: Fit, log_level: float) -> Array:
+    """The likelihood of each amount by which a test's log threshold exceeds `log_level`."""
+    return np.asarray(np.interp(DIFFERENCES + log_level, fit.grid, fit.likelihood()))
 
-    def at(self, log_thresholds: Array) -> Array:
-        return np.asarray(np.interp(log_thresholds, self.grid, self.deviance))
+
+def allowing(likelihood: Array, sd: float) -> Array:
+    """Averages over normal scatter. For a normal likelihood, this adds the variances."""
+    blurred = _scatter(sd) @ likelihood
+    return np.asarray(blurred / blurred.max() + 1e-30)
+
+
+@cache
+def _scatter(sd: float) -> Array:
+    weights = np.exp(-(((DIFFERENCES[:, None] - DIFFERENCES) / sd) ** 2) / 2)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def in_common(likelihoods: list[Array], *, own_sd: float, shared_sd: float) -> Array:
+    """The difference that all share. Each scatters by `own_sd`, and all together by `shared_sd`."""
+    return allowing(np.prod([allowing(each, own_sd) for each in likelihoods], axis=0), shared_sd)
+
+
+def z_scores(likelihood: Array) -> Array:
+    """By how many standard errors the best difference lies above each one (the signed root)."""
+    best = likelihood.argmax()
+    deviance = -2 * np.log(likelihood / likelihood[best])
+    return np.asarray(np.sign(DIFFERENCES[best] - DIFFERENCES) * np.sqrt(deviance))
 
 
 @dataclass(frozen=True)
@@ -65,74 +69,47 @@ class Contrast:
     estimate: float | None  # None if the trials only bound it
     low: float | None  # None if they set no limit
     high: float | None
+    z: float  # standard errors above no difference
     sign: int  # 1 or -1 if flagged, which can take more than an interval clear of zero; else 0
+
+    @classmethod
+    def of(cls, likelihood: Array, *, flag_above_z: float, flag_below_z: float) -> Self:
+        scores = z_scores(likelihood)
+        z = float(scores[_REACH])
+        peaked = min(scores[0], -scores[-1]) > _PEAK_Z
+        first, last = np.flatnonzero(np.abs(scores) <= Z_95)[[0, -1]].tolist()
+        return cls(
+            estimate=float(DIFFERENCES[likelihood.argmax()]) if peaked else None,
+            low=_crossing(scores, first, first - 1),
+            high=_crossing(scores, last, last + 1),
+            z=z,
+            sign=(z >= flag_above_z) - (z <= -flag_below_z),
+        )
 
     @property
     def borderline(self) -> bool:
-        above = self.low is not None and self.low > 0
-        return not self.sign and (above or (self.high is not None and self.high < 0))
+        return not self.sign and abs(self.z) > Z_95
+
+    def __neg__(self) -> "Contrast":
+        estimate, low, high = (
+            None if end is None else -end for end in (self.estimate, self.high, self.low)
+        )
+        return Contrast(estimate, low, high, -self.z, -self.sign)
+
+
+def _crossing(scores: Array, inside: int, outside: int) -> float | None:
+    if not 0 <= outside < len(scores):
+        return None
+    near, far = abs(scores[inside]), abs(scores[outside])
+    step = DIFFERENCES[outside] - DIFFERENCES[inside]
+    return float(DIFFERENCES[inside] + step * (Z_95 - near) / (far - near))
 
 
 @dataclass(frozen=True)
-class Comparison(Generic[Key]):
-    each: dict[Key, Contrast]
-    overall: Contrast  # the difference that the pairs have in common
+class Comparison:
+    each: Mapping[str, Contrast]  # by task
+    overall: Contrast  # the difference that the tasks have in common
 
-
-def compare(
-    pairs: Mapping[Key, tuple[Support, Support]], *, own_sd: float, shared_sd: float, alpha: float
-) -> Comparison[Key]:
-    """The first of each pair less the second.
-
-    With no real difference, each pair still differs by `own_sd`, and all together by `shared_sd`.
-    `alpha` bounds the chance that any is then flagged. Most goes to the overall one.
-    """
-    curves = {key: _allowing(_difference(*pair), own_sd) for key, pair in pairs.items()}
-    common = _allowing(np.sum(list(curves.values()), axis=0), shared_sd)
-    if len(curves) == 1:
-        only = _contrast(common, alpha)
-        return Comparison(dict.fromkeys(curves, only), only)
-    share = alpha * (1 - _OVERALL_SHARE) / len(curves)
-    each = {key: _contrast(_allowing(curve, shared_sd), share) for key, curve in curves.items()}
-    return Comparison(each, _contrast(common, alpha * _OVERALL_SHARE))
-
-
-def _difference(first: Support, second: Support) -> Array:
-    """For each difference, the best pair of thresholds that lie so far apart."""
-    apart = _DIFFERENCES[:, None]
-    along_first = (first.deviance + second.at(first.grid - apart)).min(axis=1)
-    along_second = (second.deviance + first.at(second.grid + apart)).min(axis=1)
-    return np.asarray(np.minimum(along_first, along_second))
-
-
-def _allowing(deviance: Array, sd: float) -> Array:
-    """Averages the likelihood over normal scatter. For a normal one, this adds the variances."""
-    scatter = np.exp(-(((_DIFFERENCES[:, None] - _DIFFERENCES) / sd) ** 2) / 2)
-    return _deviance(scatter @ np.exp((deviance.min() - deviance) / 2) / scatter.sum(axis=1))
-
-
-def _deviance(likelihood: Array) -> Array:
-    return np.asarray(-2 * np.log(np.maximum(likelihood, np.finfo(float).tiny)))
-
-
-def _contrast(deviance: Array, alpha: float) -> Contrast:
-    deviance = (deviance - deviance.min()) / WIDENING**2
-    best = float(_DIFFERENCES[deviance.argmin()])
-    flagged = np.interp(0, _DIFFERENCES, deviance) > NormalDist().inv_cdf(alpha / 2) ** 2
-    peaked = min(deviance[0], deviance[-1]) > _PEAK_DEVIANCE
-    low, high = _limits(_DIFFERENCES, deviance)
-    return Contrast(best if peaked else None, low, high, int(np.sign(best)) if flagged else 0)
-
-
-def _limits(values: Array, deviance: Array) -> tuple[float | None, float | None]:
-    """Where the deviance passes its 95% limit for good, on each side that it does."""
-    first, last = np.flatnonzero(deviance <= _DEVIANCE_95)[[0, -1]]
-
-    def crossing(inside: int, outside: int) -> float | None:
-        if not 0 <= outside < len(values):
-            return None
-        return float(
-            np.interp(_DEVIANCE_95, deviance[[inside, outside]], values[[inside, outside]])
-        )
-
-    return crossing(first, first - 1), crossing(last, last + 1)
+    @property
+    def flagged(self) -> bool:
+        return any(each.sign for each in (self.overall, *self.each.values()))

@@ -1,5 +1,6 @@
 """How much a block of trials is expected to tell about the lesion group."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -7,25 +8,44 @@ from scipy.special import entr, ndtr
 
 from models.lesion.belief import Belief
 from models.lesion.model import LesionModel
-from models.thresholds.psychometric import Array, threshold_grid, weibull_correct
+from models.thresholds.psychometric import Array, weibull_correct
 from models.thresholds.scale import Scale
 
 # Trials are never all at the best level, since that level is what they are looking for.
 _PLACEMENT_EFFICIENCY = 0.7
 _TYPICAL_SLOPE, _TYPICAL_LAPSE = 2.0, 0.04
+_READING_STEP_LOG10 = 0.1
 
 
 def bits_about_group(
-    model: LesionModel, belief: Belief, test: int, scale: Scale, trials: int
+    model: LesionModel, belief: Belief, tests: Sequence[int], scale: Scale, trials_each: int
 ) -> float:
-    """Takes the block as one noisy reading of the threshold, blind past the easiest level."""
-    mean, variance = belief.marginal(test)
-    spread = np.sqrt(variance + _variance_of_one_trial(scale.guess_rate) / trials)
-    grid = threshold_grid(scale)
-    below = ndtr((grid[grid < scale.top + 0.1][::2] - mean[:, None]) / spread[:, None])
-    readings = np.diff(below, prepend=0, append=1, axis=1)
-    joint = model.pooled(model.probabilities(belief)[:, None] * readings)
+    """Takes the block as one noisy reading of each of its tests, blind past the easiest level.
+
+    `tests` is one task's column in one field, or its columns in both.
+    """
+    noise = _variance_of_one_trial(scale.guess_rate) / trials_each
+    edges = np.arange(scale.top + 0.1, scale.bottom, -_READING_STEP_LOG10)[::-1]
+    mean, variance = belief.marginal(tests[0])
+    variance = variance + noise
+    readings = _chances(edges, mean, variance)
+    if len(tests) > 1:
+        # The second reading, given the first: the two share the patient's state.
+        covariance = belief.covariance[:, tests[0], tests[1]]
+        second_mean, second_variance = belief.marginal(tests[1])
+        first = np.append(edges, edges[-1] + _READING_STEP_LOG10) - _READING_STEP_LOG10 / 2
+        shift = (covariance / variance)[:, None] * (first - mean[:, None])
+        left = second_variance + noise - covariance**2 / variance
+        given = _chances(edges, second_mean[:, None] + shift, left[:, None])
+        readings = (readings[..., None] * given).reshape(len(mean), -1)
+    joint = model.pooled(model.joint_probabilities(belief) @ readings)
     return _bits(joint.sum(axis=0)) + _bits(joint.sum(axis=1)) - _bits(joint)
+
+
+def _chances(edges: Array, mean: Array, variance: Array) -> Array:
+    """Of a normal reading falling below the first edge, between each two, and past the last."""
+    below = ndtr((edges - mean[..., None]) / np.sqrt(variance)[..., None])
+    return np.asarray(np.diff(below, prepend=0, append=1))
 
 
 def _bits(chances: Array) -> float:

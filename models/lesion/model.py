@@ -47,8 +47,15 @@ class Validation(Stored):
     beats_chance: bool
 
 
+class Pattern(Stored):
+    """Thresholds about which some patients scatter, and the share of each group that does."""
+
+    means: list[_Log10]
+    shares: list[Rate]
+
+
 class LesionModel(StoredFile):
-    """Version 2 added `priors`, and with it the controls as a group."""
+    """Version 2 added `priors`, the controls as a group, and `patterns`."""
 
     format: Literal["bedside-model"] = "bedside-model"
     version: Literal[1, 2] = 2
@@ -68,6 +75,10 @@ class LesionModel(StoredFile):
     means: list[list[_Log10]]  # of thresholds: groups x tests, the tests as in `trained_tests`
     covariance: list[list[Annotated[float, Field(ge=-100, le=100)]]]
     temperature: Annotated[float, Field(ge=0.01, le=100)] = 1  # above 1, evidence counts for less
+    # With any, a group is a mixture of these, and its `means` are only their average.
+    patterns: Annotated[list[Pattern], Field(max_length=100)] = Field(default_factory=list)
+    # How much further each threshold scatters when the two fields are not tested together.
+    blocked_sd_log10: Annotated[float, Field(ge=0, le=1)] = 0
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -78,6 +89,9 @@ class LesionModel(StoredFile):
             raise ValueError("its means and covariance do not match its groups and order")
         if any(TestName.parse(test).side not in LESION_RELATIVE for test in self.order):
             raise ValueError("its order must hold contra and ipsi tests alone")
+        sizes = {(len(pattern.means), len(pattern.shares)) for pattern in self.patterns}
+        if sizes - {(tests, len(self.groups))} or not np.allclose(self._shares().sum(axis=1), 1):
+            raise ValueError("its patterns do not match its groups and order")
         matrix = np.array(self.covariance)
         if not np.allclose(matrix, matrix.T) or np.linalg.eigvalsh(matrix).min() < _MIN_VARIANCE:
             raise ValueError("its covariance is not symmetric and positive definite")
@@ -106,12 +120,29 @@ class LesionModel(StoredFile):
         apart = [(group,) for group in self.groups if group not in self.no_deficit_groups]
         return [tuple(self.no_deficit_groups), *apart] if self.no_deficit_groups else [*apart]
 
-    def belief(self) -> Belief:
-        return Belief.before_testing(np.array(self.means), np.array(self.covariance))
+    def belief(self, *, blocked: bool = False) -> Belief:
+        """About each pattern or, with none, each group."""
+        means = [pattern.means for pattern in self.patterns] or self.means
+        apart = blocked * self.blocked_sd_log10**2 * np.eye(len(self.covariance))
+        return Belief.before_testing(np.array(means), np.array(self.covariance) + apart)
+
+    def joint_probabilities(self, belief: Belief) -> Array:
+        """[Visits x] groups x patterns."""
+        priors = np.array(self.priors or [count + 1 for count in self.group_counts.values()])
+        evidence = normalise_logs(belief.log_evidence / self.temperature)
+        joint = priors[:, None] * self._shares() * (evidence[..., None, :] + 1e-300)
+        return np.asarray(joint / joint.sum(axis=(-2, -1), keepdims=True))
 
     def probabilities(self, belief: Belief) -> Array:
-        priors = self.priors or [count + 1 for count in self.group_counts.values()]
-        return normalise_logs(np.log(priors) + belief.log_evidence / self.temperature)
+        """Of each group."""
+        return np.asarray(self.joint_probabilities(belief).sum(axis=-1))
+
+    def pattern_probabilities(self, belief: Belief) -> Array:
+        return np.asarray(self.joint_probabilities(belief).sum(axis=-2))
+
+    def _shares(self) -> Array:
+        shares = [pattern.shares for pattern in self.patterns]
+        return np.array(shares).T if shares else np.eye(len(self.group_counts))
 
     def pooled(self, by_group: Array) -> Array:
         """Sums an array's first axis from groups into findings."""

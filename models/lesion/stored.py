@@ -1,7 +1,7 @@
 """What the lesion model's file and the norms' file share: strict, versioned JSON."""
 
 import json
-from typing import Self
+from typing import Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -19,7 +19,8 @@ class StoredFile(Stored):
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Raises ValueError with the cause in words."""
-        name, newest = (cls.model_fields[field].default for field in ("format", "version"))
+        name = cls.model_fields["format"].default
+        newest = max(get_args(cls.model_fields["version"].annotation))
         try:
             stored = json.loads(text)
         except (ValueError, RecursionError):

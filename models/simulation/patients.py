@@ -2,21 +2,24 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import cycle, islice
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, cycle, islice
 from statistics import NormalDist
 from typing import Literal, get_args
 
 import numpy as np
 
+from models.comparison import scatter
 from models.lesion.model import LesionModel
 from models.thresholds.psychometric import CRITERION, Array, weibull_correct
 from models.thresholds.scale import Scale
 
 Shape = Literal["weibull", "logistic", "normal"]
 
-# Scatter of log10 thresholds within a group, 0.15 in all, by what shares it.
-_SD_PATIENT, _SD_TASK, _SD_FIELD, _SD_TEST = 0.08, 0.06, 0.05, 0.10
+# A state that both fields share and that wanders, and what is left for each test beside it. They
+# are sized from public staircases: see models/comparison/scatter.py.
+_STATE_SD_LOG10, _STATE_TRIALS, RUN_SD_LOG10 = 0.2, 40, 0.07
+_LONGEST_SESSION_TRIALS = 2000
 _SEVERITY_SD_LN = 0.3
 # Widths at which the other two shapes are about as steep as a Weibull of the same slope.
 _LOGISTIC_GAIN, _NORMAL_GAIN = 3.3, 2.0
@@ -30,6 +33,9 @@ class SimulatedPatient:
     lapse: float = 0.03
     shape: Shape = "weibull"
     drift_log10_per_100_trials: float = 0.0
+    states_log10: Sequence[float] = field(default=(0.0,), repr=False)  # at each trial
+    run_offsets_log10: Mapping[str, float] = field(default_factory=dict)  # by test
+    looking_share: float = 0.0  # of the trials whose side they can foresee
 
     @classmethod
     def draw(
@@ -50,9 +56,20 @@ class SimulatedPatient:
             drift_log10_per_100_trials=float(rng.uniform(0, 0.02)) if tiring else 0,
         )
 
+    def on_a_visit(self, rng: np.random.Generator) -> "SimulatedPatient":
+        """The same person, with the wandering state and the luck of one sitting."""
+        memory = math.exp(-1 / _STATE_TRIALS)
+        start, *draws = rng.normal(0, _STATE_SD_LOG10, _LONGEST_SESSION_TRIALS).tolist()
+        fresh = math.sqrt(1 - memory**2)
+        states = accumulate(draws, lambda state, draw: memory * state + fresh * draw, initial=start)
+        offsets = {test: rng.normal(0, RUN_SD_LOG10) for test in self.log_thresholds}
+        return replace(self, states_log10=list(states), run_offsets_log10=offsets)
+
     def chance_correct(self, test: str, level: float, scale: Scale, trials_done: int = 0) -> float:
         drift = self.drift_log10_per_100_trials * trials_done / 100
-        above = scale.to_log(level) - self.log_thresholds[test] - drift
+        state = self.states_log10[trials_done % len(self.states_log10)]
+        threshold = self.log_thresholds[test] + self.run_offsets_log10.get(test, 0) + drift + state
+        above = scale.to_log(level) - threshold
         if self.shape == "weibull":
             return float(weibull_correct(above, self.slope, self.lapse, scale.guess_rate))
         span = 1 - scale.guess_rate - self.lapse
@@ -71,21 +88,25 @@ class Population:
     tests: Sequence[str]
     normal: Array  # log10 thresholds with no deficit
     deficits: Mapping[str, Array]  # each group's rise above them, at ordinary severity
+    spared_share: float = 0  # of any group's patients, who have no deficit at all
 
     @property
     def groups(self) -> list[str]:
         return list(self.deficits)
 
+    def deficit(self, rng: np.random.Generator, group: str) -> Array:
+        severity = rng.lognormal(-(_SEVERITY_SD_LN**2) / 2, _SEVERITY_SD_LN)
+        return np.asarray((rng.random() >= self.spared_share) * severity * self.deficits[group])
+
     def thresholds(self, rng: np.random.Generator, group: str) -> Array:
         tasks = len(self.tests) // 2
-        scatter = (
-            rng.normal(0, _SD_PATIENT)
-            + rng.normal(0, _SD_TASK, (tasks, 1))
-            + rng.normal(0, _SD_FIELD, 2)
-            + rng.normal(0, _SD_TEST, (tasks, 2))
+        own = (
+            rng.normal(0, scatter.PERSON_SD)
+            + rng.normal(0, scatter.PERSON_TASK_SD, (tasks, 1))
+            + rng.normal(0, scatter.HEALTHY_FIELD_SD / math.sqrt(2), 2)
+            + rng.normal(0, scatter.HEALTHY_TASK_SD / math.sqrt(2), (tasks, 2))
         )
-        severity = rng.lognormal(-(_SEVERITY_SD_LN**2) / 2, _SEVERITY_SD_LN)
-        return np.asarray(self.normal + severity * self.deficits[group] + scatter.ravel())
+        return np.asarray(self.normal + self.deficit(rng, group) + own.ravel())
 
 
 @dataclass(frozen=True)
@@ -104,22 +125,26 @@ class ModelPopulation:
         return self.model.groups
 
     def thresholds(self, rng: np.random.Generator, group: str) -> Array:
-        mean = self.model.means[self.groups.index(group)]
+        row, patterns = self.groups.index(group), self.model.patterns
+        mean = self.model.means[row]
+        if patterns:
+            mean = patterns[rng.choice(len(patterns), p=[p.shares[row] for p in patterns])].means
         drawn = rng.multivariate_normal(mean, self.model.covariance, method="cholesky")
         known = dict(zip(self.model.trained_tests, drawn.tolist(), strict=True))
         return np.array(
-            [known.get(test, rng.normal(x, _SD_TEST)) for test, x in self.normal.items()]
+            [known.get(test, rng.normal(x, scatter.PERSON_SD)) for test, x in self.normal.items()]
         )
 
 
 def draw_patients(
     population: Population | ModelPopulation, rng: np.random.Generator, count: int
 ) -> list[SimulatedPatient]:
-    """Patients from each group in turn, who tire as they go."""
+    """Patients from each group in turn, who wander and tire as they go."""
     patients = []
     for group in islice(cycle(population.groups), count):
         thresholds = zip(population.tests, population.thresholds(rng, group).tolist(), strict=True)
-        patients.append(SimulatedPatient.draw(rng, group, dict(thresholds), tiring=True))
+        patient = SimulatedPatient.draw(rng, group, dict(thresholds), tiring=True)
+        patients.append(patient.on_a_visit(rng))
     return patients
 
 

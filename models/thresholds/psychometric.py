@@ -1,5 +1,6 @@
 """A Bayesian Weibull fit, on a grid, of the level at which a patient is 79.4% correct."""
 
+import copy
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -19,7 +20,7 @@ _LAPSES = {0.01: 0.30, 0.035: 0.41, 0.07: 0.23, 0.12: 0.06}
 _SLOPE, _LAPSE = (axis.reshape(-1, 1) for axis in np.meshgrid(list(_SLOPES), list(_LAPSES)))
 _SHAPE_PRIOR = np.outer(list(_LAPSES.values()), list(_SLOPES.values())).reshape(-1, 1)
 
-_GRID_STEP = 0.025
+GRID_STEP = 0.025
 # The likelihood is kept well past the range, for the lesion model to integrate over.
 _GRID_BELOW, _GRID_ABOVE = 0.6, 1.2
 # The estimate's own prior is flat over the range and this far past each end.
@@ -39,9 +40,9 @@ def weibull_correct(
 @cache
 def threshold_grid(scale: Scale) -> Array:
     """Candidate log thresholds. Each is the middle of a cell, and a cell ends at the top."""
-    first = -round((scale.top - scale.bottom + _GRID_BELOW) / _GRID_STEP)
-    cells = np.arange(first, round(_GRID_ABOVE / _GRID_STEP)) + 0.5
-    return scale.top + cells * _GRID_STEP
+    first = -round((scale.top - scale.bottom + _GRID_BELOW) / GRID_STEP)
+    cells = np.arange(first, round(_GRID_ABOVE / GRID_STEP)) + 0.5
+    return scale.top + cells * GRID_STEP
 
 
 @cache
@@ -91,9 +92,15 @@ class Fit:
 
     def add(self, level: float, correct: bool) -> None:
         chance = correct_table(self.scale, level)
-        self.joint *= chance if correct else 1 - chance
-        self.joint /= self.joint.max()
+        joint = self.joint * (chance if correct else 1 - chance)
+        self.joint = joint / joint.max()
         self.trials += 1
+
+    def after(self, level: float, correct: bool) -> "Fit":
+        """A new fit with one more trial. This one stays as it is."""
+        fit = copy.copy(self)
+        fit.add(level, correct)
+        return fit
 
     def likelihood(self) -> Array:
         """Of each threshold on `grid`, up to a constant."""
@@ -102,7 +109,7 @@ class Fit:
     def estimate(self) -> Estimate:
         mass = np.cumsum(self.likelihood() * flat_prior(self.scale))
         mass /= mass[-1]
-        cell_tops = self.grid + _GRID_STEP / 2
+        cell_tops = self.grid + GRID_STEP / 2
         median, low, high = np.interp((0.5, 0.025, 0.975), mass, cell_tops).tolist()
         below, inside = np.interp((self.scale.bottom, self.scale.top), cell_tops, mass).tolist()
         return Estimate(median, low, high, p_above_range=1 - inside, p_below_range=below)

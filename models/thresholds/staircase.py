@@ -1,5 +1,6 @@
 """Three down, one up, on the log scale."""
 
+import copy
 from collections.abc import Sequence
 
 from models.thresholds.scale import Scale
@@ -20,6 +21,14 @@ class Staircase:
     @property
     def level(self) -> float:
         return self._scale.shown_level(self._position)
+
+    def after(self, level: float, correct: bool) -> "Staircase":
+        """A new staircase that goes on from `level`, even if this one would have shown another."""
+        staircase = copy.copy(self)
+        if level != self.level:
+            staircase._position = self._scale.to_log(level)
+        staircase.update(correct)
+        return staircase
 
     def update(self, correct: bool) -> None:
         self._trials += 1

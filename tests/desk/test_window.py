@@ -6,7 +6,7 @@ import signal
 import psutil
 import pytest
 
-from bedside_app.domain.events import answers
+from bedside_app.domain.events import Answered, answers
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import Record
@@ -60,7 +60,7 @@ def test_from_the_desk_through_a_session_to_the_report(screen, tmp_path):
         record = Record(database, listing)
         assert (listing.patient, listing.lesion_side, listing.ending) == ("007", "right", "stopped")
         assert (record.info.details.age, record.info.details.days_since_stroke) == (71, 12)
-        assert [event.mode for event in record.events if event.type == "answer"] == [
+        assert [event.mode for event in record.events if isinstance(event, Answered)] == [
             "keys",
             "touch",
         ]

@@ -11,7 +11,7 @@ import pytest
 from bedside_app.display import open_window
 from bedside_app.display.screens import second_screen
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.events import answers
+from bedside_app.domain.events import answers, stop_reason
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.calibrations import load_calibrations
 from bedside_app.records.catalogue import list_sessions
@@ -107,7 +107,7 @@ def test_every_way_out_in_mid_stimulus_leaves_a_result_and_a_report(screen, tmp_
     }[how]()
     assert screen.finish(process)[1] == ""
     events, result = stored(tmp_path)
-    assert ([(e.type, e.text) for e in events], result.ending) == ([("stop", reason)], "stopped")
+    assert (answers(events), stop_reason(events), result.ending) == ([], reason, "stopped")
 
 
 def test_a_touch_answers_and_the_panel_is_live_on_a_second_screen(tmp_path):
@@ -122,7 +122,7 @@ def test_a_touch_answers_and_the_panel_is_live_on_a_second_screen(tmp_path):
         screen.wait_for_page("answer 1")
         # Keys reach the session from the examiner's window too.
         screen.click(600, 400)
-        for key, page in (("s", "skip"), ("1", "skip 1"), ("y", "rest")):
+        for key, page in (("s", "skip"), ("1", "skip 1"), ("y", "answer 1")):
             screen.key(key)
             screen.wait_for_page(page)
         screen.wait_until(

@@ -11,21 +11,34 @@ from bedside_app.display.keys import Press
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import answers
 from bedside_app.records.database import Database
+from bedside_app.records.event_rows import PROGRESS_TYPES, to_row
 from bedside_app.records.record import load_record
 from tests.display.fakes import CLOSE, STALL, FakeWindow, calibration_for, click
 
 STOP = [("rest|done", "escape"), ("stop", "y")]
 SHORT_TESTS = {"staircase": {"max_trials": 16}}
+ALWAYS_REST = {"minutes": {"rest_every_min": 0}}
+
+
+def type_of(event):
+    return to_row(event)[0]
 
 
 class Sitting:
     """A patient who is right above the assumed normal level, and guesses below it."""
 
-    def __init__(self, folder, *, mode="keys", **start):
+    def __init__(self, folder, *, mode="keys", protocol="paper", **start):
         self.folder, self.rng = folder, np.random.default_rng(0)
         details = {"response_mode": mode}
         self.session = Session.start(
-            "007", "right", data_dir=folder, seed=1, details=details, **start
+            "007",
+            "right",
+            data_dir=folder,
+            seed=1,
+            details=details,
+            protocol=protocol,
+            config=ALWAYS_REST | start.pop("config", {}),
+            **start,
         )
 
     def choose(self, trial):
@@ -45,9 +58,10 @@ class Sitting:
         return self
 
     def events(self, *types):
+        """What the patient and the examiner did, as stored."""
         with Database(self.folder) as database:
             events = load_record(database, self.session.id).events
-        return [event for event in events if not types or event.type in types]
+        return [e for e in events if type_of(e) in (types or PROGRESS_TYPES)]
 
     def names(self, pattern):
         names = [page.name for page in self.window.pages(pattern)]
@@ -76,7 +90,7 @@ def test_a_full_battery_teaches_each_task_once_and_rests_between_tests(sitting):
     assert "reminder" in lessons
     assert not sat.events("void")
     assert len(sat.window.pages("practice")) == 6
-    practice = sum(event.kind == "practice" for event in sat.events("answer"))
+    practice = sum(event.trial.kind == "practice" for event in sat.events("answer"))
     assert 6 * 3 <= len(sat.window.pages("correct")) <= practice
     assert not sat.window.pages("panel")
     notes = [" ".join(page.words) for page in sat.window.pages("rest")]
@@ -91,7 +105,7 @@ def test_early_keys_and_other_keys_never_answer(sitting):
         ("dots 0", "left", "right"),
         ("answer 0", "x", "up", "space", Press("", (5, -300)), CLOSE),
     )
-    assert [(event.type, event.text) for event in sat.events()] == [("stop", "window closed")]
+    assert [(type_of(event), event.reason) for event in sat.events()] == [("stop", "window closed")]
 
 
 def test_a_double_press_answers_one_trial(sitting):
@@ -139,10 +153,16 @@ def test_remapped_keys_answer_and_the_old_ones_do_not(sitting):
 )
 def test_a_trial_cut_short_is_voided_and_comes_again_with_new_dots(sitting, moment, keys, reason):
     sat = sitting().run((moment, *keys[0]), keys[1], ("dots 3", CLOSE))
-    assert [event.type for event in sat.events()] == ["answer", "answer", "void", "answer", "stop"]
+    assert [type_of(event) for event in sat.events()] == [
+        "answer",
+        "answer",
+        "void",
+        "answer",
+        "stop",
+    ]
     void, again = sat.events()[2:4]
-    assert (void.text, void.level) == (reason, again.level)
-    assert void.seed != again.seed
+    assert (void.reason, void.trial.level) == (reason, again.trial.level)
+    assert void.trial.seed != again.trial.seed
 
 
 def test_a_pause_is_blank_and_costs_no_trial_before_the_dots(sitting):
@@ -187,10 +207,10 @@ def test_the_panel_shows_the_thresholds_and_the_prediction_with_its_basis(sittin
 
 
 def test_the_examiner_can_go_on_after_the_session_ends_itself(sitting):
-    config = {"protocols": {"standard": {"budget_min": 1}}}
+    config = {"protocols": {"paper": {"budget_min": 1}}}
     sat = sitting(config=config).run(("done", "return"), ("rest", "space"), (r"dots \d+", CLOSE))
     assert "time budget" in sat.window.words("done")
-    assert [event.type for event in sat.events()][-2:] == ["go_on", "stop"]
+    assert [type_of(event) for event in sat.events()][-2:] == ["go_on", "stop"]
 
 
 def test_trials_can_wait_for_the_examiner(sitting):
@@ -203,8 +223,10 @@ def test_failed_timing_is_never_scored_and_only_a_run_of_it_halts(sitting):
     sat = sitting()
     with pytest.raises(BedsideError, match="could not keep time in 5 trials"):
         sat.run(*[("dots 0", STALL)] * 4, *[("dots 1", STALL)] * 5)
-    assert [e.text for e in sat.events()] == ["timing failure"] * 4 + [""] + ["timing failure"] * 5
-    assert len({event.seed for event in sat.events()}) == 10
+    assert [getattr(e, "reason", "") for e in sat.events()] == ["timing failure"] * 4 + [""] + [
+        "timing failure"
+    ] * 5
+    assert len({event.trial.seed for event in sat.events()}) == 10
     assert sat.session.next_trial().index == 1
 
 
@@ -273,6 +295,6 @@ def test_every_page_stays_on_the_screen(sitting, size_px, mode):
 
 def test_the_pages_of_a_trial_look_the_same_whatever_its_answer(sitting):
     sat = sitting().run(*STOP)
-    assert len({event.correct_choice for event in sat.events("answer")}) == 2
+    assert len({event.trial.correct_choice for event in sat.events("answer")}) == 2
     for name in ("fixation", "dots", "answer"):
         assert len({tuple(page.marks) for page in sat.window.pages(rf"{name} \d+")}) == 1

@@ -2,21 +2,23 @@ import pytest
 
 from bedside_app.domain.names import PARTS
 from tests.support.patients import answer, guessing_when, result_of, start, steady, wrong
-from tests.support.ward import CASES, scored, sit_case
+from tests.support.ward import BATTERIES, CASES, scored, sit_case
 
-SESSIONS = 30
+# The benchmark has the rates. These few catch a case that breaks.
+SESSIONS = {"screen": 10, "rapid": 10, "standard": 5, "paper": 5}
 
 
 @pytest.mark.parametrize(
     ("name", "protocol"), [(name, each) for name, case in CASES.items() for each in case.protocols]
 )
 def test_ward_patients_get_the_right_result(name, protocol):
-    required = 0.85 if "called occipito-parietal" in name else 0.9
-    assert sum(sit_case(name, protocol, seed)[0] for seed in range(SESSIONS)) >= required * SESSIONS
+    wrong_results = sum(not sit_case(name, protocol, seed)[0] for seed in range(SESSIONS[protocol]))
+    assert wrong_results <= SESSIONS[protocol] / 5
 
 
-def test_a_faded_patient_can_go_on_after_a_rest():
-    session = start()
+@pytest.mark.parametrize("protocol", BATTERIES)
+def test_a_faded_patient_can_go_on_after_a_rest(protocol):
+    session = start(protocol=protocol)
     answer(session, lambda trial: steady(trial) if trial.index < 150 else wrong(trial))
     assert session.result().ending == "faded"
     before = len(scored(session.result()))
@@ -29,7 +31,7 @@ def test_a_faded_patient_can_go_on_after_a_rest():
 def test_a_test_stopped_while_it_looks_like_guessing_is_not_scored():
     session = start()
     answer(session, steady, until=lambda trial: trial.kind == "test")
-    answer(session, wrong, 5)
+    answer(session, wrong, 8)
     session.stop("tired")
     assert session.result().tests[0].status == "unreliable"
     assert session.result().prediction is None
@@ -51,10 +53,11 @@ def test_controls_cover_each_part_before_a_field_and_recur_inside_tests():
     for field in ("left", "right"):
         here = [trial for trial in shown if trial.field == field]
         first_test = next(n for n, trial in enumerate(here) if trial.kind == "test")
-        assert {trial.part for trial in here[:first_test]} == set(PARTS)
+        assert {trial.part for trial in here[:first_test]} - {None} == set(PARTS)
         assert {trial.part for trial in here[first_test:] if trial.kind == "control"} == set(PARTS)
     assert {trial.kind for trial in shown if trial.field == "centre"} == {"practice"}
     assert {trial.kind for trial in shown if trial.feedback} == {"practice"}
+    assert sorted(t.field for t in shown if t.feedback and t.field != "centre") == ["left", "right"]
 
 
 def test_a_blind_patient_ends_with_nothing_seen():
@@ -67,7 +70,9 @@ def test_known_field_loss_gets_a_stricter_check_and_an_alert():
         shown = answer(session, steady, until=lambda trial: trial.kind == "test")
         return sum(trial.kind == "control" for trial in shown)
 
-    known = start(details={"neglect": "left"})
-    assert controls_first(known) > 2 * controls_first(start(details={"neglect": "right"}))
+    known = start(protocol="paper", details={"neglect": "left"})
+    assert controls_first(known) > 2 * controls_first(
+        start(protocol="paper", details={"neglect": "right"})
+    )
     answer(known, steady, 20)
     assert "recorded on the left" in known.result().alerts[0]

@@ -15,11 +15,13 @@ from pathlib import Path
 import pytest
 
 from bedside_app import BedsideError, Session
-from bedside_app.engine.state import State
+from bedside_app.domain.events import answers
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.journal import Journal
 from bedside_app.records.record import load_record
-from tests.support.patients import answer, start, steady
+from bedside_app.records.upkeep import correct_session
+from tests.support.patients import answer, start, steady, wrong
 
 # Forks a sitter for each delay on stdin, and kills it that long after it has taken the session up.
 KILLER = """
@@ -77,7 +79,8 @@ def test_each_answer_is_readable_from_outside_before_the_next_trial(tmp_path):
         shown = answer(session, steady, 25)
         with Database(tmp_path) as database:
             record = load_record(database, session.id)
-            assert [(e.level, e.seed) for e in record.events] == [(t.level, t.seed) for t in shown]
+            assert [given.trial for given in answers(record.events)] == [t.shown() for t in shown]
+            assert record.events == session.log
             assert (record.info, record.result) == (session.info, session.result())
 
 
@@ -128,21 +131,46 @@ def test_a_folder_that_cannot_be_written_is_named(tmp_path):
             answer(session, steady, 1)
 
 
-def test_ctrl_c_inside_an_answer_still_leaves_a_result(tmp_path, monkeypatch):
+@pytest.mark.parametrize("committed", [False, True])
+def test_ctrl_c_inside_an_answer_leaves_what_the_records_hold(tmp_path, monkeypatch, committed):
     with start(data_dir=tmp_path) as session:
         answer(session, steady, 20)
-        before, apply = session.result().tests, State.apply
+        append = Journal.append
 
-        def interrupted(state, event):
-            apply(state, event)
+        def interrupted(*arguments):
+            if committed:
+                append(*arguments)
             monkeypatch.undo()
             raise KeyboardInterrupt
 
-        monkeypatch.setattr(State, "apply", interrupted)
+        monkeypatch.setattr(Journal, "append", interrupted)
         with pytest.raises(KeyboardInterrupt):
             answer(session, steady, 1)
+        assert session.next_trial().index == 20 + committed
         session.stop("Ctrl-C")
-        assert session.result().tests == before
+        assert session.result().ending == "stopped"
+
+
+def test_going_on_after_a_side_was_corrected_elsewhere_uses_the_new_side(tmp_path):
+    with start(data_dir=tmp_path, protocol="screen") as session, Database(tmp_path) as database:
+        answer(session, steady, 10)
+        session.stop()
+        correct_session(database, session.id, lesion_side="left")
+        with pytest.raises(BedsideError, match="changed from another window"):
+            session.go_on()
+        session.go_on()
+        answer(session, steady)
+        stored = load_record(database, session.id).result
+    assert stored == session.result()
+    assert {test.field for test in stored.tests if "contra" in test.test} == {"right"}
+
+
+def test_a_patient_who_fades_in_the_last_test_is_not_listed_as_resumable(tmp_path):
+    with start(data_dir=tmp_path, tasks=["form"]) as session, Database(tmp_path) as database:
+        answer(session, lambda trial: steady(trial) if trial.index < 60 else wrong(trial))
+        [listed] = list_sessions(database)
+        assert (listed.ending, listed.resumable) == ("faded", False)
+        assert not session.outlook().can_go_on
 
 
 def test_resuming_on_another_day_says_so(tmp_path, monkeypatch):

@@ -74,7 +74,8 @@ def test_a_corrected_side_swaps_the_names_but_not_the_fields_and_rescores(databa
     for old, new in zip(before.tests, record.result.tests, strict=True):
         assert (new.slot, new.threshold) == (old.slot, old.threshold)
         assert new.test.endswith("contra") == (new.field == "right")
-    assert before.prediction.findings[0].label != "occipito-parietal"
+    assert before.prediction is None
+    assert "check the side" in before.conclusion.headline
     assert record.result.prediction.findings[0].label == "occipito-parietal"
 
     with Session.resume(session.id, data_dir=database.folder.root) as resumed:

@@ -31,13 +31,13 @@ def report(data_dir, session):
 
 def test_a_full_report_has_its_sections_in_order(tmp_path):
     store(tmp_path, attentive(1, contra=8), on="2026-01-01")
-    session = store(tmp_path, attentive(2, contra=4), model=clinic_model(), on="2026-03-01")
+    session = store(tmp_path, attentive(3, contra=4), model=clinic_model(), on="2026-03-01")
     html, first, second = report(tmp_path, session)
     order = [
-        "The left (contralesional) field is worse than the right",
+        "worse in the left field than in the right",
         "Thresholds Task",
         "Difference between the patient’s own fields",
-        "healthy asymmetry, practice and fatigue",
+        "healthy asymmetry",
         "Crawford-Howell t",
         "Lesion group",
         "31% of patients left out of training",
@@ -60,7 +60,7 @@ def test_a_full_report_has_its_sections_in_order(tmp_path):
 
 def test_the_reference_model_gives_no_norms_and_says_what_it_rests_on(tmp_path):
     _, first, _ = report(tmp_path, store(tmp_path, steady))
-    assert "No difference between the fields is shown" in first
+    assert "Motion vision is alike in the two fields" in first
     assert "No comparison with controls" in first
     assert "Crawford" not in first
     assert first.count("rests on a simulated cohort") == 2
@@ -75,7 +75,7 @@ def test_an_unseen_field_leads_and_nothing_reassures(tmp_path):
     assert "Not measured: no task was scored in both fields" in first
     assert not re.search("No difference|none is shown|No motion deficit", first)
     with Database(tmp_path) as database:
-        assert chart_note(load_record(database, session)).splitlines()[1].startswith("The patient")
+        assert chart_note(load_record(database, session)).splitlines()[1].startswith("Not testable")
 
 
 @pytest.mark.parametrize("answers", [0, 1, 13, 25, 130])

@@ -3,9 +3,7 @@ import pytest
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session
-from bedside_app.report import current_findings, words
-from bedside_app.report.findings import find
-from benchmarks.flags import false_flags, two_visits
+from bedside_app.report import current_findings
 from tests.support.patients import attentive, guessing_when, steady
 from tests.support.stored import clinic_model, store
 
@@ -19,20 +17,6 @@ def motion_blind_on(field):
     return guessing_when(lambda trial: trial.field == field and trial.kind != "control", 1)
 
 
-def test_few_healthy_people_get_any_flag():
-    people = [two_visits(seed, variable=True) for seed in range(40)]
-    flags = list(false_flags(people, [first for first, _ in people]))
-    # At 5%, more than 5 of 40 happens once in 70 draws.
-    assert max(map(sum, zip(*flags, strict=True))) <= 5
-
-
-def test_a_deficit_and_its_recovery_are_found_in_the_right_field():
-    first, second = two_visits(1, variable=False, deficit=5)
-    assert find(first).fields.overall.sign == 1
-    changes = find(second, [first]).changes
-    assert {c.field: c.comparison.overall.sign for c in changes} == {"left": -1, "right": 0}
-
-
 def test_beyond_the_range_counts_in_every_comparison(tmp_path):
     store(tmp_path, attentive(1), on="2026-01-01")
     findings = findings_of(tmp_path, store(tmp_path, motion_blind_on("left"), model=clinic_model()))
@@ -40,18 +24,7 @@ def test_beyond_the_range_counts_in_every_comparison(tmp_path):
     assert len(beyond) >= 4
     assert beyond <= set(findings.worse_than_controls)
     assert findings.fields.overall.sign == 1
-    assert [c.field for c in findings.changes if c.comparison.overall.sign == 1] == ["left"]
-
-
-@pytest.mark.parametrize(
-    ("side", "named"),
-    [("left", "right (contralesional)"), ("right", "right (ipsilesional)"), ("none", "right")],
-)
-def test_the_worse_field_is_named_whatever_the_lesion_side(tmp_path, side, named):
-    findings = findings_of(tmp_path, store(tmp_path, motion_blind_on("right"), side=side))
-    sentence = words.field_sentence(findings)
-    assert sentence.startswith(f"The {named} field is worse than the left: thresholds ×")
-    assert "×0." not in sentence
+    assert [(c.kind, c.fields) for c in findings.changes] == [("worse", ("left",))]
 
 
 def test_only_earlier_visits_of_the_same_kind_and_stimulus_are_compared(tmp_path):
@@ -69,7 +42,7 @@ def test_only_earlier_visits_of_the_same_kind_and_stimulus_are_compared(tmp_path
     findings = findings_of(tmp_path, now)
     assert [each.info.id for each in findings.earlier] == [alike]
     assert findings.not_comparable == 1
-    assert [change.field for change in findings.changes] == ["left"]  # by field, not by name
+    assert [change.fields for change in findings.changes] == [("left", "right")]
 
 
 @pytest.mark.parametrize(

@@ -18,16 +18,16 @@ def names_of(shown):
     return list(dict.fromkeys(trial.test for trial in shown if trial.kind == "test"))
 
 
-def into_first_test(trials, **options):
-    session = start(**options)
+def into_first_test(trials):
+    session = start(protocol="paper")
     answer(session, steady, until=lambda trial: trial.kind == "test")
     answer(session, steady, trials)
     return session
 
 
 @pytest.mark.parametrize(("side", "contra"), [("right", "left"), ("left", "right")])
-def test_runs_the_models_order_with_contra_opposite_the_lesion(side, contra):
-    session = start(side=side)
+def test_paper_runs_the_models_order_with_contra_opposite_the_lesion(side, contra):
+    session = start(side=side, protocol="paper")
     shown = answer(session, steady)
     assert names_of(shown) == reference_model().order
     assert {t.field for t in shown if t.kind == "test" and "contra" in t.test} == {contra}
@@ -40,9 +40,8 @@ def test_runs_the_models_order_with_contra_opposite_the_lesion(side, contra):
 
 
 @pytest.mark.parametrize("side", ["bilateral", "unknown", "none"])
-@pytest.mark.parametrize("protocol", ["standard", "rapid"])
-def test_with_no_single_side_fields_are_named_and_paired_and_no_group_is_predicted(side, protocol):
-    session = start(side=side, protocol=protocol)
+def test_with_no_single_side_fields_are_named_and_paired_and_no_group_is_predicted(side):
+    session = start(side=side, protocol="paper")
     names = names_of(answer(session, steady))
     assert names[:4] == [
         "discontinuity_left",
@@ -74,8 +73,8 @@ def test_a_short_flawless_run_claims_no_more_than_its_interval():
     answer(session, lambda trial: trial.correct_choice, 12)
     first = session.result().tests[0]
     task = SETTINGS.tasks[first.task]
-    assert first.threshold == task.hardest < first.high
-    assert describe_score(first, task) == f"{task.format(first.high)} or better, partial"
+    assert first.threshold == task.hardest < first.high < first.person_high
+    assert describe_score(first, task) == f"{task.format(first.person_high)} or better, partial"
 
 
 def test_answers_are_balanced_and_history_does_not_give_them_away():
@@ -98,8 +97,8 @@ def test_answers_are_balanced_and_history_does_not_give_them_away():
 
 
 @settings(max_examples=12)
-@given(st.sampled_from(["standard", "rapid"]), st.sets(st.integers(0, 70), max_size=3))
-def test_a_slip_that_is_undone_leaves_no_mark(protocol, slips):
+@given(st.sampled_from(["standard", "paper"]), st.sets(st.integers(0, 70), max_size=3))
+def test_a_slip_that_is_undone_brings_new_dots_and_leaves_the_scores_alone(protocol, slips):
     session, unbroken = start(protocol=protocol), start(protocol=protocol)
     for _ in range(80):
         if (trial := session.next_trial()) is None:
@@ -107,10 +106,13 @@ def test_a_slip_that_is_undone_leaves_no_mark(protocol, slips):
         if trial.index in slips:
             session.answer(wrong(trial))
             session.undo()
-        assert session.next_trial() == trial == unbroken.next_trial()
-        session.answer(steady(trial))
-        unbroken.answer(steady(trial))
-    assert session.result() == unbroken.result()
+            again = session.next_trial()
+            assert (again.test, again.level) == (trial.test, trial.level)
+            assert again.seed != trial.seed
+        answer(session, steady, 1)
+        answer(unbroken, steady, 1)
+    assert session.result().tests == unbroken.result().tests
+    assert session.minutes_spent == pytest.approx(unbroken.minutes_spent + len(slips) * 3 / 60)
 
 
 def test_a_voided_trial_comes_again_with_new_dots_and_is_counted_but_not_scored():
@@ -133,7 +135,7 @@ def test_skip_leaves_the_test_unscored_and_undo_takes_it_back():
     assert (first.status, first.reason, first.threshold) == ("skipped", "glare", None)
     assert session.next_trial().test == "direction_contra"
     session.undo()
-    assert session.result() == into_first_test(5).result()
+    assert session.result().tests == into_first_test(5).result().tests
 
 
 def test_a_skip_because_the_dots_are_not_seen_is_never_reassuring():
@@ -146,7 +148,7 @@ def test_a_skip_because_the_dots_are_not_seen_is_never_reassuring():
 
 
 def test_a_stop_without_a_pair_offers_the_one_test_that_completes_it():
-    session = start()
+    session = start(protocol="paper")
     answer(session, steady, until=lambda trial: trial.task == "direction")
     assert session.outlook().pairing_test == "discontinuity_ipsi"
     session.stop("tired")
@@ -158,7 +160,7 @@ def test_a_stop_without_a_pair_offers_the_one_test_that_completes_it():
 
 
 def test_outlook_counts_down_and_says_when_the_recommended_length_is_reached():
-    session, respond = start(), attentive(2)
+    session, respond = start(protocol="paper"), attentive(2)
     expected_min, length = session.outlook().minutes_left, reference_model().recommended_length
     answer(session, respond, until=lambda trial: trial.test == reference_model().order[length - 1])
     assert not session.outlook().enough
@@ -185,7 +187,7 @@ def test_a_model_for_other_stimuli_measures_but_predicts_nothing_and_says_so_fir
     assert "speed_deg_s 3 against 4" in session.notices[0]
     answer(session, steady, 100)
     result = session.result()
-    assert result.tests[0].status == "complete"
+    assert any(test.scored for test in result.tests)
     assert (result.prediction, result.no_prediction in session.notices[0]) == (None, True)
 
 
@@ -193,7 +195,7 @@ def test_rapid_stops_itself_and_can_go_on_to_fill_in_the_profile():
     session = start(protocol="rapid")
     shown = answer(session, steady)
     assert session.result().ending == "settled"
-    assert min(Counter(t.test for t in shown if t.kind == "test").values()) >= 10
+    assert min(Counter(t.task for t in shown if t.kind == "test").values()) >= 20
     session.go_on()
     answer(session, steady)
     assert {test.status for test in session.result().tests} == {"complete"}
@@ -226,7 +228,10 @@ def test_levers_work_alone_and_a_time_budget_ends_the_session():
     ("mistake", "cause"),
     [
         (lambda: start(side="rigth"), "lesion side must be one of"),
-        (lambda: start(protocol="quick"), "standard, rapid"),
+        (lambda: start(protocol="quick"), "screen, rapid, standard, paper"),
+        (lambda: start(tasks=["colour"]), "tasks must be one or more of direction"),
+        (lambda: start(tasks=[]), "tasks must be one or more of direction"),
+        (lambda: start(norms="nowhere.json"), "Cannot read the norms"),
         (lambda: start(patient=" "), "patient ID needs"),
         (lambda: start(patient=7), "must be text"),
         (lambda: start(patient="a\nb"), "line break"),

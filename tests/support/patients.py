@@ -1,6 +1,7 @@
 """Patients of every kind that a ward has, as responders for the engine."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,13 +14,14 @@ from models.simulation.reference import reference_population
 SETTINGS = load_settings()
 
 
-def attentive(seed, *, contra=1.0, ipsi=1.0, side="right", scatter=True):
-    """Thresholds scatter about these multiples of the assumed normal ones."""
+def attentive(seed, *, contra=1.0, ipsi=1.0, side="right", scatter=True, looks=0.0):
+    """Thresholds scatter about these multiples of the assumed normal ones, and wander."""
     rng = np.random.default_rng(seed)
     population = reference_population(SETTINGS.assumed_log_normals())
     unimpaired = population.thresholds(rng, "frontal") if scatter else population.normal
     levels = unimpaired + np.tile(np.log10([contra, ipsi]), 6)
     patient = SimulatedPatient.draw(rng, "", dict(zip(population.tests, levels, strict=True)))
+    patient = replace(patient.on_a_visit(rng) if scatter else patient, looking_share=looks)
     return responder(patient, side, SETTINGS, rng)
 
 

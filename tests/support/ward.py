@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from tests.support.patients import answer, attentive, guessing_when, start
 
-FADES = {"standard": (130, 300), "rapid": (25, 45)}
+PROTOCOLS = ("screen", "rapid", "standard", "paper")
+BATTERIES = ("standard", "paper")
+FADES = {"screen": (20, 30), "rapid": (25, 45), "standard": (130, 300), "paper": (130, 300)}
 
 
 class Case(NamedTuple):
     patient: Callable  # (seed, the trial at which to fade) -> responder
     holds: Callable  # (result, the trials before the fade, all trials) -> whether it is right
-    protocols: tuple = ("standard", "rapid")
+    protocols: tuple = PROTOCOLS
 
 
 def statuses(result, field=None):
@@ -25,6 +27,19 @@ def scored(result, field=None):
 
 def guesses(condition):
     return lambda seed, fade: guessing_when(lambda trial: condition(trial, fade), seed)
+
+
+def guesses_first_task(condition):
+    def patient(seed, _):
+        tasks = []
+
+        def applies(trial):
+            tasks.append(trial.task)
+            return trial.task == tasks[0] and condition(trial)
+
+        return guessing_when(applies, seed)
+
+    return patient
 
 
 def completes(result, _, shown):
@@ -57,15 +72,15 @@ def nothing_scored(result, *_):
     return not scored(result) and statuses(result)["not_understood"] and said
 
 
-def only_that_task_lost(result, *_):
+def only_that_task_lost(result, _, shown):
     tasks = Counter(test.task for test in scored(result))
     return not statuses(result)["not_seen"] and (
-        tasks.total() >= (9 if result.ending == "finished" else 1) and "discontinuity" not in tasks
+        tasks.total() >= (9 if result.ending == "finished" else 1) and shown[0].task not in tasks
     )
 
 
 def none_begun_later(result, before, _):
-    return {test.test for test in scored(result)} <= {t.test for t in before if t.kind == "test"}
+    return {test.task for test in scored(result)} <= {t.task for t in before if t.kind == "test"}
 
 
 def unimpaired_is_likely(result, *_):
@@ -78,13 +93,13 @@ def called_occipito_parietal(result, *_):
 
 CASES = {
     "Attentive: 11 of 12 complete, a fifth checks at most": Case(
-        lambda seed, _: attentive(seed), completes, ("standard",)
+        lambda seed, _: attentive(seed), completes, BATTERIES
     ),
     "Blind on the left: not seen, and said first": Case(
         guesses(lambda t, _: t.field == "left"), unseen("left", "right")
     ),
     "Blind on the right: not seen, and said first": Case(
-        guesses(lambda t, _: t.field == "right"), unseen("right", "left"), ("standard",)
+        guesses(lambda t, _: t.field == "right"), unseen("right", "left")
     ),
     "Blind in a quadrant: that field not scored": Case(
         guesses(lambda t, _: t.field == "left" and t.part in ("upper", None)),
@@ -101,10 +116,10 @@ CASES = {
         guesses(lambda t, _: t.kind != "control"), nothing_scored
     ),
     "One task not understood: only it is lost": Case(
-        guesses(lambda t, _: t.task == "discontinuity"), only_that_task_lost
+        guesses_first_task(lambda _: True), only_that_task_lost
     ),
     "One still figure not understood: no field is given up": Case(
-        guesses(lambda t, _: t.task == "discontinuity" and t.kind == "control"),
+        guesses_first_task(lambda t: t.kind == "control"),
         lambda result, *_: scored(result) and not statuses(result)["not_seen"],
     ),
     "Fades, controls still right: no later test scored": Case(

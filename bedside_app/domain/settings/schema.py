@@ -1,6 +1,6 @@
 """What each setting may be."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -90,14 +90,17 @@ class TaskSettings(Section):
 
 class Protocol(Section):
     placement: Literal["staircase", "bayesian"]
-    order: Literal["precomputed", "adaptive"]
-    stop: Literal["battery", "settled"]
+    order: Literal["precomputed", "adaptive", "screen"]
+    stop: Literal["battery", "settled", "conclusion"]
+    fields: Literal["mixed", "blocked"] = "blocked"
+    field_checks: Literal["first", "when_needed"] = "first"
     budget_min: Positive | None = None
 
 
 class StaircaseSettings(Section):
     steps_log10: Annotated[list[Annotated[float, Field(ge=0.01, le=1)]], Field(min_length=1)]
     min_trials: Count
+    min_complete_trials: Count
     max_trials: Count
     target_sd_log10: Positive
     out_of_range_p: Likely
@@ -116,6 +119,13 @@ class RapidSettings(Section):
     typical_min: Positive
 
 
+class ScreenSettings(Section):
+    tasks: list[str]
+    block_trials: Count
+    typical_min: Positive
+    longest_min: Annotated[float, Field(ge=2, le=10_000)]
+
+
 class CheckSettings(Section):
     able_p: Likely
     control_odds: Odds
@@ -127,6 +137,7 @@ class CheckSettings(Section):
     raised_factor: Odds
     recheck_after: Count
     max_tasks_failed: Count
+    side_practice_trials: Annotated[int, Field(ge=0, le=100)]
     max_imbalance: Annotated[int, Field(ge=2)]
 
 
@@ -142,6 +153,9 @@ class MinuteSettings(Section):
     change_s: Seconds
     answer_s: Seconds
     typical_trials: Count
+    partner_trials: Annotated[int, Field(ge=0, le=1000)]
+    practice_trials: Count
+    rest_every_min: Annotated[float, Field(ge=0, le=600)]
 
 
 class DisplaySettings(Section):
@@ -182,6 +196,7 @@ class Settings(Section):
     protocols: dict[str, Protocol]
     staircase: StaircaseSettings
     rapid: RapidSettings
+    screen: ScreenSettings
     checks: CheckSettings
     fatigue: FatigueSettings
     minutes: MinuteSettings
@@ -203,6 +218,15 @@ class Settings(Section):
             known = ", ".join(self.protocols)
             raise BedsideError(f"The protocol must be one of {known}, not {name!r}.")
         return self.protocols[name]
+
+    def with_only(self, tasks: Iterable[str]) -> "Settings":
+        """The same settings for a part of the battery."""
+        wanted = [tasks] if isinstance(tasks, str) else list(tasks)
+        if not wanted or any(name not in self.tasks for name in wanted):
+            known = ", ".join(self.tasks)
+            raise BedsideError(f"The tasks must be one or more of {known}, not {wanted}.")
+        kept = {name: task for name, task in self.tasks.items() if name in wanted}
+        return self.model_copy(update={"tasks": kept})
 
     def stimulus_signature(self) -> dict[str, float]:
         """Every setting that thresholds depend on, flat, as models and exports store it.

@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 
 from bedside_app.domain.names import LesionSide
 from bedside_app.domain.settings import Protocol, Settings
-from bedside_app.research.simulation.paper import Outcome, PaperMethod
+from bedside_app.research.simulation.paper import Checkpoint, PaperMethod
 from bedside_app.research.simulation.responder import responder, sit
 from bedside_app.session import Session
 from models.lesion.cohort import CohortVisit
@@ -31,10 +31,10 @@ class Arm:
     """One way of testing: the mean over patients at each checkpoint, the last being its end."""
 
     name: str
-    course: list[Outcome]
+    course: list[Checkpoint]
 
     @property
-    def end(self) -> Outcome:
+    def end(self) -> Checkpoint:
         return self.course[-1]
 
     def trials_to_reach(self, accuracy: float) -> float | None:
@@ -54,6 +54,8 @@ def lever_by_lever(settings: Settings, protocol: str) -> dict[str, Protocol]:
     """From `standard` to the protocol named, changing one lever at a time."""
     goal, current = settings.protocol(protocol), settings.protocol("standard")
     arms = {"standard": current}
+    # When fields are checked changes minutes alone, so it gets no row of its own.
+    current = current.model_copy(update={"field_checks": goal.field_checks})
     for lever, value in goal:
         if getattr(current, lever) != value:
             current = current.model_copy(update={lever: value})
@@ -84,7 +86,9 @@ def compare(
         courses.append(cohort)
         progress()
     return [
-        Arm(name, [Outcome(*row) for row in np.mean([c[name] for c in courses], axis=0).tolist()])
+        Arm(
+            name, [Checkpoint(*row) for row in np.mean([c[name] for c in courses], axis=0).tolist()]
+        )
         for name in (PAPER, *protocols)
     ]
 
@@ -148,7 +152,7 @@ def _course(
     protocol: str,
     model: LesionModel,
     rng: np.random.Generator,
-) -> Iterator[Outcome]:
+) -> Iterator[Checkpoint]:
     session, respond = (
         _start(settings, protocol, model, rng),
         responder(patient, _SIDE, settings, rng),
@@ -162,10 +166,10 @@ def _course(
         yield _outcome(session, trials, patient.group)
 
 
-def _outcome(session: Session, trials: int, truth: str) -> Outcome:
+def _outcome(session: Session, trials: int, truth: str) -> Checkpoint:
     minutes, prediction = session.minutes_spent, session.result().prediction
     if prediction is None:  # counted as a miss
-        return Outcome(trials, minutes, correct=0, confidence=0)
+        return Checkpoint(trials, minutes, correct=0, confidence=0)
     chances, likely = prediction.probabilities, prediction.likely
     named = max(chances, key=chances.__getitem__)
-    return Outcome(trials, minutes, named == truth, chances[named], truth in likely, len(likely))
+    return Checkpoint(trials, minutes, named == truth, chances[named], truth in likely, len(likely))

@@ -7,17 +7,20 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from bedside_app.domain.minutes import TimeSpent
 from bedside_app.domain.names import PARTS
 from bedside_app.domain.settings import Settings, TaskSettings
-from bedside_app.engine.measuring import log_odds_able, raised_above
+from bedside_app.engine.progress import raised_above
+from bedside_app.scoring.sight import log_odds_able
 from models.ordering.estimator import ForwardOrdering
 from models.simulation.patients import SimulatedPatient
 from models.simulation.yardstick import reversal_mean
+from models.thresholds.identity import TestName
 
 PAPER_TESTS = 8
 
 
-class Outcome(NamedTuple):
+class Checkpoint(NamedTuple):
     """Where one patient stands at some moment, or the mean of that over patients."""
 
     trials: float  # test trials
@@ -40,12 +43,12 @@ class PaperMethod:
         self._tests = [tests[column] for column in first]
         self._classifier = LinearDiscriminantAnalysis().fit(table[:, first], groups)
 
-    def test(self, patient: SimulatedPatient, rng: np.random.Generator) -> Outcome:
+    def test(self, patient: SimulatedPatient, rng: np.random.Generator) -> Checkpoint:
         thresholds, trials = self._measure(patient, self._tests, rng)
         [chances] = self._classifier.predict_proba([thresholds])
         named = self._classifier.classes_[chances.argmax()]
-        minutes = self._seconds(thresholds, trials) / 60
-        return Outcome(sum(trials), minutes, bool(named == patient.group), float(chances.max()))
+        minutes = self._minutes(thresholds, trials)
+        return Checkpoint(sum(trials), minutes, bool(named == patient.group), float(chances.max()))
 
     def _measure(
         self, patient: SimulatedPatient, tests: Sequence[str], rng: np.random.Generator
@@ -63,20 +66,18 @@ class PaperMethod:
             trials.append(taken)
         return thresholds, trials
 
-    def _seconds(self, thresholds: Sequence[float], trials: Sequence[int]) -> float:
+    def _minutes(self, thresholds: Sequence[float], trials: Sequence[int]) -> float:
         """Charges the checks that the engine makes, at their shortest: with no error at all."""
         settings, checks = self._settings, self._settings.checks
-        seconds = settings.minutes.change_s * (len(self._tests) - 1.0)
-        taught: set[str] = set()
+        time = TimeSpent()
         checked: set[tuple[str, bool]] = set()
         for test, threshold, count in zip(self._tests, thresholds, trials, strict=True):
-            name, _, side = test.rpartition("_")
+            name, side = TestName.parse(test)
             task = settings.tasks[name]
             shown = count * (1 + 1 / checks.control_every)
-            if name not in taught:
-                seconds += settings.minutes.teach_s
+            if name not in time.taught:
                 shown += self._shortest_check(task, checks.practice_odds)
-            raised = threshold > raised_above(task, checks)
+            raised = threshold > raised_above(task, settings)
             # A field is checked at the outset, and again at its first raised threshold.
             field_checks = {(side, False), (side, raised)} - checked
             shown += (
@@ -84,10 +85,9 @@ class PaperMethod:
             )
             if raised:
                 shown += self._shortest_check(task, checks.recheck_odds)
-            seconds += shown * task.trial_s
-            taught.add(name)
+            time = time.plus(settings, name, shown)
             checked |= field_checks
-        return seconds
+        return time.minutes
 
     def _shortest_check(self, task: TaskSettings, odds: float) -> int:
         each = log_odds_able(True, self._settings.checks.able_p, task.scale.guess_rate)

@@ -1,30 +1,43 @@
 """A simulated patient who answers the engine's trials."""
 
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
 
-from bedside_app.domain.names import FIELDS, LesionSide, Slot
+from bedside_app.domain.names import FIELDS, LesionSide, Place, Slot
 from bedside_app.domain.settings import Settings
-from bedside_app.session import Session, Trial
+from bedside_app.engine.steps import Trial
+from bedside_app.session import Session
 from models.simulation.patients import SimulatedPatient
 
 Responder = Callable[[Trial], str]
 
 DEMO_PATIENT = "SIMULATED"
-_DEMO_DEFICIT_LOG10 = 0.5
+_DEMO_DEFICIT_LOG10 = 0.55
+# A patient expects the dots on the side that they came on this many times in a row.
+_RUN_TO_FORESEE = 3
 
 
 def responder(
     patient: SimulatedPatient, side: LesionSide, settings: Settings, rng: np.random.Generator
 ) -> Responder:
-    """Sees both fields and understands every task. The centre is as good as the better field."""
+    """Sees both fields and understands every task.
+
+    Dots at the centre, or dots that the patient looks at, are seen as by the better field. With no
+    lesion side, the patient's contralesional field is the left.
+    """
     scales = {name: task.scale for name, task in settings.tasks.items()}
+    side = side if side in FIELDS else "right"
+    latest: deque[Place] = deque(maxlen=_RUN_TO_FORESEE)
 
     def chance(trial: Trial) -> float:
+        foreseen = latest.count(trial.field) == _RUN_TO_FORESEE
+        latest.append(trial.field)
         if trial.kind == "control":
             return 1 - patient.lapse
-        fields = FIELDS if trial.field == "centre" else (trial.field,)
+        looks = foreseen and patient.looking_share > 0 and rng.random() < patient.looking_share
+        fields = FIELDS if trial.field == "centre" or looks else (trial.field,)
         tests = (Slot(trial.task, field).name(side) for field in fields)
         scale = scales[trial.task]
         return max(patient.chance_correct(test, trial.level, scale, trial.index) for test in tests)
@@ -40,13 +53,15 @@ def responder(
 
 def demo_responder(session: Session) -> Responder:
     """A marked contralesional deficit, with the other field as the assumed normal."""
+    settings = session.settings
     thresholds = {
-        test: normal + _DEMO_DEFICIT_LOG10 * test.endswith("_contra")
-        for test, normal in session.settings.assumed_log_normals().items()
+        str(test): settings.tasks[test.task].assumed_log_normal
+        + _DEMO_DEFICIT_LOG10 * (test.side == "contra")
+        for test in settings.test_names()
     }
     patient = SimulatedPatient(group="occipito-parietal", log_thresholds=thresholds)
     rng = np.random.default_rng(session.info.seed)
-    return responder(patient, session.info.lesion_side, session.settings, rng)
+    return responder(patient, session.info.lesion_side, settings, rng)
 
 
 def sit(session: Session, respond: Responder) -> Session:

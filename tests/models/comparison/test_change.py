@@ -1,9 +1,10 @@
-from benchmarks.thresholds import joo_trials, repeats_flagged
-from models.comparison.change import RUN_SD_LOG10
+import numpy as np
+
+from models.comparison.change import change_in_level
+from tests.support.public_trials import joo_trials, run_pairs
 
 
-def test_about_one_real_repeat_in_twenty_is_flagged(shared_data):
-    _, flags = repeats_flagged(joo_trials(shared_data), [1e-6, RUN_SD_LOG10])
-    without, allowed = flags.mean(axis=0)
-    assert 0.03 < allowed < 0.065
-    assert without > 0.1
+def test_under_one_real_repeat_in_twenty_is_flagged(shared_data):
+    pairs = run_pairs(joo_trials(shared_data))
+    flagged = [abs(change_in_level([[pair[1:]]], alpha=0.05).sign) for pair in pairs]
+    assert 0.01 < np.mean(flagged) <= 0.05

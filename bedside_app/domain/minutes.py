@@ -1,0 +1,45 @@
+"""What a session costs the patient, by the `minutes` settings. Rests are not counted."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bedside_app.domain.events import Answered, Event, Voided
+from bedside_app.domain.settings import Settings
+
+# A longer wait for an answer is a break.
+_LONGEST_RESPONSE_S = 10
+
+
+class TimeSpent(NamedTuple):
+    """The time taken by the trials shown so far, whether they were answered, voided or undone."""
+
+    seconds: float = 0
+    taught: frozenset[str] = frozenset()
+    task: str | None = None  # the latest
+
+    @property
+    def minutes(self) -> float:
+        return self.seconds / 60
+
+    def plus(self, settings: Settings, task: str, trials: float = 1) -> "TimeSpent":
+        """With these trials, and any teaching or change of task that comes before them."""
+        seconds = self.seconds + trials * settings.tasks[task].trial_s
+        seconds += settings.minutes.teach_s * (task not in self.taught)
+        seconds += settings.minutes.change_s * (self.task not in (None, task))
+        return TimeSpent(seconds, self.taught | {task}, task)
+
+    def after(self, settings: Settings, event: Event) -> "TimeSpent":
+        if not isinstance(event, Answered | Voided):
+            return self
+        spent = self.plus(settings, event.trial.task)
+        if isinstance(event, Answered) and event.response_s is not None:
+            slower_s = min(event.response_s, _LONGEST_RESPONSE_S) - settings.minutes.answer_s
+            return spent._replace(seconds=spent.seconds + slower_s)
+        return spent
+
+
+def time_spent(settings: Settings, events: Iterable[Event]) -> TimeSpent:
+    spent = TimeSpent()
+    for event in events:
+        spent = spent.after(settings, event)
+    return spent

@@ -1,0 +1,200 @@
+"""`choose` proposes the next step from the state alone."""
+
+import random
+from collections.abc import Sequence
+
+from bedside_app.domain.events import Check, CheckBegan, CheckEnded, Decision, Ended
+from bedside_app.domain.names import FIELDS, Field, Kind, Part, Place, Slot
+from bedside_app.domain.settings import Protocol
+from bedside_app.engine import checks, inference, planner
+from bedside_app.engine.outlook import minutes_left
+from bedside_app.engine.state import State
+from bedside_app.engine.steps import Rest, Step, Teaching, Trial
+from models.thresholds.placement import most_informative_level
+
+# While one field alone is being checked it gets this share of the trials, so that the check is
+# soon over and yet its side cannot be foreseen.
+_CHECKED_FIELD_SHARE = 2 / 3
+
+
+def choose(state: State) -> Step | list[Decision] | None:
+    """A step for the patient, or decisions to log and apply first, or None once it has ended."""
+    if state.ending:
+        return None
+    protocol = planner.levers(state)
+    found = _decided_check(state) or _checks_first(state) or _in_block(state, protocol)
+    if not isinstance(found, Trial):
+        return found
+    limit_min = planner.time_limit_min(state, protocol)
+    limit_min += planner.CHECKS_MIN * (not found.feedback)
+    if state.answered and state.time.plus(state.settings, found.task).minutes > limit_min:
+        return [Ended("budget")]
+    since_rest_min = (state.time.seconds - state.rested_at_s) / 60
+    if (
+        state.may_rest
+        and state.answered
+        and since_rest_min >= state.settings.minutes.rest_every_min
+    ):
+        spent_min = state.time.minutes
+        return Rest(trial=found, progress=spent_min / (spent_min + minutes_left(state)))
+    if state.explained[-1:] != (found.task,):
+        return Teaching(trial=found, reminder=found.task in state.explained)
+    return found
+
+
+def _decided_check(state: State) -> list[Decision]:
+    for check, given in state.checks.items():
+        if (passed := checks.outcome(check, given, state.settings)) is not None:
+            return [CheckEnded(check, passed), *inference.consequences(state, check, passed)]
+    return []
+
+
+def _checks_first(state: State) -> Trial | list[Decision]:
+    """Nothing else goes on while it is in doubt whether the patient can do the task at all."""
+    if not state.reported_unseen:
+        for check in state.checks:
+            if check.kind == "practice" or check.purpose == "any_figure":
+                return _check_trial(state, check)
+    return inference.about_fields(state)
+
+
+def _in_block(state: State, protocol: Protocol) -> Trial | list[Decision]:
+    slots, block = state.under_way(), state.block
+    if not (slots and block):
+        return [planner.next_block(state, protocol)]
+    task = slots[0].task
+    if task not in state.passed:
+        return [CheckBegan(Check("practice", task, "centre", slots[0]))]
+    if trial := _side_practice(state, slots[0]):
+        return trial
+
+    spent = bool(block.trials_each and state.block_trials >= block.trials_each * len(slots))
+    # A staircase that has enough goes on beside its partner, whose side could else be foreseen.
+    finished = [s for s in slots if state.tests[s].has_enough and state.tests[s].beyond_range]
+    if all(state.tests[s].has_enough for s in slots) and (spent or not block.trials_each):
+        finished = slots
+    leaving = (
+        spent
+        or state.time.minutes >= planner.time_limit_min(state, protocol)
+        or (protocol.stop == "conclusion" and planner.conclusion_settled(state))
+    )
+    closing = slots if leaving else finished
+    if check := _check_due(state, protocol, closing):
+        return [CheckBegan(check)]
+    if state.checks or not closing:
+        return _next_trial(state, protocol)
+    closed: list[Decision] = [
+        inference.close_scored(
+            state, slot, "beyond_range" if state.tests[slot].beyond_range else "complete"
+        )
+        for slot in finished
+    ]
+    return closed or [planner.next_block(state, protocol)]
+
+
+def _check_due(state: State, protocol: Protocol, closing: Sequence[Slot]) -> Check | None:
+    impaired = planner.provisional_evidence(state).impaired if closing else ()
+    for slot in _free_to_measure(state):
+        if check := checks.figures_due(
+            state,
+            slot,
+            routine=protocol.field_checks == "first",
+            closing=slot in closing,
+            impaired=slot.field in impaired,
+        ):
+            return check
+    return None if state.checks else checks.recheck_due(state, closing)
+
+
+def _free_to_measure(state: State) -> list[Slot]:
+    """The tests under way whose field is not being checked, and has not just failed."""
+    busy = {check.place for check in state.checks}
+    return [
+        slot
+        for slot in state.under_way()
+        if slot.field not in busy and slot.task not in state.sight[slot.field].missed_with
+    ]
+
+
+def _next_trial(state: State, protocol: Protocol) -> Trial:
+    """A side is drawn first, and then given what it needs: its check's trial, or its test's."""
+    needs: dict[Place, Check | Slot] = {check.place: check for check in state.checks}
+    if state.info.mixed or not needs:
+        needs |= {slot.field: slot for slot in _free_to_measure(state)}
+    checked = [check.place for check in state.checks if check.purpose != "spot"]
+    left_share = 0.5
+    if len(checked) == 1:
+        left_share = _CHECKED_FIELD_SHARE if checked == ["left"] else 1 - _CHECKED_FIELD_SHARE
+    need = needs.get(_draw_side(state, left_share)) or next(iter(needs.values()))
+    if isinstance(need, Check):
+        return _check_trial(state, need)
+    test = state.tests[need]
+    if protocol.placement == "staircase":
+        level = test.staircase.level
+    else:
+        level = most_informative_level(test.fit, planner.expected_threshold(state, need, protocol))
+    return _trial(state, "test", need.task, need.field, need, level=level)
+
+
+def _draw_side(state: State, left_share: float = 0.5) -> Field:
+    """Afresh after a fixation break, or a patient who looks would know where to look next."""
+    rng = random.Random(f"{state.info.seed}/side/{state.answered}/{state.fixation_breaks}")
+    return "left" if rng.random() < left_share else "right"
+
+
+def _side_practice(state: State, serves: Slot) -> Trial | None:
+    """Before the first test, to learn to keep the eyes on the cross. Its answers decide nothing."""
+    done = state.side_practice
+    if len(done) >= state.settings.checks.side_practice_trials or state.checks:
+        return None
+    if any(test.trials for test in state.tests.values()):
+        return None
+    fields = [field for field in FIELDS if not state.sight[field].unseen]
+    field = min(fields, key=lambda side: (done.count(side), side != _draw_side(state)))
+    return _trial(state, "practice", serves.task, field, serves, feedback=True)
+
+
+def _check_trial(state: State, check: Check) -> Trial:
+    part = checks.next_part(check, state.checks[check], state.settings)
+    feedback = check.purpose == "practice"
+    return _trial(
+        state, check.kind, check.task, check.place, check.serves, part=part, feedback=feedback
+    )
+
+
+def _trial(
+    state: State,
+    kind: Kind,
+    task: str,
+    place: Place,
+    serves: Slot,
+    *,
+    level: float | None = None,
+    part: Part | None = None,
+    feedback: bool = False,
+) -> Trial:
+    settings = state.settings
+    # Every trial shown moves this on, so a voided or undone one comes back with new dots.
+    rng = random.Random(f"{state.info.seed}/dots/{state.shown}")
+    # Shuffled blocks would give their last answers away. This is a fair draw, save that no
+    # answer may run far ahead of another.
+    counts = {
+        choice: state.right_answers.get((task, place, kind, choice), 0)
+        for choice in settings.tasks[task].choices
+    }
+    limit = min(counts.values()) + settings.checks.max_imbalance
+    allowed = [choice for choice, count in counts.items() if count < limit]
+    return Trial(
+        index=state.answered,
+        test=Slot(task, serves.field if place == "centre" else place).name(state.side),
+        task=task,
+        field=place,
+        kind=kind,
+        level=settings.tasks[task].easiest if level is None else level,
+        serves=serves,
+        part=part,
+        feedback=feedback,
+        choices=tuple(counts),
+        correct_choice=allowed[int(rng.random() * len(allowed))],
+        seed=int(rng.random() * 2**31),
+    )

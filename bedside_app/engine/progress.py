@@ -1,0 +1,91 @@
+"""One test as it proceeds: its fit, whether it has enough trials, and whether they count."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bedside_app.domain.names import Verdict
+from bedside_app.domain.settings import Settings, TaskSettings
+from bedside_app.scoring.sight import log_odds_able
+from models.thresholds.psychometric import CRITERION, Estimate, Fit
+from models.thresholds.staircase import Staircase
+
+# How far a threshold may rise after the patient last showed ability, and still be believed.
+_BELIEVED_RISE_LOG10 = 0.2
+
+
+def raised_above(task: TaskSettings, settings: Settings) -> float:
+    """The log threshold past which a test counts only after checks."""
+    return min(task.assumed_log_normal + math.log10(settings.checks.raised_factor), task.scale.top)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    fit: Fit
+    estimate: Estimate
+    staircase: Staircase
+    raised_above: float
+    closed: Verdict | None = None
+    has_enough: bool = False
+    # Of "answers at threshold" against "guesses", since the patient last showed ability.
+    log_odds_answering: float = 0
+    # The estimate at that moment: whatever made it so high, it was not fatigue.
+    believed_log_threshold: float = -math.inf
+
+    @classmethod
+    def untested(cls, task: TaskSettings, settings: Settings) -> Self:
+        fit = Fit(task.scale)
+        return cls(
+            fit=fit,
+            estimate=fit.estimate(),
+            staircase=Staircase(task.scale, settings.staircase.steps_log10),
+            raised_above=raised_above(task, settings),
+        )
+
+    def after(self, level: float, correct: bool, settings: Settings) -> Self:
+        fit, rules = self.fit.after(level, correct), settings.staircase
+        estimate = fit.estimate()
+        outside = max(estimate.p_above_range, estimate.p_below_range) >= rules.out_of_range_p
+        precise = estimate.sd <= rules.target_sd_log10 and fit.trials >= rules.min_complete_trials
+        enough = fit.trials >= (rules.min_trials if outside or precise else rules.max_trials)
+        return replace(
+            self,
+            fit=fit,
+            estimate=estimate,
+            staircase=self.staircase.after(level, correct),
+            has_enough=enough or (self.has_enough and not self.beyond_range),
+            log_odds_answering=self.log_odds_answering
+            + log_odds_able(correct, CRITERION, fit.scale.guess_rate),
+        )
+
+    def believed(self) -> Self:
+        """Once the patient has shown ability, the trials so far were not those of one who faded."""
+        return replace(self, log_odds_answering=0, believed_log_threshold=self._in_range)
+
+    @property
+    def trials(self) -> int:
+        return self.fit.trials
+
+    @property
+    def beyond_range(self) -> bool:
+        return self.estimate.median > self.fit.scale.top
+
+    @property
+    def raised(self) -> bool:
+        return self.trials > 0 and self.estimate.median > self.raised_above
+
+    @property
+    def may_be_fatigue(self) -> bool:
+        """Raised, and by answers that no sign of ability has followed."""
+        return self.raised and self._in_range > self.believed_log_threshold + _BELIEVED_RISE_LOG10
+
+    @property
+    def done_well(self) -> bool:
+        """Answers this good prove that the field was seen and the task understood."""
+        if self.closed:
+            return self.closed.scored and not self.raised
+        return self.estimate.high <= self.raised_above
+
+    @property
+    def _in_range(self) -> float:
+        return min(self.estimate.median, self.fit.scale.top)

@@ -1,0 +1,101 @@
+"""Events as rows of the `events` table.
+
+A trial has columns of its own, since there are millions. All else that an event holds is JSON.
+"""
+
+import sqlite3
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+
+from bedside_app.domain import events
+from bedside_app.domain.events import Answered, Event, Shown, Voided
+from bedside_app.domain.names import Slot
+
+COLUMNS = (
+    "type, at, data, task, field, kind, level, part, seed, served_task, served_field, "
+    "correct_choice, choice, response_s, mode"
+)
+# These names are stored: never change one.
+_TYPES: dict[str, type[Any]] = {
+    "answer": Answered,
+    "void": Voided,
+    "undo": events.Undone,
+    "skip": events.Skipped,
+    "stop": events.Stopped,
+    "go_on": events.WentOn,
+    "pair": events.PairRequested,
+    "side": events.SideCorrected,
+    "resume": events.Resumed,
+    "taught": events.Taught,
+    "rested": events.Rested,
+    "check_began": events.CheckBegan,
+    "check_ended": events.CheckEnded,
+    "practice_withdrawn": events.PracticeWithdrawn,
+    "block_began": events.BlockBegan,
+    "test_closed": events.TestClosed,
+    "field_given_up": events.FieldGivenUp,
+    "ended": events.Ended,
+}
+# The types that take a session further. Opening it, teaching and correcting a side do not.
+PROGRESS_TYPES = ("answer", "void", "undo", "skip", "stop", "go_on", "pair")
+_NAMES = {type_: name for name, type_ in _TYPES.items()}
+_SAW_NOTHING = '{"saw_nothing":true}'
+Row = tuple[Any, ...]
+
+
+def to_row(event: Event) -> Row:
+    """Under `COLUMNS`. A decision has no time of its own."""
+    name = _NAMES[type(event)]
+    if isinstance(event, Answered):
+        data = _SAW_NOTHING if event.saw_nothing else ""
+        given = event.choice, event.response_s, event.mode
+        return name, event.at, data, *_trial_cells(event.trial), *given
+    data = _adapter(name).dump_json(event, exclude={"at", "trial"}).decode()
+    trial = _trial_cells(event.trial) if isinstance(event, Voided) else (None,) * 9
+    return name, getattr(event, "at", ""), data, *trial, None, None, None
+
+
+def from_row(row: Row) -> Event:
+    """Raises ValueError or KeyError if the row is damaged."""
+    name, at, data = row[:3]
+    if name == "answer":
+        return Answered._make((at, _trial(row), *row[12:], data == _SAW_NOTHING))
+    if not at:
+        return _decision(name, data)
+    trial = {"trial": _trial(row)} if name == "void" else {}
+    event: Event = _adapter(name).validate_python(from_json(data) | trial | {"at": at})
+    return event
+
+
+def insert_events(
+    connection: sqlite3.Connection, session: str, position: int, logged: Iterable[Event]
+) -> None:
+    """From `position` on. A position that is taken means that another window wrote first."""
+    marks = ", ".join("?" * (COLUMNS.count(",") + 3))
+    connection.executemany(
+        f"INSERT INTO events (session, position, {COLUMNS}) VALUES ({marks})",
+        ((session, place, *to_row(event)) for place, event in enumerate(logged, position)),
+    )
+
+
+def _trial_cells(trial: Shown) -> Row:
+    return *trial[:6], *trial.serves, trial.correct_choice
+
+
+def _trial(row: Row) -> Shown:
+    return Shown._make((*row[3:9], Slot(row[9], row[10]), row[11]))
+
+
+@lru_cache(maxsize=4096)
+def _decision(name: str, data: str) -> Event:
+    event: Event = _adapter(name).validate_json(data)
+    return event
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_TYPES[name])

@@ -1,0 +1,91 @@
+"""Version 2 logs the policy's decisions, and gives every result a conclusion."""
+
+import json
+import sqlite3
+from typing import Any
+
+from bedside_app.domain.info import SessionInfo
+from bedside_app.domain.names import Slot, Verdict
+from bedside_app.domain.result import Prediction, Result
+from bedside_app.records.event_rows import COLUMNS, insert_events
+from bedside_app.records.migrations.version_1_log import typed_events, with_decisions
+from bedside_app.records.outcomes import store_outcome
+from bedside_app.scoring.scores import score_session
+from bedside_app.scoring.summary import predicted
+
+_SCHEMA = (
+    "ALTER TABLE events RENAME COLUMN text TO data",
+    "ALTER TABLE sessions ADD COLUMN tests_left INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE sessions ADD COLUMN conclusion TEXT",
+    "ALTER TABLE sessions ADD COLUMN headline TEXT",
+    "ALTER TABLE sessions ADD COLUMN reliability TEXT",
+)
+# The values under which version 1 ran, of the settings that it did not have. It had no screen, and
+# its window paused at every change of test.
+_NEW_SETTINGS: dict[str, dict[str, Any]] = {
+    "staircase": {"min_complete_trials": 1},
+    "checks": {"side_practice_trials": 0},
+    "minutes": {"partner_trials": 0, "practice_trials": 5, "rest_every_min": 0},
+    "screen": {"tasks": [], "block_trials": 38, "typical_min": 5, "longest_min": 12},
+}
+_NEW_LEVERS = {"fields": "blocked", "field_checks": "first"}
+_LISTED = ("id", "patient", "started", "lesion_side", "protocol", "simulated")
+
+
+def upgrade(connection: sqlite3.Connection) -> None:
+    for statement in _SCHEMA:
+        connection.execute(statement)
+    sessions = connection.execute(f"SELECT ending, {', '.join(_LISTED)} FROM sessions").fetchall()
+    for ending, *listed in sessions:
+        connection.execute("SAVEPOINT session")
+        try:
+            _upgrade_session(connection, dict(zip(_LISTED, listed, strict=True)), ending)
+        except (ValueError, LookupError, TypeError):
+            # It was damaged before, and says so when it is opened. It must not hold up the rest.
+            connection.execute("ROLLBACK TO session")
+        connection.execute("RELEASE session")
+
+
+def _upgrade_session(connection: sqlite3.Connection, listed: dict[str, Any], ending: Any) -> None:
+    session = (listed["id"],)
+    [(setup, stored_verdicts, stored_result)] = connection.execute(
+        "SELECT info, verdicts, result FROM setups JOIN outcomes USING (session) WHERE session = ?",
+        session,
+    )
+    setup = _with_new_settings(json.loads(setup))
+    info = SessionInfo.model_validate(setup | listed)
+    rows = connection.execute(
+        f"SELECT {COLUMNS} FROM events WHERE session = ? ORDER BY position", session
+    ).fetchall()
+    verdicts = {Slot(*row[:2]): Verdict(*row[2:]) for row in json.loads(stored_verdicts)}
+    events, verdicts = with_decisions(info, typed_events(rows), verdicts, ending)
+    result = score_session(info, events, verdicts, ending)
+    if stored_result:
+        result = _keeping_prediction(result, json.loads(stored_result)["prediction"])
+
+    connection.execute(
+        "UPDATE setups SET info = ? WHERE session = ?", (json.dumps(setup), *session)
+    )
+    connection.execute("DELETE FROM events WHERE session = ?", session)
+    insert_events(connection, info.id, 0, events)
+    store_outcome(connection, info.id, verdicts, result if ending else None)
+
+
+def _with_new_settings(setup: dict[str, Any]) -> dict[str, Any]:
+    settings = setup["settings"]
+    for section, values in _NEW_SETTINGS.items():
+        settings[section] = values | settings.get(section, {})
+    for protocol in settings["protocols"].values():
+        protocol |= _NEW_LEVERS
+    return setup
+
+
+def _keeping_prediction(result: Result, stored: dict[str, Any] | None) -> Result:
+    """A prediction that was given is part of the record, even one that would now be withheld."""
+    if stored is None or result.prediction:
+        return result
+    prediction = Prediction.model_validate(stored)
+    summary = [*result.summary[:-1], predicted(prediction, None)]
+    return result.model_copy(
+        update={"prediction": prediction, "no_prediction": None, "summary": summary}
+    )

@@ -1,0 +1,81 @@
+"""How far a session's answers can be trusted."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bedside_app.domain.events import Answered, Voided
+from bedside_app.domain.names import FIELDS, Ending
+from bedside_app.domain.result import Grade, Reliability, Score
+from bedside_app.scoring.sight import telling_controls, unseen_fields
+
+
+class _Limit(NamedTuple):
+    """Passed by this many or more that also make up this share."""
+
+    times: int
+    share: float
+
+    def passed(self, times: int, among: int) -> bool:
+        return times >= self.times and times >= self.share * among
+
+
+# For `doubtful` and for `poor`. These are the project's choices, and not validated.
+_FIXATION_BREAKS = _Limit(5, 0.1), _Limit(10, 1 / 3)
+_TIMING_FAILURES = _Limit(5, 0.1), _Limit(20, 0.5)
+_VOIDS = _Limit(1, 0.2), _Limit(20, 0.5)
+_CONTROL_ERRORS = _Limit(4, 0.2), _Limit(8, 0.4)
+_SAW_NOTHING = (_Limit(5, 0.2),)
+
+
+def reliability(
+    tests: Sequence[Score],
+    given: Sequence[Answered],
+    voided: Sequence[Voided],
+    ending: Ending | None,
+) -> Reliability:
+    doubts = [*_of_voids(len(given), voided), *_of_fields(tests, given), *_of_ending(tests, ending)]
+    doubts.sort(key=lambda doubt: doubt[0] != "poor")
+    return Reliability(grade=doubts[0][0] if doubts else "good", reasons=[why for _, why in doubts])
+
+
+def _graded(
+    limits: Sequence[_Limit], times: int, among: int, what: str
+) -> Iterator[tuple[Grade, str]]:
+    if passed := sum(limit.passed(times, among) for limit in limits):
+        yield "poor" if passed > 1 else "doubtful", what.format(f"{times:,} of {among:,}")
+
+
+def _of_voids(answered: int, voided: Sequence[Voided]) -> Iterator[tuple[Grade, str]]:
+    shown, causes = answered + len(voided), [void.cause for void in voided]
+    breaks, late = causes.count("fixation_break"), causes.count("timing_failure")
+    yield from _graded(_FIXATION_BREAKS, breaks, shown, "Fixation broke on {} trials.")
+    yield from _graded(_TIMING_FAILURES, late, shown, "The screen's timing failed on {} trials.")
+    one_cause = len(voided) in (breaks, late) and _FIXATION_BREAKS[0].passed(len(voided), shown)
+    if not one_cause:
+        yield from _graded(_VOIDS, len(voided), shown, "In all, {} trials were voided.")
+
+
+def _of_fields(tests: Sequence[Score], given: Sequence[Answered]) -> Iterator[tuple[Grade, str]]:
+    """Misses in an unseen field are a finding, and no reason for doubt."""
+    for field in FIELDS:
+        if field in unseen_fields(tests):
+            continue
+        controls = telling_controls(field, tests, given)
+        errors = sum(not answer.correct for answer in controls)
+        what = f"Still figures were missed on {{}} control trials in the {field} field."
+        yield from _graded(_CONTROL_ERRORS, errors, len(controls), what)
+        trials = [a.saw_nothing for a in given if a.trial.kind == "test" and a.trial.field == field]
+        what = f"The patient saw nothing on {{}} trials in the {field} field."
+        yield from _graded(_SAW_NOTHING, sum(trials), len(trials), what)
+
+
+def _of_ending(tests: Sequence[Score], ending: Ending | None) -> Iterator[tuple[Grade, str]]:
+    unreliable = sum(test.status == "unreliable" for test in tests)
+    if ending == "guessing":
+        yield "poor", "The answers were no better than guessing, even for still figures."
+    elif ending == "faded":
+        grade: Grade = "doubtful" if any(test.scored for test in tests) else "poor"
+        yield grade, "Easy trials that were passed earlier began to fail."
+    elif unreliable and ending:  # until then, its check may still come
+        which = "One test" if unreliable == 1 else f"{unreliable} tests"
+        yield "doubtful", f"{which} could not be told from guessing."
