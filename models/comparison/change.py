@@ -11,7 +11,6 @@ from models.comparison import scatter
 from models.comparison.contrast import Contrast, allowing, difference, in_common
 from models.thresholds.psychometric import Array, Fit
 
-
 # Real repeats stray far more often than their SD implies. With this, 5% are flagged at 5%.
 _HEAVY_TAILS = 1.3
 
