@@ -4,13 +4,14 @@ import subprocess
 from importlib.resources import files
 
 import pytest
-from deno import find_deno_bin
 
 from bedside_app import BedsideError
 
 
 def validate(dataset, scratch):
     """The official validator, with no permission to use the network."""
+    from deno import find_deno_bin
+
     bundle = files("bids_validator_deno") / "bids-validator.js"
     command = [find_deno_bin(), "run", "--allow-read", "--allow-env", bundle, dataset, "--json"]
     env = os.environ | {"DENO_NO_UPDATE_CHECK": "1", "DENO_DIR": str(scratch)}
@@ -19,6 +20,7 @@ def validate(dataset, scratch):
     return json.loads(done.stdout)["issues"]["issues"]
 
 
+@pytest.mark.posix  # the validator is not installed under Wine
 @pytest.mark.parametrize("asked", [False, True])
 def test_the_official_validator_passes_it(exported, tmp_path, asked):
     issues = validate(exported("bids", with_notes=asked, with_dates=asked), tmp_path / "deno")

@@ -3,7 +3,6 @@
 import itertools
 import os
 import random
-import resource
 import signal
 import sqlite3
 import stat
@@ -48,6 +47,7 @@ for delay_s in sys.stdin:
 """
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("protocol", "kills"), [("standard", 100), ("rapid", 10)])
 def test_random_kills_end_exactly_as_an_unbroken_session(tmp_path, protocol, kills):
     with start(data_dir=tmp_path, protocol=protocol) as session:
@@ -84,6 +84,7 @@ def test_each_answer_is_readable_from_outside_before_the_next_trial(tmp_path):
             assert (record.info, record.result) == (session.info, session.result())
 
 
+@pytest.mark.posix
 def test_only_the_owner_can_read_the_records(tmp_path):
     start(data_dir=tmp_path / "new" / "dossiers é").close()
     made = [tmp_path / "new", *(tmp_path / "new").rglob("*")]
@@ -103,7 +104,10 @@ def test_two_windows_cannot_drive_one_session(tmp_path):
             first.go_on()
 
 
+@pytest.mark.posix
 def test_a_full_disk_stops_with_a_message_and_keeps_what_was_saved(tmp_path):
+    import resource
+
     with start(data_dir=tmp_path) as session:
         answer(session, steady, 20)
         trial, limits = session.next_trial(), resource.getrlimit(resource.RLIMIT_FSIZE)
