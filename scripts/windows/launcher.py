@@ -5,12 +5,24 @@ import traceback
 
 ERROR_ICON = 0x10
 
-try:
-    from bedside_app.cli import main
 
-    main()
-except Exception as error:
+def show(error: BaseException) -> None:
     cause = "".join(traceback.format_exception_only(error))
     advice = "If files are missing, unpack the whole zip again."
     ctypes.windll.user32.MessageBoxW(None, f"{cause}\n{advice}", "Bedside cannot open", ERROR_ICON)
-    raise SystemExit(1) from error
+
+
+try:
+    from bedside_app.cli import main
+    from bedside_app.domain.errors import BedsideError
+except Exception as error:
+    show(error)
+    raise
+
+try:
+    main()
+except SystemExit as ending:
+    # The desk has shown a BedsideError itself.
+    if ending.code and ending.__context__ and not isinstance(ending.__context__, BedsideError):
+        show(ending.__context__)
+    raise
