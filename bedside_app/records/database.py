@@ -20,7 +20,8 @@ BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS sessions (
     id TEXT PRIMARY KEY, patient TEXT NOT NULL, started TEXT NOT NULL, lesion_side TEXT NOT NULL,
     protocol TEXT NOT NULL, simulated INTEGER NOT NULL, ending TEXT, tests_scored INTEGER NOT NULL,
-    tests_left INTEGER NOT NULL DEFAULT 0, conclusion TEXT, headline TEXT, reliability TEXT
+    tests_left INTEGER NOT NULL DEFAULT 0, conclusion TEXT, headline TEXT, reliability TEXT,
+    not_before TEXT
 );
 CREATE INDEX IF NOT EXISTS sessions_by_patient ON sessions (patient);
 CREATE TABLE IF NOT EXISTS setups (
@@ -42,6 +43,15 @@ CREATE TABLE IF NOT EXISTS corrections (
     at TEXT NOT NULL, what TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL
 );
 CREATE TABLE IF NOT EXISTS labels (patient TEXT PRIMARY KEY, confirmed_group TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS observations (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    at TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (session, at, text)
+);
+CREATE TABLE IF NOT EXISTS declined (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    digest TEXT NOT NULL, UNIQUE (session, digest)
+);
+CREATE INDEX IF NOT EXISTS corrections_by_session ON corrections (session);
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;

@@ -14,6 +14,7 @@ from bedside_app.domain.result import Result
 from bedside_app.records.catalogue import Listing, get_session
 from bedside_app.records.database import Database
 from bedside_app.records.event_rows import COLUMNS, from_row
+from bedside_app.records.observations import Observation, read_observations
 from bedside_app.records.outcomes import read_verdicts
 from bedside_app.scoring.scores import score_session
 
@@ -72,6 +73,10 @@ class Record:
     def corrections(self) -> list[Correction]:
         query = "SELECT at, what, old, new FROM corrections WHERE session = ? ORDER BY rowid"
         return list(map(Correction._make, self._rows(query)))
+
+    @cached_property
+    def observations(self) -> list[Observation]:
+        return read_observations(self.database, self.listing.id)
 
     @property
     def calibrations(self) -> list[dict[str, Any]]:

@@ -19,6 +19,16 @@ _SCHEMA = (
     "ALTER TABLE sessions ADD COLUMN conclusion TEXT",
     "ALTER TABLE sessions ADD COLUMN headline TEXT",
     "ALTER TABLE sessions ADD COLUMN reliability TEXT",
+    "ALTER TABLE sessions ADD COLUMN not_before TEXT",
+    """CREATE TABLE observations (
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        at TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (session, at, text)
+    )""",
+    """CREATE TABLE declined (
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        digest TEXT NOT NULL, UNIQUE (session, digest)
+    )""",
+    "CREATE INDEX corrections_by_session ON corrections (session)",
 )
 # The values under which version 1 ran, of the settings that it did not have. It had no screen, and
 # its window paused at every change of test.
