@@ -12,7 +12,7 @@ MARGIN_PT = 40
 TASK_PT = 80  # the first column of each table
 
 INK, MUTED, RULE, TINT = "#1a1d21", "#555b63", "#c9cdd2", "#e9ebee"
-ACCENT = "#1f4e79"
+ACCENT, GREY, BAND, WHITE = "#1f4e79", "#9aa1a9", "#c5dcc8", "#ffffff"
 
 Style = Literal["title", "heading", "alert", "lead", "body", "strong", "quiet", "small"]
 

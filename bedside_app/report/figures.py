@@ -1,80 +1,23 @@
-"""The report's pictures. Fields differ by shape and fill, never by colour alone."""
+"""The plots of the later pages: thresholds, ratios, probabilities and staircases."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
-from reportlab.graphics.shapes import Circle, Drawing, Path, PolyLine, Rect, String
-from reportlab.lib.colors import HexColor, white
+from reportlab.graphics.shapes import Drawing
 
 from bedside_app.domain.events import Answered
 from bedside_app.domain.names import FIELDS, Field
 from bedside_app.domain.result import Score
 from bedside_app.domain.settings import TaskSettings
-from bedside_app.report.document import ACCENT, INK, MUTED, RULE, TINT
+from bedside_app.report.document import ACCENT, BAND, GREY, INK, MUTED
+from bedside_app.report.sketch import FIELD_COLOURS, Axis, Sketch
 from bedside_app.scoring.summary import is_only_a_bound
 from models.comparison.contrast import Contrast
 from models.thresholds.psychometric import CRITERION, Fit
 
-Point = tuple[float, float]
-
-_FIELD_COLOURS = {"left": ACCENT, "right": INK}
 _RATIO_REACH_LOG10 = 1.3
 _RATIO_TICKS = (0.1, 0.3, 1, 3, 10)
-
-
-class Axis(NamedTuple):
-    """Maps values to points. A value past an end stays at that end."""
-
-    low: float
-    high: float
-    start_pt: float
-    end_pt: float
-
-    def __call__(self, value: float) -> float:
-        share = min(max((value - self.low) / (self.high - self.low), 0), 1)
-        return round(self.start_pt + share * (self.end_pt - self.start_pt), 2)
-
-
-class Sketch:
-    def __init__(self, width_pt: float, height_pt: float) -> None:
-        self.drawing = Drawing(width_pt, height_pt)
-
-    def line(self, *points: Point, colour: str = RULE, width: float = 0.5, **more: Any) -> None:
-        flat = [value for point in points for value in point]
-        self.drawing.add(PolyLine(flat, strokeColor=HexColor(colour), strokeWidth=width, **more))
-
-    def box(self, x: float, y: float, width: float, height: float, colour: str = TINT) -> None:
-        style: dict[str, Any] = {"fillColor": HexColor(colour), "strokeColor": None}
-        self.drawing.add(Rect(x, y, width, height, **style))
-
-    def label(self, x: float, y: float, text: str, anchor: Any = "middle") -> None:
-        style: dict[str, Any] = {"fontName": "Helvetica", "fillColor": HexColor(MUTED)}
-        self.drawing.add(String(x, y, text, fontSize=6, textAnchor=anchor, **style))
-
-    def mark(self, x: float, y: float, field: Field, radius: float = 2.5) -> None:
-        ink = HexColor(_FIELD_COLOURS[field])
-        if field == "left":
-            self.drawing.add(Circle(x, y, radius, fillColor=ink, strokeColor=None))
-        else:
-            half = radius * 0.8
-            style: dict[str, Any] = {"fillColor": white, "strokeColor": ink, "strokeWidth": 0.8}
-            self.drawing.add(Rect(x - half, y - half, 2 * half, 2 * half, **style))
-
-    def arrowhead(self, x: float, y: float, dx: float, dy: float, colour: str) -> None:
-        """Its tip is at (x, y), and it points along the unit vector (dx, dy)."""
-        wings = [(x - 3 * dx + side * dy, y - 3 * dy + side * dx) for side in (-2, 2)]
-        self.line(wings[0], (x, y), wings[1], colour=colour, width=0.9)
-
-    def strokes(self, segments: Sequence[tuple[Point, Point]], colour: str, **more: Any) -> None:
-        """Many small marks as one shape, which renders far faster than a shape for each."""
-        if segments:
-            path = Path(strokeColor=HexColor(colour), fillColor=None, **more)
-            for start, end in segments:
-                path.moveTo(*start)
-                path.lineTo(*end)
-            self.drawing.add(path)
 
 
 def _level_axis(task: TaskSettings, start_pt: float, end_pt: float) -> Axis:
@@ -92,7 +35,7 @@ def _ticks(task: TaskSettings) -> list[tuple[float, str]]:
 
 def _placed(test: Score, task: TaskSettings, axis: Axis, past_pt: float) -> list[float]:
     """A threshold and its interval's ends. What passes the range lies `past_pt` beyond it."""
-    levels = test.threshold, test.low, test.high
+    levels = test.threshold, test.person_low or test.low, test.person_high
     past = axis.end_pt + past_pt
     return [past if level is None else axis(task.scale.to_log(level)) for level in levels]
 
@@ -103,17 +46,17 @@ def profile(
     """One task's two thresholds on its log scale, worse to the right."""
     sketch, x = Sketch(width, 25), _level_axis(task, 10, width - 26)
     if controls:
-        sketch.box(x(controls[0]), 6.5, x(controls[1]) - x(controls[0]), 18.5)
+        sketch.box(x(controls[0]), 6.5, x(controls[1]) - x(controls[0]), 18.5, BAND)
     for log, text in _ticks(task):
         sketch.line((x(log), 6.5), (x(log), 25), width=0.4)
         sketch.label(x(log), 0.8, text)
     for test, y in zip(tests, (20, 11), strict=True):
         if test.scored:
-            colour = _FIELD_COLOURS[test.field]
+            colour = FIELD_COLOURS[test.field]
             at, low, high = _placed(test, task, x, 14)
             dash = [1.5, 1.5] if test.status == "partial" else None
             sketch.line((low, y), (high, y), colour=colour, width=0.9, strokeDashArray=dash)
-            if test.high is None:
+            if test.person_high is None:
                 sketch.arrowhead(high, y, 1, 0, colour)
             if not is_only_a_bound(test, task):
                 sketch.mark(at - 8 * (test.threshold is None), y, test.field)
@@ -163,7 +106,7 @@ def probabilities(history: Sequence[float], tests: int, width: float) -> Drawing
     for at, probability in enumerate(history):
         sketch.box(at * step, 1, step - 1.5, 11)
         last = at == len(history) - 1
-        sketch.box(at * step, 1, step - 1.5, 11 * probability, ACCENT if last else "#8a929b")
+        sketch.box(at * step, 1, step - 1.5, 11 * probability, ACCENT if last else GREY)
     return sketch.drawing
 
 
@@ -181,7 +124,7 @@ def trend(
     sketch.label(x(0), 1.5, "first" if same_day else "day 0")
     sketch.label(x(times[-1]), 1.5, "now" if same_day else f"{days[-1]:.0f}")
     for field, shift in zip(FIELDS, (-1.6, 1.6), strict=True):
-        colour, points = _FIELD_COLOURS[field], []
+        colour, points = FIELD_COLOURS[field], []
         for time, own in zip(times, tests, strict=True):
             for test in (test for test in own if test.field == field):
                 across, (at, low, high) = x(time) + shift, _placed(test, task, y, 8.5)
@@ -213,9 +156,8 @@ def staircase(
     right = np.array([trial.correct for trial in trials])
     points = [(x(number), y(log)) for number, log in enumerate(logs.tolist(), 1)]
     if len(points) > 1:
-        sketch.line(*points, colour="#9aa1a9", width=0.4)
-    dots = [((a, b), (a + 0.01, b)) for (a, b), ok in zip(points, right, strict=True) if ok]
-    sketch.strokes(dots, ACCENT, strokeWidth=1.9, strokeLineCap=1)
+        sketch.line(*points, colour=GREY, width=0.4)
+    sketch.dots([point for point, ok in zip(points, right, strict=True) if ok], ACCENT, 1.9)
     wrong = [point for point, ok in zip(points, right, strict=True) if not ok]
     crosses = [((a - 1.5, b - d), (a + 1.5, b + d)) for a, b in wrong for d in (-1.5, 1.5)]
     sketch.strokes(crosses, INK, strokeWidth=0.6)
@@ -233,7 +175,7 @@ def staircase(
     for group in (bins == each for each in np.unique(bins)):
         centre = across(float(logs[group].mean())), up(float(right[group].mean()))
         radius = 0.6 + 0.4 * math.sqrt(min(int(group.sum()), 40))
-        sketch.drawing.add(Circle(*centre, radius, fillColor=HexColor("#9aa1a9"), strokeColor=None))
+        sketch.disc(*centre, radius, GREY)
     grid = np.linspace(scale.bottom, scale.top, 25).tolist()
     chances = fit.curve(np.array([scale.shown_level(log) for log in grid])).tolist()
     curve = [(across(log), up(chance)) for log, chance in zip(grid, chances, strict=True)]

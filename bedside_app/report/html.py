@@ -3,12 +3,12 @@
 import base64
 from collections.abc import Sequence
 
-from reportlab.graphics import renderSVG
 from reportlab.graphics.shapes import Drawing
 
 from bedside_app.rendering.pages import render_page
 from bedside_app.report import document as look
 from bedside_app.report.document import Document
+from bedside_app.report.sketch import svg
 
 
 def render_html(document: Document, print_scales: Sequence[float]) -> str:
@@ -24,5 +24,4 @@ def render_html(document: Document, print_scales: Sequence[float]) -> str:
 
 
 def _svg_uri(drawing: Drawing) -> str:
-    svg = renderSVG.drawToString(drawing).replace("Helvetica", "Helvetica, Arial, sans-serif")
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(svg(drawing)).decode()

@@ -1,0 +1,152 @@
+"""The two visual fields as the patient faces them: the left one is always on the left.
+
+Each circle is where the dots were shown. Hatching is impaired motion vision. Solid dark is
+where the dots were not seen, as on a perimetry chart, and is never mixed with hatching.
+"""
+
+import math
+
+from reportlab.graphics.shapes import Drawing
+
+from bedside_app.domain.names import FIELDS, PARTS, Field, Part
+from bedside_app.domain.result import FieldState, PartState, Result
+from bedside_app.report.document import ACCENT, GREY, INK, MUTED, WHITE
+from bedside_app.report.sketch import Point, Sketch
+
+WIDTH_PT = 270
+_RADIUS_PT = 52
+_UNSEEN, _UNSURE = "#24282d", "#6b727b"
+_IMPAIRED, _HATCH, _CLEAR = "#fbe3c2", "#a8500f", "#eaf2fa"
+# Each part's direction from the centre of the right field, in degrees. Each spans a third.
+_HEADINGS_DEG: dict[Part, int] = {"outer": 0, "upper": 120, "lower": 240}
+_STATES: dict[FieldState, tuple[str, str]] = {
+    "unseen": ("Dots not seen", "motion vision is unknown here"),
+    "severe": ("Severely impaired", "failed even the easiest level"),
+    "impaired": ("Impaired", ""),
+    "better": ("The better field", "which need not mean normal"),
+    "alike": ("Like the other field", ""),
+    "unknown": ("No conclusion", ""),
+}
+
+
+def checked_parts(result: Result, field: Field) -> dict[Part, PartState]:
+    """Answers that cannot be trusted show nothing about any part."""
+    if result.not_testable_cause == "untrustworthy":
+        return dict.fromkeys(PARTS, "unchecked")
+    return result.fields[field].parts
+
+
+def missed_parts(result: Result, field: Field) -> list[Part]:
+    return [part for part, state in checked_parts(result, field).items() if state == "missed"]
+
+
+def describe_fields(result: Result) -> str:
+    """The picture in words."""
+    sentences = []
+    for field in FIELDS:
+        missed = missed_parts(result, field)
+        where = f" (still figures missed: {', '.join(missed)})" if missed else ""
+        sentences.append(f"{field.capitalize()} field: {_labels(result, field)[0].lower()}{where}.")
+    return " ".join(sentences)
+
+
+def labelled_fields(result: Result) -> Drawing:
+    """For a clinician: with each field's state, and a tick where still figures were seen."""
+    sketch, y = Sketch(WIDTH_PT, 160), 94
+    for field, (x, _) in _draw_fields(sketch, result, y, _RADIUS_PT).items():
+        state, remark = _labels(result, field)
+        sketch.label(x, 151, f"Patient’s {field}", size=9, colour=INK, bold=True)
+        sketch.label(x, 28, state, size=11, colour=INK, bold=True)
+        sketch.label(x, 18.5, remark, size=7.5)
+        for part, seen in checked_parts(result, field).items():
+            across, up = _on_circle((x, y), 0.58 * _RADIUS_PT, _HEADINGS_DEG[part], field)
+            if seen == "seen":
+                _tick(sketch, across, up)
+            elif seen == "missed":
+                sketch.label(across, up - 2.5, "missed", size=7.5, colour=WHITE, bold=True)
+            elif result.fields[field].state == "unseen" and missed_parts(result, field):
+                sketch.label(across, up - 2.5, "not sure", size=7.5, colour=WHITE)
+    legend = "The circles are where the dots were shown."
+    if any("seen" in checked_parts(result, field).values() for field in FIELDS):
+        sketch.label(2, 3.5, legend, "start", size=7)
+        _tick(sketch, 163, 6)
+        sketch.label(171, 3.5, "Still figures were seen here.", "start", size=7)
+    else:
+        sketch.label(WIDTH_PT / 2, 3.5, legend, size=7)
+    return sketch.drawing
+
+
+def plain_fields(result: Result, width_pt: float, radius_pt: float) -> Drawing:
+    """With no words, so that it serves in every language."""
+    sketch = Sketch(width_pt, 2 * radius_pt + 4)
+    _draw_fields(sketch, result, radius_pt + 2, radius_pt)
+    return sketch.drawing
+
+
+def _labels(result: Result, field: Field) -> tuple[str, str]:
+    state = result.fields[field].state
+    label, remark = _STATES[state]
+    if state == "unseen" and "seen" in checked_parts(result, field).values():
+        label = "Dots not seen in part" if missed_parts(result, field) else "Dots not always seen"
+    elif state == "impaired" and result.conclusion.code == f"{field}_worse":
+        remark = "worse than the other field"
+    elif state == "unknown" and set(checked_parts(result, field).values()) == {"seen"}:
+        remark = "but the dots are seen here"
+    return label, remark
+
+
+def _draw_fields(sketch: Sketch, result: Result, y: float, radius: float) -> dict[Field, Point]:
+    """Draws both circles and the fixation cross, and gives each circle's centre."""
+    middle, arm = sketch.drawing.width / 2, radius / 9
+    cross = [((middle - arm, y), (middle + arm, y)), ((middle, y - arm), (middle, y + arm))]
+    sketch.strokes(cross, INK, strokeWidth=arm / 3.5)
+    centres: dict[Field, Point] = {"left": (middle / 2, y), "right": (middle * 1.5, y)}
+    for field, centre in centres.items():
+        state, parts = result.fields[field].state, checked_parts(result, field)
+        missed = missed_parts(result, field)
+        _fill(sketch, state, centre, radius)
+        for part in PARTS if missed else ():
+            if parts[part] == "missed" or state == "unseen":
+                colour = {"missed": _UNSEEN, "seen": WHITE, "unchecked": _UNSURE}[parts[part]]
+                headings = range(_HEADINGS_DEG[part] - 60, _HEADINGS_DEG[part] + 61, 4)
+                arc = [_on_circle(centre, radius, heading, field) for heading in headings]
+                sketch.polygon([centre, *arc], colour, GREY)
+        dashes = [4, 3] if state == "unknown" else None
+        sketch.disc(*centre, radius, None, INK, strokeWidth=1.2, strokeDashArray=dashes)
+    return centres
+
+
+def _fill(sketch: Sketch, state: FieldState, centre: Point, radius: float) -> None:
+    x, y = centre
+    if state == "unseen":
+        sketch.disc(x, y, radius, _UNSEEN)
+    elif state == "unknown":
+        sketch.label(x, y - radius / 6, "?", size=round(radius / 2), colour=MUTED, bold=True)
+    elif state in ("impaired", "severe"):
+        sketch.disc(x, y, radius, _IMPAIRED)
+        chords = [
+            (
+                _on_circle(centre, radius, slant + half_deg),
+                _on_circle(centre, radius, slant - half_deg),
+            )
+            for slant in ((135, 45) if state == "severe" else (135,))
+            for half_deg in (math.degrees(math.acos(step / 7.5)) for step in range(-7, 8))
+        ]
+        sketch.strokes(chords, _HATCH, strokeWidth=radius / 45)
+    else:
+        sketch.disc(x, y, radius, _CLEAR)
+        # The golden angle spreads dots evenly, as in a sunflower.
+        spread = [_on_circle(centre, radius * math.sqrt(n / 52), n * 137.5) for n in range(1, 46)]
+        sketch.dots(spread, ACCENT, radius / 26)
+
+
+def _on_circle(centre: Point, radius: float, heading_deg: float, field: Field = "right") -> Point:
+    """In the left field, headings are mirrored so that 0° still points away from the cross."""
+    heading, outward = math.radians(heading_deg), 1 if field == "right" else -1
+    x, y = centre[0] + outward * radius * math.cos(heading), centre[1] + radius * math.sin(heading)
+    return round(x, 2), round(y, 2)
+
+
+def _tick(sketch: Sketch, x: float, y: float) -> None:
+    sketch.disc(x, y, 5.2, WHITE, MUTED, strokeWidth=0.5)
+    sketch.line((x - 2.7, y), (x - 0.8, y - 2.1), (x + 2.7, y + 2.2), colour=INK, width=1.1)
