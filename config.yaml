@@ -1,4 +1,5 @@
-# Every protocol setting of Bedside, and the words that the patient reads.
+# Every protocol setting of Bedside. The patient's words are in the language files:
+# see docs/languages.md.
 #
 # To change any of it, write only the keys that differ in a file of your own and pass that
 # file with --config. Saved as config.yaml in the data folder, it applies to every session.
@@ -26,7 +27,9 @@ stimulus:
 #                     when a threshold is high enough to need a recheck
 #   trial_s           the time that one trial takes, for planning
 #   abbreviations     accepted in table headers, followed by c or i
-#   choices           each answer's key (remap it for a button box) and its label
+#   choices           each answer's key (remap it for a button box)
+# A task that no language file has also gives its `instruction`, its `control_instruction`
+# and each choice's `label` here. For a shipped task, these replace the English words.
 tasks:
   direction:
     title: Direction
@@ -40,10 +43,8 @@ tasks:
       line_gap_deg: 0.5      # from the aperture's top to the vertical reference line (paper)
       line_length_deg: 1
     choices:
-      left: {key: left, label: Left}
-      right: {key: right, label: Right}
-    instruction: The dots move up. Do they lean to the left or to the right of the line?
-    control_instruction: Sometimes the dots stand still and make an arrow. Which way does it lean?
+      left: {key: left}
+      right: {key: right}
   speed:
     title: Speed
     unit: ratio
@@ -55,10 +56,8 @@ tasks:
     stimulus:
       gap_s: 0.5             # between the two intervals (paper)
     choices:
-      first: {key: left, label: First}
-      second: {key: right, label: Second}
-    instruction: You see the dots twice. Were they faster the first time or the second time?
-    control_instruction: Sometimes the dots stand still. Was there a shape the first or the second time?
+      first: {key: left}
+      second: {key: right}
   coherence:
     title: Coherence
     unit: percent
@@ -69,12 +68,10 @@ tasks:
     abbreviations: [MCT]
     stimulus: {}
     choices:
-      up: {key: up, label: Up}
-      down: {key: down, label: Down}
-      left: {key: left, label: Left}
-      right: {key: right, label: Right}
-    instruction: Some of the dots drift together. Do they go up, down, left or right?
-    control_instruction: Sometimes the dots stand still and make an arrow. Which way does it point?
+      up: {key: up}
+      down: {key: down}
+      left: {key: left}
+      right: {key: right}
   discontinuity:
     title: Discontinuity
     unit: percent
@@ -86,10 +83,8 @@ tasks:
     stimulus:
       max_offset_deg: 0.5    # the boundary passes closer than this to the centre (paper)
     choices:
-      split: {key: left, label: Two parts}
-      uniform: {key: right, label: One whole}
-    instruction: Do the dots move as two parts, one up and one down, or as one whole?
-    control_instruction: Sometimes the dots stand still and make a shape. Is it in two parts or whole?
+      split: {key: left}
+      uniform: {key: right}
   form:
     title: Form from motion
     unit: percent
@@ -102,10 +97,8 @@ tasks:
       length_deg: 7.5        # of the minus and of both bars of the plus
       plus_width_deg: 1.8    # the minus is as wide as equal areas need (paper)
     choices:
-      plus: {key: left, label: Plus}
-      minus: {key: right, label: Minus}
-    instruction: A shape shows in the moving dots. Is it a plus or a minus?
-    control_instruction: Sometimes the dots stand still and make the shape. Is it a plus or a minus?
+      plus: {key: left}
+      minus: {key: right}
   radial:
     title: Radial motion
     unit: percent
@@ -116,10 +109,8 @@ tasks:
     abbreviations: [RM, MCT-radial]
     stimulus: {}
     choices:
-      expanding: {key: left, label: Outward}
-      contracting: {key: right, label: Inward}
-    instruction: Do the dots flow outward from the middle, or inward to the middle?
-    control_instruction: Sometimes the dots stand still and make arrows. Do they point out or in?
+      expanding: {key: left}
+      contracting: {key: right}
 
 # A protocol is a setting of these levers. Add your own, or change one lever of these.
 #   fields        mixed: each trial's side is unpredictable | blocked: one field at a time
@@ -202,6 +193,7 @@ display:
   pointing_factor: 2.5   # that time is so much longer for a patient who touches or points
   feedback_s: 0.7        # after a practice trial
   advance: auto          # auto | examiner: each trial waits for the `go_on` key
+  saw_nothing_key: "n"   # "I saw nothing"; if this key has another use, a free one is shown
   max_late_s: 0.035      # a step shown later than this fails the trial's timing
   max_timing_failures: 5 # in a row, before the session halts with a message
 
@@ -215,11 +207,5 @@ examiner_keys:
   stop: escape
   confirm: "y"
 
-words:
-  fixate: Keep your eyes on the cross.
-  guess: If you are not sure, guess. Take your time.
-  practice: First, some practice.
-  correct: Correct
-  wrong: Not that one
-  rest: Rest your eyes.
-  done: That is all. Thank you.
+# Replaces sentences under `screen` in the English language file, as in `rest: Take a break.`
+words: {}

@@ -8,6 +8,7 @@ import json
 import sys
 import tempfile
 import time
+from datetime import date
 from statistics import median
 
 import numpy as np
@@ -18,7 +19,10 @@ from bedside_app.display.page import Dots
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.showing import Projection
 from bedside_app.domain import movies
-from bedside_app.domain.settings import load_settings
+from bedside_app.domain.calibration import Calibration
+from bedside_app.domain.languages import language_files, load_language
+from bedside_app.domain.settings import load_settings, with_config_words
+from bedside_app.rendering.fonts import require_font
 from benchmarks.common import seconds, table
 from tests.support.xvfb import QUICK, virtual_screen
 
@@ -68,10 +72,17 @@ def _time_frames(window, settings):
     from pyglet import gl
 
     calibration = display.assumed_calibration(window)
-    pages = PatientPages(settings=settings, calibration=calibration, mode="keys", banner=None)
+    pages = PatientPages(
+        settings=settings,
+        language=with_config_words(load_language(), settings),
+        calibration=calibration,
+        mode="keys",
+        banner=None,
+    )
     page, movie = pages.fixation("dots"), movies.sample(settings, next(iter(settings.tasks)))
-    projection = Projection.true(calibration, "left", settings)
-    projection.add_lines(page, movie)
+    for field in ("right", "left"):
+        projection = Projection.true(calibration, field, settings)
+        projection.add_lines(page, movie)
     steps = [Dots(xy, projection.dot_px) for xy in projection.to_px(movie.intervals[0])]
     peer = visual.DotStim(
         window._patient.psychopy,
@@ -103,6 +114,28 @@ def _time_frames(window, settings):
     kept = (blocks[1] - blocks[0]) / (FRAMES // 4)
     size = "×".join(map(str, window.size_px))
     return [size, settings.stimulus.dot_count, *ours, peer[1], ours[1] / peer[1], flip[0], kept]
+
+
+def probe_languages():
+    """In a fresh process: loading Qt, and then each language's first lesson page."""
+    settings, rows = load_settings(), []
+    calibration = Calibration(
+        screen="", width_px=1366, height_px=768, px_per_cm=44, distance_cm=60, date=date.today()
+    )
+    for code in language_files():
+        start = time.perf_counter()
+        language = with_config_words(load_language(code), settings)
+        require_font(language)
+        checked = time.perf_counter()
+        pages = PatientPages(
+            settings=settings, language=language, calibration=calibration, mode="keys", banner=None
+        )
+        pages.teaching("", "coherence", control=False, lit="up")
+        made = time.perf_counter()
+        pages.answer("", "coherence")
+        times = np.diff([start, checked, made, time.perf_counter()])
+        rows.append([language.english_name, *(1000 * times).tolist()])
+    return rows
 
 
 def probe_memory():
@@ -176,11 +209,17 @@ def main():
         ["Trial", "Resident MB", "Python's live blocks"],
         run_probe("memory", SIZES[0]),
     )
+    table(
+        "Setting a language's pages (the first row includes loading Qt)",
+        ["Language", "Read and check fonts ms", "First lesson page ms", "Answer page ms"],
+        run_probe("languages", SIZES[0]),
+    )
     first_screen()
 
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
-        print(json.dumps({"frames": probe_frames, "memory": probe_memory}[sys.argv[1]]()))
+        probes = {"frames": probe_frames, "languages": probe_languages, "memory": probe_memory}
+        print(json.dumps(probes[sys.argv[1]]()))
     else:
         main()

@@ -1,15 +1,20 @@
 """The shape of the code: a new task takes one module and one entry in the config."""
 
+import io
 import shutil
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 
 import stimuli
 from bedside_app.display import run_session
-from bedside_app.display.pictures import response_cards
+from bedside_app.display.cards import response_cards
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.languages import load_language
+from bedside_app.domain.settings import load_settings, with_config_words
 from bedside_app.export import FORMATS, export
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
@@ -68,9 +73,24 @@ def test_it_is_shown_scored_reported_and_exported(tmp_path):
         assert (test.task, test.status) == ("rotation", "complete")
         assert test.low < 15 < test.high
     assert len(result.prediction.history) == 12
-    assert response_cards(session.settings).count(b"/Type /Page ") == 7
+    assert (
+        "Clockwise"
+        in PdfReader(io.BytesIO(response_cards(session.settings))).pages[6].extract_text()
+    )
     with Database(tmp_path / "data") as database:
         assert "Rotation" in issue_report(database, session.id).read_text()
         for format in set(FORMATS) - {"pdf"}:
             files = export(database, list_sessions(database), format, tmp_path / format)
             assert any("rotation" in path.read_text().lower() for path in files)
+
+
+def test_its_words_come_from_its_entry_until_a_language_has_them(tmp_path):
+    settings = load_settings({"tasks": {"rotation": ENTRY}})
+    spanish = with_config_words(load_language("es"), settings)
+    assert spanish.tasks["rotation"].instruction == ENTRY["instruction"]
+    own = "tasks: {rotation: {instruction: '¿Gira?', control_instruction: Flechas, labels: {}}}"
+    (tmp_path / "es.yaml").write_text(own, "utf-8")
+    words = with_config_words(load_language("es", tmp_path), settings).tasks["rotation"]
+    assert (words.instruction, words.labels["clockwise"]) == ("¿Gira?", "Clockwise")
+    with pytest.raises(BedsideError, match="rotation needs instruction"):
+        load_settings({"tasks": {"rotation": ENTRY | {"instruction": None}}})

@@ -16,4 +16,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
 Screen = Annotated[int, Option(min=0, help="The patient's screen. 0 is the main one.")]
 Protocol = Annotated[str, Option(help="screen, rapid, standard, paper, or one from your config.")]
+LanguageChoice = Annotated[
+    str, Option(help="The patient's: en, es, fr, de, pt, zh, ar, hi, your own code, or a file.")
+]
 Seed = Annotated[int | None, Option(min=0, help="Fixes the trials.", show_default="random")]

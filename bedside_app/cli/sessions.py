@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from bedside_app.cli.options import Config, DataDir, Model, Protocol, Screen, Seed
+from bedside_app.cli.options import Config, DataDir, LanguageChoice, Model, Protocol, Screen, Seed
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import describe_side
 from bedside_app.records.folder import DataFolder
 
 if TYPE_CHECKING:
-    from bedside_app.domain.settings import Settings
+    from bedside_app.domain.info import SessionInfo
     from bedside_app.session import Session
 
 Mode = Annotated[str, Option(help="How the patient answers: keys, touch or card.")]
@@ -33,6 +33,7 @@ def run(
         Option("--task", help="A task to give; repeat it for more.", show_default="all"),
     ] = None,
     response_mode: Mode = "keys",
+    language: LanguageChoice = "en",
     age: int | None = None,
     days_since_stroke: int | None = None,
     field_loss: Loss = None,
@@ -66,6 +67,7 @@ def run(
         model=model,
         norms=norms,
         tasks=tasks or None,
+        language=language,
         notes=notes,
         seed=seed,
         details={
@@ -87,7 +89,7 @@ def run(
     print(f"Patient {draft.info.patient}: {describe_side(draft.info.lesion_side)}.", *draft.notices)
     if seizure_history:
         typer.confirm(SEIZURE_QUESTION, abort=True)
-    _sit(folder, draft.settings, screen, lambda calibration: start(calibration=calibration))
+    _sit(folder, draft.info, screen, lambda calibration: start(calibration=calibration))
 
 
 def resume(
@@ -114,7 +116,7 @@ def resume(
                 f"Session {found.id} is {'simulated' if found.simulated else 'over'}."
             )
         with SessionLock(database, found.id):
-            settings = Record(database, found).info.settings
+            info = Record(database, found).info
     print(f"Patient {found.patient}, session {found.id}: {describe_side(found.lesion_side)}.")
 
     def reopen(calibration: dict[str, object]) -> Session:
@@ -127,11 +129,12 @@ def resume(
         resumed.go_on()
         return resumed
 
-    _sit(database.folder, settings, screen, reopen)
+    _sit(database.folder, info, screen, reopen)
 
 
 def demo(
     protocol: Protocol = "standard",
+    language: LanguageChoice = "en",
     terminal: Annotated[bool, Option("--terminal", help="Open no window.")] = False,
     screen: Screen = 0,
     seed: Seed = None,
@@ -154,6 +157,7 @@ def demo(
         config=config,
         model=model,
         seed=seed,
+        language=language,
         simulated=True,
     )
     print("Demo: a simulated patient with a right occipito-parietal lesion.", *session.notices)
@@ -170,6 +174,7 @@ def demo(
 def rehearse(
     protocol: Protocol = "standard",
     response_mode: Mode = "keys",
+    language: LanguageChoice = "en",
     screen: Screen = 0,
     config: Config = None,
     data_dir: DataDir = None,
@@ -186,23 +191,26 @@ def rehearse(
         protocol=protocol,
         config=config,
         details=details,
+        language=language,
         keep=False,
     )
-    _sit(folder, session.settings, screen, lambda _: session, keep=False)
+    _sit(folder, session.info, screen, lambda _: session, keep=False)
 
 
 def _sit(
     folder: DataFolder,
-    settings: "Settings",
+    info: "SessionInfo",
     screen: int,
     open_session: Callable[[dict[str, object]], "Session"],
     *,
     keep: bool = True,
 ) -> None:
     from bedside_app import display
+    from bedside_app.rendering.fonts import require_font
 
+    require_font(info.wording())
     # The stack is left last, so the window has closed by the time that the report is made.
-    with ExitStack() as afterwards, display.open_window(settings, screen) as window:
+    with ExitStack() as afterwards, display.open_window(info.settings, screen) as window:
         calibration = display.ensure_calibration(window, folder)
         if calibration is None:
             raise BedsideError("The screen is not calibrated, so the session did not begin.")

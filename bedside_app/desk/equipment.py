@@ -91,7 +91,7 @@ class Equipment(QWidget):
         self._place.status.setText("The demo’s report is under Patients, marked as simulated.")
 
     def _cards(self) -> None:
-        from bedside_app.display.pictures import response_cards
+        from bedside_app.display.cards import response_cards
 
         suggested = str(Path.home() / "response-cards.pdf")
         if path := QFileDialog.getSaveFileName(self, "Response cards", suggested, "PDF (*.pdf)")[0]:

@@ -1,33 +1,47 @@
 """What the examiner's keys do to a session."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from bedside_app.display import examiner_pages
 from bedside_app.display.keys import describe_key
 from bedside_app.display.page import Page
+from bedside_app.display.panel import BUTTONS_Y, panel
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.presenting import Presenter
 from bedside_app.display.window import Window
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import CANNOT_SEE, FIXATION_BREAK
+from bedside_app.domain.names import CANNOT_SEE, FIELDS, Field
 from bedside_app.domain.settings import Settings
 from bedside_app.session import Session
 
-SKIP_REASONS = {
-    "1": "The patient is too tired",
-    "2": CANNOT_SEE,
-    "3": "The patient does not understand the task",
-    "4": "The patient declined",
-    "5": "Out of time, or interrupted",
-    "6": "Another reason",
-}
+OTHER_SKIP_REASONS = (
+    "The patient does not understand the task",
+    "The patient declined",
+    "Out of time, or interrupted",
+    "Another reason",
+)
+
+
+class SkipReason(NamedTuple):
+    label: str
+    unseen_field: Field | None = None
+
+
+def skip_reasons(fields: Sequence[Field]) -> dict[str, SkipReason]:
+    """By their digits. The examiner names an unseen field, since the next trial's is secret."""
+    reasons = [
+        SkipReason("The patient is too tired"),
+        *(SkipReason(f"{CANNOT_SEE} on the {field}", field) for field in fields),
+        *map(SkipReason, OTHER_SKIP_REASONS),
+    ]
+    return {str(digit): reason for digit, reason in enumerate(reasons, 1)}
 
 
 def offer_key(settings: Settings) -> str:
     """A key for taking up an offer of more tests, which nothing else uses."""
-    taken = {key for _, key in settings.examiner_keys}
-    taken |= {choice.key for task in settings.tasks.values() for choice in task.choices.values()}
-    return next(key for key in ("return", *"cmgnabdfhijkloqrtwxz") if key not in taken)
+    return settings.free_key("return")
 
 
 class Commands:
@@ -42,7 +56,7 @@ class Commands:
         self.note: str | None = None
         self.stopped = False
 
-    def obey(self, key: str, *, in_trial: bool) -> None:
+    def obey(self, key: str) -> None:
         keys, running = self._keys, self._session.next_trial() is not None
         if key == keys.pause:
             self.note = "Paused."
@@ -51,7 +65,8 @@ class Commands:
         elif key == keys.undo:
             self._undo()
         elif key == keys.void:
-            self._void(in_trial)
+            undo = describe_key(keys.undo)
+            self.note = f"No trial is open to void. To take back the last answer, press {undo}."
         elif key == keys.skip and running:
             self._skip()
         elif key == keys.stop:
@@ -59,11 +74,11 @@ class Commands:
 
     def show_panel(self, timeout_s: float = math.inf) -> None:
         keys = self._keys
-        page = examiner_pages.panel(self._pages.blank("panel"), self._session)
+        page = panel(self._pages.blank("panel"), self._session)
         actions = {keys.go_on: "Close the panel"}
         if self._session.next_trial():
-            actions |= {keys.skip: "Skip this test", keys.stop: "Stop"}
-        page.key_row(actions, examiner_pages.BUTTONS_Y, 17, clickable=True)
+            actions |= {keys.skip: "Skip", keys.stop: "Stop"}
+        page.key_row(actions, BUTTONS_Y, 17, clickable=True)
         self._presenter.hold(page, (keys.go_on, keys.panel), timeout_s)
 
     def _undo(self) -> None:
@@ -73,20 +88,12 @@ class Commands:
             return
         try:
             self._session.undo()
-            self.note = "The last answer is taken back. That trial comes again."
+            self.note = "The last answer is taken back."
         except BedsideError as error:
             # With no trial there is no count of answers to ask. A failure to save stays fatal.
             if trial:
                 raise
             self.note = str(error)
-
-    def _void(self, in_trial: bool) -> None:
-        undo = (
-            f"If the eyes moved in a trial already answered, press {describe_key(self._keys.undo)}."
-        )
-        if in_trial:
-            self._session.void(FIXATION_BREAK)
-        self.note = f"{'Trial voided' if in_trial else 'No trial is open to void'}. {undo}"
 
     def _ask(self, page: Page, *others: str) -> str:
         """Only the page's own buttons reply, and the keys given."""
@@ -98,18 +105,24 @@ class Commands:
     def _skip(self) -> None:
         keys, trial = self._keys, self._session.next_trial()
         assert trial
-        test = trial.serves.name(self._session.info.lesion_side)
-        title = f"Why skip “{examiner_pages.name_test(self._session, test)}”?"
+        slots = self._session.tests_under_way or [trial.serves]
+        fields = [field for field in FIELDS if any(slot.field == field for slot in slots)]
+        where = "" if len(fields) > 1 else f", {fields[0]} field"
+        title = f"Why skip “{self._session.settings.tasks[trial.task].title}{where}”?"
+        reasons = skip_reasons(fields)
+        labels = {digit: reason.label for digit, reason in reasons.items()}
         chosen: str | None = None
         while True:
             actions = {keys.confirm: "Skip it"} if chosen else {}
             page = self._pages.blank(f"skip {chosen}" if chosen else "skip")
-            examiner_pages.menu(
-                page, title, SKIP_REASONS, chosen, actions | {keys.go_on: "Go back"}
-            )
-            key = self._ask(page, keys.stop, *(f"num_{digit}" for digit in SKIP_REASONS))
+            examiner_pages.menu(page, title, labels, chosen, actions | {keys.go_on: "Go back"})
+            key = self._ask(page, keys.stop, *(f"num_{digit}" for digit in reasons))
             if chosen and key == keys.confirm:
-                self._session.skip(SKIP_REASONS[chosen])
+                label, unseen = reasons[chosen]
+                if unseen:
+                    self._session.skip(CANNOT_SEE, field=unseen)
+                else:
+                    self._session.skip(label, whole_task=len(fields) > 1)
                 self.note = None
                 return
             if key in (keys.go_on, keys.stop):

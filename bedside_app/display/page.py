@@ -4,7 +4,7 @@ Places are in sheet units from the screen's centre, x right and y down. The shee
 1366 by 768 and grows with the screen, so every resolution gets the same layout.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,13 +13,20 @@ from numpy.typing import NDArray
 
 from bedside_app.display import sprites
 from bedside_app.display.keys import describe_key
-from bedside_app.rendering.shaping import PLAIN_TYPE, SHARE_LEFT_OF_X, Align, ShapedLine, Typeface
+from bedside_app.rendering.fitting import fit
+from bedside_app.rendering.shaping import (
+    PLAIN_TYPE,
+    SHARE_LEFT_OF_X,
+    Align,
+    ShapedLine,
+    Typeface,
+)
 from stimuli import Picture
 
 SHEET = (1366, 768)
-LINE_SPACING = 1.35
+LINE_SPACING, PARAGRAPH_GAP = 1.35, 0.5
+SMALLEST_TEXT = 10
 BASELINE = 0.35  # below the middle of a line, as a share of the text's size
-SMALLEST_TEXT = 11
 
 
 class Ink(NamedTuple):
@@ -80,21 +87,13 @@ class Page:
         self.marks.append(Mark(sprite, round(left), round(top), ink))
 
     def width_of(self, text: str, size: float, typeface: Typeface = PLAIN_TYPE) -> float:
-        lines = sprites.lines(text, self.px(size), None, typeface)
+        lines = sprites.lines(text, size * self.unit_px, None, typeface)
         return sum(line.width for line in lines) / self.unit_px
 
     def lines_of(
         self, text: str, size: float, width: float, typeface: Typeface = PLAIN_TYPE
     ) -> tuple[ShapedLine, ...]:
-        return sprites.lines(text, self.px(size), width * self.unit_px, typeface)
-
-    def size_to_fit(
-        self, text: str, size: float, width: float, lines: int = 1, typeface: Typeface = PLAIN_TYPE
-    ) -> float:
-        """`size`, or the largest below it at which the text takes no more than so many lines."""
-        while size > SMALLEST_TEXT and len(self.lines_of(text, size, width, typeface)) > lines:
-            size -= 1
-        return size
+        return sprites.lines(text, size * self.unit_px, width * self.unit_px, typeface)
 
     def text(
         self,
@@ -110,14 +109,66 @@ class Page:
     ) -> float:
         """Wrapped text whose first line is centred on `y`. Returns the next line's `y`."""
         self.words.append(text)
-        for line in self.lines_of(text, size, width, typeface):
+        return self._set(self.lines_of(text, size, width, typeface), x, y, ink, align)
+
+    def fitted_text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        ink: Ink = PLAIN,
+        *,
+        width: float,
+        lines: int = 1,
+        typeface: Typeface = PLAIN_TYPE,
+    ) -> None:
+        """Centred on a place as a whole, and made smaller if it would take more lines."""
+        self.words.append(text)
+        fitted = fit(text, size * self.unit_px, width * self.unit_px, lines, typeface)
+        below_first = sum(line.size for line in fitted[1:]) * LINE_SPACING / self.unit_px
+        self._set(fitted, x, y - below_first / 2, ink, "centre")
+
+    def paragraphs(
+        self,
+        texts: Sequence[str],
+        x: float,
+        top: float,
+        size: float,
+        ink: Ink = PLAIN,
+        *,
+        width: float,
+        height: float,
+        typeface: Typeface = PLAIN_TYPE,
+        halfway_down: bool = False,
+    ) -> float:
+        """In a box whose left is `x`, made smaller until they fit it. Returns their bottom."""
+
+        def depth(size: float) -> float:
+            count = sum(len(self.lines_of(text, size, width, typeface)) for text in texts)
+            return size * (count * LINE_SPACING + (len(texts) - 1) * PARAGRAPH_GAP)
+
+        while size > SMALLEST_TEXT and depth(size) > height:
+            size -= 1
+        top += halfway_down * (height - depth(size)) / 2
+        align: Align = "right" if typeface.right_to_left else "left"
+        start, y = x + SHARE_LEFT_OF_X[align] * width, top + size * LINE_SPACING / 2
+        for text in texts:
+            y = self.text(text, start, y, size, ink, align=align, width=width, typeface=typeface)
+            y += size * PARAGRAPH_GAP
+        return top + max(0, depth(size))
+
+    def _set(
+        self, lines: Iterable[ShapedLine], x: float, y: float, ink: Ink, align: Align
+    ) -> float:
+        for line in lines:
             sprite, left_px, top_px = sprites.lettering(line)
             start_px = self.size_px[0] / 2 + x * self.unit_px - SHARE_LEFT_OF_X[align] * line.width
-            baseline_px = self.size_px[1] / 2 + (y + BASELINE * size) * self.unit_px
+            baseline_px = self.size_px[1] / 2 + y * self.unit_px + BASELINE * line.size
             self.marks.append(
                 Mark(sprite, round(start_px) + left_px, round(baseline_px) + top_px, ink)
             )
-            y += size * LINE_SPACING
+            y += line.size * LINE_SPACING / self.unit_px
         return y
 
     def box(
@@ -147,8 +198,11 @@ class Page:
         ink: Ink,
         arcs: tuple[tuple[float, float], ...] = ((0, 1),),
     ) -> None:
-        """On the midline."""
-        self.place(sprites.ring(self.px(radius), self.px(width), arcs), 0, y, ink)
+        """On the midline. Each of `arcs` runs between two shares of a turn from the top."""
+        x_px, y_px = self.size_px[0] // 2, round(self.size_px[1] / 2 + y * self.unit_px)
+        for start, end in arcs:
+            sprite, left_px, top_px = sprites.arc(self.px(radius), self.px(width), start, end)
+            self.marks.append(Mark(sprite, x_px + left_px, y_px + top_px, ink))
 
     def line(self, ends_px: NDArray[np.float64], width_px: float) -> None:
         """A line between two points given as dots are."""

@@ -1,37 +1,53 @@
-"""The pages that the patient sees. None of them is told a trial's right answer before feedback."""
+"""The pages that the patient sees. None is told a trial's side, or its answer before feedback."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from bedside_app.display import sprites
-from bedside_app.display.page import ACCENT, CAUTION, FULL, PLAIN, SOFT, WASH, Ink, Page
+from bedside_app.display.answer_tiles import DIM, AnswerTiles
+from bedside_app.display.page import (
+    ACCENT,
+    CAUTION,
+    FAINT,
+    FULL,
+    PLAIN,
+    SOFT,
+    Ink,
+    Page,
+)
 from bedside_app.display.showing import Projection
 from bedside_app.domain.calibration import Calibration
+from bedside_app.domain.languages import Language
 from bedside_app.domain.names import ResponseMode
 from bedside_app.domain.settings import Settings
-from stimuli import picture
+from bedside_app.rendering.shaping import Typeface
+from stimuli import Movie
 
-EXAMPLE_Y, EXAMPLE_RADIUS = -32, 145
-# Dim, because they come and go with every trial.
-CHOICE = FULL._replace(strength=0.5)
+# Short lines keep a sentence near the midline, where a patient with neglect reads all of it.
+LINE_WIDTH, BETWEEN_TILES = 900, 230
+INSTRUCTION_Y, INSTRUCTION_SIZE = -312, 27
 
 
 @dataclass(frozen=True, kw_only=True)
 class PatientPages:
-    """`banner` stays on every page of a session that is not a patient's."""
+    """`language` has the config's words in it. `banner` marks a session that is not a patient's."""
 
     settings: Settings
+    language: Language
     calibration: Calibration
     mode: ResponseMode
     banner: str | None
 
+    @property
+    def typeface(self) -> Typeface:
+        return Typeface.of(self.language)
+
     def blank(self, name: str, size_px: tuple[int, int] | None = None) -> Page:
         page = Page(name, size_px or (self.calibration.width_px, self.calibration.height_px))
         if self.banner:
-            page.text(self.banner, 0, 18 - page.bottom, 14, CAUTION)
+            page.text(self.banner, 0, 14 - page.bottom, 13, CAUTION)
         return page
 
     def fixation(self, name: str) -> Page:
@@ -39,89 +55,81 @@ class PatientPages:
         # Even lengths centre exactly on a screen with an even number of pixels.
         half_px = self.settings.display.fixation_deg * self.calibration.px_per_deg / 2
         length_px, width_px = 2 * max(2, round(half_px)), 2 * max(1, round(half_px / 7))
-        for size_px in ((length_px, width_px), (width_px, length_px)):
-            page.place(sprites.box(*size_px, 0, 0), 0, 0, FULL)
+        page.place(sprites.cross(length_px, width_px), 0, 0, FULL)
         return page
 
-    def answer(self, name: str, task: str, lit: str | None = None) -> Page:
-        """The cross, with a picture to touch for each choice."""
+    def cross_reminder(self, ring_radius: float, lead_in: str = "", note: str = "") -> Page:
+        """The cross in a ring, with the words for it. `note` is for the examiner."""
+        page = self.fixation("cross")
+        if note:
+            page.text(note, 0, page.bottom - 32, 16, CAUTION)
+        page.ring(0, ring_radius, 4, ACCENT)
+        if lead_in:
+            self._say(page, lead_in, -140, 30)
+        self._say(page, self.language.screen.fixate, 140, 30)
+        return page
+
+    def answer(
+        self, name: str, task: str, chosen: str | None = None, *, too_soon: bool = False
+    ) -> Page:
+        """The cross among the answers. `chosen` is shown as taken, and not as right or wrong."""
         page = self.fixation(name)
         page.pointer = self.mode == "touch"
-        self._choices(page, task, lit)
+        self._tiles(task).draw(page, DIM, {chosen: FULL} if chosen else {})
+        if too_soon:
+            self._say(page, self.language.screen.too_soon, -66, 24, CAUTION, width=BETWEEN_TILES)
         return page
 
-    def feedback(self, task: str, right_answer: str, *, correct: bool) -> Page:
+    def feedback(self, task: str, right_answer: str, given: str | None) -> Page:
+        """A tick on the right answer, and a cross on a wrong one that was given."""
+        correct, words, tiles = given == right_answer, self.language.screen, self._tiles(task)
         page = self.blank("correct" if correct else "wrong")
-        self._choices(page, task, right_answer)
-        words = self.settings.words
-        said = f"✓ {words.correct}" if correct else f"✗ {words.wrong}"
-        page.text(said, 0, 0, 30, ACCENT if correct else CAUTION)
+        tiles.draw(page, DIM, {given: CAUTION, right_answer: ACCENT})
+        tiles.mark(page, right_answer, "✓", ACCENT)
+        if given and not correct:
+            tiles.mark(page, given, "✗", CAUTION)
+        # "I saw nothing" may well be true, so it is never called wrong.
+        if given:
+            said, ink = (words.correct, ACCENT) if correct else (words.wrong, CAUTION)
+            self._say(page, said, 0, 30, ink, width=BETWEEN_TILES)
         return page
-
-    def _choices(self, page: Page, task: str, lit: str | None) -> None:
-        if self.mode == "keys":
-            self._choice_row(page, task, 150, lit, CHOICE)
-        else:
-            self._choice_stack(page, task, lit)
-
-    def _choice_row(self, page: Page, task: str, y: float, lit: str | None, ink: Ink) -> None:
-        """Side by side like the keys, and close to the midline."""
-        choices = self.settings.tasks[task].choices
-        pitch = max(104, *(page.width_of(choice.label, 19) + 24 for choice in choices.values()))
-        for column, (answer, choice) in enumerate(choices.items()):
-            x = (column - (len(choices) - 1) / 2) * pitch
-            colour = ACCENT if answer == lit else ink
-            page.picture(picture(task, answer), x, y, 76, colour)
-            page.text(choice.label, x, y + 56, 19, colour)
-            if self.mode != "touch":
-                page.keycap(choice.key, x, y + 90, 14, colour)
-            page.button(choice.key, x, y + 25, pitch, 150)
-
-    def _choice_stack(self, page: Page, task: str, lit: str | None) -> None:
-        """Large and on the midline, in the order of the printed card, around the cross."""
-        choices = self.settings.tasks[task].choices
-        above = (len(choices) + 1) // 2
-        height = min(250, 312 / above)
-        for row, (answer, choice) in enumerate(choices.items()):
-            y = (row - above + 0.5) * height + (-30 if row < above else 30)
-            colour = ACCENT if answer == lit else CHOICE
-            page.box(0, y, 300, height - 12, WASH, radius=18)
-            page.picture(picture(task, answer), 0, y - 16, height - 66, colour)
-            page.text(choice.label, 0, y + height / 2 - 28, 20, colour)
-            if self.mode == "card":
-                page.keycap(choice.key, 118, y + height / 2 - 32, 14, CHOICE)
-            page.button(choice.key, 0, y, 300, height - 12)
 
     def teaching(self, name: str, task: str, *, control: bool, lit: str) -> Page:
-        """The instruction above the place for an example, and that example's answer below it."""
-        chosen, words = self.settings.tasks[task], self.settings.words
-        page = self.blank(name)
-        instruction = chosen.control_instruction if control else chosen.instruction
-        # A sentence to a line reads best. A long instruction shrinks to stay clear of the example.
-        sentences = re.split(r"(?<=[.?!]) ", instruction)
-        if sum(len(page.lines_of(sentence, 29, 860)) for sentence in sentences) <= 2:
-            y = -316.0
-            for sentence in sentences:
-                y = page.text(sentence, 0, y, 29, width=860)
-        else:
-            page.text(instruction, 0, -326, 22, width=1100)
-        self._choice_row(page, task, 170, lit, SOFT)
+        """The question, above the answers as they will be asked, with the example's answer lit."""
+        page, words = self.blank(name), self.language.tasks[task]
+        instruction = words.control_instruction if control else words.instruction
+        self._say(page, instruction, INSTRUCTION_Y, INSTRUCTION_SIZE)
+        self._tiles(task).draw(page, SOFT, {lit: ACCENT})
         page.buttons.clear()
-        page.text(f"{words.fixate} {words.guess}", 0, 298, 19, PLAIN)
-        page.key_row({self.settings.examiner_keys.go_on: "Go on"}, 346, 16, clickable=True)
+        self._say(page, self.language.screen.guess, 357, 19, width=800, lines=1)
+        page.key_row({self.settings.examiner_keys.go_on: "Go on"}, 344, 16, clickable=True, x=570)
         return page
 
-    def example_projection(self, page: Page) -> Projection:
-        """Scaled to the room between the instruction and the choices."""
-        stimulus = self.settings.stimulus
-        px_per_deg = EXAMPLE_RADIUS * page.unit_px / stimulus.radius_deg
-        centre_px = np.array([0, -EXAMPLE_Y * page.unit_px])
+    def example_projection(self, page: Page, task: str, movie: Movie) -> Projection:
+        """Scaled, with any reference line, to the room that the answers leave."""
+        stimulus, (top, bottom) = self.settings.stimulus, self._tiles(task).free_span
+        below_deg = max(float(np.hypot(*dots.T).max()) for dots in movie.intervals)
+        above_deg = max([below_deg, *(float(line[:, 1].max()) for line in movie.lines)])
+        px_per_deg = (bottom - top) * page.unit_px / (above_deg + below_deg)
+        px_per_deg = min(px_per_deg, self.calibration.px_per_deg)  # never larger than in a trial
+        middle_px = -(top + bottom) / 2 * page.unit_px
+        centre_px = np.array([0, middle_px - (above_deg - below_deg) / 2 * px_per_deg])
         dot_px = stimulus.dot_deg * self.calibration.px_per_deg
         return Projection(lambda xy_deg: centre_px + xy_deg * px_per_deg, dot_px)
 
     def message(self, name: str, text: str) -> Page:
         page = self.blank(name)
-        page.text(text, 0, -20, 38, width=800)
+        self._say(page, text, -20, 38, lines=4)
+        return page
+
+    def rest(self, progress: float) -> Page:
+        """A ring that fills as the session goes on. It has no left end for neglect to hide."""
+        page, words = self.blank("rest"), self.language.screen
+        self._say(page, words.rest, -200, 38)
+        page.ring(-20, 84, 14, FAINT)
+        page.ring(-20, 84, 14, ACCENT, ((0, round(progress, 2)),))
+        page.text(f"{progress:.0%}", 0, -20, 34)
+        self._say(page, words.progress, 108, 22, SOFT)
         return page
 
     def with_examiner_keys(
@@ -135,3 +143,19 @@ class PatientPages:
             y -= 28
         page.key_row(actions, page.bottom - 32, 14)
         return page
+
+    def _tiles(self, task: str) -> AnswerTiles:
+        return AnswerTiles(self.settings, self.language, task, self.mode)
+
+    def _say(
+        self,
+        page: Page,
+        text: str,
+        y: float,
+        size: float,
+        ink: Ink = PLAIN,
+        *,
+        width: float = LINE_WIDTH,
+        lines: int = 2,
+    ) -> None:
+        page.fitted_text(text, 0, y, size, ink, width=width, lines=lines, typeface=self.typeface)

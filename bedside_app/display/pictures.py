@@ -1,65 +1,26 @@
-"""The printable response cards, and the picture of all the tasks."""
+"""The picture of all the tasks."""
 
 import io
-import textwrap
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 from numpy.typing import NDArray
 
-from bedside_app.display.keys import describe_key
 from bedside_app.domain import movies
-from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.settings import Settings, TaskSettings
+from bedside_app.domain.languages import load_language
+from bedside_app.domain.settings import Settings, with_config_words
 from stimuli import Picture, picture
 
-PAPER_INCHES = {"a4": (8.27, 11.69), "letter": (8.5, 11.0)}
 # Labels come from the user's config, where a dollar sign is not mathematics.
-PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False, "pdf.fonttype": 42}
-NIGHT, SIGNAL, NOISE, INK, FAINT = "#1a1a1a", "#8fd3ff", "#8a8a8a", "#f0f0f0", "#555555"
+PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}
+NIGHT, SIGNAL, NOISE, INK = "#1a1a1a", "#8fd3ff", "#8a8a8a", "#f0f0f0"
 AGAINST = "#ffc078"
-KEYCAP = {"boxstyle": "round", "facecolor": "none", "edgecolor": FAINT}
 ARROWS = 190
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
-
-
-def response_cards(settings: Settings, paper: str = "a4") -> bytes:
-    """A PDF with a page for each task. The pictures are stacked on the midline, for neglect."""
-    if paper.lower() not in PAPER_INCHES:
-        raise BedsideError(f"The paper must be {' or '.join(PAPER_INCHES)}, not {paper!r}.")
-    content = io.BytesIO()
-    with rc_context(PLAIN_TEXT), PdfPages(content, metadata={"Title": "Response cards"}) as pdf:
-        for name, task in settings.tasks.items():
-            pdf.savefig(_card(name, task, PAPER_INCHES[paper.lower()]))
-    return content.getvalue()
-
-
-def _card(name: str, task: TaskSettings, size_inches: tuple[float, float]) -> Figure:
-    figure = Figure(figsize=size_inches)
-    figure.text(0.5, 0.955, task.title, ha="center", size=12, color=FAINT)
-    question = textwrap.fill(task.instruction, 52)
-    figure.text(0.5, 0.94, question, ha="center", va="top", size=17)
-    height = 0.82 / len(task.choices)
-    for row, (answer, choice) in enumerate(task.choices.items()):
-        bottom = 0.86 - (row + 1) * height
-        axes = figure.add_axes((0.1, bottom + 0.052, 0.8, height - 0.062))
-        _draw_picture(axes, picture(name, answer), ink="black", paper="white")
-        figure.text(0.5, bottom + 0.02, choice.label, ha="center", size=22, weight="bold")
-        figure.text(0.86, bottom + 0.065, "Examiner presses", ha="center", size=10, color=FAINT)
-        key = describe_key(choice.key)
-        figure.text(0.86, bottom + 0.026, key, ha="center", size=20, color=FAINT, bbox=KEYCAP)
-        figure.add_artist(_rule(bottom + height))
-    return figure
-
-
-def _rule(y: float) -> Line2D:
-    return Line2D([0.07, 0.93], [y, y], color="#cccccc", linewidth=0.8)
 
 
 def _draw_picture(axes: Axes, drawing: Picture, *, ink: str, paper: str) -> None:
@@ -72,7 +33,7 @@ def _draw_picture(axes: Axes, drawing: Picture, *, ink: str, paper: str) -> None
 
 def task_overview(settings: Settings) -> bytes:
     """A PNG of real steps of each task's dots, above the pictures of its choices."""
-    content = io.BytesIO()
+    content, english = io.BytesIO(), with_config_words(load_language(), settings)
     with rc_context(PLAIN_TEXT):
         figure = Figure(figsize=(2.2 * len(settings.tasks), 3.5), facecolor=NIGHT)
         panels = figure.subfigures(1, len(settings.tasks), squeeze=False, facecolor=NIGHT)[0]
@@ -80,12 +41,12 @@ def task_overview(settings: Settings) -> bytes:
             panel.text(0.5, 0.92, task.title, ha="center", size=13, color=INK)
             _draw_step(panel.add_axes((0.03, 0.22, 0.94, 0.68)), name, settings)
             width = min(0.42, 0.92 / len(task.choices))
-            for column, (answer, choice) in enumerate(task.choices.items()):
+            for column, (answer, label) in enumerate(english.tasks[name].labels.items()):
                 x = 0.5 + (column - (len(task.choices) - 1) / 2) * width
                 colour = NOISE if column else INK
                 axes = panel.add_axes((x - 0.1, 0.09, 0.2, 0.12))
                 _draw_picture(axes, picture(name, answer), ink=colour, paper=NIGHT)
-                panel.text(x, 0.04, choice.label, ha="center", size=9, color=colour)
+                panel.text(x, 0.04, label, ha="center", size=9, color=colour)
         figure.savefig(content, format="png", dpi=130)
     return content.getvalue()
 

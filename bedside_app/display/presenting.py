@@ -4,20 +4,30 @@ import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import count, cycle
+from typing import NamedTuple
 
 from bedside_app.display.keys import Press
-from bedside_app.display.pacing import no_garbage_collection
+from bedside_app.display.pacing import no_garbage_collection, timeline
 from bedside_app.display.page import Page
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.showing import Projection, show_movie
 from bedside_app.display.window import Window
 from bedside_app.domain import movies
-from bedside_app.domain.names import ResponseMode
+from bedside_app.domain.names import FIELDS, ResponseMode
 from bedside_app.domain.settings import Settings
 from bedside_app.session import Trial
 from stimuli import Movie
 
 BETWEEN_EXAMPLES_S = 0.8
+# Nobody reacts faster, so an examiner's key this soon after the dots begin is about the last trial.
+REACTION_S = 0.3
+# A key counts once this share of the last interval has been shown. An earlier one may be a second
+# press for the last trial, and cannot rest on much of this one.
+SEEN_ENOUGH = 0.5
+ACKNOWLEDGE_S = 0.3
+# The ring's radius at each step as it closes on the cross.
+CLOSING_RING = (104, 96, 87, 78, 69, 60, 52, 45, 39, 34, 31, 28, 27)
+_TOUCH = ""  # the name of a touch that hits no button
 
 
 class Command(Exception):
@@ -25,13 +35,24 @@ class Command(Exception):
 
     def __init__(self, key: str) -> None:
         self.key = key
+        self.as_dots_began = False
 
 
-@dataclass(frozen=True)
-class Answer:
-    choice: str
+class Answer(NamedTuple):
+    """A `choice` of None is "I saw nothing"."""
+
+    choice: str | None
     response_s: float | None = None
     mode: ResponseMode | None = None
+
+
+@dataclass
+class Showing:
+    """What happened while a trial's dots were on the screen."""
+
+    on_time: bool = True
+    early_answer: Press | None = None
+    too_soon: bool = False
 
 
 def movie_of(trial: Trial, settings: Settings) -> Movie:
@@ -75,32 +96,69 @@ class Presenter:
         meanwhile()
         self.wait(timeout_s=until_s - self._window.now())
 
-    def show_dots(self, trial: Trial, movie: Movie, *, strict: bool) -> bool:
-        """False if a step missed its time and timing is `strict`. The movie then ends there."""
+    def show_dots(self, trial: Trial, movie: Movie, *, strict: bool) -> Showing:
+        """An answer never cuts the dots short. A late step does, if timing is `strict`."""
         page, projection = self._stage(f"dots {trial.index}", trial, movie)
+        answers = self._answers_by_key(trial.task)
+        wanted = {*answers, _TOUCH} if self._pages.mode == "touch" else answers.keys()
+        due_s = [time_s for time_s, _ in timeline(movie)]
+        counts_from_s = due_s[-1] - (1 - SEEN_ENOUGH) * len(movie.intervals[-1]) * movie.step_s
+        showing = Showing()
+        self._heed_commands()
         with no_garbage_collection():
-            for late_s in show_movie(self._window, page, movie, projection):
-                self._heed_commands()
+            steps = show_movie(self._window, page, movie, projection)
+            for time_s, late_s in zip(due_s, steps, strict=True):
+                try:
+                    while press := self.wait(wanted, 0):
+                        if time_s > counts_from_s and answers.get(press.key):
+                            showing.early_answer = press
+                        else:
+                            showing.too_soon = True
+                except Command as command:
+                    command.as_dots_began = time_s < REACTION_S
+                    raise
                 if strict and late_s > self._settings.display.max_late_s:
-                    return False
-        return True
+                    return Showing(on_time=False)
+        return showing
 
     def _stage(self, name: str, trial: Trial, movie: Movie) -> tuple[Page, Projection]:
-        page = self._pages.fixation(name)
-        projection = Projection.true(self._pages.calibration, trial.field, self._settings)
-        projection.add_lines(page, movie)
-        return page, projection
+        page, calibration = self._pages.fixation(name), self._pages.calibration
+        # A reference line on one side alone would tell the patient where the dots will come.
+        for place in FIELDS if trial.field in FIELDS else (trial.field,):
+            Projection.true(calibration, place, self._settings).add_lines(page, movie)
+        return page, Projection.true(calibration, trial.field, self._settings)
 
-    def take_answer(self, trial: Trial) -> Answer:
+    def take_answer(self, trial: Trial, showing: Showing) -> Answer:
         """Waits for as long as it takes. The time runs from the end of the dots."""
-        start_s = self._window.now()
-        choices = self._settings.tasks[trial.task].choices
-        by_key = {choice.key: answer for answer, choice in choices.items()}
-        press = self.hold(self._pages.answer(f"answer {trial.index}", trial.task), by_key)
+        start_s, answers = self._window.now(), self._answers_by_key(trial.task)
+        if press := showing.early_answer:
+            taken = self._pages.answer(f"answered {trial.index}", trial.task, answers[press.key])
+            self.hold(taken, (), ACKNOWLEDGE_S)
+            response_s = 0.0
+        else:
+            name = f"answer {trial.index}"
+            # Not `put_up`: a key pressed since the dots ended is an answer to them.
+            self._window.show(self._pages.answer(name, trial.task, too_soon=showing.too_soon))
+            press = self.wait(answers)
+            response_s = self._window.now() - start_s
         assert press
         by_hand: ResponseMode = "card" if self._pages.mode == "card" else "keys"
-        mode: ResponseMode = "touch" if press.at_px else by_hand
-        return Answer(by_key[press.key], self._window.now() - start_s, mode)
+        return Answer(answers[press.key], response_s, "touch" if press.at_px else by_hand)
+
+    def _answers_by_key(self, task: str) -> dict[str, str | None]:
+        choices = self._settings.tasks[task].choices
+        by_key: dict[str, str | None] = {choice.key: answer for answer, choice in choices.items()}
+        return by_key | {self._settings.saw_nothing_key: None}
+
+    def draw_eye_to_cross(self, stay_s: float, *, lead_in: str = "", note: str = "") -> None:
+        """A ring closes on the cross, which needs no words, and stays there for `stay_s`."""
+        go_on = (self._settings.examiner_keys.go_on,)
+        step_s = self._settings.display.feedback_s / len(CLOSING_RING)
+        for radius in CLOSING_RING:
+            self._window.show(self._pages.cross_reminder(radius, lead_in, note))
+            if self.wait(go_on, step_s):
+                return
+        self.wait(go_on, stay_s)
 
     def teach(self, name: str, task: str, *, control: bool, examples: int | None = None) -> None:
         """Show each choice's example in turn, until the `go_on` key or for so many examples."""
@@ -113,7 +171,7 @@ class Presenter:
             else:
                 movie = movies.moving(self._settings, task, chosen.easiest, answer, seed)
             page = self._pages.teaching(name, task, control=control, lit=answer)
-            projection = self._pages.example_projection(page)
+            projection = self._pages.example_projection(page, task, movie)
             projection.add_lines(page, movie)
             self._window.show(page)
             if self.wait(go_on, BETWEEN_EXAMPLES_S / 2):

@@ -8,17 +8,22 @@ from bedside_app.display import examiner_pages
 from bedside_app.display.commands import Commands, offer_key
 from bedside_app.display.keys import Interrupted
 from bedside_app.display.page import Page
+from bedside_app.display.panel import BUTTONS_Y, panel
 from bedside_app.display.patient_pages import PatientPages
-from bedside_app.display.presenting import Answer, Command, Presenter, movie_of
+from bedside_app.display.presenting import Answer, Command, Presenter, Showing, movie_of
 from bedside_app.display.window import Window
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import INTERRUPTED, TIMING_FAILURE, Slot
+from bedside_app.domain.names import FIXATION_BREAK, INTERRUPTED, TIMING_FAILURE, Slot
+from bedside_app.rendering.fonts import require_font
 from bedside_app.session import Rest, Session, Teaching, Trial
 
 # How long a message stays, as a multiple of `feedback_s`.
 MESSAGE_FEEDBACKS = 2
+CROSS_FEEDBACKS = 3
 DEMO_PANEL_FEEDBACKS = 4
+# For so long after an answer, the key for a fixation break is about that answer's trial.
+LATE_VOID_S = 5
 # Of each test, the demo shows so many trials of each kind, and answers the rest unseen.
 DEMO_TRIALS = {"control": 1, "practice": 1, "test": 2}
 WHY_ENDED = {
@@ -51,10 +56,12 @@ def run_session(
         raise BedsideError(misfit)
     pages = PatientPages(
         settings=session.settings,
+        language=session.info.wording(),
         calibration=calibration,
         mode=session.response_mode,
         banner=_banner(session, calibration, responder is not None, abridged),
     )
+    require_font(pages.language)
     try:
         if responder:
             _Demo(window, session, pages, responder, abridged).run()
@@ -94,20 +101,37 @@ class _Run:
         self._practised: set[str] = set()
         self._begun = self._over = False
         self._open: Trial | None = None  # on the screen, and not yet answered
+        self._answered_s = -math.inf  # when the last trial shown was answered
+        self._at_side = False  # the patient has been told that the dots now come at the side
         self._timing_failures = 0
 
     def run(self) -> None:
         _ = self.window.refresh  # Measured now, while the screen is still blank.
-        key = None
+        command = None
         while not (self._over or self.commands.stopped):
             try:
-                if key:
-                    self.commands.obey(key, in_trial=self._is_open())
+                if command:
+                    self._obey(command)
                 else:
                     self._step()
-                key = None
-            except Command as command:
-                key = command.key
+                command = None
+            except Command as given:
+                command = given
+
+    def _obey(self, command: Command) -> None:
+        just_answered = self.window.now() - self._answered_s < LATE_VOID_S
+        self._answered_s = -math.inf
+        if command.key != self.keys.void or not (just_answered or self._is_open()):
+            self.commands.obey(command.key)
+            return
+        if just_answered and (command.as_dots_began or not self._is_open()):
+            self.session.void_last_answer()
+            note = "The trial just answered is voided."
+        else:
+            self.session.void(FIXATION_BREAK)
+            note = "This trial is voided."
+        self._open = None
+        self.presenter.draw_eye_to_cross(self.settings.display.feedback_s, note=note)
 
     def _is_open(self) -> bool:
         return self._open is not None and self._open == self.session.next_trial()
@@ -123,31 +147,35 @@ class _Run:
         elif trial is None:
             self._end()
         elif not self._begun:
-            page = self.pages.blank("start")
-            self._wait_for_examiner(
-                examiner_pages.start(page, self.session, self.pages.calibration), [], self.wait_s
-            )
+            self._wait_for_examiner(examiner_pages.start(self.pages, self.session), [], self.wait_s)
             self._begun = True
         elif isinstance(step, Rest):
-            self.rest()
+            self.rest(step.progress)
             self.session.acknowledge()
         elif isinstance(step, Teaching):
             self._teach(step)
             self.session.acknowledge()
         elif trial.feedback and trial.task not in self._practised:
-            page = self.pages.message("practice", self.settings.words.practice)
+            page = self.pages.message("practice", self.pages.language.screen.practice)
             self.presenter.hold(page, (), MESSAGE_FEEDBACKS * self.settings.display.feedback_s)
             self._practised.add(trial.task)
+        elif trial.field != "centre" and not self._at_side:
+            self.presenter.draw_eye_to_cross(
+                CROSS_FEEDBACKS * self.settings.display.feedback_s,
+                lead_in=self.pages.language.screen.practice_at_side,
+            )
+            self._at_side = True
         else:
+            self._at_side = trial.field != "centre"
             self.give(trial)
 
     def _update_second_screen(self) -> None:
-        def panel(size_px: tuple[int, int]) -> Page:
+        def live_panel(size_px: tuple[int, int]) -> Page:
             page = self.pages.blank("live panel", size_px)
-            page.key_row(self.legend, examiner_pages.BUTTONS_Y, 15)
-            return examiner_pages.panel(page, self.session)
+            page.key_row(self.legend, BUTTONS_Y, 15)
+            return panel(page, self.session)
 
-        self.window.show_examiner(panel)
+        self.window.show_examiner(live_panel)
 
     def _wait_for_examiner(self, page: Page, notes: list[str], wait_s: float) -> None:
         self.pages.with_examiner_keys(page, self.legend, notes)
@@ -155,11 +183,9 @@ class _Run:
         self._update_second_screen()
         self.presenter.wait((self.keys.go_on,), wait_s)
 
-    def rest(self) -> None:
+    def rest(self, progress: float) -> None:
         notes = examiner_pages.advice(self.session.outlook(), self.settings)
-        self._wait_for_examiner(
-            self.pages.message("rest", self.settings.words.rest), notes, self.wait_s
-        )
+        self._wait_for_examiner(self.pages.rest(progress), notes, self.wait_s)
 
     def _teach(self, teaching: Teaching) -> None:
         task = teaching.task
@@ -179,25 +205,29 @@ class _Run:
         # The second screen is drawn here, where a delay can only lengthen the fixation.
         self.presenter.fixate(trial, movie, meanwhile=self._update_second_screen)
         self._open = trial
-        if not self.presenter.show_dots(trial, movie, strict=self.strict_timing):
+        showing = self.presenter.show_dots(trial, movie, strict=self.strict_timing)
+        if not showing.on_time:
             self._fail_timing()
             return
         self._timing_failures = 0
-        answer = self.take_answer(trial)
-        self.session.answer(answer.choice, response_s=answer.response_s, mode=answer.mode)
-        self._open = None
+        choice, response_s, mode = self.take_answer(trial, showing)
+        if choice is None:
+            self.session.saw_nothing(response_s, mode=mode)
+        else:
+            self.session.answer(choice, response_s, mode=mode)
+        self._open, self._answered_s = None, self.window.now()
         if trial.feedback:
-            correct = answer.choice == trial.correct_choice
-            page = self.pages.feedback(trial.task, trial.correct_choice, correct=correct)
+            page = self.pages.feedback(trial.task, trial.correct_choice, choice)
             # A wrong answer leaves time to look at the right one.
-            feedbacks = 1 if correct else MESSAGE_FEEDBACKS
+            feedbacks = 1 if choice == trial.correct_choice else MESSAGE_FEEDBACKS
             self.presenter.hold(page, (), feedbacks * self.settings.display.feedback_s)
 
-    def take_answer(self, trial: Trial) -> Answer:
-        return self.presenter.take_answer(trial)
+    def take_answer(self, trial: Trial, showing: Showing) -> Answer:
+        return self.presenter.take_answer(trial, showing)
 
     def _fail_timing(self) -> None:
         self.session.void(TIMING_FAILURE)
+        self._open, self._answered_s = None, -math.inf
         self._timing_failures += 1
         if self._timing_failures >= self.settings.display.max_timing_failures:
             raise BedsideError(
@@ -211,8 +241,11 @@ class _Run:
         actions = {keys.go_on: "Finish", keys.panel: "Panel", keys.undo: "Undo answer"}
         if outlook.can_go_on:
             actions[offer] = f"Go on testing ({examiner_pages.what_is_left(outlook).lower()})"
-        why = WHY_ENDED.get(self.session.result().ending or "")
-        page = self.pages.message("done", self.settings.words.done)
+        result = self.session.result()
+        why = WHY_ENDED.get(result.ending or "")
+        if result.ending == "settled" and result.conclusion.code == "undecided":
+            why = "The fields are still undecided. Going on may decide them."
+        page = self.pages.message("done", self.pages.language.screen.done)
         self.presenter.put_up(self.pages.with_examiner_keys(page, actions, [why] if why else []))
         self._update_second_screen()
         wanted = {keys.go_on, keys.stop} | actions.keys() & {offer}
@@ -242,7 +275,7 @@ class _Demo(_Run):
         self._shown: Counter[tuple[Slot, str]] = Counter()
         self.wait_s = DEMO_PANEL_FEEDBACKS * self.settings.display.feedback_s
 
-    def rest(self) -> None:
+    def rest(self, progress: float) -> None:
         self.commands.show_panel(self.wait_s)
 
     def give(self, trial: Trial) -> None:
@@ -253,10 +286,10 @@ class _Demo(_Run):
         else:
             super().give(trial)
         if self.session.next_trial() is None:
-            self.rest()
+            self.rest(1)
 
-    def take_answer(self, trial: Trial) -> Answer:
+    def take_answer(self, trial: Trial, showing: Showing) -> Answer:
         choice = self._responder(trial)
-        page = self.pages.answer(f"answer {trial.index}", trial.task, lit=choice)
+        page = self.pages.answer(f"answer {trial.index}", trial.task, choice)
         self.presenter.hold(page, (), self.settings.display.feedback_s / 2)
         return Answer(choice)

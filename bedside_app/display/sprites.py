@@ -23,7 +23,7 @@ class Sprite:
 
 @lru_cache(maxsize=CACHED)
 def lines(
-    text: str, size_px: int, width_px: float | None, typeface: Typeface
+    text: str, size_px: float, width_px: float | None, typeface: Typeface
 ) -> tuple[ShapedLine, ...]:
     return shape(text, size_px, width=width_px, typeface=typeface)
 
@@ -62,6 +62,12 @@ def drawing(picture: Picture, size_px: int) -> Sprite:
     return Sprite(image.reduce(SUPERSAMPLING))
 
 
+@lru_cache(maxsize=2)
+def cross(length_px: int, width_px: int) -> Sprite:
+    on_bar = np.abs(np.arange(length_px) - (length_px - 1) / 2) < width_px / 2
+    return Sprite(Image.fromarray(255 * np.logical_or.outer(on_bar, on_bar).astype(np.uint8)))
+
+
 @lru_cache(maxsize=8)
 def stroke(across_px: int, down_px: int, width_px: int) -> Sprite:
     """A line through the middle of its sprite."""
@@ -73,13 +79,16 @@ def stroke(across_px: int, down_px: int, width_px: int) -> Sprite:
 
 
 @lru_cache(maxsize=32)
-def ring(
-    radius_px: int, width_px: int, arcs: tuple[tuple[float, float], ...] = ((0, 1),)
-) -> Sprite:
-    """Parts of a circle, each from one share of a turn to another, clockwise from the top."""
-    axis = np.arange(2 * (radius_px + width_px), dtype=np.float32) - (radius_px + width_px - 0.5)
+def arc(radius_px: int, width_px: int, start: float, end: float) -> tuple[Sprite, int, int]:
+    """From one share of a turn to another, clockwise from the top.
+
+    It comes with its left and top from the circle's centre.
+    """
+    reach_px = radius_px + width_px
+    axis = np.arange(-reach_px, reach_px, dtype=np.float32) + 0.5
     x, y = axis[None, :], axis[:, None]
     band = np.clip(width_px / 2 + 0.5 - np.abs(np.hypot(x, y) - radius_px), 0, 1)
     turn = np.arctan2(x, -y) / (2 * np.pi) % 1
-    inside = np.logical_or.reduce([(start <= turn) & (turn <= end) for start, end in arcs])
-    return Sprite(Image.fromarray((255 * band * inside).astype(np.uint8)))
+    image = Image.fromarray((255 * band * ((start <= turn) & (turn <= end))).astype(np.uint8))
+    inked = image.getbbox() or (0, 0, 1, 1)
+    return Sprite(image.crop(inked)), inked[0] - reach_px, inked[1] - reach_px

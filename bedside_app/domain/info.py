@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bedside_app.domain.languages import ENGLISH, Language, stored_language
 from bedside_app.domain.names import MAX_NAME_CHARACTERS, LesionSide, ResponseMode
-from bedside_app.domain.settings import Protocol, Settings
+from bedside_app.domain.settings import Protocol, Settings, with_config_words
 from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
 
@@ -53,8 +54,17 @@ class SessionInfo(BaseModel):
     settings: Settings
     model: LesionModel
     norms: Norms | None = None
-    language: str = "en"
+    language: str = ENGLISH
+    language_words: dict[str, Any] | None = None  # a copy of them, if from the clinic's own file
     software: str
+
+    def filed_language(self) -> Language:
+        """The patient's language as its file had it, whether or not that file still exists."""
+        return stored_language(self.language, self.language_words)
+
+    def wording(self) -> Language:
+        """What this patient reads and hears: their language, with any words from the config."""
+        return with_config_words(self.filed_language(), self.settings)
 
     @property
     def levers(self) -> Protocol:

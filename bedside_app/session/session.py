@@ -16,6 +16,7 @@ from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import Event
 from bedside_app.domain.info import MAX_TEXT_CHARACTERS, Details, SessionInfo
+from bedside_app.domain.languages import ENGLISH, Language
 from bedside_app.domain.names import (
     FIELDS,
     FIXATION_BREAK,
@@ -33,6 +34,7 @@ from bedside_app.records.journal import Journal
 from bedside_app.scoring.norms import norms_in_use, norms_mismatch
 from bedside_app.scoring.prediction import load_model, stimulus_mismatch
 from bedside_app.scoring.scores import score_session
+from bedside_app.session.language import language_fields
 from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
 
@@ -72,12 +74,12 @@ class Session:
         details: Details | Mapping[str, Any] | None = None,
         calibration: Mapping[str, Any] | None = None,
         tasks: Iterable[str] | None = None,
-        language: str = "en",
+        language: str | Path | Language = ENGLISH,
         norms: Path | str | Norms | None = None,
     ) -> Self:
         """`data_dir=None` keeps nothing, and `model=None` is the reference model.
 
-        `norms=None` takes any that the model holds.
+        `norms=None` takes any that the model holds. `language` is a code or a file.
         """
         settings = config if isinstance(config, Settings) else load_settings(config)
         settings.protocol(protocol)
@@ -99,7 +101,7 @@ class Session:
                 settings=settings if tasks is None else settings.with_only(tasks),
                 model=model,
                 norms=norms if isinstance(norms, Norms) else norms_in_use(norms, model),
-                language=language,
+                **language_fields(language, data_dir),
                 software=__version__,
             )
         except ValidationError as error:

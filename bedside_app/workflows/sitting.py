@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from bedside_app.domain.info import Details
+from bedside_app.domain.languages import load_language
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
@@ -50,7 +51,7 @@ def start_session(
         model=folder.model(model),
         norms=folder.norms(norms),
         tasks=tasks,
-        language=language,
+        language=load_language(language, folder.languages),
         seed=seed,
         notes=notes,
         simulated=simulated,

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from typing import NamedTuple
 
 from bedside_app.display.keys import Press
 from bedside_app.display.window import Window
@@ -10,6 +11,13 @@ from bedside_app.domain.calibration import Calibration
 WAITING_PAGES = "start|rest|instruction|control instruction|reminder|done"
 STALL = "stall"
 CLOSE = "close"
+
+
+class After(NamedTuple):
+    """An action that comes so long after its page appears."""
+
+    delay_s: float
+    action: object
 
 
 def calibration_for(size_px=(1366, 768)):
@@ -55,7 +63,7 @@ class FakeWindow(Window):
         self.script, self._respond, self.time_s, self._idle_s = list(script), respond, 0.0, 0.0
         self.patient = FakeSurface(size_px, self._shown)
         self.examiner = FakeSurface((1200, 700), self._shown_to_examiner) if second else None
-        self.behind_examiner, self._stalling = [], False
+        self.behind_examiner, self._stalling, self._delayed = [], False, []
         super().__init__(settings, 0, self.patient, self.examiner, [])
 
     def now(self):
@@ -64,6 +72,8 @@ class FakeWindow(Window):
     def sleep(self, duration_s):
         self.time_s += max(0, duration_s)
         self._idle_s += max(0, duration_s)
+        while self._delayed and self._delayed[0][0] <= self.time_s:
+            self._do(self._delayed.pop(0)[1])
         assert self._idle_s < 60, f"Stuck on {self.page.name}, with {self.script} to go"
 
     def pages(self, pattern):
@@ -86,7 +96,9 @@ class FakeWindow(Window):
             self._do(self._respond())
 
     def _do(self, action):
-        if action == CLOSE:
+        if isinstance(action, After):
+            self._delayed.append((self.time_s + action.delay_s, action.action))
+        elif action == CLOSE:
             self.patient.close()
         elif action == STALL:
             self._stalling = True

@@ -2,83 +2,13 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from bedside_app import Session
-from bedside_app.display import run_session
 from bedside_app.display.keys import Press
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import answers
-from bedside_app.records.database import Database
-from bedside_app.records.event_rows import PROGRESS_TYPES, to_row
-from bedside_app.records.record import load_record
-from tests.display.fakes import CLOSE, STALL, FakeWindow, calibration_for, click
-
-STOP = [("rest|done", "escape"), ("stop", "y")]
-SHORT_TESTS = {"staircase": {"max_trials": 16}}
-ALWAYS_REST = {"minutes": {"rest_every_min": 0}}
-
-
-def type_of(event):
-    return to_row(event)[0]
-
-
-class Sitting:
-    """A patient who is right above the assumed normal level, and guesses below it."""
-
-    def __init__(self, folder, *, mode="keys", protocol="paper", **start):
-        self.folder, self.rng = folder, np.random.default_rng(0)
-        details = {"response_mode": mode}
-        self.session = Session.start(
-            "007",
-            "right",
-            data_dir=folder,
-            seed=1,
-            details=details,
-            protocol=protocol,
-            config=ALWAYS_REST | start.pop("config", {}),
-            **start,
-        )
-
-    def choose(self, trial):
-        sees = trial.level > self.session.settings.tasks[trial.task].assumed_normal
-        return trial.correct_choice if sees else self.rng.choice(trial.choices)
-
-    def key(self, _=None):
-        trial = self.session.next_trial()
-        return self.session.settings.tasks[trial.task].choices[self.choose(trial)].key
-
-    def run(self, *script, responder=None, calibration=None, **window):
-        respond = None if responder else self.key
-        self.window = FakeWindow(self.session.settings, script, respond=respond, **window)
-        calibration = calibration or calibration_for(self.window.size_px)
-        run_session(self.window, self.session, calibration, responder=responder)
-        assert not self.window.script
-        return self
-
-    def events(self, *types):
-        """What the patient and the examiner did, as stored."""
-        with Database(self.folder) as database:
-            events = load_record(database, self.session.id).events
-        return [e for e in events if type_of(e) in (types or PROGRESS_TYPES)]
-
-    def names(self, pattern):
-        names = [page.name for page in self.window.pages(pattern)]
-        return [name for name, before in zip(names, [None, *names], strict=False) if name != before]
-
-
-@pytest.fixture
-def sitting(tmp_path):
-    made = []
-
-    def make(**start):
-        made.append(Sitting(tmp_path, **start))
-        return made[-1]
-
-    yield make
-    for each in made:
-        each.session.close()
+from tests.display.fakes import CLOSE, STALL, calibration_for, click
+from tests.display.sittings import SHORT_TESTS, STOP, type_of
 
 
 def test_a_full_battery_teaches_each_task_once_and_rests_between_tests(sitting):
@@ -96,7 +26,9 @@ def test_a_full_battery_teaches_each_task_once_and_rests_between_tests(sitting):
     notes = [" ".join(page.words) for page in sat.window.pages("rest")]
     assert "recommended length" not in notes[0]
     assert "recommended length" in notes[-1] or sat.session.info.model.recommended_length == 12
-    assert all("Undo answer" in note and "%" not in note for note in notes)
+    assert all("Undo answer" in note for note in notes)
+    shares = [int(page.words[1].removesuffix("%")) for page in sat.window.pages("rest")]
+    assert shares == sorted(shares) and 0 < shares[0] < 20 and 60 < shares[-1] < 100
 
 
 def test_early_keys_and_other_keys_never_answer(sitting):
@@ -144,7 +76,6 @@ def test_remapped_keys_answer_and_the_old_ones_do_not(sitting):
 @pytest.mark.parametrize(
     ("keys", "reason"),
     [
-        ([("v",), ("paused", "space")], "fixation break"),
         ([("p",), ("paused", "space")], "interrupted by the examiner"),
         ([("e",), ("panel", "e")], "interrupted by the examiner"),
         ([("escape",), ("stop", "left", "escape", "space")], "interrupted by the examiner"),
@@ -204,6 +135,7 @@ def test_the_panel_shows_the_thresholds_and_the_prediction_with_its_basis(sittin
     assert any(word.startswith(f"{result.tests[0].threshold:.0f}% (") for word in words)
     assert {result.prediction.basis, result.prediction.findings[0].label} <= set(words)
     assert any(word.startswith("11 tests left, about") for word in words)
+    assert words[2:4] == [result.conclusion.headline, "Reliability is good."]
 
 
 def test_the_examiner_can_go_on_after_the_session_ends_itself(sitting):
@@ -287,10 +219,6 @@ def test_every_page_stays_on_the_screen(sitting, size_px, mode):
             width, height = mark.sprite.coverage.size
             assert 0 <= mark.left_px <= size_px[0] - width, page.name
             assert 0 <= mark.top_px <= size_px[1] - height, page.name
-    if mode == "touch":
-        assert {x for page in sat.window.pages("answer.*") for x, *_ in page.buttons.values()} == {
-            0
-        }
 
 
 def test_the_pages_of_a_trial_look_the_same_whatever_its_answer(sitting):

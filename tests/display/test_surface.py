@@ -68,7 +68,8 @@ def steps_of(frames, length_deg):
 def seen(trial, mirror=(1, 1)):
     """The side and the answer, as an observer who has only the pixels would give them."""
     frames = [in_degrees(blobs, mirror) for blobs in trial["frames"]]
-    frames = [frame for frame in frames if len(frame) > 100]
+    # The reference lines stand beyond the apertures, on both sides.
+    frames = [frame[np.abs(frame.imag) < 5.4] for frame in frames if len(frame) > 100]
     side = "left" if np.concatenate(frames).real.max() < -1.9 else "right"
     frames = [frame - (7 if side == "right" else -7) for frame in frames]
     frames = [frame[np.abs(frame) < 5.1] for frame in frames]
@@ -135,13 +136,13 @@ def test_dots_sit_between_pixels_at_their_true_size(film):
     assert np.median(found[nearest, 2:]) == pytest.approx(dot_px + 1, abs=1)
 
 
-def test_the_cross_is_central_and_the_reference_line_stands_above_the_dots(film):
+def test_the_cross_is_central_and_a_reference_line_stands_above_each_aperture(film):
     for trial in moving(film, "direction"):
         blobs = np.array(trial["frames"][0])
         cross = blobs[np.hypot(*(blobs[:, :2] - [WIDTH / 2, HEIGHT / 2]).T).argmin()]
         assert cross[:2] == pytest.approx([WIDTH / 2, HEIGHT / 2], abs=0.01)
-        (line,) = in_degrees(blobs[blobs[:, 3] > 40])
-        assert line == pytest.approx((-7 if scored(trial)[0] == "left" else 7) + 6j, abs=0.03)
+        lines = np.sort(in_degrees(blobs[blobs[:, 3] > 40]))
+        assert lines == pytest.approx([-7 + 6j, 7 + 6j], abs=0.03)
 
 
 def test_control_figures_stand_still_in_their_part_of_their_field(film):

@@ -52,7 +52,7 @@ tasks:
 
 # What the examiner says before the first task. One of keys, touch and card is used.
 spoken:
-  opening: You will see dots for a moment, on either side of a cross. Keep looking at the cross, even when the dots come.
+  opening: You will see dots for a moment, to the left or the right of a cross. Keep looking at the cross, even when the dots come.
   keys: Then press the key that shows what the dots did.
   touch: Then touch the picture that shows what the dots did.
   card: Then point at the picture on this card that shows what the dots did.

@@ -20,11 +20,9 @@ MAX_PROBLEMS = 6
 
 def language_files(folder: Path | None = None) -> dict[str, Path]:
     """Each code's file, English first. One in the clinic's `folder` comes before a shipped one."""
-    files = {ENGLISH: SHIPPED_FOLDER / f"{ENGLISH}.yaml"}
-    for place in filter(None, (SHIPPED_FOLDER, folder)):
-        for path in sorted(place.glob("[!.]*")):
-            if path.suffix.lower() in SUFFIXES:
-                files[_spelt_as_in(files, path.stem)] = path
+    files = dict(_shipped_files())
+    for path in _files_in(folder) if folder else ():
+        files[_spelt_as_in(files, path.stem)] = path
     return files
 
 
@@ -74,6 +72,16 @@ def stored_language(code: str, words: Mapping[str, Any] | None) -> Language:
     if words is None:
         return shipped_language(code)
     return Language.model_validate(merge(_shipped_words(ENGLISH), words))
+
+
+@cache
+def _shipped_files() -> Mapping[str, Path]:
+    paths = sorted(_files_in(SHIPPED_FOLDER), key=lambda path: path.stem != ENGLISH)
+    return {path.stem: path for path in paths}
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in SUFFIXES]
 
 
 def _spelt_as_in(codes: Mapping[str, Path], code: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
 
 MAX_SENTENCE_CHARACTERS = 300
 MAX_LABEL_CHARACTERS = 40
@@ -106,7 +106,7 @@ class Language(_Words):
     format: Literal["1"]
     name: Label
     english_name: Label
-    direction: Literal["ltr", "rtl"]
+    direction: Annotated[Literal["ltr", "rtl"], BeforeValidator(lambda text: str(text).lower())]
     fonts: tuple[Label, ...] = ()
     provenance: Sentence
     screen: ScreenWords

@@ -8,6 +8,7 @@ from bedside_app.domain.settings.schema import (
     TaskSettings,
     stimulus_differences,
 )
+from bedside_app.domain.settings.wording import with_config_words
 
 __all__ = [
     "CheckSettings",
@@ -16,4 +17,5 @@ __all__ = [
     "TaskSettings",
     "load_settings",
     "stimulus_differences",
+    "with_config_words",
 ]

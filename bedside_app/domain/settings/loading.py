@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings.schema import Settings, TaskSettings
+from bedside_app.domain.settings.wording import wording_problem
 from bedside_app.domain.yaml_files import merge, read_yaml
 from stimuli import check_task
 from stimuli.settings import shipped_config
@@ -34,6 +35,8 @@ def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Setti
             raise BedsideError(
                 f"{source}: {_misspelt(name, task) or f'tasks.{name}: {error}'}"
             ) from None
+    if problem := wording_problem(settings):
+        raise BedsideError(f"{source}: {problem}")
     return settings
 
 

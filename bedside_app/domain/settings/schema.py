@@ -1,6 +1,7 @@
 """What each setting may be."""
 
 from collections.abc import Iterable, Mapping
+from string import ascii_lowercase
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -29,7 +30,7 @@ class Section(BaseModel):
 
 class Choice(Section):
     key: Annotated[Text, Field(pattern=r"^[a-z0-9_]+$")]
-    label: Text
+    label: Text | None = None
 
 
 class TaskSettings(Section):
@@ -42,8 +43,8 @@ class TaskSettings(Section):
     abbreviations: list[str]
     stimulus: dict[str, Positive]
     choices: Annotated[dict[str, Choice], Field(min_length=2)]
-    instruction: Text
-    control_instruction: Text
+    instruction: Text | None = None
+    control_instruction: Text | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -165,6 +166,7 @@ class DisplaySettings(Section):
     pointing_factor: Annotated[float, Field(ge=1, le=20)]
     feedback_s: Seconds
     advance: Literal["auto", "examiner"]
+    saw_nothing_key: Text = "n"
     max_late_s: Positive
     max_timing_failures: Count
 
@@ -180,16 +182,6 @@ class ExaminerKeys(Section):
     confirm: Text
 
 
-class Words(Section):
-    fixate: Text
-    guess: Text
-    practice: Text
-    correct: Text
-    wrong: Text
-    rest: Text
-    done: Text
-
-
 class Settings(Section):
     stimulus: StimulusSettings
     tasks: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")], TaskSettings]
@@ -202,7 +194,7 @@ class Settings(Section):
     minutes: MinuteSettings
     display: DisplaySettings
     examiner_keys: ExaminerKeys
-    words: Words
+    words: dict[str, Text]
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
@@ -212,6 +204,16 @@ class Settings(Section):
             if examiner.count(key) > 1 or key in answers:
                 raise ValueError(f"examiner_keys: '{key}' has two meanings")
         return self
+
+    def free_key(self, *preferred: str) -> str:
+        """The first of these keys, or else a letter, that neither answers nor commands."""
+        taken = {key for _, key in self.examiner_keys}
+        taken |= {choice.key for task in self.tasks.values() for choice in task.choices.values()}
+        return next(key for key in (*preferred, *ascii_lowercase) if key not in taken)
+
+    @property
+    def saw_nothing_key(self) -> str:
+        return self.free_key(self.display.saw_nothing_key)
 
     def protocol(self, name: str) -> Protocol:
         if name not in self.protocols:

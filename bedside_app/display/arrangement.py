@@ -1,0 +1,51 @@
+"""Where a task's answers stand: the same when taught, when asked and on the printed card.
+
+An answer that names a direction stands in that direction, in every language. Otherwise the
+answers follow their arrow keys or, for a patient who points, are stacked on the midline, where
+neglect favours neither.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bedside_app.domain.names import ResponseMode
+from bedside_app.domain.settings import TaskSettings
+from stimuli.shapes import Picture, bar, disc
+
+# Across and down, in steps from the middle.
+DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+# The parts of a circle that join the four places of a compass, as shares of a turn.
+COMPASS_ARCS = tuple((quarter / 4 + 0.085, quarter / 4 + 0.165) for quarter in range(4))
+# For "I saw nothing": a circle, struck through.
+NOTHING_PICTURE = Picture(
+    (np.concatenate([disc(1), disc(0.82)[::-1]]), bar(1.8, 0.18) * np.exp(1j * np.pi / 4))
+)
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """`places` holds each answer's steps across and down. A row's neighbours are one step apart."""
+
+    shape: Literal["row", "column", "compass"]
+    places: dict[str, tuple[float, float]]
+
+
+def arrange(task: TaskSettings, mode: ResponseMode) -> Arrangement:
+    answers = list(task.choices)
+    keys = [choice.key for choice in task.choices.values()]
+    for names in (answers, keys) if mode == "keys" else (answers,):
+        if set(names) <= DIRECTIONS.keys():
+            places = dict(zip(answers, (DIRECTIONS[name] for name in names), strict=True))
+            if set(names) == {"left", "right"}:
+                return _row(sorted(answers, key=places.__getitem__))
+            return Arrangement("column" if set(names) == {"up", "down"} else "compass", {**places})
+    if mode != "keys" and len(answers) == 2:
+        return Arrangement("column", {answers[0]: DIRECTIONS["up"], answers[1]: DIRECTIONS["down"]})
+    return _row(answers)
+
+
+def _row(answers: list[str]) -> Arrangement:
+    middle = (len(answers) - 1) / 2
+    return Arrangement("row", {answer: (index - middle, 0) for index, answer in enumerate(answers)})

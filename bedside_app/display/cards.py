@@ -1,0 +1,152 @@
+"""The printable response cards, and the sheet of what the examiner says."""
+
+import io
+from collections.abc import Sequence
+
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.pdfgen.canvas import Canvas
+
+from bedside_app.display.arrangement import COMPASS_ARCS, NOTHING_PICTURE, arrange
+from bedside_app.display.keys import describe_key
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.languages import ENGLISH, Language, shipped_language
+from bedside_app.domain.settings import Settings, with_config_words
+from bedside_app.rendering.fitting import fit
+from bedside_app.rendering.fonts import require_font
+from bedside_app.rendering.pdf_text import LINE_SPACING, draw_lines
+from bedside_app.rendering.shaping import PLAIN_TYPE, Align, Typeface, shape
+from stimuli import Picture, picture
+
+PAPERS_PT = {"a4": A4, "letter": LETTER}
+BLACK, GREY, PALE, WHITE = 0.0, 0.35, 0.72, 1.0
+# In points from the middle of the sheet, y up. Everything fits both papers.
+WIDTH, TOP, FOOT = 520, 368, -356
+ANSWERS_Y, NOTHING_Y = 0, -312
+# For each arrangement, a tile's width and height, and the step from one place to the next.
+TILES = {"row": (254, 290, 266), "column": (340, 254, 133), "compass": (166, 166, 177)}
+WAYS_TO_ANSWER = {"keys": "With keys", "touch": "By touch", "card": "With a card"}
+
+
+def response_cards(
+    settings: Settings, paper: str = "a4", language: Language | None = None
+) -> bytes:
+    """A PDF with a page for each task, and a last page of the examiner's spoken words."""
+    if paper.lower() not in PAPERS_PT:
+        raise BedsideError(f"The paper must be {' or '.join(PAPERS_PT)}, not {paper!r}.")
+    language = with_config_words(language or shipped_language(ENGLISH), settings)
+    require_font(language)
+    content = io.BytesIO()
+    sheets = _Sheets(content, PAPERS_PT[paper.lower()], settings, language)
+    for task in settings.tasks:
+        sheets.card(task)
+    sheets.spoken_words()
+    sheets.canvas.save()
+    return content.getvalue()
+
+
+class _Sheets:
+    def __init__(
+        self, file: io.BytesIO, size_pt: tuple[float, float], settings: Settings, language: Language
+    ) -> None:
+        self.canvas = Canvas(file, size_pt, lang=language.code)
+        self.canvas.setTitle("Response cards")
+        self.canvas.setAuthor("Bedside")
+        self._size_pt, self._settings, self._language = size_pt, settings, language
+        self._typeface = Typeface.of(language)
+
+    def card(self, name: str) -> None:
+        task, words = self._settings.tasks[name], self._language.tasks[name]
+        self._begin(task.title, "Examiner: press the key shown in the corner of the answer.")
+        self._fitted(words.instruction, 0, TOP - 56, 20, WIDTH, 2, self._typeface)
+        arrangement = arrange(task, "card")
+        width, height, step = TILES[arrangement.shape]
+        if arrangement.shape == "row":
+            step = min(step, (WIDTH + 12) // len(task.choices))
+            width = step - 12
+        if arrangement.shape == "compass":
+            self._join_compass(step)
+        for answer, (across, down) in arrangement.places.items():
+            x, y = across * step, ANSWERS_Y - down * step
+            self._frame(x, y, width, height, task.choices[answer].key)
+            self._picture(picture(name, answer), x, y + 16, min(width - 50, height - 62))
+            self._label(words.labels[answer], x, y - height / 2 + 24, width - 16)
+        self._frame(0, NOTHING_Y, 400, 58, self._settings.saw_nothing_key)
+        self._picture(NOTHING_PICTURE, -168, NOTHING_Y, 38)
+        self._label(self._language.screen.saw_nothing, 0, NOTHING_Y, 280)
+        self.canvas.showPage()
+
+    def spoken_words(self) -> None:
+        self._begin("What to say", "Examiner: read this aloud before the first task.")
+        english = shipped_language(ENGLISH).spoken
+        align: Align = "right" if self._typeface.right_to_left else "left"
+        x, y = WIDTH / 2 if align == "right" else -WIDTH / 2, TOP - 40.0
+        for key, sentence in self._language.spoken:
+            if key in WAYS_TO_ANSWER:
+                y = self._text(f"{WAYS_TO_ANSWER[key]} only", x, y, 10, GREY, align) - 1
+            y = self._text(sentence, x, y, 17, BLACK, align, self._typeface)
+            if self._language.base_code != ENGLISH:
+                y = self._text(getattr(english, key), x, y - 2, 10, GREY, align)
+            y -= 20
+        self.canvas.showPage()
+
+    def _begin(self, title: str, advice: str) -> None:
+        self.canvas.translate(self._size_pt[0] / 2, self._size_pt[1] / 2)
+        self._text(title, 0, TOP, 12, GREY)
+        y = self._text(advice, 0, FOOT + 8, 9, GREY)
+        self._text(f"{self._language.english_name}: {self._language.provenance}", 0, y, 8, GREY)
+
+    def _text(
+        self,
+        text: str,
+        x: float,
+        top: float,
+        size: float,
+        grey: float = BLACK,
+        align: Align = "centre",
+        typeface: Typeface = PLAIN_TYPE,
+    ) -> float:
+        self.canvas.setFillGray(grey)
+        lines = shape(text, size, width=WIDTH, typeface=typeface)
+        return draw_lines(self.canvas, lines, x, top, align)
+
+    def _label(self, label: str, x: float, y: float, width: float) -> None:
+        self._fitted(label, x, y, 22, width, 1, Typeface.of(self._language, bold=True))
+
+    def _fitted(
+        self, text: str, x: float, y: float, size: float, width: float, lines: int, face: Typeface
+    ) -> None:
+        fitted = fit(text, size, width, lines, face)
+        self.canvas.setFillGray(BLACK)
+        top = y + LINE_SPACING * sum(line.size for line in fitted) / 2
+        draw_lines(self.canvas, fitted, x, top, "centre")
+
+    def _frame(self, x: float, y: float, width: float, height: float, key: str) -> None:
+        """A tile's border, with the key for the examiner in its corner."""
+        self.canvas.setStrokeGray(PALE)
+        self.canvas.setLineWidth(1.5)
+        self.canvas.roundRect(x - width / 2, y - height / 2, width, height, 14)
+        cap = max(22, shape(describe_key(key), 13)[0].width + 10)
+        right, top = x + width / 2 - 8, y + height / 2 - 8
+        self.canvas.setLineWidth(0.7)
+        self.canvas.roundRect(right - cap, top - 22, cap, 22, 4)
+        self._text(describe_key(key), right - cap / 2, top - 2, 13, GREY)
+
+    def _join_compass(self, radius: float) -> None:
+        self.canvas.setStrokeGray(PALE)
+        self.canvas.setLineWidth(2)
+        for start, end in COMPASS_ARCS:
+            corners = (-radius, ANSWERS_Y - radius, radius, ANSWERS_Y + radius)
+            self.canvas.arc(*corners, 90 - 360 * end, 360 * (end - start))
+
+    def _picture(self, drawing: Picture, x: float, y: float, size: float) -> None:
+        for polygons, grey in ((drawing.shapes, BLACK), (drawing.holes, WHITE)):
+            self.canvas.setFillGray(grey)
+            for corners in polygons:
+                self._polygon((complex(x, y) + corners * size / 2).tolist())
+
+    def _polygon(self, points: Sequence[complex]) -> None:
+        path = self.canvas.beginPath()
+        path.moveTo(points[0].real, points[0].imag)
+        for point in points[1:]:
+            path.lineTo(point.real, point.imag)
+        self.canvas.drawPath(path, stroke=0, fill=1)

@@ -1,0 +1,43 @@
+import io
+
+import pytest
+from pypdf import PdfReader
+
+from bedside_app.display.cards import response_cards
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.languages import load_language
+from bedside_app.domain.settings import load_settings
+
+
+def places(page):
+    """Where each line of words starts."""
+    found = {}
+    page.extract_text(visitor_text=lambda text, at, *_: found.setdefault(text.strip(), at[4:]))
+    return found
+
+
+@pytest.mark.parametrize(("paper", "width_pt"), [("a4", 595), ("letter", 612)])
+def test_each_task_has_a_card_with_its_labels_and_the_keys_in_force(paper, width_pt):
+    plus = {"key": "f7", "label": r"$\cross$ <b>"}
+    settings = load_settings({"tasks": {"form": {"choices": {"plus": plus}}}})
+    *cards, spoken = PdfReader(io.BytesIO(response_cards(settings, paper))).pages
+    texts = dict(zip(settings.tasks, (page.extract_text() for page in cards), strict=True))
+    assert round(spoken.mediabox.width) == width_pt
+    assert all(words in texts["form"] for words in ("F7", plus["label"], "Minus", "I saw nothing"))
+    assert "There is no hurry" in spoken.extract_text()
+
+
+def test_the_command_writes_cards_in_a_language_with_answers_where_they_point(bedside, tmp_path):
+    done = bedside("cards", "--language", "es", "--out", tmp_path / "cards.pdf")
+    assert done.returncode == 0, done.stderr
+    pages = PdfReader(tmp_path / "cards.pdf").pages
+    at = places(pages[2])
+    assert at["Izquierda"][0] < at["Arriba"][0] < at["Derecha"][0]
+    assert at["Arriba"][1] > at["Izquierda"][1] > at["Abajo"][1] > at["No vi nada"][1]
+    assert "Model-translated" in pages[2].extract_text()
+    assert load_language("es").spoken.no_hurry in pages[-1].extract_text()
+
+
+def test_an_unknown_paper_is_refused():
+    with pytest.raises(BedsideError, match="a4 or letter, not 'a3'"):
+        response_cards(load_settings(), "a3")
