@@ -14,6 +14,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from bedside_app.cli import app
+from bedside_app.domain.languages import load_language
 from bedside_app.domain.settings import load_settings
 from bedside_app.export import choose, export
 from bedside_app.records.catalogue import label_patient
@@ -57,6 +58,9 @@ def test_examples_run(page, clinic, tmp_path, monkeypatch):
     for language, code in re.findall(r"```(\w+)\n(.*?)```", page.read_text(), re.DOTALL):
         if language == "python":
             exec(code, {})
+        elif code.startswith("# languages/"):
+            Path("pt-PT.yaml").write_text(code, encoding="utf-8")
+            assert load_language("pt-PT.yaml").name == yaml.safe_load(code)["name"]
         elif language == "yaml":
             assert load_settings(yaml.safe_load(code)) != load_settings()
         elif language == "csv":

@@ -122,7 +122,7 @@ def test_a_touch_answers_and_the_panel_is_live_on_a_second_screen(tmp_path):
         screen.wait_for_page("answer 1")
         # Keys reach the session from the examiner's window too.
         screen.click(600, 400)
-        for key, page in (("s", "skip"), ("1", "skip 1"), ("y", "answer 1")):
+        for key, page in (("s", "skip"), ("1", "skip 1"), ("y", "instruction")):
             screen.key(key)
             screen.wait_for_page(page)
         screen.wait_until(

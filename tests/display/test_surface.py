@@ -124,7 +124,7 @@ def test_a_flipped_axis_would_be_caught(film, mirror):
 
 def test_dots_sit_between_pixels_at_their_true_size(film):
     trial = moving(film, "coherence")[0]
-    event = trial["event"]
+    event = trial["event"].trial
     movie = movies.moving(
         trial["settings"], event.task, event.level, event.correct_choice, event.seed
     )
