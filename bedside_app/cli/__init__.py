@@ -6,7 +6,17 @@ import traceback
 
 import typer
 
-from bedside_app.cli import cohorts, desk, equipment, order, records, reports, sessions, simulate
+from bedside_app.cli import (
+    cohorts,
+    desk,
+    equipment,
+    norms,
+    order,
+    records,
+    reports,
+    sessions,
+    simulate,
+)
 from bedside_app.domain.errors import EXIT_CRASHED, EXIT_REFUSED, BedsideError
 
 app = typer.Typer(
@@ -15,7 +25,7 @@ app = typer.Typer(
     # A traceback with local variables would print patients' data.
     pretty_exceptions_enable=False,
 )
-for _module in (desk, sessions, equipment, records, reports, order, cohorts, simulate):
+for _module in (desk, sessions, equipment, records, reports, norms, order, cohorts, simulate):
     _module.register(app)
 
 

@@ -4,12 +4,22 @@ import base64
 import io
 import warnings
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from bedside_app.domain.errors import BedsideError
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+# By format, the metadata that makes the same figure give the same file.
+_UNDATED: dict[str, dict[str, None]] = {
+    "svg": {"Date": None, "Creator": None},
+    "pdf": {"CreationDate": None},
+    "png": {},
+}
 
 
 def render_page(package: str, template: str, /, **values: Any) -> str:
@@ -30,14 +40,28 @@ def _environment(package: str) -> Environment:
 
 def figure_uri(figure: "Figure") -> str:
     """The figure as SVG for an <img src>, where nothing in it can act as markup."""
+    return "data:image/svg+xml;base64," + base64.b64encode(figure_bytes(figure, "svg")).decode()
+
+
+def figure_format(path: Path) -> str:
+    """By the file's ending."""
+    if (ending := path.suffix.lower().removeprefix(".")) not in _UNDATED:
+        raise BedsideError(f"A figure's name must end in .svg, .pdf or .png, unlike {path}.")
+    return ending
+
+
+def figure_bytes(figure: "Figure", format: str) -> bytes:
+    """Text stays text, as journals ask, and so a browser can draw scripts that Matplotlib lacks."""
     from matplotlib import rc_context
 
-    svg = io.BytesIO()
-    # Text stays text, so the browser's fonts draw the scripts that Matplotlib's lack.
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "bedside"}), warnings.catch_warnings():
+    content = io.BytesIO()
+    with (
+        rc_context({"svg.fonttype": "none", "svg.hashsalt": "bedside", "pdf.fonttype": 42}),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+        figure.savefig(content, format=format, dpi=300, metadata=_UNDATED[format])
+    return content.getvalue()
 
 
 def plain_label(text: str) -> str:

@@ -1,82 +1,138 @@
 """A clinic's own model: training it, choosing it and describing it."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.domain.settings import Settings
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder, write_file
 from bedside_app.records.record import load_records
-from bedside_app.research.cohort.reading import (
-    MAX_GROUPS,
-    Cohort,
-    read_cohort,
-    records_cohort,
-)
+from bedside_app.research.defaults import keep_former
+from bedside_app.research.order.options import OrderOptions
+from bedside_app.research.tables.cells import name_key
+from bedside_app.research.tables.options import TableOptions
 from bedside_app.scoring import prediction
 from models.comparison.norms import MIN_CONTROLS
-from models.lesion import training
-from models.lesion.model import LesionModel
+from models.lesion.model import LesionModel, reference_model
+from models.thresholds.identity import LESION_RELATIVE
+
+# Training needs pandas, and showing or choosing a model does not. So it imports when it runs.
+if TYPE_CHECKING:
+    from bedside_app.research.cohort import Cohort
+    from bedside_app.research.order.recommendation import Recommendation
 
 
 @dataclass(frozen=True)
 class Trained:
     model: LesionModel
-    notes: list[str]  # what became of incomplete rows, and of anything left out
+    recommendation: "Recommendation"  # what `bedside order` says of the same cohort
+    model_notes: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        """With what was made of the table, and each row that was left out."""
+        study = self.recommendation.study
+        return [*self.model_notes, *study.notes, *map(str, study.left_out)]
 
 
 def train_from_tables(
-    paths: Sequence[Path | str], settings: Settings, *, current_settings_only: bool = False
+    paths: Sequence[Path | str],
+    settings: Settings,
+    table: TableOptions | None = None,
+    order: OrderOptions | None = None,
+    *,
+    current_settings_only: bool = False,
 ) -> Trained:
-    cohort = read_cohort(paths, settings, current_settings_only=current_settings_only)
-    return _train(cohort, settings)
+    from bedside_app.research.cohort import read_cohort
+
+    cohort = read_cohort(paths, settings, table, purpose="train")
+    return _train(cohort, table, order, current_settings_only)
 
 
 def train_from_records(
-    database: Database, settings: Settings, *, current_settings_only: bool = False
+    database: Database,
+    settings: Settings,
+    table: TableOptions | None = None,
+    order: OrderOptions | None = None,
+    *,
+    current_settings_only: bool = False,
 ) -> Trained:
-    records = load_records(database, list_sessions(database))
-    cohort = records_cohort(records, settings, current_settings_only=current_settings_only)
-    return _train(cohort, settings)
+    return _train(labelled_records(database, settings, table), table, order, current_settings_only)
 
 
-def _train(cohort: Cohort, settings: Settings) -> Trained:
-    scales = settings.test_scales()
-    sizes = Counter({visit.patient: visit.group for visit in cohort.visits}.values())
-    if len(sizes) > MAX_GROUPS:
-        raise BedsideError(f"{len(sizes)} different groups is over the limit of {MAX_GROUPS}.")
-    try:
-        model = training.train(
-            cohort.visits,
-            scales=scales,
-            stimulus=cohort.stimulus,
-            controls=cohort.controls,
-            stimulus_assumed=cohort.stimulus_assumed,
+def labelled_records(
+    database: Database, settings: Settings, table: TableOptions | None
+) -> "Cohort":
+    from bedside_app.research.cohort import records_cohort
+
+    sessions = list_sessions(database)
+    if not any(session.group for session in sessions):
+        raise BedsideError(
+            "No patient in the records is labelled. Give each a confirmed group with "
+            "`bedside label`, or name a cohort table. Simulated patients never count."
         )
-    except ValueError as error:
-        lone = [group for group, size in sizes.items() if size == 1 or len(sizes) == 1]
-        where = [f"{cohort.places[group]}: {group}." for group in lone]
-        raise BedsideError("\n".join([str(error), *where, *cohort.notes[:10]])) from None
+    return records_cohort(load_records(database, sessions), settings, table)
 
-    statuses = [m.status for visit in cohort.visits for m in visit.measurements.values()]
-    incomplete = sum(bool(scales.keys() - visit.measurements.keys()) for visit in cohort.visits)
+
+def _train(
+    cohort: "Cohort", table: TableOptions | None, order: OrderOptions | None, current_only: bool
+) -> Trained:
+    from bedside_app.research.cohort.frame import task_scales
+    from bedside_app.research.order.running import order_tests
+    from bedside_app.research.order.study import make_study
+    from models.lesion import training
+
+    table, settings = table or TableOptions(), cohort.settings
+    study = make_study(
+        cohort, replace(table, current_settings_only=True) if current_only else table
+    )
+    if any(test.side not in LESION_RELATIVE for test in study.tests):
+        raise BedsideError(
+            "No patient has a contra or ipsi test. Left and right columns need a lesion_side."
+        )
+    advice = order_tests(study, order or OrderOptions())
+    visits = [replace(visit, group=_model_name(visit.group)) for visit in study.cohort.visits()]
+    controls = [visit for visit in visits if visit.group == CONTROL_GROUP]
+    scales = task_scales(settings, study.stimulus)
+    model = training.train(
+        [visit for visit in visits if visit.group != CONTROL_GROUP],
+        scales={str(test): scales[test.task] for test in settings.test_names()},
+        stimulus=study.stimulus,
+        controls=controls,
+        battery=training.Battery(
+            tests=[test.name for test in study.tests],
+            rule=advice.rule,
+            folds=advice.analysis.selection_folds,
+            order=advice.names(advice.analysis.order),
+            length=advice.analysis.recommended_length,
+        ),
+        stimulus_assumed=study.cohort.stimulus_assumed,
+    )
+    statuses = [each.status for visit in visits for each in visit.measurements.values()]
     notes = [
-        f"Visits used: {len(cohort.visits)}, of which {incomplete} incomplete. Each counts for the "
-        f"tests that it has, and nothing is filled in. Thresholds beyond the range, used as "
-        f"bounds: {statuses.count('beyond_range')}. From short runs: {statuses.count('partial')}."
+        f"Visits in the model: {len(visits)}. It takes each threshold with its interval. Beyond "
+        f"the range, used as bounds: {statuses.count('beyond_range')}. From short runs: "
+        f"{statuses.count('partial')}."
     ]
-    if lacking := [test for test in scales if test not in model.trained_tests]:
-        few = f"they were not taken {training.ENOUGH_TAKERS}"
-        notes.append(f"Given last and not used to predict, since {few}: {', '.join(lacking)}.")
-    if cohort.controls and (normless := [t for t in settings.tasks if t not in model.norms]):
-        needs = f"{MIN_CONTROLS} controls with complete thresholds that differ"
-        notes.append(f"No norm for {', '.join(normless)}: a norm needs {needs}.")
-    return Trained(model, notes + cohort.notes)
+    if CONTROL_GROUP not in model.groups:
+        notes.append(
+            "The model has no group of controls, which takes two, so it gives a healthy person a "
+            "lesion group too. Label some volunteers control."
+        )
+    elif normless := [task for task in settings.tasks if task not in model.norms]:
+        notes.append(f"No norm for {', '.join(normless)}: a norm needs {MIN_CONTROLS} controls.")
+    return Trained(model, advice, notes)
+
+
+def _model_name(group: str) -> str:
+    """In lower case, and spelt as the reference model spells it, so that clinics' models agree."""
+    published = {name_key(name): name for name in reference_model().groups}
+    return published.get(name_key(group), group.lower())
 
 
 def why_not_default(model: LesionModel, settings: Settings) -> str | None:
@@ -94,28 +150,15 @@ def make_default(model: LesionModel, folder: DataFolder, settings: Settings) -> 
     """Every new session will use this model. Returns where the former default is kept."""
     if reason := why_not_default(model, settings):
         raise BedsideError(f"This model cannot become the default. {reason}")
-    kept = _keep_default(folder)
+    kept = keep_former(folder.default_model, folder.former_models)
     write_file(folder.default_model, model.to_json(), overwrite=True)
     return kept
 
 
 def use_reference(folder: DataFolder) -> Path | None:
     """Goes back to the reference model. Returns where the former default is kept."""
-    if kept := _keep_default(folder):
+    if kept := keep_former(folder.default_model, folder.former_models):
         folder.default_model.unlink()
-    return kept
-
-
-def _keep_default(folder: DataFolder) -> Path | None:
-    """The default may be the only copy of a model, so it is never just replaced."""
-    if not folder.default_model.exists():
-        return None
-    try:
-        content = folder.default_model.read_bytes()
-    except OSError as error:
-        raise BedsideError(f"Cannot read {folder.default_model}: {error.strerror}.") from None
-    kept = folder.former_models / f"{hashlib.sha256(content).hexdigest()[:12]}.json"
-    write_file(kept, content, overwrite=True)
     return kept
 
 
@@ -129,15 +172,21 @@ def describe_model(model: LesionModel, settings: Settings) -> list[str]:
     else:
         counts = ", ".join(f"{group} {count}" for group, count in model.group_counts.items())
         sentences.append(f"Patients: {counts}.")
-    if model.no_deficit_groups:
+    if CONTROL_GROUP in model.no_deficit_groups:
+        sentences.append("A person without a deficit is found to be like the controls.")
+        if alike := [group for group in model.no_deficit_groups if group != CONTROL_GROUP]:
+            sentences.append(
+                f"So is {' or '.join(alike)}: this cohort does not tell them from controls."
+            )
+    elif model.no_deficit_groups:
         sentences.append(f"It cannot tell {' from '.join(model.no_deficit_groups)}.")
     if model.validation:
         length = min(model.recommended_length, len(model.trained_tests))
         rate = model.validation.error_by_length[length - 1]
         sentences.append(
-            f"Recommended length: {length} of {len(model.order)} tests. Their nested error is "
+            f"With the recommended {length} of {len(model.order)} tests, its own nested error is "
             f"{rate.error:.0%} (95% interval {rate.low:.0%}–{rate.high:.0%}), against "
-            f"{model.validation.majority_error:.0%} for always naming the largest group."
+            f"{model.validation.majority_error:.0%} for always naming the commonest finding."
         )
     norms = ", ".join(f"{task} {norm.controls}" for task, norm in model.norms.items())
     sentences.append(f"Controls in its norms: {norms}." if norms else "It holds no norms.")

@@ -19,9 +19,10 @@ def test_json_alone_is_printed_and_the_report_is_not_overwritten(bedside, shared
 def test_noise_is_called_noise(bedside, tmp_path):
     noise = np.random.default_rng(0).normal(size=(30, 3)).tolist()
     rows = [["ab"[number % 2], *values] for number, values in enumerate(noise)]
-    text = csv_text(["group", "[bold]x", "y", "z"], [*rows, ["a", 1, None, 1]])
+    text = csv_text(["group", "[bold]x", "y", "z"], [*rows, ["a", 1, None, 1], [None, 1, 1, 1]])
     (tmp_path / "t.csv").write_text(text, newline="")
     done = bedside("order", tmp_path / "t.csv", "--label", "group", "--pin", "z,y")
     assert done.stdout.splitlines()[3].split()[:2] == ["3", "[bold]x"]
     assert "not shown to do better than chance" in done.stdout
-    assert "Row 32 is left out: no value for y." in done.stdout
+    assert "1 of 31 rows lack a test" in done.stdout
+    assert "row 33 is left out: it has no group." in done.stdout

@@ -59,12 +59,13 @@ def test_simulated_rows_are_marked_and_a_prediction_has_its_basis(ward, exported
 
 
 def test_the_cohort_table_trains_as_the_records_do(ward, exported):
-    from_file = read_cohort([exported("csv") / "cohort.csv"], SETTINGS)
+    from_file = read_cohort([exported("csv") / "cohort.csv"], SETTINGS, purpose="norms")
     with Database(ward.folder) as database:
         direct = records_cohort(load_records(database, list_sessions(database)), SETTINGS)
         first = load_record(database, ward.severe).result.measurements()
-    assert (from_file.visits, from_file.stimulus) == (direct.visits, direct.stimulus)
-    assert from_file.visits[0].measurements.keys() == first.keys()
+    assert from_file.visits() == direct.visits()
+    assert from_file.shared_stimulus() == direct.shared_stimulus()
+    assert from_file.visits()[0].measurements.keys() == first.keys()
 
 
 def test_no_cell_is_a_formula_and_every_column_is_explained(ward, exported, rows):

@@ -5,7 +5,8 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.folder import DataFolder
 from bedside_app.research import clinic_model
-from bedside_app.research.cohort.predicting import predict_table
+from bedside_app.research.order.options import OrderOptions
+from bedside_app.research.predicted.table import predict_table
 from bedside_app.research.tables.write import csv_text
 from bedside_app.scoring.prediction import load_model
 
@@ -20,7 +21,9 @@ def train(path, deficit):
         rows.append([f"{number:03d}", group, *levels.tolist()])
     rows[1][2], rows[2][3] = ">100", None
     path.write_text(csv_text(["patient", "group", "MDTc", "MDTi", "MCTc"], rows))
-    return clinic_model.train_from_tables([path], SETTINGS)
+    return clinic_model.train_from_tables(
+        [path], SETTINGS, order=OrderOptions(permutations=0, resamples=0)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -30,21 +33,21 @@ def trained(tmp_path_factory):
 
 def predict(tmp_path, text, model):
     (tmp_path / "new.csv").write_text(text)
-    return predict_table(tmp_path / "new.csv", model, SETTINGS)[0]
+    return predict_table(tmp_path / "new.csv", model, SETTINGS).rows
 
 
 def test_training_uses_incomplete_rows_and_makes_norms_of_controls(trained):
     assert trained.model.group_counts == {"a": 12, "b": 12, "control": 6}
     assert trained.model.order[0] == "discontinuity_contra"
     assert trained.model.norms["discontinuity"].mean == pytest.approx(1, abs=0.06)
-    assert "Visits used: 24" in trained.notes[0]
+    assert "Visits in the model: 30" in trained.notes[0]
     assert "used as bounds: 1." in trained.notes[0]
     assert "assumed" in clinic_model.describe_model(trained.model, SETTINGS)[0]
 
 
 def test_a_group_of_one_is_named_with_its_row_and_column(tmp_path):
     (tmp_path / "t.csv").write_text("patient,group,MDTc\n1,a,9\n2,fronal,9\n3,a,9\n")
-    with pytest.raises(BedsideError, match=r"one patient.*\n.*row 3 \(2\), column group: fronal"):
+    with pytest.raises(BedsideError, match=r"row 3 \(2\), column group: 'fronal' .* one patient"):
         clinic_model.train_from_tables([tmp_path / "t.csv"], SETTINGS)
 
 

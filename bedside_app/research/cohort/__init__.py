@@ -1,6 +1,7 @@
-"""The cohort table, both ways: `writing` makes one from records, `reading` makes visits of it."""
+"""A cohort as one typed DataFrame, from tables or from the records."""
 
-from bedside_app.research.cohort.reading import Cohort, read_cohort, records_cohort
-from bedside_app.research.cohort.writing import cohort_table
+from bedside_app.research.cohort.frame import Cohort
+from bedside_app.research.cohort.reading import read_cohort
+from bedside_app.research.cohort.stored import cohort_table, records_cohort
 
 __all__ = ["Cohort", "cohort_table", "read_cohort", "records_cohort"]

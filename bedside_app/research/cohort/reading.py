@@ -1,225 +1,220 @@
-"""Cohort tables, or the labelled records, as the visits that a model is trained on."""
+"""Users' tables as a cohort: which column is what, and then their values."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import CONTROL_GROUP
-from bedside_app.domain.settings import Settings, stimulus_differences
-from bedside_app.records.record import Record
-from bedside_app.research.cohort.writing import GROUP_COLUMN, PATIENT_COLUMN, cohort_table
-from bedside_app.research.tables.battery import BatteryTable, Thresholds, heading_reader
-from bedside_app.research.tables.read import read_table
-from bedside_app.research.tables.table import ID_KEYS, Row, Table, is_missing, name_key
-from models.lesion.cohort import CohortVisit
-from models.lesion.model import reference_model
+from bedside_app.domain.settings import Settings, load_settings
+from bedside_app.research.cohort.frame import OTHER_PREFIX, Cohort, typed_frame
+from bedside_app.research.cohort.groups import is_control, may_be_control, with_named_groups
+from bedside_app.research.cohort.other_tests import other_tests, why_no_test
+from bedside_app.research.cohort.patients import find_patient_column, patient_ids
+from bedside_app.research.cohort.thresholds import BatteryColumns, Heading, heading_reader
+from bedside_app.research.tables import codes, headings, reshape
+from bedside_app.research.tables.cells import label_key, listed, name_key
+from bedside_app.research.tables.options import TableOptions, says_none
+from bedside_app.research.tables.read import read_tables
+from bedside_app.research.tables.table import Table
 
-MAX_GROUPS = 30
-RECORDS = "The records"
-SIMULATED_ROW = "it is simulated"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Entry:
-    """One row of a cohort table."""
-
-    source: str
-    row: int
-    patient: str  # empty if the table names none
-    group: str  # empty if not labelled
-    thresholds: Thresholds
-
-    @property
-    def place(self) -> str:
-        if self.source == RECORDS:
-            return f"A session of {self.patient}"
-        return f"{self.source}, row {self.row}" + f" ({self.patient})" * bool(self.patient)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Cohort:
-    visits: list[CohortVisit]
-    controls: list[CohortVisit]
-    places: dict[str, str]  # by group: a cell that names it
-    stimulus: dict[str, float]
-    stimulus_assumed: bool
-    notes: list[str]  # what was left out, and each doubt that was settled
-
-
-def is_control(label: str) -> bool:
-    return name_key(label) in (CONTROL_GROUP, f"{CONTROL_GROUP}s")
-
-
-def open_battery_table(path: Path | str, settings: Settings) -> BatteryTable:
-    read_heading = heading_reader(settings)
-    battery = BatteryTable(read_table(path, lambda name: bool(read_heading(name))), settings)
-    if not battery.tests:
-        name, task = next(iter(settings.tasks.items()))
-        examples = " or ".join([f"{name}_contra", *(f"{a}c" for a in task.abbreviations)])
-        raise BedsideError(f"{path} has no column of this battery's tests, such as {examples}.")
-    return battery
-
-
-def read_entries(battery: BatteryTable) -> tuple[list[Entry], list[str]]:
-    """Every row, and a note on any column that was not understood."""
-    table = battery.table
-    patient, group = table.find(*ID_KEYS), table.find(GROUP_COLUMN)
-    entries = [
-        Entry(
-            source=table.source,
-            row=row.number,
-            patient="" if patient is None else row.cells[patient],
-            group="" if group is None or is_missing(row.cells[group]) else row.cells[group],
-            thresholds=battery.read(row),
-        )
-        for row in table.rows
-    ]
-    used = battery.columns | {patient, group}
-    unused = ", ".join(name for at, name in enumerate(table.header) if name and at not in used)
-    return entries, [*table.notes, *[f"{table.source}: columns not used: {unused}."] * bool(unused)]
+GROUP_COLUMN = "group"
+# What the table is read for. Only `order` takes other tests than the battery's.
+Purpose = Literal["order", "train", "norms", "predict", "predict with ages"]
 
 
 def read_cohort(
-    paths: Sequence[Path | str], settings: Settings, *, current_settings_only: bool = False
+    paths: Sequence[Path | str],
+    settings: Settings | None = None,
+    options: TableOptions | None = None,
+    *,
+    purpose: Purpose = "order",
 ) -> Cohort:
-    """One or several clinics' tables as one cohort."""
-    entries, notes = [], []
-    for path in dict.fromkeys(paths):
-        battery = open_battery_table(path, settings)
-        if battery.table.find(GROUP_COLUMN) is None:
-            rename = "Give that heading to the column of confirmed groups"
-            raise BedsideError(f"{battery.table.source} has no column {GROUP_COLUMN!r}. {rename}.")
-        if battery.table.find(*ID_KEYS) is None:
-            battery.table.column(PATIENT_COLUMN)
-        found, remarks = read_entries(battery)
-        entries += found
+    """Every row of these tables, or a BedsideError that names what is in doubt."""
+    settings, options = settings or load_settings(), options or TableOptions()
+    read_heading = (lambda name: None) if options.as_given else heading_reader(settings)
+    label = options.label or GROUP_COLUMN
+
+    def is_expected(name: str) -> bool:
+        return name_key(name) == name_key(label) or bool(read_heading(name))
+
+    reader = _Reader(settings, options, purpose, read_heading)
+    tables = [t for path in dict.fromkeys(paths) for t in read_tables(path, options, is_expected)]
+    frames, notes = [], []
+    for table in tables:
+        frame, remarks = reader.read(table, alone=len(tables) == 1)
+        frames.append(frame)
         notes += remarks
-    return _cohort(entries, notes, settings, current_settings_only)
-
-
-def records_cohort(
-    records: Iterable[Record], settings: Settings, *, current_settings_only: bool = False
-) -> Cohort:
-    """By way of the table that export writes, so that the two cannot give different models."""
-    header, lines = cohort_table(records)
-    rows = [
-        Row(number, ["" if cell is None else str(cell) for cell in line])
-        for number, line in enumerate(lines, 2)
-    ]
-    entries, notes = read_entries(
-        BatteryTable(Table(source=RECORDS, header=header, rows=rows), settings)
+    spelling = {name_key(name): name for frame in reversed(frames) for name in frame.columns}
+    frame = pd.concat([f.rename(columns=lambda n: spelling[name_key(n)]) for f in frames])
+    cohort = Cohort(
+        frame=frame.reset_index(drop=True).copy(),
+        settings=settings,
+        notes=[*dict.fromkeys(notes)],
+        label=label,
     )
-    if not any(entry.group for entry in entries):
+    return with_named_groups(cohort, options)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    settings: Settings
+    options: TableOptions
+    purpose: Purpose
+    read_heading: Callable[[str], Heading | None]
+
+    def read(self, table: Table, *, alone: bool) -> tuple[pd.DataFrame, list[str]]:
+        """With several tables, a column that an option names need not be in each."""
+        options = self.options
+        table, patient = self._one_row_for_each_visit(table)
+        coded = [name for item in options.missing if (name := item.rpartition("=")[0])]
+        for name in (*options.exclude, *options.include, *coded):
+            if alone and self._find(table, name) is None:
+                table.column(name)
+        spared = [] if patient is None else [patient]
+        table = codes.without_named_codes(table, options, lambda n: self._find(table, n), spared)
+        label = self._label(table)
+        ids, notes = patient_ids(table, patient)
+        if patient is not None and not options.id:
+            notes.append(
+                f"Column {table.name(patient)} is taken as the patient's ID. --id names another."
+            )
+        elif patient is None and self.purpose == "train" and not says_none(options.id):
+            raise BedsideError(
+                f"{table.source} has no column 'patient'. Name the column of IDs with --id, or "
+                "pass --id none if every row is a different patient."
+            )
+        if label is not None:
+            codes.refuse_code_among_labels(table, label, options)
+            _refuse_labels_written_once(table, label, ids)
+
+        taken = {label, patient, *self._columns(table, options.exclude)}
+        battery = BatteryColumns(
+            table, self.settings, table.cells.columns if options.as_given else taken
+        )
+        if not battery.tests and self.purpose != "order":
+            name, task = next(iter(self.settings.tasks.items()))
+            examples = " or ".join([f"{name}_contra", *(f"{a}c" for a in task.abbreviations)])
+            raise BedsideError(
+                f"{table.source} has no column of this battery's tests, such as {examples}."
+            )
+        about, by_column = battery.read(options) if battery.tests else ({}, {})
+        rest = [c for c in table.cells.columns if c not in taken | battery.columns]
+        age = next((c for c in rest if headings.is_age(table.header[c])), None)
+        if self.purpose in ("norms", "predict with ages") and age is not None:
+            about["age"] = _ages(table, age, options)
+            rest.remove(age)
+        scores, remarks = self._others(table, rest, len(battery.tests), label, patient)
+        by_column |= {c: {OTHER_PREFIX + table.header[c]: values} for c, values in scores.items()}
+
+        columns: dict[str, Any] = {"source": table.source, "row": table.cells.index.to_series()}
+        columns |= {"patient": ids, "group": table.texts(label), "simulated": False, **about}
+        for column in sorted(by_column):
+            columns |= by_column[column]
+        renamed = [
+            f"{table.header[column]} as {test}"
+            for column, test in battery.tests.items()
+            if name_key(table.header[column]) != name_key(str(test))
+        ]
+        remarks += [f"Read {listed(renamed, 24)}."] * bool(renamed)
+        return typed_frame(columns), [*table.notes, *notes, *remarks]
+
+    def _one_row_for_each_visit(self, table: Table) -> tuple[Table, int | None]:
+        """Also the column that names the patient."""
+        options, label = self.options, self._label(table)
+        known = {label, *self._columns(table, (*options.exclude, *options.include, *options.long))}
+        known |= BatteryColumns(table, self.settings, known).columns
+        free = [column for column in table.cells.columns if column not in known]
+        patient = find_patient_column(table, options, label, free)
+        if options.long:
+            wide = reshape.widened(table, options.long, patient)
+            return wide, wide.header.index(table.header[patient or 0])
+        if patient is not None and reshape.is_redcap(table):
+            table = reshape.joined_instruments(table, patient)
+        if not any(map(self.read_heading, table.header)):
+            reshape.refuse_long(table, patient, list(known))
+        return table, patient
+
+    def _label(self, table: Table) -> int | None:
+        if self.options.label:
+            return table.column(self.options.label)
+        if (label := table.find(GROUP_COLUMN)) is not None or self.purpose.startswith("predict"):
+            return label
+        # A table of volunteers alone needs no groups, if nothing in it says that some are patients.
+        if self.purpose == "norms" and not any(_may_hold_groups(table, c) for c in table.cells):
+            return None
         raise BedsideError(
-            "No patient in the records is labelled. Give each a confirmed group with "
-            "`bedside label`, or name a cohort table. Simulated patients never count."
+            f"{table.source} has no column {GROUP_COLUMN!r}. Name the column of groups with "
+            f"--label. Its columns are {listed(filter(None, table.header), 30)}."
         )
-    return _cohort(entries, notes, settings, current_settings_only)
+
+    def _others(
+        self,
+        table: Table,
+        rest: list[int],
+        battery_tests: int,
+        label: int | None,
+        patient: int | None,
+    ) -> tuple[dict[int, pd.Series], list[str]]:
+        """A table that is mostly the motion battery is ordered as `train` would order it."""
+        asked = self._columns(table, self.options.include)
+        candidates = sum(why_no_test(table, column) is None for column in rest)
+        if self.purpose == "order" and battery_tests < max(candidates, 1):
+            return other_tests(table, rest, self.options, asked=asked, label=label, patient=patient)
+        wanted = [column for column in rest if column in asked]
+        if wanted and self.purpose != "order":
+            raise BedsideError(f"Column {table.name(wanted[0])} is not a test of this battery.")
+        scores, notes = other_tests(
+            table, wanted, self.options, asked=asked, label=label, patient=patient
+        )
+        unused = [table.header[c] for c in rest if c not in wanted and table.header[c]]
+        if unused := [name for name in unused if not headings.is_visit(name)]:
+            advice = " --include makes one a test." * (self.purpose == "order")
+            notes.append(f"{table.source}: columns not used: {listed(unused, 30)}.{advice}")
+        return scores, notes
+
+    def _columns(self, table: Table, names: Sequence[str]) -> set[int | None]:
+        return {self._find(table, name) for name in names}
+
+    def _find(self, table: Table, name: str) -> int | None:
+        """By its header, or by any other name of the same test."""
+        if (column := table.find(name)) is None and (heading := self.read_heading(name)):
+            alike = (at for at, own in enumerate(table.header) if self.read_heading(own) == heading)
+            return next(alike, None)
+        return column
 
 
-def shared_stimulus(placed: Iterable[tuple[str, Thresholds]]) -> dict[str, float]:
-    """The stimulus settings of all these rows, each given with its place. They must agree."""
-    seen: dict[str, tuple[str, Thresholds]] = {}
-    for place, row in placed:
-        for key, value in row.stimulus.items():
-            first_place, first = seen.setdefault(key, (place, row))
-            if first.stimulus[key] != value:
-                differences = "; ".join(stimulus_differences(first.stimulus, row.stimulus))
-                assumed = first.stimulus_assumed or row.stimulus_assumed
-                raise BedsideError(
-                    f"Thresholds measured under different stimulus settings cannot be mixed. "
-                    f"{first_place} differs from {place}: {differences}. "
-                    + "A row without settings is taken to have the current ones. " * assumed
-                    + "Pass --current-settings-only to leave the other rows out."
-                )
-    return {key: row.stimulus[key] for key, (_, row) in seen.items()}
-
-
-def other_settings(row: Thresholds, settings: Settings) -> str | None:
-    if differences := stimulus_differences(row.stimulus, settings.stimulus_signature()):
-        return f"it has other stimulus settings ({'; '.join(differences)})"
-    return None
-
-
-def _cohort(
-    entries: list[Entry], notes: list[str], settings: Settings, current_settings_only: bool
-) -> Cohort:
-    kept = []
-    for entry in _spelled_alike(entries):
-        reason = _why_useless(entry)
-        if current_settings_only and not reason:
-            reason = other_settings(entry.thresholds, settings)
-        if reason:
-            notes.append(f"{entry.place} is left out: {reason}.")
-        else:
-            kept.append(entry)
-    stimulus = shared_stimulus((entry.place, entry.thresholds) for entry in kept)
-    patients, remarks = _tell_patients_apart(kept)
-    visits = [
-        CohortVisit(patient, entry.group, entry.thresholds.measurements)
-        for patient, entry in zip(patients, kept, strict=True)
-    ]
-    return Cohort(
-        visits=[visit for visit in visits if visit.group != CONTROL_GROUP],
-        controls=[visit for visit in visits if visit.group == CONTROL_GROUP],
-        places={entry.group: f"{entry.place}, column {GROUP_COLUMN}" for entry in kept},
-        stimulus=stimulus,
-        stimulus_assumed=any(entry.thresholds.stimulus_assumed for entry in kept),
-        notes=notes + remarks,
+def _may_hold_groups(table: Table, column: int) -> bool:
+    values = table.texts(column).dropna().unique()
+    if not 1 < len(values) < len(table.cells):
+        return False
+    return headings.may_hold_groups(table.header[column]) or any(
+        is_control(value) or may_be_control(value) or name_key(value) in ("patient", "stroke")
+        for value in values
     )
 
 
-def _spelled_alike(entries: list[Entry]) -> list[Entry]:
-    """`Occipito Parietal` and `occipito-parietal` are one group, in whichever table."""
-    typed = sorted({" ".join(entry.group.lower().split()) for entry in entries})
-    names = {name_key(name): name for name in (*typed, *reference_model().groups)}
-    return [
-        replace(e, group=CONTROL_GROUP if is_control(e.group) else names[name_key(e.group)])
-        for e in entries
-    ]
-
-
-def _why_useless(entry: Entry) -> str | None:
-    tests = entry.thresholds.measurements
-    if entry.thresholds.simulated:
-        return SIMULATED_ROW
-    if not entry.group:
-        return "it has no group"
-    if not tests:
-        return "it has no scored test"
-    if entry.group != CONTROL_GROUP and not entry.thresholds.has_lesion_side:
-        return "it has no single lesion side, so no test is contralesional"
-    return None
-
-
-def _tell_patients_apart(entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
-    """A name for each row's patient, and notes on the IDs that several tables hold."""
-    by_id: dict[str, dict[str, Entry]] = {}
-    for entry in entries:
-        if not entry.patient:
-            raise BedsideError(
-                f"{entry.place}, column {PATIENT_COLUMN}: the ID is empty. Without it, a "
-                "patient's repeat visits cannot be kept together."
-            )
-        first = by_id.setdefault(entry.patient, {}).setdefault(entry.source, entry)
-        if first.group != entry.group:
-            raise BedsideError(
-                f"{entry.place}, column {GROUP_COLUMN}: this patient is in two groups, "
-                f"{entry.group} here and {first.group} in row {first.row}."
-            )
-    shared = [patient for patient, tables in by_id.items() if len(tables) > 1]
-    apart = {p: None for p in shared if len({entry.group for entry in by_id[p].values()}) > 1}
-    notes = []
-    if same := [patient for patient in shared if patient not in apart]:
-        notes.append(
-            f"IDs in several tables with the same group are each taken as one patient, and never "
-            f"split across folds: {', '.join(same)}. If they are different people, rename them."
+def _refuse_labels_written_once(table: Table, label: int, ids: pd.Series) -> None:
+    """As merged cells become when a sheet is saved as text."""
+    labels = table.texts(label)
+    written = labels.dropna().map(label_key)
+    lacking = labels.isna() & ~ids.isin(ids[labels.notna()].dropna())
+    if len(written) > 1 and written.is_unique and lacking.sum() >= len(written):
+        raise table.problem(
+            written.index[0],
+            label,
+            f"is written once, and {lacking.sum()} rows have no group. If it holds for the rows "
+            "under it, write it in each of them",
         )
-    if apart:
-        notes.append(
-            f"IDs in several tables with different groups are taken as a different person in each "
-            f"group: {', '.join(apart)}. If they are the same person, correct the group."
+
+
+def _ages(table: Table, column: int, options: TableOptions) -> pd.Series:
+    ages = table.numbers(column)
+    for row in ages.index[(ages < 0) | (ages > 120)]:
+        raise table.problem(
+            row, column, "is no age in years. If it is a code, name it with --missing"
         )
-    names = [f"{e.patient} ({e.group})" if e.patient in apart else e.patient for e in entries]
-    return names, notes
+    codes.refuse_code_among_scores(table, column, ages, options)
+    return ages

@@ -1,6 +1,7 @@
 """The HTML report of an order, with the paper's two figures."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,37 +11,40 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from bedside_app.rendering.pages import figure_uri, plain_label, render_page
-from bedside_app.research.order.outcome import STEP_HEADER, Outcome
-from bedside_app.research.order.study import Study, Test
+from bedside_app.research.order.recommendation import STEP_HEADER, Recommendation
+from bedside_app.research.order.study import Study, StudyTest
 from models.thresholds.psychometric import Array
 
 MAX_PANELS = 24
+_WIDTH_IN = 7.2  # a journal's two columns, so that the text keeps its size in print
 _MAX_NAMED_STEPS = 40
 _INK, _BLUE, _GREY = "#1b1b1b", "#0b5fa5", "#767676"
 _SIDE_NAMES = {"contra": "contralesional", "ipsi": "ipsilesional"}
 _OPEN_MARKERS = ("contra", "left")
 
 
-def order_report(outcome: Outcome) -> str:
-    panels = _panels(outcome)
+def order_report(advice: Recommendation, about_model: Sequence[str] = ()) -> str:
+    """`train` adds its sentences about the model."""
+    panels = _panels(advice)
     return render_page(
         "bedside_app.research.order",
         "report.html",
-        outcome=outcome,
-        source=Path(outcome.study.columns.table.source).name,
+        advice=advice,
+        source=", ".join(Path(name).name for name in advice.study.cohort.frame["source"].unique()),
         header=STEP_HEADER,
-        error_figure=figure_uri(error_figure(outcome)),
-        means_figure=figure_uri(means_figure(outcome)),
+        about_model=about_model,
+        error_figure=figure_uri(error_figure(advice)),
+        means_figure=figure_uri(means_figure(advice)),
         hidden_panels=max(0, len(panels) - MAX_PANELS),
-        has_battery=any(test.task for test in outcome.study.tests),
+        has_battery=any(test.task for test in advice.study.tests),
     )
 
 
-def error_figure(outcome: Outcome) -> Figure:
+def error_figure(advice: Recommendation) -> Figure:
     """The paper's Fig. 2, with the nested error beside its selection score."""
-    found = outcome.analysis
+    found = advice.analysis
     steps = np.arange(1, len(found.order) + 1)
-    figure = Figure(figsize=(9.5, 4.6), layout="constrained")
+    figure = Figure(figsize=(_WIDTH_IN, 4.2), layout="constrained")
     axes = figure.subplots()
     low, high = np.transpose(found.error_intervals)
     axes.fill_between(steps, low, high, color=_BLUE, alpha=0.13, linewidth=0)
@@ -49,26 +53,27 @@ def error_figure(outcome: Outcome) -> Figure:
     axes.axhline(found.majority_error, color=_GREY, label="Naming the largest group")
     axes.axvline(found.recommended_length, color=_GREY, linestyle=":", label="Recommended length")
     if len(steps) <= _MAX_NAMED_STEPS:
-        names = [_short(name) for name in outcome.names(found.order)]
+        names = [_short(name) for name in advice.names(found.order)]
         axes.set_xticks(steps, names, rotation=40, ha="right", rotation_mode="anchor")
-    axes.set(xlabel="Tests, each added to those before it", ylabel="Patients misclassified")
+    wrong = "Balanced error" if advice.options.balanced else "Patients misclassified"
+    axes.set(xlabel="Tests, each added to those before it", ylabel=wrong)
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside upper center", ncols=4, frameon=False)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return figure
 
 
-def means_figure(outcome: Outcome) -> Figure:
+def means_figure(advice: Recommendation) -> Figure:
     """The paper's Fig. 1: a panel for each task, with both hemifields, or for each other test."""
-    panels = list(_panels(outcome).items())[:MAX_PANELS]
+    panels = list(_panels(advice).items())[:MAX_PANELS]
     across = min(3, len(panels))
     down = math.ceil(len(panels) / across)
-    figure = Figure(figsize=(9.5, 0.4 + 2.8 * down), layout="constrained")
+    figure = Figure(figsize=(_WIDTH_IN, 0.4 + 2.7 * down), layout="constrained")
     legend: dict[str, Artist] = {}
     for number, (title, columns) in enumerate(panels, 1):
         axes = figure.add_subplot(down, across, number)
-        _draw_panel(axes, outcome.study, title, columns)
+        _draw_panel(axes, advice.study, title, columns)
         handles, labels = axes.get_legend_handles_labels()
         legend |= dict(zip(labels, handles, strict=True))
     if legend:
@@ -76,12 +81,12 @@ def means_figure(outcome: Outcome) -> Figure:
     return figure
 
 
-def _panels(outcome: Outcome) -> dict[str, list[int]]:
+def _panels(advice: Recommendation) -> dict[str, list[int]]:
     panels: dict[str, list[int]] = {}
-    for column in outcome.analysis.order:
-        task = outcome.study.tests[column].task
-        panels.setdefault(task.title if task else outcome.study.tests[column].name, [])
-    for column, test in enumerate(outcome.study.tests):
+    for column in advice.analysis.order:
+        task = advice.study.tests[column].task
+        panels.setdefault(task.title if task else advice.study.tests[column].name, [])
+    for column, test in enumerate(advice.study.tests):
         panels.get(test.task.title if test.task else test.name, []).append(column)
     return panels
 
@@ -101,8 +106,9 @@ def _draw_panel(axes: Axes, study: Study, title: str, columns: list[int]) -> Non
             label=test.side and f"{_SIDE_NAMES.get(test.side, test.side)} field".capitalize(),
         )
     if test.task:
-        if controls := study.controls.get(title):
-            found = _means_and_spreads(test, [np.array(controls)])
+        controls = study.control_values[:, columns].ravel()
+        if not np.isnan(controls).all():
+            found = _means_and_spreads(test, [controls])
             axes.errorbar(
                 len(names), *found, fmt="s", color=_BLUE, capsize=2, label="Controls, both fields"
             )
@@ -115,10 +121,11 @@ def _draw_panel(axes: Axes, study: Study, title: str, columns: list[int]) -> Non
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _means_and_spreads(test: Test, samples: list[Array]) -> tuple[list[float], list[float]]:
+def _means_and_spreads(test: StudyTest, samples: list[Array]) -> tuple[list[float], list[float]]:
     """In the test's own unit, as the paper draws them."""
-    if test.task:
-        samples = [10**sample + test.task.offset for sample in samples]
+    samples = [sample[~np.isnan(sample)] for sample in samples]
+    if test.scale:
+        samples = [10**sample + test.scale.offset for sample in samples]
     spreads = [float(sample.std(ddof=1)) if len(sample) > 1 else 0 for sample in samples]
     return [float(sample.mean()) for sample in samples], spreads
 

@@ -1,208 +1,182 @@
-"""A table as complete rows of numbers, with an account of everything that was left out."""
+"""The rows and tests of a cohort that take part in an order, for `order` and `train` alike."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.settings import Settings, TaskSettings
-from bedside_app.research.cohort.reading import (
-    MAX_GROUPS,
-    SIMULATED_ROW,
-    is_control,
-    other_settings,
-    shared_stimulus,
-)
-from bedside_app.research.order.columns import Columns, Request
-from bedside_app.research.tables.battery import Thresholds
-from bedside_app.research.tables.table import Row, is_missing, name_key
+from bedside_app.domain.names import CONTROL_GROUP, FIELDS, SCORED
+from bedside_app.domain.settings import TaskSettings
+from bedside_app.research.cohort.frame import OTHER_PREFIX, Cohort, LeftOut, task_scales
+from bedside_app.research.cohort.thresholds import heading_reader
+from bedside_app.research.tables.cells import listed, name_key
+from bedside_app.research.tables.options import TableOptions
+from models.lesion.training import ENOUGH_TAKERS, as_patient, log_levels, taken_enough
+from models.thresholds.identity import LESION_RELATIVE
 from models.thresholds.psychometric import Array
+from models.thresholds.scale import Scale
 
+MAX_GROUPS = 30
 MAX_TESTS = 200
 MAX_CELLS = 1_000_000
-_CONTROL_ROW = "a control, which is not a lesion group"
 
 
-class LeftOut(NamedTuple):
-    row: int
-    id: str
-    reason: str
-
-
-class Test(NamedTuple):
+class StudyTest(NamedTuple):
     name: str
-    task: TaskSettings | None  # None for a column that is not this battery's
-    side: str
+    task: TaskSettings | None = None  # None for a test that is not this battery's
+    scale: Scale | None = None
+    side: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
-    columns: Columns
-    tests: list[Test]
-    values: Array  # rows x tests; this battery's thresholds on their log scales
+    cohort: Cohort  # the rows that can be used, with any controls
+    stimulus: dict[str, float]
+    tests: list[StudyTest]
+    values: Array  # rows x tests, NaN where not done; this battery's on their log scales
     groups: list[str]
     labels: list[int]  # positions in `groups`
     patients: list[int]  # each row's, numbered from 0
-    controls: dict[str, list[float]]  # log thresholds by task title, both fields together
+    control_values: Array  # as `values`, for controls who are not among `groups`
     left_out: list[LeftOut]
     notes: list[str]
 
     def position(self, name: str) -> int:
-        """Where the test that a user names is in `tests`."""
-        test = self.columns.tests.get(self.columns.find(name))
-        names = [test.name for test in self.tests]
-        if test not in names:
-            raise BedsideError(f"Column {name} is not one of the tests: {', '.join(names)}.")
-        return names.index(test)
+        """Where the test that a user names, in any of its spellings, is in `tests`."""
+        keys = [name_key(test.name) for test in self.tests]
+        for key in _spellings(name, self.cohort):
+            if key in keys:
+                return keys.index(key)
+        names = listed((test.name for test in self.tests), 30)
+        raise BedsideError(f"Column {name} is not one of the tests: {names}.")
 
 
-class _Line(NamedTuple):
-    row: Row
-    id: str
-    label: str
-    values: dict[str, float]
-    thresholds: Thresholds | None
-
-
-def read_study(request: Request, settings: Settings) -> Study:
-    columns = Columns(request, settings)
-    table = columns.table
-    if all(is_missing(row.cells[columns.label]) for row in table.rows):
-        raise BedsideError(f"{table.source}, column {request.label}: no row has a label.")
-    if not columns.tests:
-        raise BedsideError(f"{table.source} has no column of numbers to order.")
-    if len(columns.tests) > MAX_TESTS or len(columns.tests) * len(table.rows) > MAX_CELLS:
+def make_study(cohort: Cohort, options: TableOptions | None = None) -> Study:
+    options = options or TableOptions()
+    source = listed(cohort.frame["source"].unique())
+    if cohort.frame["group"].isna().all():
+        raise BedsideError(f"{source}, column {cohort.label}: no row has a label.")
+    cohort = cohort.real(current_settings_only=options.current_settings_only)
+    cohort = cohort.without(cohort.frame["group"].isna(), "it has no group")
+    cohort, names = _with_comparable_tests(cohort, options)
+    if not names:
+        raise BedsideError(f"{source} has no column of numbers to order.{_account(cohort)}")
+    if len(names) > MAX_TESTS or len(names) * len(cohort.frame) > MAX_CELLS:
         limits = f"{MAX_TESTS} tests, or of {MAX_CELLS:,} rows times tests"
-        raise BedsideError(f"{table.source} is over the limit of {limits}.")
-    tests = [_test(columns, column, settings) for column in columns.tests]
-    plain = {at: t.name for at, t in zip(columns.tests, tests, strict=True) if t.task is None}
+        raise BedsideError(f"{source} is over the limit of {limits}.")
+    stimulus = cohort.shared_stimulus()
+    scales = task_scales(cohort.settings, stimulus)
+    tests = [_study_test(name, cohort, scales) for name in names]
+    values = np.column_stack(_values(cohort, names, tests))
+    control = (cohort.frame["group"] == CONTROL_GROUP) & cohort.has_status(SCORED)
+    used = control | ~np.isnan(values).all(1)
+    cohort, values = cohort.without(~used, "it has no scored test"), values[used]
 
-    lines, left_out, notes = [], [], list(columns.notes)
-    controls: dict[str, list[float]] = {}
-    for row in table.rows:
-        line = _read_line(columns, row, plain, settings)
-        if not (reason := _why_unfit(line, request, settings)):
-            lines.append(line)
-            continue
-        left_out.append(LeftOut(row.number, line.id, reason))
-        if reason == _CONTROL_ROW and line.thresholds:
-            for name in line.thresholds.measurements:
-                controls.setdefault(_task(name, settings).title, []).append(line.values[name])
+    # Controls are no lesion group, so they take part only against a single one.
+    several = cohort.frame["group"].nunique() > 2
+    aside = control[used].to_numpy() & (several | np.isnan(values).all(1))
+    ordered = cohort.only(pd.Series(~aside))
+    patients = pd.factorize(pd.Series([visit.patient for visit in ordered.visits()]))[0]
+    groups, labels = _groups(ordered, patients, source)
+    enough = [taken_enough(~np.isnan(own), labels, patients) for own in values[~aside].T]
+    if not any(enough):
+        raise BedsideError(f"{source}: no test was taken {ENOUGH_TAKERS}.{_account(cohort)}")
 
-    pinned = {columns.tests.get(columns.find(name)) for name in request.pinned}
-    takers = Counter(name for line in lines for name in line.values)
-    rare = [t for t in tests if 2 * takers[t.name] < len(lines) and t.name not in pinned]
-    for test in rare:
-        only = f"only {takers[test.name]} of {len(lines)} rows have it"
-        notes.append(f"Column {test.name} is not used: {only}.")
-    tests = [test for test in tests if test not in rare]
-    complete = []
-    for line in lines:
-        if missing := [test.name for test in tests if test.name not in line.values]:
-            left_out.append(LeftOut(line.row.number, line.id, f"no value for {', '.join(missing)}"))
-        else:
-            complete.append(line)
-    if not tests or not complete:
-        raise BedsideError(
-            f"{table.source} has no row with a label and a value for every test. Leave out the "
-            "columns with most gaps (--exclude). `bedside train` can use incomplete rows."
-            + _account(left_out)
-        )
-    shared_stimulus((f"Row {c.row.number}", c.thresholds) for c in complete if c.thresholds)
-
-    numbers: dict[str | int, int] = {}
-    patients = [numbers.setdefault(line.id or line.row.number, len(numbers)) for line in complete]
-    groups, labels = _groups(columns, complete, patients, _account(left_out))
-    values = np.array([[line.values[test.name] for test in tests] for line in complete])
-    for test, spread in zip(tests, np.ptp(values, axis=0), strict=True):
-        if spread == 0:
+    notes = list(cohort.notes)
+    if few := [test.name for test, kept in zip(tests, enough, strict=True) if not kept]:
+        notes.append(f"Not used, since they were not taken {ENOUGH_TAKERS}: {listed(few, 30)}.")
+    tests, values = [t for t, kept in zip(tests, enough, strict=True) if kept], values[:, enough]
+    for test, own in zip(tests, values[~aside].T, strict=True):
+        if np.nanmin(own) == np.nanmax(own):
             notes.append(f"Column {test.name} has the same value in every row, so tells nothing.")
+    if aside.any():
+        notes.append(f"The order tells the lesion groups apart. Rows of controls: {aside.sum()}.")
     return Study(
-        columns=columns,
+        cohort=cohort,
+        stimulus=stimulus,
         tests=tests,
-        values=values,
+        values=values[~aside],
         groups=groups,
-        labels=labels,
-        patients=patients,
-        controls=controls,
-        left_out=sorted(left_out),
+        labels=labels.tolist(),
+        patients=patients.tolist(),
+        control_values=values[aside],
+        left_out=sorted(cohort.left_out),
         notes=notes,
     )
 
 
-def _task(test: str, settings: Settings) -> TaskSettings:
-    return settings.tasks[test.rpartition("_")[0]]
+def _spellings(name: str, cohort: Cohort) -> list[str]:
+    heading = heading_reader(cohort.settings)(name)
+    return [name_key(name), *([name_key(str(heading.test))] if heading else [])]
 
 
-def _test(columns: Columns, column: int, settings: Settings) -> Test:
-    if columns.battery and (heading := columns.battery.tests.get(column)):
-        return Test(heading.test, settings.tasks[heading.task], heading.side)
-    return Test(columns.tests[column], None, "")
+def _with_comparable_tests(cohort: Cohort, options: TableOptions) -> tuple[Cohort, list[str]]:
+    """The frame's columns of tests: by lesion side if any patient has those, or else by field."""
+    control = cohort.frame["group"] == CONTROL_GROUP
+    by_lesion = bool(cohort.only(~control).has_status(SCORED, LESION_RELATIVE).any())
+    if by_lesion:
+        reason = "it has no single lesion side, so no test is contralesional"
+        cohort = cohort.without(~control & ~cohort.has_lesion_side, reason)
+    sides = LESION_RELATIVE if by_lesion else FIELDS
+    excluded = {key for name in options.exclude for key in _spellings(name, cohort)}
+    return cohort, [
+        name
+        for name in cohort.frame.columns
+        if name.startswith(OTHER_PREFIX)
+        or (
+            name in cohort.tests
+            and cohort.tests[name].side in sides
+            and name_key(name) not in excluded
+        )
+    ]
 
 
-def _read_line(columns: Columns, row: Row, plain: dict[int, str], settings: Settings) -> _Line:
-    values = {
-        name: value
-        for column, name in plain.items()
-        if (value := columns.table.number(row, column)) is not None
-    }
-    thresholds = columns.battery.read(row) if columns.battery else None
-    for name, measured in thresholds.measurements.items() if thresholds else ():
-        task = _task(name, settings)
-        values[name] = task.scale.to_log(measured.threshold or measured.low or task.easiest)
-    label = row.cells[columns.label]
-    return _Line(
-        row=row,
-        id="" if columns.id is None else row.cells[columns.id],
-        label="" if is_missing(label) else " ".join(label.split()),
-        values=values,
-        thresholds=thresholds,
-    )
+def _study_test(column: str, cohort: Cohort, scales: dict[str, Scale]) -> StudyTest:
+    if test := cohort.tests.get(column):
+        return StudyTest(column, cohort.settings.tasks[test.task], scales[test.task], test.side)
+    return StudyTest(column.removeprefix(OTHER_PREFIX))
 
 
-def _why_unfit(line: _Line, request: Request, settings: Settings) -> str | None:
-    if not line.label:
-        return "no label"
-    if line.thresholds is None:
-        return None
-    if line.thresholds.simulated:
-        return SIMULATED_ROW
-    if request.current_settings_only and (reason := other_settings(line.thresholds, settings)):
-        return reason
-    return _CONTROL_ROW if is_control(line.label) else None
+def _values(cohort: Cohort, columns: list[str], tests: list[StudyTest]) -> list[Array]:
+    visits = cohort.visits() if cohort.tests else []
+    if any(test.side in LESION_RELATIVE for test in tests):
+        visits = [as_patient(v) if v.group == CONTROL_GROUP else v for v in visits]
+    return [
+        log_levels(visits, {test.name: test.scale})[:, 0]
+        if test.scale
+        else cohort.frame[column].to_numpy(float)
+        for column, test in zip(columns, tests, strict=True)
+    ]
 
 
 def _groups(
-    columns: Columns, lines: list[_Line], patients: list[int], account: str
-) -> tuple[list[str], list[int]]:
-    """Each group in its commonest spelling, and each row's group."""
-    names: dict[str, str] = {}
-    for spelling, _ in Counter(line.label for line in lines).most_common():
-        names.setdefault(name_key(spelling), spelling)
-    keys = sorted(names)
-    where = f"{columns.table.source}, column {columns.table.header[columns.label]}"
-    if len(keys) == 1:
-        only = f"there is only one group, {names[keys[0]]}"
-        raise BedsideError(f"{where}: {only}. Ordering needs two or more.{account}")
-    if len(keys) > MAX_GROUPS:
-        many = f"{len(keys)} different labels is over the limit of {MAX_GROUPS} groups"
+    cohort: Cohort, patients: np.typing.NDArray[np.intp], source: str
+) -> tuple[list[str], np.typing.NDArray[np.intp]]:
+    """The groups' names, and each row's position among them."""
+    names = sorted(cohort.frame["group"].unique(), key=name_key)
+    where = f"{source}, column {cohort.label}"
+    if len(names) < 2:
+        only = f"there is only one group, {names[0]}" if names else "no row can be used"
+        advice = " `bedside norms` makes norms of controls alone." * (names == [CONTROL_GROUP])
+        raise BedsideError(f"{where}: {only}. Two or more are needed.{advice}{_account(cohort)}")
+    if len(names) > MAX_GROUPS:
+        many = f"{len(names)} different labels is over the limit of {MAX_GROUPS} groups"
         raise BedsideError(f"{where}: {many}. Is it the right column?")
-    labels = [keys.index(name_key(line.label)) for line in lines]
-    sizes = Counter(label for label, _ in set(zip(labels, patients, strict=True)))
-    for line, label in zip(lines, labels, strict=True):
-        if sizes[label] == 1:
-            advice = "Each group needs two: correct the label, merge the group or remove the row"
-            problem = columns.table.problem(
-                line.row, columns.label, f"is a group of only one patient. {advice}"
+    labels = cohort.frame["group"].map(names.index).to_numpy(np.intp)
+    for label, name in enumerate(names):
+        if len(set(patients[labels == label])) == 1:
+            raise BedsideError(
+                f"{cohort.places[np.argmax(labels == label)]}, column {cohort.label}: {name!r} is "
+                "a group of only one patient. Each group needs two: correct the label, merge the "
+                f"group or remove the row.{_account(cohort)}"
             )
-            raise BedsideError(f"{problem}{account}")
-    return [names[key] for key in keys], labels
+    return names, labels
 
 
-def _account(left_out: list[LeftOut]) -> str:
-    if not left_out:
+def _account(cohort: Cohort) -> str:
+    if not cohort.left_out:
         return ""
-    first = "; ".join(f"row {row.row}: {row.reason}" for row in sorted(left_out)[:3])
-    return f" Rows left out before this: {len(left_out)} ({first}{'; …' * (len(left_out) > 3)})."
+    first = " ".join(map(str, sorted(cohort.left_out)[:3]))
+    return f" Rows left out before this: {len(cohort.left_out)}. {first}"

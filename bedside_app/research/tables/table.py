@@ -1,111 +1,84 @@
 """A table of text cells that knows where each came from, and how it writes its numbers."""
 
 import difflib
-import math
-import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
-
-# Headers that name the patient, the likeliest first.
-ID_KEYS = (
-    *(f"{who}{suffix}" for who in ("patient", "participant", "subject") for suffix in ("", "id")),
-    *("id", "recordid", "studyid", "caseid", "patientno", "patientnumber", "subj", "pid", "mrn"),
-)
-_MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "-", "--", "–", "—", ".", "?"}
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ,.'’])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
-_DECIMAL_OR_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_JOINS = re.compile(r"(?<=[^\W_])[\s_\u2010-\u2014-]+(?=[^\W_])|[\s_]+")
-_LARGEST = 1e100
-
-
-@lru_cache(maxsize=4096)
-def name_key(name: str) -> str:
-    """What is left of a header or label without its letter case, spaces and joining marks."""
-    words = _JOINS.split(unicodedata.normalize("NFKC", name).casefold().strip())
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))  # item_1_1 is not item_11
-
-
-def is_missing(cell: str) -> bool:
-    return cell.casefold() in _MISSING
-
-
-def quoted(cell: str) -> str:
-    return repr(cell if len(cell) <= 40 else f"{cell[:40]}…")
-
-
-class Row(NamedTuple):
-    number: int  # as a spreadsheet shows it
-    cells: Sequence[str]
+from bedside_app.research.tables import cells as cell
+from bedside_app.research.tables.cells import is_missing, listed, name_key, quoted
 
 
 @dataclass(frozen=True, kw_only=True)
 class Table:
     source: str
     header: Sequence[str]
-    rows: Sequence[Row]
-    notes: Sequence[str] = ()  # on rows that were not read
+    # Rows are numbered as a spreadsheet shows them, and columns by their place in `header`.
+    cells: pd.DataFrame
+    notes: Sequence[str] = ()  # on what was not read
     commas_separate_cells: bool = True
+    # SPSS and Stata show a value's label. By column, this gives each label's number.
+    label_numbers: Mapping[int, Mapping[str, float]] = field(default_factory=dict)
+    # By row and column, the row of the file that a cell was moved from.
+    moved_from: Mapping[tuple[int, int], int] = field(default_factory=dict)
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that the table has."""
         keys = [name_key(name) for name in self.header]
-        return next((keys.index(key) for key in map(name_key, names) if key in keys), None)
+        return next((keys.index(key) for key in map(name_key, names) if key and key in keys), None)
 
     def column(self, name: str) -> int:
         if (column := self.find(name)) is not None:
             return column
         close = difflib.get_close_matches(name, self.header, n=1)
-        known = ", ".join(filter(None, self.header[:30])) + ", …" * (len(self.header) > 30)
+        known = listed(filter(None, self.header), 30)
         hint = f"Did you mean {close[0]}?" if close else f"Its columns are {known}."
         raise BedsideError(f"{self.source} has no column {name!r}. {hint}")
 
-    def problem(self, row: Row, column: int, what: str) -> BedsideError:
-        """`what` continues a sentence that begins with the cell's text."""
-        place = f"{self.source}, row {row.number}, column {self.header[column]}"
-        return BedsideError(f"{place}: {quoted(row.cells[column])} {what}.")
+    def name(self, column: int) -> str:
+        return self.header[column] or str(column + 1)
 
-    def number(self, row: Row, column: int, text: str | None = None) -> float | None:
-        """The cell, or the part of it in `text`, as a number. None if the cell is empty."""
-        if is_missing(row.cells[column]):
-            return None
-        text = _bare(row.cells[column] if text is None else text)
-        if _DECIMAL_OR_GROUPED.fullmatch(text):
-            if text[-4] not in self._decimal_marks:
-                readings = f"{text.replace(',', '.')} or {text[:-4]}{text[-3:]}"
-                advice = "Use one decimal mark throughout, and no thousands separator"
-                raise self.problem(row, column, f"could mean {readings}. {advice}")
-        elif grouped := _GROUPED.fullmatch(text):
-            text = text.replace(grouped[1], "")
-        if not _NUMBER.fullmatch(text):
-            advice = "Correct it, or empty the cell if the test was not done"
-            raise self.problem(row, column, f"is not a number. {advice}")
-        value = float(text.replace(",", "."))
-        if not math.fabs(value) < _LARGEST:
-            raise self.problem(row, column, "is too large to be a measurement")
-        return value
+    def problem(self, row: int, column: int, what: str) -> BedsideError:
+        """`what` continues a sentence that begins with the cell's text."""
+        shown = self.moved_from.get((row, column), row)
+        place = f"{self.source}, row {shown}, column {self.name(column)}"
+        return BedsideError(f"{place}: {quoted(self.cells.at[row, column])} {what}.")
+
+    def parsed(self, column: int | None, parse: Callable[[str], object]) -> pd.Series:
+        """Each cell's value, and None where it is missing or there is no such column.
+
+        `parse` raises a ValueError that continues a sentence about the cell.
+        """
+        if column is None:
+            return pd.Series([None] * len(self.cells), self.cells.index, dtype=object)
+        texts, values = self.cells[column], {}
+        for row, text in texts.drop_duplicates().items():
+            try:
+                values[text] = None if is_missing(text) else parse(text)
+            except ValueError as error:
+                raise self.problem(row, column, str(error)) from None
+        return pd.Series([values[text] for text in texts.tolist()], texts.index, dtype=object)
+
+    def texts(self, column: int | None) -> pd.Series:
+        """With NaN where a cell is missing."""
+        return self.parsed(column, lambda text: " ".join(text.split())).astype("str")
+
+    def numbers(self, column: int | None) -> pd.Series:
+        return self.parsed(column, lambda text: self.number(text, column)).astype(float)
+
+    def number(self, text: str, column: int | None) -> float:
+        if column is not None and text in self.label_numbers.get(column, ()):
+            return self.label_numbers[column][text]
+        return cell.parse_number(text, self._decimal_marks)
 
     def has_numbers(self, column: int) -> bool:
-        cells = (_bare(row.cells[column]).lstrip("<>") for row in self.rows)
-        return any(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell) for cell in cells)
+        distinct = self.cells[column].unique()
+        return column in self.label_numbers or any(map(cell.looks_numeric, distinct))
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        """The marks that the table uses where they can be nothing but a decimal point."""
-        cells = {_bare(cell) for row in self.rows for cell in row.cells}
-        plain = "".join(
-            cell for cell in cells if _NUMBER.fullmatch(cell) and not _GROUPED.fullmatch(cell)
-        )
-        used = {mark for mark in ".," if mark in plain}
+        used = cell.decimal_marks(pd.unique(self.cells.to_numpy().ravel()))
         return used or ({"."} if self.commas_separate_cells else {".", ","})
-
-
-def _bare(text: str) -> str:
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("−", "-")
-    return text.removesuffix("%").strip()

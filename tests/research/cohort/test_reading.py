@@ -1,8 +1,8 @@
 import pytest
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.settings import load_settings
 from bedside_app.research.cohort import read_cohort
+from bedside_app.research.tables.options import TableOptions
 
 
 @pytest.fixture
@@ -11,41 +11,58 @@ def cohort(tmp_path):
         paths = [tmp_path / f"{number}.csv" for number in range(len(texts))]
         for path, text in zip(paths, texts, strict=True):
             path.write_text(text)
-        return read_cohort(paths, load_settings(), **options)
+        return read_cohort(paths, options=TableOptions(**options), purpose="train")
 
     return read
 
 
-def test_every_row_is_used_or_accounted_for(cohort):
-    found = cohort(
-        "Patient,Group,MDTc,form_left,simulated,ward\n"
-        "01,Occipito Parietal,>100,,,A\n1, Controls ,,20,,A\n3,NA,20,,,A\n"
-        "4,frontal,,,,A\n5,frontal,,20,,A\n6,frontal,20,,yes,A\n"
-    )
-    assert [(v.patient, v.group) for v in found.visits] == [("01", "occipito-parietal")]
-    assert [(v.patient, list(v.measurements)) for v in found.controls] == [("1", ["form_left"])]
-    assert found.stimulus_assumed
-    expected = ["ward", "row 4 (3) is left out: it has no group", "no scored", "side", "simulated"]
-    assert all(words in note for words, note in zip(expected, found.notes, strict=True))
+def test_the_frame_is_typed(cohort):
+    frame = cohort("patient,group,MDTc\n007,1,>100\n8,1.0,15\n9,01,\n").frame
+    assert frame[["patient", "group"]].to_numpy().tolist() == [["007", "1"], ["8", "1"], ["9", "1"]]
+    kinds = frame.dtypes.astype(str)
+    assert kinds[["group", "simulated", "age"]].tolist() == ["str", "bool", "float64"]
+    assert kinds.filter(like="discontinuity").tolist() == ["float64"] * 3 + ["str"]
+
+
+@pytest.mark.parametrize(
+    "label", ["Controls", "healthy control", "HC", "Healthy-Volunteers", "CTRL"]
+)
+def test_other_names_of_the_controls(cohort, label):
+    assert cohort(f"patient,group,MDTc\n1,{label},20\n").frame["group"].tolist() == ["control"]
+
+
+@pytest.mark.parametrize(
+    "label", ["normal", "NC", "stroke control", "age-matched controls", "Kontrolle"]
+)
+def test_a_label_that_may_mean_controls_stops(cohort, label):
+    text = f"patient,group,MDTc\n1,{label},20\n"
+    with pytest.raises(BedsideError, match=f'row 2.*--control "{label}"'):
+        cohort(text)
+    assert cohort(text, controls=[label]).frame["group"].tolist() == ["control"]
+    assert cohort(text, controls=["none"]).frame["group"].tolist() == [label]
+
+
+def test_a_patients_label_holds_for_their_other_rows(cohort):
+    assert cohort("patient,group,MDTc\n1,,20\n1,a,30\n").frame["group"].tolist() == ["a", "a"]
 
 
 def test_an_id_in_two_tables_is_one_patient_unless_the_groups_differ(cohort):
     header = "patient,group,MDTc\n"
     found = cohort(header + "1,a,20\n2,a,20\n", header + "1,A,30\n2,b,30\n")
-    assert [visit.patient for visit in found.visits] == ["1", "2 (a)", "1", "2 (b)"]
-    assert "never split across folds: 1." in found.notes[0]
-    assert "different person in each group: 2." in found.notes[1]
+    assert [visit.patient for visit in found.visits()] == ["1", "2 (a)", "1", "2 (b)"]
+    assert "never split across folds: 1." in found.notes[-2]
+    assert "different person in each group: 2." in found.notes[-1]
 
 
 def test_stimulus_settings_are_never_mixed(cohort):
     plain = "patient,group,MDTc\n1,a,20\n"
     other = "patient,group,MDTc,stimulus.aperture_deg\n2,a,20,8\n"
-    assert cohort(other).stimulus["aperture_deg"] == 8
+    assert cohort(other).shared_stimulus()["aperture_deg"] == 8
     with pytest.raises(BedsideError, match="aperture_deg 10 against 8"):
-        cohort(plain, other)
-    found = cohort(plain, other, current_settings_only=True)
-    assert [visit.patient for visit in found.visits] == ["1"]
-    assert "(2) is left out: it has other stimulus settings" in found.notes[0]
+        cohort(plain, other).shared_stimulus()
+    found = cohort(plain, other).real(current_settings_only=True)
+    assert [visit.patient for visit in found.visits()] == ["1"]
+    assert "(2) is left out: it has other stimulus settings" in str(found.left_out[0])
 
 
 @pytest.mark.parametrize(

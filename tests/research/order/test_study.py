@@ -2,41 +2,44 @@ import numpy as np
 import pytest
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.settings import load_settings
-from bedside_app.research.order.columns import Request
-from bedside_app.research.order.study import read_study
+from tests.support.tables import study_of
 
 
-@pytest.fixture
-def study(tmp_path):
-    def read(text, **request):
-        (tmp_path / "t.csv").write_text(text)
-        return read_study(
-            Request(path=tmp_path / "t.csv", label="group", **request), load_settings()
-        )
-
-    return read
+def test_every_labelled_row_of_the_raw_table_is_used(shared_data):
+    found = study_of(shared_data / "stroke_aphasia_raw.csv", label="Aphasia Type")
+    assert found.values.shape == (232, 10)
+    assert np.isnan(found.values).any(1).sum() == 3
+    assert [row.reason for row in found.left_out] == ["it has no group"] * 2
 
 
-def test_every_incomplete_row_of_the_raw_table_is_accounted_for(shared_data):
-    request = Request(path=shared_data / "stroke_aphasia_raw.csv", label="Aphasia Type")
-    found = read_study(request, load_settings())
-    assert found.values.shape == (229, 10)
-    assert [row.id for row in found.left_out] == ["M2025", "M2140", "M2181", "M2183", "M2238"]
-    assert found.left_out[-1] == (187, "M2238", "no value for wab_flu_rating")
+def test_every_row_is_used_or_accounted_for(study):
+    found = study(
+        "Patient,Group,MDTc,form_left,simulated,ward\n1,a,>100,,,A\n2,a,9,,,A\n3,b,9,,,A\n"
+        "4,b,9,,,A\n5, Controls ,,20,,A\n6,NA,20,,,A\n7,b,,,,A\n8,b,,20,,A\n9,b,20,,yes,A\n"
+    )
+    assert found.cohort.frame["patient"].tolist() == list("12345")
+    expected = ["row 7 (6) is left out: it has no group", "no scored", "side", "simulated"]
+    assert all(words in str(row) for words, row in zip(expected, found.left_out, strict=True))
+
+
+def test_controls_are_a_group_only_against_a_single_one(study):
+    text = "group,form_contra,form_left\nstroke,100,\nstroke,100,\ncontrol,,10\ncontrol,,10\n"
+    found = study(text)
+    assert (found.groups, found.values.ravel().tolist()) == (["control", "stroke"], [2, 2, 1, 1])
+    assert study(text + "other,1,\nother,1,\n").groups == ["other", "stroke"]
 
 
 def test_battery_columns_are_logged_and_others_are_not(study):
     text = (
         "group,MDTc,SDTi,age\na,10,1.1,60\nA ,>100,>2,70\nb,1,1.01,80\nb,10,2,9\ncontrol,10,2,50\n"
     )
-    found = study(text)
+    found = study(text, include=["age"])
     assert [test.name for test in found.tests] == ["discontinuity_contra", "speed_ipsi", "age"]
     assert found.values == pytest.approx(
         np.array([[1, -1, 60], [2, 0, 70], [0, -2, 80], [1, 0, 9]])
     )
     assert (found.groups, found.labels) == (["a", "b"], [0, 0, 1, 1])
-    assert found.controls == {"Discontinuity": [1], "Speed": [0]}
+    assert found.control_values.tolist() == [[1, 0, 50]]
     assert found.position("speed_ipsi") == found.position("sdti") == 1
 
 
@@ -51,7 +54,7 @@ def test_ids_are_text_and_never_a_test(study):
     found = study(text, exclude=["Y"])
     assert [test.name for test in found.tests] == ["x"]
     assert found.patients == [0, 1, 0, 2, 3]
-    assert [note.split()[1] for note in found.notes] == ["Subject", "notes", "rare"]
+    assert [note.split()[1] for note in found.notes] == ["Subject", "notes", "used,"]
 
 
 @pytest.mark.parametrize(
@@ -60,11 +63,11 @@ def test_ids_are_text_and_never_a_test(study):
         ("group,x\na,1\nA,2\n", "only one group"),
         ("group,x\na,1\na,2\nb,3\n", "row 4, column group: 'b' is a group of only one"),
         ("id,group,x\n1,a,1\n2,a,2\n3,b,3\n3,b,4\n", "group of only one"),
-        ("group,x\na,1\na,2\nb,3\nb,\n", "only one patient.*row 5: no value for x"),
+        ("group,x\na,1\na,2\nb,3\nb,\n", "only one patient.*row 5 is left out"),
         ("group,x\na,1\na,two\n", "row 3, column x: 'two' is not a number"),
         ("group,x\n,1\nNA,2\n", "column group: no row has a label"),
         ("group,x\na,one\n", "no column of numbers"),
-        ("group,x,y\na,1,\nb,,1\n", "no row with a label and a value for every test"),
+        ("group,x,y\na,1,\na,2,\nb,,1\nb,,2\n", "no test was taken by 3 patients"),
         ("group,MDTc,stimulus.dot_deg\na,9,0.1\nb,9,0.2\n", "different stimulus settings"),
         pytest.param(
             "group" + "".join(f",t{n}" for n in range(201)) + "\na" + ",1" * 201,

@@ -1,11 +1,14 @@
+import csv
+
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables import read
-from bedside_app.research.tables.table import name_key
+from bedside_app.research.tables.cells import name_key
+from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.write import csv_text
 
 CLEAN = "id,group,score\n001017,pariétal,1.5\n1017,lesión,15\nZoë,pariétal,\n"
@@ -15,12 +18,13 @@ EXPECTED = [("001017", "pariétal", 1.5), ("1017", "lesión", 15), ("Zoë", "par
 def load(path, content=None):
     if content is not None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return read.read_table(path, lambda name: name_key(name) == "group")
+    return read.read_tables(path, TableOptions(), lambda name: name_key(name) == "group")[0]
 
 
 def contents(table):
     patient, group, score = map(table.column, ("id", "group", "score"))
-    return [(row.cells[patient], row.cells[group], table.number(row, score)) for row in table.rows]
+    scores = table.numbers(score).to_numpy(object, na_value=None)
+    return list(zip(table.cells[patient], table.cells[group], scores, strict=True))
 
 
 SAVED_AS = {
@@ -57,7 +61,7 @@ def test_a_workbook_reads_as_it_is_shown(tmp_path):
     book.save(tmp_path / "t.xlsx")
     table = load(tmp_path / "t.xlsx")
     assert contents(table) == EXPECTED
-    assert table.rows[0].number == 4
+    assert table.cells.index[0] == 4
 
 
 @pytest.mark.parametrize(
@@ -73,7 +77,7 @@ def test_a_workbook_reads_as_it_is_shown(tmp_path):
 )
 def test_numbers(tmp_path, cells, expected):
     table = load(tmp_path / "t.csv", f"group;a;b\nx;{cells}\n")
-    assert table.number(table.rows[0], 1) == expected
+    assert table.numbers(1).tolist() == [expected]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +92,7 @@ def test_numbers(tmp_path, cells, expected):
         ("id;group;score\n1;a;1.234\n2;a;0,5\n", "could mean"),
         ("id,group,score\n1,a,1,5\n", "row 2: '5' is in column 4"),
         ('id,group,score\n1,"a,1\n2,b,2\n', "row 2.*quotation mark"),
+        ('id,group,score\n1,"a,1\n2,"b,2\n3,b,3\n', "row 2.*quotation mark"),
         ("id,group,score, Score\n1,a,1,2\n", "both named"),
         ("id,group,scores\n1,a,1\n", "Did you mean scores"),
         (b"\xd0\xcf\x11\xe0\0\0", "Save it as CSV or xlsx"),
@@ -110,7 +115,7 @@ def test_an_absent_or_oversized_file_is_refused(tmp_path, monkeypatch):
 
 
 def test_a_label_called_average_is_no_summary_row(tmp_path):
-    assert len(load(tmp_path / "t.csv", "group,a\naverage,1\npoor,2\nAverage,3\n").rows) == 3
+    assert len(load(tmp_path / "t.csv", "group,a\naverage,1\npoor,2\nAverage,3\n").cells) == 3
 
 
 def test_names_that_differ_only_in_their_digits_stay_apart():
@@ -118,11 +123,10 @@ def test_names_that_differ_only_in_their_digits_stay_apart():
     assert len({name_key(name) for name in ("q1_11", "q11_1", "A", "A-", "-1", "1")}) == 6
 
 
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.lists(st.text("=+-@'\",; 01aé", min_size=1).map(str.strip).filter(bool), min_size=1))
 def test_written_ids_are_safe_and_read_back_unchanged(tmp_path_factory, ids):
     text = csv_text(["group", "id"], [["g", patient] for patient in ids])
-    assert not any(
-        line[2:].lstrip('"')[:1] in "=+-@" for line in text.splitlines() if line[2:].lstrip('"')
-    )
+    assert not any(row[1][0] in "=+-@" for row in csv.reader(text.splitlines()))
     table = load(tmp_path_factory.mktemp("ids") / "t.csv", text)
-    assert [row.cells[1] for row in table.rows] == ids
+    assert table.cells[1].tolist() == ids

@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.settings import load_settings
-from bedside_app.research.order.columns import Request
-from bedside_app.research.order.outcome import Options, order_tests
+from bedside_app.research.order.options import OrderOptions
 from bedside_app.research.order.report import error_figure, means_figure, order_report
-from bedside_app.research.order.study import read_study
+from bedside_app.research.order.running import order_tests
 from bedside_app.research.tables.write import csv_text
+from tests.support.tables import clean_table, saved, study_of
 
 ODD_NAME, ODD_GROUP = r"$\nope$ <i>", "<b>脳</b>"
 
@@ -22,11 +21,13 @@ def study(tmp_path_factory):
     lines = [("a", 10), ("a", 12), (ODD_GROUP, 50), (ODD_GROUP, 70)] * 4
     rows = [[group, rng.normal(), 0.1, level, rng.uniform(10, 30)] for group, level in lines]
     path.write_bytes(csv_text(["group", ODD_NAME, "same", "MDTc", "MDTi"], rows).encode())
-    return read_study(Request(path=path, label="group"), load_settings())
+    return study_of(path, include=[ODD_NAME, "same"])
 
 
 def ordered(study, **options):
-    return order_tests(study, Options(**{"permutations": 40, "resamples": 0, "jobs": 1} | options))
+    return order_tests(
+        study, OrderOptions(**{"permutations": 40, "resamples": 0, "jobs": 1} | options)
+    )
 
 
 def test_options_steer_the_order(study):
@@ -78,3 +79,18 @@ def test_the_report_keeps_users_text_as_text(study):
     assert "<b>" not in page
     figures = [base64.b64decode(svg).decode() for svg in re.findall(r'base64,([^"]+)', page)]
     assert [r"$\nope$ &lt;i&gt;" in figure for figure in figures] == [True, True]
+
+
+def test_a_perfect_sign_comes_first_with_a_warning(tmp_path):
+    table = clean_table().assign(neglect=np.repeat(["no", "yes"], 12))
+    found = ordered(study_of(saved(tmp_path, table)))
+    assert found.battery == ["neglect"]
+    assert "circular" in found.summary()[0]
+
+
+def test_a_group_that_is_never_predicted_is_named_and_balance_is_suggested(tmp_path):
+    table = clean_table(80).assign(group=np.where(np.arange(80) % 16, "common", "rare"))
+    found = ordered(study_of(saved(tmp_path, table))).to_dict()
+    assert (found["never_predicted"], found["by_group"]["rare"]["sensitivity"]) == (["rare"], 0)
+    assert "always missed: rare." in " ".join(found["summary"])
+    assert "--balanced" in " ".join(found["summary"])

@@ -1,17 +1,18 @@
 import pytest
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.settings import load_settings
-from bedside_app.research.tables.battery import BatteryTable
-from bedside_app.research.tables.table import Row, Table
+from bedside_app.research.cohort import read_cohort
 from models.lesion.cohort import Measurement
+from tests.support.tables import saved
 
 
-def read(cells):
-    row = Row(2, list(cells.values()))
-    return BatteryTable(Table(source="t", header=list(cells), rows=[row]), load_settings()).read(
-        row
-    )
+@pytest.fixture
+def read(tmp_path):
+    def cohort(cells):
+        table = saved(tmp_path, [["patient", *cells], ["007", *cells.values()]])
+        return read_cohort([table], purpose="predict")
+
+    return cohort
 
 
 @pytest.mark.parametrize(
@@ -25,8 +26,8 @@ def read(cells):
         ("Coherence Contralesional (%)", "coherence_contra"),
     ],
 )
-def test_spellings_of_a_test(header, test):
-    assert read({header: "15"}).measurements == {test: Measurement(15)}
+def test_spellings_of_a_test(read, header, test):
+    assert read({header: "15"}).measurements[0] == {test: Measurement(15)}
 
 
 @pytest.mark.parametrize(
@@ -45,18 +46,18 @@ def test_spellings_of_a_test(header, test):
         ),
     ],
 )
-def test_cells(cells, expected):
-    assert list(read(cells).measurements.values()) == [expected]
+def test_cells(read, cells, expected):
+    assert list(read(cells).measurements[0].values()) == [expected]
 
 
-def test_an_unscored_status_outweighs_a_number():
+def test_an_unscored_status_outweighs_a_number(read):
     row = read({"MCTc": "100", "MCTc_status": "not_seen"})
-    assert (row.measurements, row.unscored) == ({}, {"coherence_contra": "not_seen"})
+    assert (row.measurements[0], row.frame.at[0, "coherence_contra_status"]) == ({}, "not_seen")
 
 
-def test_a_right_lesion_makes_the_left_field_contralesional():
+def test_a_right_lesion_makes_the_left_field_contralesional(read):
     row = read({"lesion side": "Right", "form_left": "60", "form_right": "20"})
-    assert row.measurements == {"form_contra": Measurement(60), "form_ipsi": Measurement(20)}
+    assert row.measurements[0] == {"form_contra": Measurement(60), "form_ipsi": Measurement(20)}
 
 
 @pytest.mark.parametrize(
@@ -76,6 +77,12 @@ def test_a_right_lesion_makes_the_left_field_contralesional():
         ({"MCTc": "15", "cohort_format": "2"}, "newer Bedside"),
     ],
 )
-def test_impossible_cells_are_named(cells, message):
+def test_impossible_cells_are_named(read, cells, message):
     with pytest.raises(BedsideError, match=message):
         read(cells)
+
+
+def test_a_row_is_judged_by_the_range_that_it_was_measured_in(read):
+    wider = {"stimulus.direction.easiest": "90", "stimulus.coherence.easiest": "60"}
+    [found] = read({"DDTc": "70", "MCTc": ">60"} | wider).measurements
+    assert list(found.values()) == [Measurement(70), Measurement(None, 60, None, "beyond_range")]

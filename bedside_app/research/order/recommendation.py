@@ -1,48 +1,46 @@
-"""Orders a study's tests, and puts the result in names, numbers and sentences."""
+"""An order and its short battery, in names, numbers and sentences."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from bedside_app.domain.errors import BedsideError
+from bedside_app.research.order.options import LDA, OrderOptions
+from bedside_app.research.order.scorecard import Scorecard
 from bedside_app.research.order.study import Study
-from models.ordering.analysis import Analysis, analyse
+from bedside_app.research.tables.write import csv_text
+from models.ordering.analysis import Analysis
+from models.ordering.problems import separates_without_scatter
 from models.ordering.search import Rule
 
 FORMAT_VERSION = 1
-LDA = "lda"
+_UNEVEN = 3  # the largest group over the smallest, from which a plain error can mislead
+_RANKS = ("rank_5th", "rank_median", "rank_95th")
 STEP_HEADER = (
     *("Step", "Test", "Error (nested)", "95% interval", "Selection score"),
     *("Rank in resamples", "Classical order", "Its error"),
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """`docs/ordering.md` explains each. None suits the value to the table's size."""
-
-    pinned: Sequence[str] = ()
-    minutes: Mapping[str, float] = field(default_factory=dict)
-    classifier: str = LDA
-    folds: int | None = None
-    permutations: int | None = None
-    resamples: int | None = None
-    best: int | None = None
-    seed: int = 0
-    jobs: int = -1
-
-
 @dataclass(frozen=True)
-class Outcome:
+class Recommendation:
     study: Study
-    options: Options
+    options: OrderOptions
+    rule: Rule
     analysis: Analysis
 
     def names(self, columns: Any) -> list[str]:
         return [self.study.tests[column].name for column in columns]
+
+    @property
+    def battery(self) -> list[str]:
+        """The tests to give, in their order."""
+        return self.names(self.analysis.order[: self.analysis.recommended_length])
+
+    @property
+    def scorecard(self) -> Scorecard:
+        return Scorecard(self.study.groups, self.analysis.performance)
 
     @property
     def group_sizes(self) -> dict[str, int]:
@@ -69,12 +67,15 @@ class Outcome:
             "error_interval": [list(interval) for interval in found.error_intervals],
             "majority_error": found.majority_error,
             "recommended_length": found.recommended_length,
+            "battery": self.battery,
+            "tolerance": found.tolerance,
+            "balanced": self.options.balanced,
             "beats_chance": found.beats_chance,
             "p_value": found.p_value,
             "permutations": found.permutations,
             "resamples": len(found.ranks),
             "rank_range": {study.tests[c].name: self.rank_range(c) for c in found.order},
-            "confusion": {"groups": study.groups, "counts": found.confusion.tolist()},
+            **self.scorecard.to_dict(),
             "classical": {
                 "order": self.names(found.classical_order),
                 "wilks_lambda": found.classical_wilks_lambda.tolist(),
@@ -119,14 +120,53 @@ class Outcome:
             )
         return rows
 
+    def steps_csv(self) -> str:
+        found, classical = self.analysis, self.names(self.analysis.classical_order)
+        rows = [
+            {
+                "step": step + 1,
+                "test": self.study.tests[column].name,
+                "recommended": int(step < found.recommended_length),
+                "error": float(found.error[step]),
+                "error_low": found.error_intervals[step][0],
+                "error_high": found.error_intervals[step][1],
+                "selection_error": float(found.selection_error[step]),
+                "majority_error": found.majority_error,
+                **dict(zip(_RANKS, self.rank_range(column) or (None, None, None), strict=True)),
+                "classical_test": classical[step],
+                "classical_error": float(found.classical_error[step]),
+            }
+            for step, column in enumerate(found.order)
+        ]
+        return csv_text(list(rows[0]), [[*row.values()] for row in rows])
+
     def summary(self) -> list[str]:
         found, length = self.analysis, self.analysis.recommended_length
         low, high = found.error_intervals[length - 1]
+        kind = "balanced error" if self.options.balanced else "error"
         sentences = [
-            f"Recommended length: {length} of {len(self.study.tests)} tests. Their nested error "
+            f"Recommended length: {length} of {len(self.study.tests)} tests. Their nested {kind} "
             f"is {found.error[length - 1]:.0%} (95% interval {low:.0%}–{high:.0%}), against "
-            f"{found.majority_error:.0%} for always naming the largest group."
+            f"{found.majority_error:.0%} for always naming the largest group.",
+            f"The short battery: {', '.join(self.battery)}.",
+            *self.scorecard.sentences(),
         ]
+        columns = zip(self.study.tests, self.study.values.T, strict=True)
+        labels = self.study.labels
+        if perfect := [
+            test.name for test, own in columns if separates_without_scatter(own, labels)
+        ]:
+            sentences.insert(
+                0,
+                f"One value in each group: {', '.join(perfect)}. If the groups were defined by "
+                "it, this result is circular: leave it out with --exclude.",
+            )
+        sizes = self.group_sizes.values()
+        if not self.options.balanced and max(sizes) >= _UNEVEN * min(sizes):
+            sentences.append(
+                f"The groups are uneven ({max(sizes)} patients against {min(sizes)}), so the error "
+                "says little of the small ones. --balanced lets every group weigh the same."
+            )
         if not found.beats_chance:
             doubt = "These tests are not shown to do better than chance: do not rely on the order."
             sentences.insert(0, doubt)
@@ -164,6 +204,22 @@ class Outcome:
             f"error repeats the whole ordering in each fold of {_scheme(found.nested_folds)}"
             + (", since the table is large." if found.nested_folds != options.folds else "."),
         ]
+        if gaps := int(np.isnan(study.values).any(1).sum()):
+            notes.append(
+                f"{gaps} of {rows} rows lack a test. Each is judged on the tests that it has, and "
+                "nothing is filled in."
+            )
+        if any(test.task for test in study.tests):
+            notes.append(
+                "The motion battery's thresholds are on their log scales, and one beyond the "
+                "range counts as the range's end."
+            )
+        notes.append(
+            "The recommended length is the shortest whose error is within one standard error, or "
+            f"{found.tolerance * 100:.2g} points, of the lowest. --tolerance changes the points."
+        )
+        if options.balanced:
+            notes.append("Every group weighs the same in the errors, whatever its size.")
         if rows > patients:
             notes.append(f"{rows} rows: a patient's repeat visits are always held out together.")
         if options.pinned:
@@ -172,7 +228,7 @@ class Outcome:
             notes.append("Accuracy gained per minute decides the order.")
         if len(found.order) < len(study.tests):
             notes.append(
-                f"There are too few patients for so many tests, so the order stops at "
+                f"There are too many tests for these patients, so the order stops at "
                 f"{len(found.order)}. Every test was a candidate at each step."
             )
         if not found.permutations and options.permutations is None:
@@ -186,75 +242,6 @@ class Outcome:
             notes.append("No stability of ranks: it would take long here. Ask with --resamples 50.")
         return notes + study.notes
 
-    def left_out(self) -> list[str]:
-        return [
-            f"Row {row.row}{f' ({row.id})' if row.id else ''} is left out: {row.reason}."
-            for row in self.study.left_out
-        ]
-
-
-def order_tests(study: Study, options: Options, *, verbose: bool = False) -> Outcome:
-    patients = len(set(study.patients))
-    pinned = tuple(dict.fromkeys(map(study.position, options.pinned)))
-    if options.folds is not None and not 3 <= options.folds <= patients:
-        raise BedsideError(f"--folds must be from 3 to the number of patients, {patients}.")
-    if options.best is not None and not max(1, len(pinned)) <= options.best <= len(study.tests):
-        raise BedsideError(f"--best must be from {max(1, len(pinned))} to {len(study.tests)}.")
-    rule = Rule(
-        estimator=_classifier(options), pinned=pinned, minutes=_minutes(study, options.minutes)
-    )
-    try:
-        analysis = analyse(
-            # Zero is the one constant from which rounding cannot make a feature.
-            np.where(np.ptp(study.values, axis=0) > 0, study.values, 0),
-            np.array(study.labels),
-            patients=study.patients,
-            rule=rule,
-            rng=np.random.default_rng(options.seed),
-            folds=options.folds,
-            permutations=options.permutations,
-            resamples=options.resamples,
-            set_size=options.best,
-            n_jobs=options.jobs,
-            verbose=verbose,
-        )
-    except ValueError as error:
-        if rule.estimator is None:
-            raise
-        raise BedsideError(f"{options.classifier} cannot be fitted here: {error}") from None
-    return Outcome(study, options, analysis)
-
 
 def _scheme(folds: int | None) -> str:
     return f"{folds}-fold cross-validation" if folds else "leave-one-out"
-
-
-def _minutes(study: Study, given: Mapping[str, float]) -> Any:
-    if not given:
-        return None
-    by_test = {study.position(name): minutes for name, minutes in given.items()}
-    if missing := [test.name for at, test in enumerate(study.tests) if at not in by_test]:
-        raise BedsideError(f"--minutes needs a time for every test. Add: {', '.join(missing)}.")
-    return np.array([by_test[at] for at in range(len(study.tests))])
-
-
-def _classifier(options: Options) -> Any:
-    """None for LDA, or else scikit-learn's classifier of that name, on standardised tests."""
-    wanted = options.classifier.lower()
-    if wanted in (LDA, "lineardiscriminantanalysis"):
-        return None
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-    from sklearn.utils import all_estimators
-
-    kinds = {name.lower(): kind for name, kind in all_estimators("classifier")}
-    try:
-        classifier = kinds[wanted]()
-    except (KeyError, TypeError):
-        raise BedsideError(
-            f"--classifier must be {LDA}, or a scikit-learn classifier that needs no arguments, "
-            f"such as GaussianNB, LogisticRegression or SVC, not {options.classifier!r}."
-        ) from None
-    if "random_state" in classifier.get_params():
-        classifier.set_params(random_state=options.seed)
-    return make_pipeline(StandardScaler(), classifier)

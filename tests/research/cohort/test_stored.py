@@ -8,11 +8,12 @@ from bedside_app.records.catalogue import label_patient, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_records
 from bedside_app.research import clinic_model
-from bedside_app.research.cohort import cohort_table
-from bedside_app.research.cohort.predicting import predict_table
-from bedside_app.research.order.columns import Request
-from bedside_app.research.order.study import read_study
+from bedside_app.research.cohort import cohort_table, read_cohort
+from bedside_app.research.order.options import OrderOptions
 from bedside_app.research.tables.write import csv_text
+from tests.support.tables import study_of
+
+QUICK = OrderOptions(permutations=0, resamples=0)
 
 # ID, lesion side, group, thresholds as multiples of normal, answers before stopping.
 SITTINGS = [
@@ -56,8 +57,11 @@ def exported(database):
 
 
 def test_the_exported_table_trains_the_same_model_as_the_records(database, exported):
-    from_records = clinic_model.train_from_records(database, load_settings())
-    assert clinic_model.train_from_tables([exported], load_settings()).model == from_records.model
+    from_records = clinic_model.train_from_records(database, load_settings(), order=QUICK)
+    assert (
+        clinic_model.train_from_tables([exported], load_settings(), order=QUICK).model
+        == from_records.model
+    )
     assert from_records.model.group_counts == {"dorsal-parietal": 3, "frontal": 3}
     assert not from_records.model.stimulus_assumed
     assert "A session of unlabelled is left out: it has no group." in from_records.notes
@@ -65,18 +69,17 @@ def test_the_exported_table_trains_the_same_model_as_the_records(database, expor
 
 def test_the_table_reads_back_as_the_sessions_scored_it(database, exported):
     records = {r.listing.patient: r for r in load_records(database, list_sessions(database))}
-    predicted, _ = predict_table(exported, records["7"].info.model, load_settings())
-    entries = {each.entry.patient: each.entry for each in predicted}
+    entries = {visit.patient: visit for visit in read_cohort([exported]).visits()}
     assert entries.keys() == records.keys() - {"demo"}
     for patient in entries.keys() - {"7"}:
         scored = [test for test in records[patient].result.tests if test.scored]
         expected = {t.test: (t.threshold, t.low, t.high, t.status) for t in scored}
-        found = entries[patient].thresholds.measurements
+        found = entries[patient].measurements
         assert {test: tuple(vars(m).values()) for test, m in found.items()} == expected
 
 
 def test_order_finds_only_thresholds_in_the_exported_table(exported):
-    study = read_study(Request(path=exported, label="group"), load_settings())
+    study = study_of(exported)
     assert (
         {"discontinuity_contra"}
         <= {t.name for t in study.tests}
@@ -85,6 +88,15 @@ def test_order_finds_only_thresholds_in_the_exported_table(exported):
     assert study.groups == ["dorsal-parietal", "frontal"]
 
 
+def test_records_made_under_another_range_train_or_are_sorted_out(database, exported):
+    lower = load_settings({"tasks": {"discontinuity": {"easiest": 30}}})
+    model = clinic_model.train_from_records(database, lower, order=QUICK).model
+    assert model.stimulus["discontinuity.easiest"] == 100
+    assert clinic_model.train_from_tables([exported], lower, order=QUICK).model == model
+    with pytest.raises(BedsideError, match=r"other stimulus settings .discontinuity.easiest"):
+        clinic_model.train_from_records(database, lower, current_settings_only=True)
+
+
 def test_records_without_labels_say_what_to_do(tmp_path):
-    with Database(tmp_path) as empty, pytest.raises(BedsideError, match="bedside label"):
+    with Database(tmp_path) as empty, pytest.raises(BedsideError, match=r"bedside label"):
         clinic_model.train_from_records(empty, load_settings())

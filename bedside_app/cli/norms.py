@@ -1,0 +1,135 @@
+"""`bedside norms`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, Typer
+
+from bedside_app.cli import table_options as shared
+from bedside_app.cli.options import AsJson, Config, DataDir, Overwrite
+from bedside_app.domain.errors import BedsideError
+
+if TYPE_CHECKING:
+    from bedside_app.domain.settings import Settings
+    from bedside_app.records.folder import DataFolder
+    from bedside_app.research.norms.building import BuiltNorms
+    from models.comparison.norms import Norms
+
+
+def register(app: Typer) -> None:
+    app.command(rich_help_panel="Research")(norms)
+
+
+def norms(
+    files: Annotated[
+        list[Path] | None,
+        Argument(help="Tables, and norms files to pool.", show_default="the records' controls"),
+    ] = None,
+    with_records: Annotated[
+        bool, Option("--with-records", help="Pool the records' controls with the files.")
+    ] = False,
+    out: Annotated[
+        Path | None, Option(help="Write them here, to share, and leave the clinic's as they are.")
+    ] = None,
+    default: Annotated[
+        bool, Option("--default", help="With --out: make them the clinic's too.")
+    ] = False,
+    show: Annotated[
+        bool, Option("--show", help="Only show the norms in use, or the files'.")
+    ] = False,
+    off: Annotated[bool, Option("--off", help="Stop using the clinic's norms file.")] = False,
+    label: shared.Label = None,
+    id_column: shared.IdColumn = None,
+    sheet: shared.Sheet = None,
+    hidden: shared.Hidden = None,
+    long: shared.Long = None,
+    missing: shared.Missing = None,
+    control: shared.Control = None,
+    exclude: shared.Exclude = None,
+    current_settings_only: shared.CurrentSettingsOnly = False,
+    figure: shared.FigureFile = None,
+    csv: shared.CsvFile = None,
+    as_json: AsJson = False,
+    overwrite: Overwrite = False,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Make norms from healthy controls. New sessions are then judged against them."""
+    given = dict(locals())
+    from bedside_app.cli.terminal import print_columns
+    from bedside_app.domain.settings import load_settings
+    from bedside_app.records.folder import DataFolder, write_file
+    from bedside_app.rendering.pages import figure_bytes, figure_format
+    from bedside_app.research.norms import choosing, showing
+
+    folder = DataFolder.at(data_dir)
+    if off:
+        if files or out or show or default or with_records:
+            raise BedsideError("--off takes no files, and no other choice of norms.")
+        kept = choosing.stop_using_norms(folder)
+        print(f"The former norms are kept as {kept}" if kept else "The clinic has no norms file.")
+        print("New sessions use only such norms as the clinic's model holds.")
+        return
+    if out and out.resolve() == folder.default_norms.resolve():
+        raise BedsideError(f"{out} holds the clinic's norms. Leave out --out to replace them.")
+    shared.check_outputs(out, csv, figures=(figure,), overwrite=overwrite)
+    settings = load_settings(folder.config(config))
+    built = _in_use(folder) if show and not (files or with_records) else _built(given, settings)
+    found, rows = built.norms, showing.cutoff_table(built.norms, settings)
+    summary = showing.describe_norms(found, settings)
+    if as_json:
+        cutoffs = [row._asdict() for row in showing.cutoffs(found, settings)]
+        whole = {"format_version": 1, "controls": found.controls, "cutoffs": cutoffs}
+        print(json.dumps(whole | {"summary": summary, "notes": built.notes}, indent=1))
+    else:
+        if rows:
+            print_columns(showing.CUTOFF_HEADER, rows)
+        print("", *summary, *built.notes, "", sep="\n")
+
+    say = sys.stderr if as_json else sys.stdout
+    if out:
+        write_file(out, found.to_json(), overwrite=overwrite)
+        print(f"Norms: {out}", file=say)
+    if csv:
+        write_file(csv, showing.cutoffs_csv(found, settings), overwrite=overwrite)
+        print(f"Cut-offs: {csv}", file=say)
+    if figure and rows:
+        plot = showing.norms_figure(found, settings, built.controls)
+        write_file(figure, figure_bytes(plot, figure_format(figure)), overwrite=overwrite)
+        print(f"Figure: {figure}", file=say)
+    if default or not (out or show):
+        print(*_adopt(found, folder, settings), sep="\n", file=say)
+    elif out:
+        print("Sessions are unchanged. `bedside norms FILE` makes these the clinic's.", file=say)
+
+
+def _built(given: dict[str, Any], settings: "Settings") -> "BuiltNorms":
+    from bedside_app.records.database import Database
+    from bedside_app.research.norms.building import norms_from_files, norms_from_records
+
+    options, own = shared.table_options(given), None
+    if given["with_records"] or not given["files"]:
+        with Database(given["data_dir"]) as records:
+            own = norms_from_records(records, settings, options)
+    return norms_from_files(given["files"] or [], settings, options, also=own)
+
+
+def _in_use(folder: "DataFolder") -> "BuiltNorms":
+    from bedside_app.research.norms.building import BuiltNorms
+    from bedside_app.scoring.norms import norms_in_use
+    from bedside_app.scoring.prediction import load_model
+
+    found = norms_in_use(folder.norms(), load_model(folder.model()))
+    if found is None:
+        raise BedsideError("Sessions use no norms. `bedside norms` makes them from controls.")
+    return BuiltNorms(found, [f"In use: the norms in {folder.norms() or folder.model()}"], [])
+
+
+def _adopt(found: "Norms", folder: "DataFolder", settings: "Settings") -> list[str]:
+    from bedside_app.research.norms.choosing import use_norms
+
+    kept = use_norms(found, folder, settings)
+    former = [f"The former norms are kept as {kept}. `bedside norms FILE` goes back to them."]
+    return [f"Saved as {folder.default_norms}. New sessions use these norms.", *former * bool(kept)]

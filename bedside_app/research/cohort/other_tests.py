@@ -1,0 +1,107 @@
+"""Which of a table's remaining columns are tests, and their scores."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.research.cohort.patients import counts_patients
+from bedside_app.research.tables import headings
+from bedside_app.research.tables.cells import label_key, listed, name_key, words
+from bedside_app.research.tables.codes import refuse_code_among_scores, says_not_known
+from bedside_app.research.tables.options import TableOptions
+from bedside_app.research.tables.reshape import is_redcap
+from bedside_app.research.tables.table import Table
+
+# The words for a sign that is absent (0), and for one that is present (1).
+_SIGNS = (
+    "no n false absent negative neg pass passed normal intact unimpaired unchecked nein non",
+    "yes y true present positive pos fail failed abnormal impaired checked ja oui",
+)
+_SIGN_VALUES = {word: float(value) for value, line in enumerate(_SIGNS) for word in line.split()}
+
+
+def why_no_test(table: Table, column: int) -> str | None:
+    """By the column's name and the kind of its cells."""
+    name = table.header[column]
+    if not name:
+        return "it has no name"
+    if headings.is_identifier(name):
+        return "it is an ID"
+    if headings.is_visit(name) or (is_redcap(table) and headings.is_redcap_field(name)):
+        return "it describes the visit"
+    if headings.describes_patient(name):
+        return "it describes the patient"
+    if table.has_numbers(column) or _sign_values(table, column, any_words=False):
+        return None
+    return "it holds no numbers"
+
+
+def other_tests(
+    table: Table,
+    columns: Collection[int],
+    options: TableOptions,
+    *,
+    asked: Collection[int | None],
+    label: int | None,
+    patient: int | None,
+) -> tuple[dict[int, pd.Series], list[str]]:
+    """The scores of each of `columns` that is a test, and notes. Those `asked` for always are."""
+    scores, notes = {}, []
+    for column in columns:
+        name = table.name(column)
+        reason = None if column in asked else why_no_test(table, column)
+        if not reason and column not in asked and counts_patients(table, column, label, patient):
+            reason = "it is an ID"
+        if reason:
+            usable = table.has_numbers(column) or _sign_values(table, column, any_words=True)
+            if (table.cells[column] != "").any():
+                advice = " --include makes it a test." * bool(usable and table.header[column])
+                notes.append(f"Column {name} is not used: {reason}.{advice}")
+        elif signs := _sign_values(table, column, any_words=column in asked):
+            scores[column] = table.texts(column).map(signs).astype(float)
+            coding = listed(f"{word} as {value:g}" for word, value in signs.items())
+            notes.append(f"Column {name} is a sign: {coding}.")
+        else:
+            scores[column] = table.numbers(column)
+            refuse_code_among_scores(table, column, scores[column], options)
+        if column in scores and column not in asked and label is not None:
+            _refuse_second_label(table, column, scores[column], label)
+    return scores, notes
+
+
+def _sign_values(table: Table, column: int, *, any_words: bool) -> dict[str, float] | None:
+    """0 or 1 for each spelling in a column of two values, such as yes and no."""
+    if column in table.label_numbers:
+        return None
+    spellings = table.texts(column).dropna().unique()
+    keys = {word: name_key(word) for word in spellings if not says_not_known(word)}
+    values = _SIGN_VALUES | {"0": 0.0, "1": 1.0}
+    if set(keys.values()) <= values.keys() and not set(keys.values()) <= {"0", "1"}:
+        return {word: values[key] for word, key in keys.items()}
+    distinct = sorted(set(keys.values()))
+    if any_words and len(distinct) == 2 and not table.has_numbers(column):
+        return {word: float(distinct.index(key)) for word, key in keys.items()}
+    return None
+
+
+def _refuse_second_label(table: Table, column: int, scores: pd.Series, label: int) -> None:
+    """A perfect test and a recoding of the groups look the same, but for a yes or no of its own."""
+    groups, name = table.texts(label).map(label_key, na_action="ignore"), table.name(column)
+    about_groups = {*groups.dropna(), name_key(table.name(label)), "patient", "case", "control"}
+    named_for_groups = headings.may_hold_groups(name) or about_groups & {
+        name_key(name), *words(name).split()
+    }  # fmt: skip
+    if not table.has_numbers(column) and not named_for_groups:
+        return
+    by_group = scores.groupby(groups).agg(["nunique", "count"])
+    if (
+        scores[groups.notna()].nunique() > 1
+        and (by_group["nunique"] <= 1).all()
+        and by_group["count"].min() > 1
+    ):
+        raise BedsideError(
+            f"{table.source}, column {name}: it has one value in each group, so it may be the "
+            f'groups again under another name. If so, pass --exclude "{name}". If it is a test, '
+            f'pass --include "{name}".'
+        )

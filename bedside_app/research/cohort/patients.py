@@ -1,0 +1,193 @@
+"""Which column names the patient.
+
+A mistake here flatters most. If one patient's visits pass for several patients, or an ID passes
+for a test, pure noise tells the groups apart. So a column is judged by its values as well as by
+its name, and doubt stops the command.
+"""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.research.cohort.frame import FORMAT_COLUMN
+from bedside_app.research.tables import headings
+from bedside_app.research.tables.cells import is_missing, label_key, listed, name_key, plain_number
+from bedside_app.research.tables.codes import says_not_known
+from bedside_app.research.tables.options import TableOptions, says_none
+from bedside_app.research.tables.table import Table
+
+_FEWEST_PATIENTS = 6  # with fewer different values, a column is a category
+_FEWEST_COUNTED = 10
+_MOST_VISITS = 20
+_CHANCE = 0.001
+_DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}.*")
+
+
+def find_patient_column(
+    table: Table, options: TableOptions, label: int | None, free: list[int]
+) -> int | None:
+    """`free` are the columns that are not known to be anything else."""
+    if options.id:
+        patient = None if says_none(options.id) else table.column(options.id)
+        if patient is not None and patient == label:
+            raise BedsideError("--id and --label must name different columns.")
+        return patient
+    ranks = {column: headings.patient_rank(table.header[column]) for column in free}
+    named = [c for c in free if ranks[c] is not None and not _is_flag(table.cells[c])]
+    patient = min(named, key=lambda column: ranks[column] or 0, default=None)
+    if patient is None and free:
+        patient = next((c for c in free if _is_counter(table, c, None)), None)
+        if free[0] == 0 and table.cells[0].is_unique and not table.has_numbers(0):
+            patient = 0
+    trusted = patient is not None and ranks[patient] == 0 and table.cells[patient].is_unique
+    for column in named if trusted else free:
+        if column != patient and _joins_visits(table, column, label, patient):
+            raise BedsideError(
+                f"{table.source}, column {table.name(column)}: its values repeat, each within one "
+                "group, as the IDs of patients with several visits do. If it names patients, pass "
+                f'--id "{table.name(column)}". If not, name the column that does, or pass '
+                "--id none."
+            )
+    if patient is None:
+        _refuse_visits_without_id(table)
+    elif table.find(FORMAT_COLUMN) is None:
+        _refuse_near_twins(table, patient)
+    return patient
+
+
+def patient_ids(table: Table, column: int | None) -> tuple[pd.Series, list[str]]:
+    """Each row's ID, or NaN for a patient of its own, and a note on those."""
+    if column is None:
+        return table.texts(None), [f"{table.source} has no ID: each row is taken as one patient."]
+    ids = table.cells[column]
+    if table.find(FORMAT_COLUMN) is not None and (ids != "").all():
+        return ids.astype("str"), []  # Bedside wrote it, so even NA is somebody's ID
+    lacking = ids.map(lambda text: is_missing(text) or says_not_known(text) or says_none(text))
+    # An ID may be written on a patient's first row alone, or lost from one visit of several.
+    if lacking.any() and ((ids == "").any() or ids[~lacking].duplicated().any()):
+        rows = ids.index[ids == ""] if (ids == "").any() else ids.index[lacking]
+        raise BedsideError(
+            f"{table.source}, row {listed(rows)}, column {table.name(column)}: the ID is empty, so "
+            "a patient's visits cannot be kept together. Fill it in, or pass --id none if every "
+            "row is a different patient."
+        )
+    nameless = listed(ids.index[lacking])
+    note = f"{table.source}: rows with no ID are each taken as one patient: {nameless}."
+    whole = ids.str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
+    return whole.mask(lacking).astype("str"), [note] * bool(lacking.any())
+
+
+def counts_patients(table: Table, column: int, label: int | None, patient: int | None) -> bool:
+    """Whether a column of numbers is a second ID or a row number. Stops where it only may be."""
+    if _is_counter(table, column, None) or _is_counter(table, column, patient):
+        return True
+    numbers = _one_for_each(table, column, patient)
+    if numbers is None:
+        return False
+    in_front = label is not None and column < label < len(table.header) - 1
+    if (
+        (np.diff(numbers) > 0).all()
+        or (patient is None and in_front)
+        or (numbers.min() >= 10**5 and len(str(numbers.min())) == len(str(numbers.max())))
+    ):
+        name = table.name(column)
+        raise BedsideError(
+            f"{table.source}, column {name}: each patient has a whole number of their own, like "
+            f'an ID. If it is one, pass --id "{name}" or --exclude "{name}". If it is a test, pass '
+            f'--include "{name}".'
+        )
+    return False
+
+
+def _is_flag(values: pd.Series) -> bool:
+    """As a column `patient` that says yes or no."""
+    return bool(values.nunique() <= 2 < len(values) / 4)
+
+
+def _whole_numbers(texts: pd.Series) -> pd.Series | None:
+    numbers = {text: plain_number(text) for text in texts.unique()}
+    if any(number is None or number % 1 or abs(number) > 1e18 for number in numbers.values()):
+        return None
+    return texts.map(numbers).astype("int64")
+
+
+def _one_for_each(table: Table, column: int, patient: int | None) -> pd.Series | None:
+    """Each patient's whole number, if there are enough and no two are the same."""
+    pairs = table.cells[list(dict.fromkeys([column, column if patient is None else patient]))]
+    texts = (pairs if patient is None else pairs.drop_duplicates())[column]
+    texts = texts[texts != ""]
+    return _whole_numbers(texts) if len(texts) >= _FEWEST_COUNTED and texts.is_unique else None
+
+
+def _is_counter(table: Table, column: int, patient: int | None) -> bool:
+    """No test gives nearly every score in a range exactly once."""
+    numbers = _one_for_each(table, column, patient)
+    return numbers is not None and _runs_on(numbers)
+
+
+def _runs_on(numbers: pd.Series) -> bool:
+    return bool(np.mean(np.diff(np.unique(numbers)) == 1) >= 0.8)
+
+
+def _joins_visits(table: Table, column: int, label: int | None, patient: int | None) -> bool:
+    """Whether rows that pass for different patients share a value as one patient's visits would."""
+    if label is None:
+        return False
+    rows = pd.DataFrame(
+        {
+            "value": table.texts(column),
+            "group": table.texts(label).map(label_key, na_action="ignore"),
+            "patient": table.cells.index if patient is None else table.cells[patient],
+        }
+    ).dropna()
+    rows = rows.drop_duplicates(["value", "patient"])
+    repeated = rows["value"].duplicated()
+    distinct, repeats = int((~repeated).sum()), int(repeated.sum())
+    groups = rows["group"].nunique()
+    if not repeats or distinct < max(_FEWEST_PATIENTS, groups + 1, len(rows) / _MOST_VISITS):
+        return False
+    agreeing = (rows["group"] == rows.groupby("value")["group"].transform("first"))[repeated]
+    by_chance = float((rows["group"].value_counts(normalize=True) ** 2).sum()) ** agreeing.sum()
+    name = table.header[column]
+    if agreeing.mean() < 0.9 or (groups == 1 and not headings.is_identifier(name)):
+        return False
+    if headings.is_identifier(name):
+        return patient is None or by_chance < _CHANCE or headings.patient_rank(name) is not None
+    if not table.has_numbers(column):
+        if rows["value"].str.fullmatch(_DATE).all():
+            return False
+        return by_chance < _CHANCE or (patient is None and distinct >= len(table.cells) / 2)
+    numbers = _whole_numbers(rows["value"])
+    if numbers is None or not agreeing.all() or by_chance >= _CHANCE:
+        return False
+    # A perfect test repeats within groups too. But it keeps them apart, and comes in no pattern.
+    by_value = rows["group"][numbers.sort_values().index]
+    interleaved = (by_value != by_value.shift()).sum() >= groups + distinct / 4
+    visits = numbers.value_counts()
+    regular = visits.nunique() == 1 and _runs_on(numbers)
+    in_blocks = (numbers != numbers.shift()).sum() == distinct
+    leading = column == 0 or column < label < len(table.header) - 1
+    return bool(interleaved or (leading and (patient is None or in_blocks or regular)))
+
+
+def _refuse_near_twins(table: Table, column: int) -> None:
+    ids = table.texts(column).dropna().drop_duplicates()
+    first = ids.groupby(ids.map(name_key)).transform("first")
+    for row in ids.index[ids != first]:
+        raise table.problem(
+            row,
+            column,
+            f"may be the same patient as {first[row]!r}. Spell them alike or, if they are two, "
+            f'pass --id "{table.name(column)}"',
+        )
+
+
+def _refuse_visits_without_id(table: Table) -> None:
+    for column, name in enumerate(table.header):
+        if headings.is_visit(name) and 1 < table.cells[column].nunique() < len(table.cells):
+            raise BedsideError(
+                f"{table.source}, column {name}: the table has visits, but no column is known to "
+                "name the patients. Name it with --id, or pass --id none if no one came twice."
+            )

@@ -1,0 +1,232 @@
+"""The columns that hold this battery's thresholds, and what their cells may say."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import LESION_SIDES, SCORED, STATUSES, Slot
+from bedside_app.domain.settings import Settings, TaskSettings
+from bedside_app.research.cohort.frame import (
+    FORMAT_COLUMN,
+    FORMAT_VERSION,
+    PARTS,
+    SETTING_PREFIX,
+    all_tests,
+)
+from bedside_app.research.tables.cells import name_key
+from bedside_app.research.tables.codes import refuse_code_among_scores
+from bedside_app.research.tables.options import TableOptions
+from bedside_app.research.tables.table import Table
+from models.thresholds.identity import TestName
+
+_SIDE_SPELLINGS = {
+    "contra": ("contra", "contralesional", "contralateral", "c"),
+    "ipsi": ("ipsi", "ipsilesional", "ipsilateral", "i"),
+    "left": ("left", "left field", "lvf"),
+    "right": ("right", "right field", "rvf"),
+}
+_UNIT_IN_HEADER = re.compile(r"\s*(\(.*\)|\[.*\]|%)$")
+_UNITS = {"deg": ("°", "deg", "degrees"), "ratio": ("×", "x"), "percent": ("%",)}
+_LEVEL = re.compile(r"([<>≥≤]?)=?\s*([×x]?)\s*(.*?)\s*(%|°|deg|degrees|[×x]|)", re.IGNORECASE)
+_STATUS_WORDS = {name_key(status): status for status in STATUSES}
+_SIDE_WORDS = {side: side for side in LESION_SIDES} | {"l": "left", "r": "right"}
+_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+class Heading(NamedTuple):
+    test: TestName
+    part: str  # one of PARTS, or empty for the threshold itself
+
+
+class _Level(NamedTuple):
+    sign: str  # "<", ">" or empty
+    value: float
+    has_unit: bool
+
+
+class _Cells(NamedTuple):
+    """One test in one row, in the order of the frame's columns."""
+
+    threshold: float | None = None
+    low: float | None = None
+    high: float | None = None
+    status: str | None = None
+
+
+class _BadCell(ValueError):
+    def __init__(self, what: str, part: str = "") -> None:
+        super().__init__(what)
+        self.part = part
+
+
+def heading_reader(settings: Settings) -> Callable[[str], Heading | None]:
+    """Reads `discontinuity_contra`, `Discontinuity contra (%)` and `MDTc` alike."""
+    known = {
+        name_key(f"{spelling}{side}{part}"): Heading(test, part)
+        for test in all_tests(settings)
+        for task in [settings.tasks[test.task]]
+        for spelling in (test.task, task.title, *task.abbreviations)
+        for side in _SIDE_SPELLINGS[test.side]
+        # A single letter follows an abbreviation only: "formi" names no test.
+        if len(side) > 1 or spelling in task.abbreviations
+        for part in ("", *PARTS)
+    }
+
+    def read(name: str) -> Heading | None:
+        name = name[:200].replace(".", "_")  # R writes a space as a full stop
+        return known.get(name_key(_UNIT_IN_HEADER.sub("", name)))
+
+    return read
+
+
+class BatteryColumns:
+    """The battery's columns in one table, but for those in `unread`."""
+
+    def __init__(self, table: Table, settings: Settings, unread: Collection[int | None]) -> None:
+        self._table, self._settings = table, settings
+        self._headings: dict[Heading, int] = {}
+        self._setting_columns: dict[str, int] = {}
+        read_heading = heading_reader(settings)
+        keys = {name_key(SETTING_PREFIX + key): key for key in settings.stimulus_signature()}
+        for column, name in enumerate(table.header):
+            if column not in unread and (heading := read_heading(name)):
+                if (first := self._headings.setdefault(heading, column)) != column:
+                    both = f"{table.header[first]} and {name}"
+                    raise BedsideError(f"{table.source}: {both} are the same test. Remove one.")
+            elif column not in unread and name.lower().startswith(SETTING_PREFIX):
+                self._setting_columns[keys.get(name_key(name), name[len(SETTING_PREFIX) :])] = (
+                    column
+                )
+        self.tests = {at: test for (test, part), at in self._headings.items() if not part}
+        found = [table.find(name) for name in ("lesion_side", "simulated", FORMAT_COLUMN)]
+        self._side, self._simulated, self._format = (None if c in unread else c for c in found)
+        described = {c for c in (self._side, self._simulated, self._format) if c is not None}
+        own = {*self._headings.values(), *self._setting_columns.values(), *described}
+        self.columns = own if self.tests else set()
+
+    def read(self, options: TableOptions) -> tuple[dict[str, pd.Series], dict[int, dict[str, Any]]]:
+        """The frame's columns about each visit, and those that each column of thresholds gives."""
+        table = self._table
+        versions = table.numbers(self._format)
+        for row in versions.index[versions > FORMAT_VERSION]:
+            raise table.problem(
+                row, self._format or 0, "is a newer Bedside's format. Update Bedside"
+            )
+        sides = table.parsed(self._side, partial(_word, _SIDE_WORDS))
+        about = {
+            "lesion_side": sides,
+            "simulated": table.parsed(self._simulated, partial(_word, _YES_OR_NO)).astype(bool),
+            **{SETTING_PREFIX + key: table.numbers(c) for key, c in self._setting_columns.items()},
+        }
+        tests: dict[str, dict[int, _Cells]] = {}
+        first_column: dict[str, int] = {}
+        for column, test in self.tests.items():
+            tests.setdefault(str(test), {})
+            first_column.setdefault(str(test), column)
+            side_of = sides.to_dict()
+            for row, cells in self._cells(column, test, about, options).items():
+                name = str(test)
+                if side_of[row] and (test.side == "left" or test.side == "right"):
+                    name = str(Slot(test.task, test.side).name(side_of[row]))
+                first_column.setdefault(name, column)
+                if tests.setdefault(name, {}).setdefault(row, cells) != cells:
+                    raise table.problem(row, column, f"contradicts {name}")
+        by_column: dict[int, dict[str, Any]] = {column: {} for column in self.tests}
+        for name, rows in tests.items():
+            parts = pd.DataFrame([rows.get(row, _Cells()) for row in sides.index], sides.index)
+            parts.columns = [name, *(f"{name}_{part}" for part in PARTS)]
+            by_column[first_column[name]] |= dict(parts.items())
+        return about, by_column
+
+    def _cells(
+        self, column: int, test: TestName, about: Mapping[str, pd.Series], options: TableOptions
+    ) -> dict[int, _Cells]:
+        """Each row is judged by the range that it was measured in, where that is recorded."""
+        table, task = self._table, self._settings.tasks[test.task]
+        at = {part: self._headings.get(Heading(test, part)) for part in ("", *PARTS)}
+        read_level = partial(self._level, task, column)
+        levels, lows, highs = (table.parsed(at[part], read_level) for part in ("", "low", "high"))
+        statuses = table.parsed(at["status"], partial(_word, _STATUS_WORDS))
+        if self._format is None:
+            plain = levels.map(
+                lambda level: None if level.sign else level.value, na_action="ignore"
+            )
+            refuse_code_among_scores(table, column, plain.astype(float), options)
+        ends = [
+            about.get(f"{SETTING_PREFIX}{test.task}.{end}", table.numbers(None)).fillna(now)
+            for end, now in (("hardest", task.hardest), ("easiest", task.easiest))
+        ]
+        found = {}
+        for row, *cells in zip(levels.index, levels, lows, highs, statuses, *ends, strict=True):
+            if cells[0] or cells[3]:
+                try:
+                    found[row] = _judged(task, *cells)
+                except _BadCell as error:
+                    raise table.problem(row, at[error.part] or column, str(error)) from None
+        return found
+
+    def _level(self, task: TaskSettings, column: int, text: str) -> _Level:
+        parts = _LEVEL.fullmatch(text[:100])
+        assert parts
+        value = self._table.number(parts[3], column)
+        unit = (parts[2] or parts[4]).lower()
+        if unit and unit not in _UNITS[task.unit]:
+            raise ValueError(f"has the wrong unit. {task.title} is in {task.unit}")
+        return _Level({"≥": ">", "≤": "<"}.get(parts[1], parts[1]), value, bool(unit))
+
+
+def _word(meanings: Mapping[str, object], text: str) -> object:
+    if (key := name_key(text)) not in meanings:
+        choices = ", ".join(str(word).lower() for word in dict.fromkeys(meanings.values()))
+        raise ValueError(f"is none of: {choices}")
+    return meanings[key]
+
+
+def _judged(
+    task: TaskSettings,
+    level: _Level | None,
+    low: _Level | None,
+    high: _Level | None,
+    status: str | None,
+    hardest: float,
+    easiest: float,
+) -> _Cells:
+    if status and status not in SCORED:
+        return _Cells(status=status)
+    for part, each in (("", level), ("low", low), ("high", high)):
+        if each and (what := _why_impossible(task, each, hardest, easiest)):
+            raise _BadCell(what, part)
+    if level is None and status != "beyond_range":
+        raise _BadCell(f"is empty, yet its status is {status}")
+    if level is None or (
+        level.value >= easiest and (level.sign == ">" or status == "beyond_range")
+    ):
+        return _Cells(None, easiest, None, "beyond_range")
+    if level.sign == ">":
+        return _Cells(None, level.value, None, "partial")
+    if status == "beyond_range":
+        raise _BadCell("is within the range, yet marked beyond_range")
+    if level.sign == "<" and level.value > hardest:
+        return _Cells(level.value, hardest, level.value, "partial")
+    lower = None if low is None else min(low.value, easiest)
+    upper = None if high is None or high.sign == ">" else high.value
+    if not (lower or level.value) <= level.value <= (upper or level.value):
+        raise _BadCell("lies outside its own interval")
+    return _Cells(level.value, lower, upper, "partial" if status == "partial" else "complete")
+
+
+def _why_impossible(task: TaskSettings, level: _Level, hardest: float, easiest: float) -> str:
+    if task.unit == "percent" and not level.has_unit and 0 < level.value < min(1, hardest):
+        percent = f"{level.value * 100:g}"
+        return f"looks like a proportion, not a percent. Write {percent} for {percent}%"
+    if hardest <= level.value and (level.value <= easiest or level.sign == ">"):
+        return ""
+    return (
+        f"is an impossible threshold. {task.title} runs from {hardest:g} to {easiest:g} "
+        f"({task.unit}); write >{easiest:g} for beyond that range. If it is a code for a missing "
+        "value, name it with --missing"
+    )

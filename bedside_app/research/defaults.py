@@ -1,0 +1,20 @@
+"""The clinic's default model and norms may be the only copies, so they are never just replaced."""
+
+import hashlib
+from pathlib import Path
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.folder import write_file
+
+
+def keep_former(default: Path, formers: Path) -> Path | None:
+    """Copies the file, if there is one, into the folder `formers`. Returns the copy."""
+    if not default.exists():
+        return None
+    try:
+        content = default.read_bytes()
+    except OSError as error:
+        raise BedsideError(f"Cannot read {default}: {error.strerror}.") from None
+    kept = formers / f"{hashlib.sha256(content).hexdigest()[:12]}.json"
+    write_file(kept, content, overwrite=True)
+    return kept

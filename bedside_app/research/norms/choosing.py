@@ -1,0 +1,45 @@
+"""The norms that sessions use. Light to import: it needs no tables."""
+
+from pathlib import Path
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import CONTROL_GROUP
+from bedside_app.domain.settings import Settings
+from bedside_app.records.catalogue import list_sessions
+from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.research.defaults import keep_former
+from bedside_app.scoring.norms import norms_mismatch
+from models.comparison.norms import MIN_CONTROLS, Norms
+
+
+def count_controls(database: Database) -> int:
+    """The people in the records who are labelled control and have a scored test."""
+    sessions = list_sessions(database)
+    return len({s.patient for s in sessions if s.group == CONTROL_GROUP and s.tests_scored})
+
+
+def why_not_usable(norms: Norms, settings: Settings) -> str | None:
+    """Why sessions could judge no one against these norms, if so."""
+    if not any(norms.expected(task, None) for task in settings.tasks):
+        return (
+            f"No task has enough controls yet. Each needs {MIN_CONTROLS} whose thresholds differ, "
+            "or more if their runs are short."
+        )
+    return norms_mismatch(norms, settings.stimulus_signature())
+
+
+def use_norms(norms: Norms, folder: DataFolder, settings: Settings) -> Path | None:
+    """Every new session will use these norms. Returns where the former ones are kept."""
+    if reason := why_not_usable(norms, settings):
+        raise BedsideError(f"Sessions cannot use these norms. {reason}")
+    kept = keep_former(folder.default_norms, folder.former_norms)
+    write_file(folder.default_norms, norms.to_json(), overwrite=True)
+    return kept
+
+
+def stop_using_norms(folder: DataFolder) -> Path | None:
+    """Returns where the former norms are kept."""
+    if kept := keep_former(folder.default_norms, folder.former_norms):
+        folder.default_norms.unlink()
+    return kept

@@ -1,0 +1,1 @@
+"""Predictions for a table of thresholds that were measured elsewhere."""

@@ -1,0 +1,176 @@
+"""Predictions for a table of thresholds, and how they fare against its labels."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bedside_app.domain.names import CONTROL_GROUP
+from bedside_app.domain.result import Prediction
+from bedside_app.domain.settings import Settings
+from bedside_app.research.cohort.frame import Cohort, task_scales
+from bedside_app.research.cohort.reading import read_cohort
+from bedside_app.research.order.scorecard import Scorecard
+from bedside_app.research.tables.cells import label_key, listed
+from bedside_app.research.tables.options import TableOptions
+from bedside_app.scoring import prediction
+from bedside_app.scoring.norms import norms_mismatch
+from models.comparison.norms import Norms, Standing, against_controls
+from models.lesion.cohort import CohortVisit, Readings
+from models.lesion.model import LesionModel
+from models.lesion.training import as_patient
+from models.ordering.error_rates import error_interval
+from models.ordering.performance import Performance
+from models.thresholds.scale import Scale
+
+# The chance that a healthy person's row has any test called worse than the controls.
+FALSE_FLAG_RATE = 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowPrediction:
+    row: int
+    patient: str | None
+    visit: CohortVisit
+    simulated: bool
+    prediction: Prediction | None
+    no_prediction: str | None  # the reason, when there is none
+    against_norms: dict[str, Standing]  # by test
+    outside_ages: bool
+
+    @property
+    def worse_than_controls(self) -> list[str]:
+        return [test for test, standing in self.against_norms.items() if standing.worse]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutsideValidation:
+    """The leading finding against the table's own labels."""
+
+    scorecard: Scorecard
+    patients: int
+    error: float  # each patient weighs the same, however many visits they made
+    error_interval: tuple[float, float]
+    majority_error: float
+
+
+@dataclass(frozen=True)
+class TablePredictions:
+    rows: list[RowPrediction]
+    validation: OutsideValidation | None
+    notes: list[str]
+
+
+def predict_table(
+    path: Path | str,
+    model: LesionModel,
+    settings: Settings,
+    options: TableOptions | None = None,
+    *,
+    norms: Norms | None = None,
+) -> TablePredictions:
+    """Each row's prediction, by the rules of a session."""
+    cohort = read_cohort(
+        [path], settings, options, purpose="predict with ages" if norms else "predict"
+    )
+    notes = list(cohort.notes)
+    if cohort.stimulus_assumed:
+        notes.append("Rows without stimulus settings are assumed to have the current ones.")
+    measured = {test for row in cohort.measurements for test in row}
+    lacking = [t for t in settings.test_scales() if t in measured and t not in model.trained_tests]
+    if lacking:
+        notes.append(f"The model does not know {', '.join(lacking)}.")
+    rows = _predictions(cohort, model, norms, notes)
+    return TablePredictions(rows, _validation(rows, model, notes), list(dict.fromkeys(notes)))
+
+
+def _predictions(
+    cohort: Cohort, model: LesionModel, norms: Norms | None, notes: list[str]
+) -> list[RowPrediction]:
+    settings, rows = cohort.settings, []
+    current, tests = settings.stimulus_signature(), {str(t): t for t in settings.test_names()}
+    in_order = [test for test in dict.fromkeys([*model.order, *tests]) if test in tests]
+    by_settings: dict[int, dict[str, Scale]] = {}
+    about = cohort.frame[["row", "patient", "simulated"]].to_numpy(object, na_value=None)
+    sided, unseen = cohort.has_lesion_side.tolist(), cohort.has_status(["not_seen"]).tolist()
+    for at, visit in enumerate(cohort.visits()):
+        recorded = cohort.recorded_settings[at]
+        stimulus = current | recorded
+        if id(recorded) not in by_settings:
+            by_settings[id(recorded)] = task_scales(settings, stimulus)
+        scales, control = by_settings[id(recorded)], visit.group == CONTROL_GROUP
+        own = (as_patient(visit) if control else visit).measurements
+        done = {test: scales[tests[test].task] for test in in_order if test in own}
+        readings = Readings.of([own], done)
+        found, reason = prediction.predict(
+            model,
+            {test: readings.test(column) for column, test in enumerate(done)},
+            stimulus=stimulus,
+            has_lesion_side=control or sided[at],
+            beyond_range=any(each.status == "beyond_range" for each in own.values()),
+            field_unseen=unseen[at],
+        )
+        mismatch = norms and norms_mismatch(norms, stimulus)
+        notes += [f"{mismatch} Such rows are not compared with them."] * bool(mismatch)
+        normed = {
+            test: (expected, scales[task])
+            for test in visit.measurements
+            for task in [cohort.tests[test].task]
+            if norms and not mismatch and (expected := norms.expected(task, visit.age))
+        }
+        alpha = FALSE_FLAG_RATE / max(len(normed), 1)
+        rows.append(
+            RowPrediction(
+                row=about[at][0],
+                patient=about[at][1],
+                visit=visit,
+                simulated=about[at][2],
+                prediction=found,
+                no_prediction=reason,
+                against_norms={
+                    test: against_controls(visit.measurements[test], *norm, alpha=alpha)
+                    for test, norm in normed.items()
+                },
+                outside_ages=any(expected.outside_ages for expected, _ in normed.values()),
+            )
+        )
+    return rows
+
+
+def _validation(
+    rows: list[RowPrediction], model: LesionModel, notes: list[str]
+) -> OutsideValidation | None:
+    finding_of = {label_key(g): n for n, groups in enumerate(model.findings) for g in groups}
+    if model.no_deficit_groups:
+        finding_of.setdefault(CONTROL_GROUP, 0)
+    labelled = [row for row in rows if row.visit.group and not row.simulated]
+    if unknown := sorted(
+        {r.visit.group for r in labelled if label_key(r.visit.group) not in finding_of}
+    ):
+        notes.append(f"Groups that the model does not have are not scored: {listed(unknown)}.")
+    labelled = [row for row in labelled if label_key(row.visit.group) in finding_of]
+    scored = [(row.visit, row.prediction) for row in labelled if row.prediction]
+    if len(scored) < len(labelled):
+        notes.append(
+            f"Labelled rows with no prediction, not scored: {len(labelled) - len(scored)}."
+        )
+    if not scored:
+        return None
+    truth = np.array([finding_of[label_key(visit.group)] for visit, _ in scored])
+    chances = np.array([[found.probabilities[g] for g in model.groups] for _, found in scored])
+    support = model.pooled(chances.T).T
+    _, person, visits = np.unique(
+        [v.patient for v, _ in scored], return_inverse=True, return_counts=True
+    )
+    weights, patients = 1 / visits[person], len(visits)
+    missed = min(float(weights @ (support.argmax(1) != truth)), patients)
+    return OutsideValidation(
+        scorecard=Scorecard(
+            [" or ".join(groups) for groups in model.findings],
+            Performance.of(truth, support.argmax(1), support),
+        ),
+        patients=patients,
+        error=missed / patients,
+        error_interval=error_interval(missed, patients),
+        majority_error=1 - float(np.bincount(truth, weights).max()) / patients,
+    )

@@ -1,0 +1,70 @@
+"""What a column's name says about it. Each pattern matches the whole of `cells.words(name)`."""
+
+import re
+
+from bedside_app.research.tables.cells import words
+
+_PERSON = "patient|participant|subject|subj|sbj|sub|person|client|volunteer|proband|ppt|respondent"
+_FILE = "pat|pt|part|case|record|study|hospital|nhs|chart"
+_NUMBER = "id|no|n|nr|num|number|code|identifier|ref|name|initials"
+# The likeliest first.
+_PATIENT = (
+    re.compile(f"({_PERSON})s?( ?({_NUMBER}))?|id ?({_PERSON})"),
+    re.compile(f"({_FILE}) ?(id|no|nr|num|number|code)|mrn|[psu] ?id|usubjid|id( ?({_NUMBER}))?"),
+)
+_IDENTIFIER = re.compile(
+    r".* (id|identifier)|id .*|no|nr|row|index|unnamed \d+|serial( (no|number))?|dob"
+)
+_VISIT = re.compile(
+    r"(visit|session|ses|time ?point|wave|occasion|run|assessment)( ?(id|no|nr|num|number|label))?"
+)
+_AGE = re.compile(r"age( ?(in )?(y|yrs?|years))?|age at (test|testing|visit|assessment)( years)?")
+_DESCRIPTIVE = re.compile(
+    r"(.* )?(age|sex|gender|education|educ|handedness|handed|date|site|centre|center|clinic|ward"
+    r"|examiner|rater|ethnicity|hemisphere|consent|consented)( .*)?|hand|edu|(fe)?male|side"
+    r"|lesion side|(days|weeks|months|years|time) (since|post|after|from|of) .*|year( of birth)?"
+)
+_REDCAP = re.compile(
+    r"redcap .*|.* (complete|timestamp)|complete|event name|repeat (instrument|instance)"
+)
+_TEST_NAME = re.compile(r"(test|subtest|task|measure|variable|item|instrument|scale)( name)?")
+_LABEL = re.compile(r"(.* )?(group|grp|diagnosis|dx|condition|cohort|type|category|class|label)")
+
+
+def patient_rank(name: str) -> int | None:
+    """0 for a name such as `SubID`, 1 for one such as `id`, and None if it names no patient."""
+    said = words(name.replace("#", " no"))
+    return next((rank for rank, pattern in enumerate(_PATIENT) if pattern.fullmatch(said)), None)
+
+
+def is_identifier(name: str) -> bool:
+    return patient_rank(name) is not None or _matches(_IDENTIFIER, name.replace("#", " no"))
+
+
+def is_visit(name: str) -> bool:
+    return _matches(_VISIT, name)
+
+
+def is_age(name: str) -> bool:
+    return _matches(_AGE, name)
+
+
+def describes_patient(name: str) -> bool:
+    """Such as age and sex, which are known without giving a test."""
+    return _matches(_DESCRIPTIVE, name)
+
+
+def is_redcap_field(name: str) -> bool:
+    return _matches(_REDCAP, name)
+
+
+def names_tests(name: str) -> bool:
+    return _matches(_TEST_NAME, name)
+
+
+def may_hold_groups(name: str) -> bool:
+    return _matches(_LABEL, name)
+
+
+def _matches(pattern: re.Pattern[str], name: str) -> bool:
+    return bool(pattern.fullmatch(words(name)))

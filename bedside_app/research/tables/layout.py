@@ -1,0 +1,160 @@
+"""Finding the header and the patients' rows among titles, units and summaries."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.research.tables.cells import (
+    is_missing,
+    listed,
+    looks_numeric,
+    name_key,
+    quoted,
+    words,
+)
+from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, MAX_COLUMNS, check_size
+from bedside_app.research.tables.headings import patient_rank
+from bedside_app.research.tables.table import Table
+
+IsExpected = Callable[[str], bool]
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|%|°|deg(rees)?|ratio|percent|m?s|secs?|seconds|years|points|/ ?\d+",
+    re.IGNORECASE,
+)
+_SUMMARY = re.compile(
+    r"(.* )?(means?|averages?|avg|median|(sub)?totals?|sum|std? ?dev|standard (deviation|error)"
+    r"|mittelwert|moyenne|gesamt|summe)( .*)?"
+)
+# These could be initials or names, so they count only beside another summary row.
+_SHORT_SUMMARY = re.compile(
+    r"(.* )?(m|mw|s ?d|std|se|sem|n|min|max|minimum|maximum|count|range|iqr|var|variance|ci|mdn)"
+    r"( .*)?"
+)
+_MOST_CATEGORIES = 8
+
+
+def find_header(
+    rows: Sequence[Sequence[str]], is_expected: IsExpected
+) -> tuple[tuple[bool, int], int]:
+    """How much the likeliest header looks like one, and its position."""
+    top = [row for row in rows if any(row)][:HEADER_WITHIN_ROWS]
+    widths = [sum(map(bool, cells)) for cells in top]
+    wide = [at for at, width in enumerate(widths) if 2 * width > max(widths)]
+    if not wide:
+        return (False, 0), 0
+    named = [at for at, row in enumerate(top) if any(map(is_expected, row[:MAX_COLUMNS]))]
+    # The upper row of a header of two is narrow, as one name spans several columns.
+    named = [at for at in named if at in wide or (widths[at] > 2 and at + 1 in wide)]
+    at = max(named, key=widths.__getitem__) if named else wide[0]
+    return (bool(named), widths[at]), at
+
+
+def table_in(
+    source: str, grid: pd.DataFrame, is_expected: IsExpected, *, commas_separate_cells: bool = True
+) -> Table:
+    if grid.empty:
+        raise BedsideError(f"{source} is empty: it has no rows.")
+    top = grid.head(HEADER_WITHIN_ROWS + 2).to_numpy().tolist()
+    first = last = find_header(top, is_expected)[1]
+    if last + 1 < len(top) and _is_lower_header(top[last], top[last + 1], top[last + 2 :]):
+        last += 1
+    elif first and _is_upper_header(top[first - 1], top[first]):
+        first -= 1
+    header = [" ".join(name.split()) for name in _joined(top[first], top[last])]
+    keys = [name_key(name) for name in header]
+    for column, key in enumerate(keys):
+        if key and keys.index(key) < column:
+            both = f"Columns {keys.index(key) + 1} and {column + 1} of {source}"
+            raise BedsideError(f"{both} are both named {header[column]}. Rename or remove one.")
+    width = max(column for column, name in enumerate(header) if name) + 1
+    body = grid.iloc[last + 1 :]
+    for (row, column), text in body.iloc[:, width:].stack().items():
+        if text:
+            raise BedsideError(
+                f"{source}, row {row}: {quoted(text)} is in column {column + 1}, but the header in "
+                f"row {grid.index[last]} names only {width}. Name the column, or look for a stray "
+                "separator, such as a decimal comma."
+            )
+    # Tables pasted one under another repeat their header.
+    body = body[~(body == top[first]).all(axis=1) & ~(body == top[last]).all(axis=1)]
+    table = Table(
+        source=source,
+        header=header[:width],
+        cells=body.iloc[:, :width],
+        commas_separate_cells=commas_separate_cells,
+    )
+    return without_trimmings(table)
+
+
+def _is_lower_header(upper: list[str], lower: list[str], body: list[list[str]]) -> bool:
+    """Words above columns of numbers, in a row that does not start as a patient's would."""
+    if any(map(looks_numeric, lower)) or lower[0] not in ("", upper[0]):
+        return False
+    return any(
+        not is_missing(name) and not _UNIT.fullmatch(name) and name != upper[column]
+        and any(looks_numeric(row[column]) for row in body)
+        for column, name in enumerate(lower)
+    )  # fmt: skip
+
+
+def _is_upper_header(upper: list[str], lower: list[str]) -> bool:
+    """Only where the lower row alone leaves its first column unnamed, or a name repeated."""
+    names = [name_key(name) for name in lower if name]
+    needed = len(set(names)) < len(names) or bool(upper[0] and not lower[0])
+    return needed and sum(map(bool, upper)) > 1 and not any(map(looks_numeric, upper))
+
+
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """The lower names, each with the one that spans it if it needs that to be understood."""
+    spanning = pd.Series(upper).replace("", None).ffill().fillna("")
+    keys = [name_key(name) for name in lower]
+    names = []
+    for own, above, name in zip(upper, spanning, lower, strict=True):
+        if not name or name == own or _UNIT.fullmatch(name):
+            names.append(own)
+        else:
+            names.append(f"{above} {name}" if keys.count(name_key(name)) > 1 else name)
+    return names
+
+
+def without_trimmings(table: Table) -> Table:
+    """Takes out a row of units under the header, and summary rows anywhere, and says so."""
+    cells, notes = table.cells, list(table.notes)
+    if len(cells) and all(is_missing(cell) or _UNIT.fullmatch(cell) for cell in cells.iloc[0]):
+        notes.append(f"{table.source}, row {cells.index[0]} is not read: it holds only units.")
+        cells = cells.iloc[1:]
+    if len(cells) and len(summaries := _summary_rows(table.header, cells)):
+        rows = listed((f"{row} ({word})" for row, word in summaries.items()), 12)
+        notes.append(f"{table.source}: summary rows are not read: {rows}.")
+        cells = cells.drop(index=summaries.index)
+    check_size(table.source, *cells.shape)
+    if cells.empty:
+        raise BedsideError(f"{table.source} has no rows under its header.")
+    return replace(table, cells=cells, notes=notes)
+
+
+def _summary_rows(header: Sequence[str], cells: pd.DataFrame) -> pd.Series:
+    """By row, the word that marks it. It stands where an ID would, or in a row that has none."""
+    ids = [column for column, name in enumerate(header) if patient_rank(name) is not None]
+    has_id = cells[ids[0]] != "" if ids else pd.Series(False, cells.index)
+    found = []
+    for column in dict.fromkeys([*ids[:1], *range(min(3, len(header)))]):
+        texts = cells[column] if column in ids[:1] else cells[column].mask(has_id, "")
+        said = texts.map({text: words(text) for text in texts.unique()})
+        sure = said.map(lambda text: bool(_SUMMARY.fullmatch(text)))
+        short = said.map(lambda text: bool(_SHORT_SUMMARY.fullmatch(text)))
+        if not ids:
+            # In poor, average and good, or in M and F, such a word is one of a few categories.
+            category = said.duplicated(keep=False) & (said.nunique() <= _MOST_CATEGORIES)
+            sure &= ~category | said.isin(["mean", "median"])
+            short &= ~category | said.isin(["sd", "sem"])
+        short &= ~texts.str.contains(r"^\w+[-_ ]\d+$|^[a-zA-Z]+\d+$")  # M01 is an ID
+        sure |= (said == "m") & (said.shift(-1) == "sd")
+        runs = (~(sure | short)).cumsum()
+        found.append(texts[(sure | short) & sure.groupby(runs).transform("any")])
+    marks = pd.concat(found)
+    return marks[~marks.index.duplicated()].sort_index()

@@ -1,0 +1,106 @@
+"""Tables that spread one visit over several rows: long ones, and REDCap's exports."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.research.tables import headings
+from bedside_app.research.tables.cells import listed, name_key
+from bedside_app.research.tables.table import Table
+
+_FEWEST_WIDE_TESTS = 3
+
+
+def widened(table: Table, long: Sequence[str], patient: int | None) -> Table:
+    """`long` names the columns that name the test, and last the column of its scores."""
+    if len(long) < 2 or patient is None:
+        raise BedsideError(
+            "--long takes the column that names the test and the column of scores, as in "
+            "--long test,score. The table also needs a column of IDs."
+        )
+    *naming, score = map(table.column, long)
+    cells = table.cells
+    visit = cells.groupby([patient, *_visit_columns(table)], sort=False).ngroup()
+    names = cells[naming].agg(" ".join, axis=1).str.strip()
+    names = names.groupby(names.map(name_key)).transform("first")
+    places = pd.DataFrame({"visit": visit, "test": names, "row": cells.index})[names != ""]
+    for row in places.index[places.duplicated(["visit", "test"])]:
+        advice = "Tell the visits apart in a column named visit"
+        raise table.problem(row, naming[0], f"is this patient's second score in it. {advice}")
+
+    others = cells.drop(columns=[*naming, score])
+    filled = others.mask(others == "").groupby(visit)
+    kept = others.columns[filled.nunique().max() <= 1]
+    first_rows = cells.index[~visit.duplicated()]
+    origins = places.pivot(index="visit", columns="test", values="row")
+    origins = origins.reindex(index=range(len(first_rows)), columns=places["test"].unique())
+    scores = origins.apply(lambda rows: rows.map(cells[score]))
+    wide = pd.concat([filled.first()[kept], scores], axis=1, ignore_index=True)
+    varying = [table.name(column) for column in others.columns.difference(kept)]
+    note = f"{table.source}: columns that change within a visit are not read: {listed(varying)}."
+    return replace(
+        table,
+        header=[*(table.header[column] for column in kept), *origins.columns],
+        cells=wide.astype(object).fillna("").set_axis(first_rows),
+        notes=[*table.notes, *[note] * bool(varying)],
+        label_numbers={},
+        moved_from={
+            (first_rows[at], len(kept) + origins.columns.get_loc(test)): int(row)
+            for (at, test), row in origins.stack().dropna().items()
+        },
+    )
+
+
+def refuse_long(table: Table, patient: int | None, known: Sequence[int | None]) -> None:
+    """Read as it is, a long table would be a single test, with each score a visit."""
+    if patient is None or not table.cells[patient].duplicated().any():
+        return
+    free = [
+        column
+        for column, name in enumerate(table.header)
+        if column not in (patient, *known)
+        and not (headings.is_visit(name) or headings.describes_patient(name))
+    ]
+    by_patient = table.cells[free].groupby(table.cells[patient]).nunique()
+    changing = [column for column in free if (by_patient[column] > 1).mean() > 0.5]
+    naming = [column for column in changing if headings.names_tests(table.header[column])]
+    scores = [column for column in changing if column not in naming and table.has_numbers(column)]
+    if len(scores) < _FEWEST_WIDE_TESTS:
+        few = len(table.cells) / 2
+        naming = [c for c in changing if c not in scores and table.cells[c].nunique() <= few]
+    if naming and scores:
+        names = ",".join(table.header[column] for column in (*naming, scores[0]))
+        raise BedsideError(
+            f"{table.source} seems to have a row for each patient and test: column "
+            f"{table.name(naming[0])} holds {listed(table.cells[naming[0]].unique(), 3)}. If so, "
+            f'pass --long "{names}". If its rows are visits, pass '
+            f'--exclude "{table.name(naming[0])}".'
+        )
+
+
+def _visit_columns(table: Table) -> list[int]:
+    return [column for column, name in enumerate(table.header) if headings.is_visit(name)]
+
+
+def is_redcap(table: Table) -> bool:
+    return table.find("record_id", "redcap_event_name", "redcap_repeat_instance") is not None
+
+
+def joined_instruments(table: Table, patient: int) -> Table:
+    """REDCap gives a record a row for each form that repeats. Those of one visit become one."""
+    instance = table.find("redcap_repeat_instance", "Repeat Instance")
+    if instance is None:
+        return table
+    cells, event = table.cells, table.find("redcap_event_name", "Event Name")
+    keys = [cells[patient], cells[instance].replace("", "1"), *([cells[event]] if event else [])]
+    visit = cells.groupby(keys, sort=False).ngroup()
+    first_rows = cells.index[~visit.duplicated()]
+    filled = cells.mask(cells == "")
+    origins = filled.notna().mul(cells.index, axis=0).where(filled.notna()).groupby(visit).first()
+    return replace(
+        table,
+        cells=filled.groupby(visit).first().astype(object).fillna("").set_axis(first_rows),
+        moved_from=origins.set_axis(first_rows).stack().dropna().astype(int).to_dict(),
+    )

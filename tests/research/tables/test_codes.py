@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from bedside_app.domain.errors import BedsideError
+from tests.support.tables import clean_table, essence
+
+
+def with_cells(column, *values):
+    table = clean_table().astype({column: object})
+    table.loc[2 : 1 + len(values), column] = values
+    return table
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [[999], ["999.0"], [99], [-1], [-9], [-999], [9999, 888], [97, 98, 99], [777], [-8, -9]],
+)
+def test_a_code_among_the_scores_stops_until_it_is_named(study, codes):
+    table = with_cells("naming", *codes)
+    with pytest.raises(BedsideError, match=r"column naming: .* looks like a code.*--missing"):
+        study(table)
+    gaps = essence(study(with_cells("naming", *[None] * len(codes))))
+    assert essence(study(table, missing=[f"{float(code):g}" for code in codes])) == gaps
+    assert essence(study(table, missing=[f"naming={code}" for code in codes])) == gaps
+    assert not np.isnan(study(table, missing=["none"]).values).any()
+
+
+def test_naming_one_code_does_not_excuse_another(study):
+    with pytest.raises(BedsideError, match=r"'-9' looks like a code"):
+        study(with_cells("naming", 999, -9), missing=["999"])
+
+
+def test_such_a_number_among_its_like_is_a_score(study):
+    table = clean_table().assign(span=np.arange(24) % 12 * 9, trails=np.arange(24) % 7 - 1.0 * 3)
+    assert study(table).values.shape == (24, 3)
+
+
+def test_nine_on_a_short_scale_is_a_code(study):
+    with pytest.raises(BedsideError, match=r"column span: '9' looks like a code"):
+        study(clean_table().assign(span=[9, *np.arange(23) % 5]))
+
+
+@pytest.mark.parametrize("code", ["999", "-1", "9", "unknown", "Not known"])
+def test_a_code_among_the_labels_is_no_group(study, code):
+    table = with_cells("group", code, code).replace({"left": "1", "right": "2"})
+    with pytest.raises(BedsideError, match=r"row 4, column group: .* looks like a code"):
+        study(table)
+    assert study(table, missing=[f"group={code}"]).groups == ["1", "2"]
+
+
+def test_an_id_is_never_a_code(study):
+    assert len(study(with_cells("id", "99"), missing=["99"]).labels) == 24
