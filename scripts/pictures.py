@@ -23,7 +23,7 @@ def photograph_a_session(screen, home):
     config = write_config(home / "patient.yaml", {"display": {"max_late_s": 30}})
     screen.bedside(
         *("run", "--patient", "example", "--lesion-side", "right", "--seed", 1),
-        *("--response-mode", "touch", "--config", config),
+        *("--response-mode", "touch", "--task", "coherence", "--config", config),
     )
     screen.wait_for_page("calibrate card")
     save(screen, "window-calibration")
