@@ -40,9 +40,7 @@ END
   cd "$WINEPREFIX/drive_c/windows/system32"
   add_missing_libraries
   # Wine links these to the real home folder, where tests must not write.
-  for link in $(find "$WINEPREFIX/drive_c/users" -maxdepth 2 -type l -printf '%P\n'); do
-    rm "$WINEPREFIX/drive_c/users/$link" && mkdir "$WINEPREFIX/drive_c/users/$link"
-  done
+  find "$WINEPREFIX/drive_c/users" -maxdepth 2 -type l -delete -exec mkdir {} \;
   mv "$WINEPREFIX" "$wine_template"
 }
 
