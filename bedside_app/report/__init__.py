@@ -1,9 +1,11 @@
 """The report on one session.
 
-`findings` does its statistics, `words` and `content` say them as one `document` with its
-`figures`, `html` and `pdf` render that document, and `issue` keeps what was rendered.
+`findings` does its statistics, and `content` says them as one `document`: the `first_page`, the
+`later_pages` and the `family_page`. `html` and `pdf` render that document, and `issue` keeps
+what was rendered.
 """
 
+from bedside_app.report.family_sheet import family_pdf
 from bedside_app.report.issue import (
     PAPERS,
     Paper,
@@ -13,4 +15,12 @@ from bedside_app.report.issue import (
     pdf_of,
 )
 
-__all__ = ["PAPERS", "Paper", "chart_note", "current_findings", "issue_report", "pdf_of"]
+__all__ = [
+    "PAPERS",
+    "Paper",
+    "chart_note",
+    "current_findings",
+    "family_pdf",
+    "issue_report",
+    "pdf_of",
+]

@@ -1,15 +1,16 @@
 """Who was tested and how, in sentences. What was not recorded is never said to be absent."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from bedside_app import __version__
-from bedside_app.domain.events import answers, calibrations, stop_reason
+from bedside_app.domain.events import Answered, Event, Resumed, calibrations, stop_reason
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import Ending
+from bedside_app.domain.names import Ending, LesionSide, describe_side
 from bedside_app.domain.result import Score
 from bedside_app.report.visits import Visit
-from bedside_app.report.words import clip, count
+from bedside_app.report.words import clip, count, typed
 
 _ENDINGS: dict[Ending | None, str] = {
     None: "left unfinished",
@@ -18,11 +19,23 @@ _ENDINGS: dict[Ending | None, str] = {
     "budget": "ended when its time was up",
     "finished": "run to its end",
 }
+_LESIONS: dict[LesionSide, str] = {
+    "left": "Left-hemisphere lesion",
+    "right": "Right-hemisphere lesion",
+    "bilateral": "Lesions in both hemispheres",
+    "unknown": "Lesion side unknown",
+    "none": "No lesion",
+}
+_YES_NO: dict[bool | None, str] = {True: "yes", False: "no"}
 _MODES = {"keys": "keys", "touch": "touch or click", "card": "pointing at a card"}
 
 
 def when(timestamp: str) -> str:
     return timestamp[:16].replace("T", " ")
+
+
+def lesion(info: SessionInfo) -> str:
+    return _LESIONS[info.lesion_side]
 
 
 def patient(info: SessionInfo) -> str:
@@ -32,27 +45,61 @@ def patient(info: SessionInfo) -> str:
         "Days since stroke": details.days_since_stroke,
         "Known field loss": details.field_loss,
         "Known neglect": details.neglect,
+        "Acuity": typed(details.acuity or "") or None,
+        "Glasses": _YES_NO.get(details.glasses),
+        "Double vision": _YES_NO.get(details.double_vision),
+        "Aphasia": _YES_NO.get(details.aphasia),
+        "Past seizures": _YES_NO.get(details.seizure_history),
     }
-    return " ".join(f"{name}: {value}." for name, value in facts.items() if value is not None)
+    known = (f"{name}: {value}" for name, value in facts.items() if value is not None)
+    return " · ".join([lesion(info), *known])
 
 
 def course(visit: Visit) -> str:
-    info, ending, trials = visit.info, visit.result.ending, answers(visit.events)
+    ending = visit.result.ending
     ended = _ENDINGS.get(ending, "ended early")
+    if ending == "settled" and visit.result.conclusion.code in ("undecided", "not_testable"):
+        ended = "ended without a conclusion"
     if ending == "stopped" and (reason := clip(stop_reason(visit.events) or "", 80)):
-        ended += f" ({reason})"
-    modes = dict.fromkeys(trial.mode for trial in trials if trial.mode)
+        ended += f" ({typed(reason)})"
+    return f"{visit.info.protocol.capitalize()} protocol, {ended}."
+
+
+def testing_time(visit: Visit) -> str:
+    """It is reckoned from the trials, and not timed."""
+    minutes = round(visit.result.minutes)
+    return f"about {count(minutes, 'minute')}" if minutes else "under a minute"
+
+
+def duration(visit: Visit) -> str:
+    trials = count(len(visit.answers), "trial")
+    sentence = f"{testing_time(visit).capitalize()} of testing, reckoned from {trials}"
+    if minutes := round(clock_minutes(visit.events)):
+        sentence += f"; {count(minutes, 'minute')} by the clock from first answer to last"
+    return f"{sentence}."
+
+
+def clock_minutes(events: Sequence[Event]) -> float:
+    """With rests, but without the time for which the session was closed."""
+    sittings: list[list[datetime]] = [[]]
+    for event in events:
+        if isinstance(event, Resumed):
+            sittings.append([])
+        elif isinstance(event, Answered):
+            sittings[-1].append(datetime.fromisoformat(event.at))
+    return sum((max(times) - min(times)).total_seconds() for times in sittings if times) / 60
+
+
+def answering(visit: Visit) -> str:
+    info = visit.info
+    modes = dict.fromkeys(answer.mode for answer in visit.answers if answer.mode)
     answered = " and ".join(_MODES[mode] for mode in modes or [info.details.response_mode])
-    glasses = {True: "with glasses", False: "without glasses", None: "glasses not recorded"}
-    return (
-        f"{info.protocol.capitalize()} protocol, {ended}; {count(len(trials), 'trial')}. "
-        f"Answers by {answered}; {glasses[info.details.glasses]}."
-        + " History of seizures."
-        * bool(info.details.seizure_history)
-    )
+    fields = "mixed, so no trial’s side could be foreseen" if info.mixed else "tested one at a time"
+    side = describe_side(info.lesion_side)
+    return f"Lesion: {side}. The fields were {fields}. Answers were by {answered}."
 
 
-def reliability(tests: Sequence[Score], *, brief: bool = False) -> str:
+def checks(tests: Sequence[Score], *, brief: bool = False) -> str:
     errors, controls, breaks, repeats = (
         sum(getattr(test, name) for test in tests)
         for name in ("control_errors", "control_trials", "fixation_breaks", "repeated_trials")
@@ -65,19 +112,22 @@ def reliability(tests: Sequence[Score], *, brief: bool = False) -> str:
     )
 
 
-def setup(visit: Visit) -> str:
+def setup(visit: Visit, *, with_dates: bool) -> str:
     info, stimulus = visit.info, visit.info.settings.stimulus
-    screens = list(dict.fromkeys(map(_screen, calibrations(info.calibration, visit.events))))
+    used = calibrations(info.calibration, visit.events)
+    screens = list(dict.fromkeys(_screen(each, with_dates) for each in used))
     screen = "; then ".join(screens[:3]) + "; and others" * (len(screens) > 3)
     model = "reference model" if info.model.basis == "simulated" else "clinic’s model"
+    model += f" of {info.model.date}" * with_dates
     return (
         f"Screen: {screen or 'no calibration recorded'}. Aperture {stimulus.aperture_deg:g}°, "
         f"centred {stimulus.eccentricity_deg:g}° from fixation. Tested with Bedside "
-        f"{info.software}, reported with {__version__}; {model} of {info.model.date}."
+        f"{info.software}, reported with {__version__}; {model}."
     )
 
 
-def _screen(calibration: dict[str, Any]) -> str:
+def _screen(calibration: dict[str, Any], with_date: bool) -> str:
     if calibration.get("assumed") or not {"px_per_cm", "distance_cm", "date"} <= set(calibration):
         return "size and distance assumed, not measured"
-    return "{px_per_cm:.1f} px/cm at {distance_cm:g} cm, calibrated {date}".format(**calibration)
+    words = "{px_per_cm:.1f} px/cm at {distance_cm:g} cm" + ", calibrated {date}" * with_date
+    return words.format(**calibration)

@@ -9,8 +9,9 @@ import math
 from reportlab.graphics.shapes import Drawing
 
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part
-from bedside_app.domain.result import FieldState, PartState, Result
+from bedside_app.domain.result import FieldState, Result
 from bedside_app.report.document import ACCENT, GREY, INK, MUTED, WHITE
+from bedside_app.report.parts import checked_parts, missed_parts
 from bedside_app.report.sketch import Point, Sketch
 
 WIDTH_PT = 270
@@ -29,17 +30,6 @@ _STATES: dict[FieldState, tuple[str, str]] = {
 }
 
 
-def checked_parts(result: Result, field: Field) -> dict[Part, PartState]:
-    """Answers that cannot be trusted show nothing about any part."""
-    if result.not_testable_cause == "untrustworthy":
-        return dict.fromkeys(PARTS, "unchecked")
-    return result.fields[field].parts
-
-
-def missed_parts(result: Result, field: Field) -> list[Part]:
-    return [part for part, state in checked_parts(result, field).items() if state == "missed"]
-
-
 def describe_fields(result: Result) -> str:
     """The picture in words."""
     sentences = []
@@ -53,7 +43,7 @@ def describe_fields(result: Result) -> str:
 def labelled_fields(result: Result) -> Drawing:
     """For a clinician: with each field's state, and a tick where still figures were seen."""
     sketch, y = Sketch(WIDTH_PT, 160), 94
-    for field, (x, _) in _draw_fields(sketch, result, y, _RADIUS_PT).items():
+    for field, (x, _) in _draw_fields(sketch, result, y, _RADIUS_PT, by_part=True).items():
         state, remark = _labels(result, field)
         sketch.label(x, 151, f"Patient’s {field}", size=9, colour=INK, bold=True)
         sketch.label(x, 28, state, size=11, colour=INK, bold=True)
@@ -79,7 +69,7 @@ def labelled_fields(result: Result) -> Drawing:
 def plain_fields(result: Result, width_pt: float, radius_pt: float) -> Drawing:
     """With no words, so that it serves in every language."""
     sketch = Sketch(width_pt, 2 * radius_pt + 4)
-    _draw_fields(sketch, result, radius_pt + 2, radius_pt)
+    _draw_fields(sketch, result, radius_pt + 2, radius_pt, by_part=False)
     return sketch.drawing
 
 
@@ -95,7 +85,9 @@ def _labels(result: Result, field: Field) -> tuple[str, str]:
     return label, remark
 
 
-def _draw_fields(sketch: Sketch, result: Result, y: float, radius: float) -> dict[Field, Point]:
+def _draw_fields(
+    sketch: Sketch, result: Result, y: float, radius: float, *, by_part: bool
+) -> dict[Field, Point]:
     """Draws both circles and the fixation cross, and gives each circle's centre."""
     middle, arm = sketch.drawing.width / 2, radius / 9
     cross = [((middle - arm, y), (middle + arm, y)), ((middle, y - arm), (middle, y + arm))]
@@ -103,9 +95,10 @@ def _draw_fields(sketch: Sketch, result: Result, y: float, radius: float) -> dic
     centres: dict[Field, Point] = {"left": (middle / 2, y), "right": (middle * 1.5, y)}
     for field, centre in centres.items():
         state, parts = result.fields[field].state, checked_parts(result, field)
-        missed = missed_parts(result, field)
+        # Even a picture without words must not black out a part that was seen.
+        divided = by_part or (state == "unseen" and "seen" in parts.values())
         _fill(sketch, state, centre, radius)
-        for part in PARTS if missed else ():
+        for part in PARTS if divided and missed_parts(result, field) else ():
             if parts[part] == "missed" or state == "unseen":
                 colour = {"missed": _UNSEEN, "seen": WHITE, "unchecked": _UNSURE}[parts[part]]
                 headings = range(_HEADINGS_DEG[part] - 60, _HEADINGS_DEG[part] + 61, 4)

@@ -43,23 +43,22 @@ def _placed(test: Score, task: TaskSettings, axis: Axis, past_pt: float) -> list
 def profile(
     task: TaskSettings, tests: Sequence[Score], controls: tuple[float, float] | None, width: float
 ) -> Drawing:
-    """One task's two thresholds on its log scale, worse to the right."""
+    """One task's scored thresholds on its log scale, worse to the right."""
     sketch, x = Sketch(width, 25), _level_axis(task, 10, width - 26)
     if controls:
         sketch.box(x(controls[0]), 6.5, x(controls[1]) - x(controls[0]), 18.5, BAND)
     for log, text in _ticks(task):
         sketch.line((x(log), 6.5), (x(log), 25), width=0.4)
         sketch.label(x(log), 0.8, text)
-    for test, y in zip(tests, (20, 11), strict=True):
-        if test.scored:
-            colour = FIELD_COLOURS[test.field]
-            at, low, high = _placed(test, task, x, 14)
-            dash = [1.5, 1.5] if test.status == "partial" else None
-            sketch.line((low, y), (high, y), colour=colour, width=0.9, strokeDashArray=dash)
-            if test.person_high is None:
-                sketch.arrowhead(high, y, 1, 0, colour)
-            if not is_only_a_bound(test, task):
-                sketch.mark(at - 8 * (test.threshold is None), y, test.field)
+    for test in tests:
+        colour, y = FIELD_COLOURS[test.field], 20 if test.field == "left" else 9.5
+        at, low, high = _placed(test, task, x, 14)
+        dash = [1.5, 1.5] if test.status == "partial" else None
+        sketch.line((low, y), (high, y), colour=colour, width=0.9, strokeDashArray=dash)
+        if test.person_high is None:
+            sketch.arrowhead(high, y, 1, 0, colour)
+        if not is_only_a_bound(test, task):
+            sketch.mark(at - 8 * (test.threshold is None), y, test.field)
     return sketch.drawing
 
 
@@ -101,20 +100,23 @@ def ratio(contrast: Contrast, width: float, *, overall: bool) -> Drawing:
 
 
 def probabilities(history: Sequence[float], tests: int, width: float) -> Drawing:
-    """A finding's probability after each test, as bars on a ground that stands for 100%."""
+    """A finding's probability after each test, as bars on a ground that stands for 100%.
+
+    As in words, nothing shows above 90%.
+    """
     sketch, step = Sketch(width, 13), (width - 8) / tests
     for at, probability in enumerate(history):
         sketch.box(at * step, 1, step - 1.5, 11)
         last = at == len(history) - 1
-        sketch.box(at * step, 1, step - 1.5, 11 * probability, ACCENT if last else GREY)
+        sketch.box(at * step, 1, step - 1.5, 11 * min(probability, 0.9), ACCENT if last else GREY)
     return sketch.drawing
 
 
 def trend(
     task: TaskSettings, days: Sequence[float], tests: Sequence[Sequence[Score]], width: float
 ) -> Drawing:
-    """One task over the visits, worse upwards. `tests` has each visit's scored tests."""
-    sketch, y = Sketch(width, 54), _level_axis(task, 10, 45)
+    """One task over the visits, better upwards. `tests` has each visit's scored tests."""
+    sketch, y = Sketch(width, 58), _level_axis(task, 53, 18)
     same_day = days[-1] < 1
     times = range(len(days)) if same_day else days
     x = Axis(0, times[-1], 26, width - 10)
@@ -127,11 +129,11 @@ def trend(
         colour, points = FIELD_COLOURS[field], []
         for time, own in zip(times, tests, strict=True):
             for test in (test for test in own if test.field == field):
-                across, (at, low, high) = x(time) + shift, _placed(test, task, y, 8.5)
+                across, (at, low, high) = x(time) + shift, _placed(test, task, y, -8.5)
                 sketch.line((across, low), (across, high), colour=colour, width=0.4)
                 if test.threshold is None:
-                    sketch.arrowhead(across, high, 0, 1, colour)
-                points.append((across, at - 5.5 * (test.threshold is None)))
+                    sketch.arrowhead(across, high, 0, -1, colour)
+                points.append((across, at + 5.5 * (test.threshold is None)))
         if len(points) > 1:
             dash = [2, 1.2] if field == "right" else None
             sketch.line(*points, colour=colour, width=0.7, strokeDashArray=dash)
@@ -144,7 +146,7 @@ def staircase(
     task: TaskSettings, test: Score, trials: Sequence[Answered], fit: Fit, width: float
 ) -> Drawing:
     """The trials in order, and beside them the fitted curve, which only a scored test gets."""
-    sketch, y, scale = Sketch(width, 74), _level_axis(task, 11, 68), task.scale
+    sketch, y, scale = Sketch(width, 70), _level_axis(task, 11, 65), task.scale
     edge = width * 0.62
     x = Axis(1, max(len(trials), 40), 25, edge - 3)
     for log, text in _ticks(task):
@@ -164,7 +166,7 @@ def staircase(
     if not test.scored:
         return sketch.drawing
 
-    across, up = _level_axis(task, edge + 22, width - 14), Axis(0, 1, 11, 68)
+    across, up = _level_axis(task, edge + 22, width - 14), Axis(0, 1, 11, 65)
     for share in (0, CRITERION, 1):
         sketch.line((across.start_pt, up(share)), (across.end_pt, up(share)), width=0.4)
         sketch.label(across.start_pt - 3, up(share) - 2, f"{share:.0%}", "end")

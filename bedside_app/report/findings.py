@@ -25,6 +25,7 @@ class Findings:
     earlier: list[Visit]  # comparable visits, oldest first
     not_comparable: int  # earlier visits under other stimulus settings
     changes: list[Change]
+    with_dates: bool = True  # whether calendar dates may be shown
 
     @property
     def worse_than_controls(self) -> list[Slot]:

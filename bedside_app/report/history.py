@@ -1,63 +1,47 @@
-"""The report's section on change over rehab."""
+"""The figures behind the first page's words on change."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from bedside_app.report import figures, words
 from bedside_app.report.document import WIDTH_PT, Block, Cell, Picture, Table, Text
 from bedside_app.report.findings import Findings
-
-_MAX_VISITS_PLOTTED = 10
+from bedside_app.report.visits_plot import days_since_first, plotted_visits
 
 
 def change_over_time(findings: Findings) -> Iterator[Block]:
-    if not findings.earlier and not findings.not_comparable:
+    if not findings.changes:
         return
     yield Text("Change over time", "heading")
-    remarks = []
-    if findings.earlier:
-        yield _trends(findings)
-        remarks.append(
-            f"{words.count(len(findings.earlier) + 1, 'visit')} since "
-            f"{findings.earlier[0].info.started[:10]}. Lower is better; an arrow is beyond the "
-            "range. Ratios are now ÷ then. Practice alone can improve a threshold."
-        )
-        if len(findings.earlier) >= _MAX_VISITS_PLOTTED:
-            remarks.append(f"The first and the latest {_MAX_VISITS_PLOTTED - 1} are drawn.")
-        if not findings.changes:
-            yield Text("Not measured: no test was scored both now and earlier.")
-    if findings.changes:
-        yield _changes(findings)
-    if findings.not_comparable:
-        others = words.count(findings.not_comparable, "earlier visit")
-        remarks.append(f"Not compared: {others} under other stimulus settings.")
-    yield Text(" ".join(remarks), "small")
+    yield _trends(findings)
+    yield _changes(findings)
+    since = f" since {findings.earlier[0].info.started[:10]}" * findings.with_dates
+    yield Text(
+        f"{words.count(len(findings.earlier) + 1, 'visit')}{since}. Higher up is better, an arrow "
+        "passes the easiest level, and the filled marks are the left field. Practice helps both "
+        "fields, so each field’s change is judged against the other’s.",
+        "small",
+    )
 
 
 def _changes(findings: Findings) -> Table:
     rows: list[list[Cell]] = [
         [
-            [
-                Text(
-                    words.change_sentence(change),
-                    "body" if change.kind == "not_shown" else "strong",
-                )
-            ],
-            [Text(f"{f.capitalize()}: {words.ratio(c)}") for f, c in change.each_field.items()],
+            [Text(words.change_sentence(c), "body" if c.kind == "not_shown" else "strong")],
+            [Text(f"{f.capitalize()}: {words.ratio(each)}") for f, each in c.each_field.items()],
         ]
-        for change in findings.changes
+        for c in findings.changes
     ]
-    return Table((WIDTH_PT * 2 / 3, WIDTH_PT / 3), rows)
+    header = "", "Threshold now ÷ then (95% interval)"
+    return Table((WIDTH_PT * 2 / 3, WIDTH_PT / 3), rows, header, ruled=True, align="middle")
 
 
 def _trends(findings: Findings) -> Table:
-    first, *later = *findings.earlier, findings.visit
-    visits = [first, *later[1 - _MAX_VISITS_PLOTTED :]]
-    times = [datetime.fromisoformat(visit.info.started) for visit in visits]
-    days = [(time - times[0]).total_seconds() / 86_400 for time in times]
-    tasks = findings.visit.info.settings.tasks
+    visits = plotted_visits(findings)
+    days, known = days_since_first(visits), findings.visit.info.settings.tasks
+    counted = {slot.task for visit in visits for slot in visit.counted}
+    tasks = {name: task for name, task in known.items() if name in counted}
     width, cells = WIDTH_PT / max(len(tasks), 4), []
     for name, task in tasks.items():
-        tests = [[visit.scores[s] for s in visit.scored if s.task == name] for visit in visits]
+        tests = [[visit.scores[s] for s in visit.counted if s.task == name] for visit in visits]
         cells.append([Picture(figures.trend(task, days, tests, width), f"{task.title} over time")])
     return Table([width] * len(tasks), [cells], [task.title for task in tasks.values()])

@@ -18,9 +18,9 @@ from bedside_app.records.database import Database
 from bedside_app.records.event_rows import PROGRESS_TYPES
 from bedside_app.records.folder import make_private_folder, write_file
 from bedside_app.records.record import Record, load_record
-from bedside_app.report import words
 from bedside_app.report.conditions import when
 from bedside_app.report.findings import Findings, find
+from bedside_app.report.note import note
 from bedside_app.report.visits import Visit, earlier_records
 from models.lesion.model import LesionModel
 
@@ -78,7 +78,7 @@ def chart_note(record: Record) -> str:
     last = _last_stamp(record.database.folder.reports(record.listing.id))
     if last and _holds(last, record, None):
         return last.note
-    return words.note(current_findings(record))
+    return note(current_findings(record))
 
 
 def current_findings(record: Record) -> Findings:
@@ -105,7 +105,7 @@ def _issue(record: Record, folder: Path, rescore_with: LesionModel | None) -> in
         issued=now(),
         sources=sources,
         rescored_with=model,
-        note=words.note(findings),
+        note=note(findings),
     )
     provenance = _provenance(record, stamp, last)
     document = compose(findings, number=stamp.number, issued=stamp.issued, provenance=provenance)
@@ -122,7 +122,7 @@ def _findings(record: Record, model: LesionModel | None) -> Findings:
     visit = Visit.of(record)
     if model:
         info = record.info.model_copy(update={"model": model})
-        visit = Visit(info, record.score(info), record.events)
+        visit = Visit(info, record.score(info), record.events, record.observations)
     return find(visit, [Visit.of(each) for each in earlier_records(record)])
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from bedside_app.domain.events import Event, answers
+from bedside_app.domain.events import Answered, Event, answers
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import FIELDS, Slot
+from bedside_app.domain.names import FIELDS, Field, Slot
 from bedside_app.domain.result import Result, Score
 from bedside_app.records.catalogue import Listing, list_sessions
+from bedside_app.records.observations import Observation
 from bedside_app.records.record import Record, load_records
 from bedside_app.scoring.scores import fit_tests
 from bedside_app.scoring.sight import unseen_fields
@@ -23,10 +24,29 @@ class Visit:
     info: SessionInfo
     result: Result
     events: Sequence[Event] = field(repr=False)
+    observations: Sequence[Observation] = ()
 
     @classmethod
     def of(cls, record: Record) -> "Visit":
-        return cls(record.info, record.result, record.events)
+        return cls(record.info, record.result, record.events, record.observations)
+
+    @cached_property
+    def answers(self) -> list[Answered]:
+        return answers(self.events)
+
+    @cached_property
+    def remarks(self) -> list[Observation]:
+        """The notes typed at the start, and then each observation that was added."""
+        notes = Observation(self.info.started, self.info.notes)
+        return [each for each in (notes, *self.observations) if each.text.strip()]
+
+    @property
+    def unseen(self) -> list[Field]:
+        return unseen_fields(self.result.tests)
+
+    @property
+    def impaired(self) -> list[Field]:
+        return [f for f in FIELDS if self.result.fields[f].state in ("impaired", "severe")]
 
     @cached_property
     def scores(self) -> dict[Slot, Score]:
@@ -42,12 +62,11 @@ class Visit:
         """The scored tests that a finding may rest on: trusted, and in a field that was seen."""
         if self.result.not_testable_cause == "untrustworthy":
             return []
-        unseen = unseen_fields(self.result.tests)
-        return [slot for slot in self.scored if slot.field not in unseen]
+        return [slot for slot in self.scored if slot.field not in self.unseen]
 
     @cached_property
     def fits(self) -> dict[Slot, Fit]:
-        return fit_tests(self.info.settings, answers(self.events))
+        return fit_tests(self.info.settings, self.answers)
 
 
 def oldest_first(newest_first: Sequence[Listing]) -> list[Listing]:

@@ -14,6 +14,7 @@ from bedside_app.report.findings import Findings
 from bedside_app.report.levels import Level, level_of
 from bedside_app.report.sketch import FIELD_COLOURS, Axis, Sketch
 from bedside_app.report.visits import Visit
+from bedside_app.scoring.summary import task_titles
 
 MAX_VISITS = 10
 WIDTH_PT = 270
@@ -58,6 +59,16 @@ def course(findings: Findings) -> Course | None:
 def _mean(levels: Sequence[Level]) -> Level:
     logs, best, worst, failed = zip(*levels, strict=True)
     return Level(fmean(logs), fmean(best), fmean(worst), any(failed))
+
+
+def caption(findings: Findings, course: Course) -> str:
+    tasks = task_titles(findings.visit.info, course.tasks)
+    basis = tasks if len(course.tasks) == 1 else f"the mean of {len(course.tasks)} tasks"
+    sentences = [f"The plot follows {basis}."] * bool(tasks)
+    sentences.append("Marks move by chance too, so go by the words.")
+    if len(course.visits) <= len(findings.earlier):
+        sentences.append(f"Of {len(findings.earlier) + 1} visits, it has the first and the latest.")
+    return " ".join(sentences)
 
 
 def days_since_first(visits: Sequence[Visit]) -> list[float]:

@@ -1,31 +1,42 @@
 """A report's findings in plain sentences. The chart note and FHIR's conclusion use them too."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
+from bedside_app.domain.info import MAX_TEXT_CHARACTERS
 from bedside_app.domain.names import (
     FIELDS,
     Field,
-    Slot,
     contralesional_field,
-    describe_side,
     other_field,
 )
 from bedside_app.domain.result import Score
+from bedside_app.records.observations import Observation
+from bedside_app.rendering.shaping import isolated
 from bedside_app.report.changes import Change
 from bedside_app.report.findings import Findings
+from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
-from bedside_app.scoring.sight import unseen_fields
 from models.comparison.contrast import Contrast
 
 INTENDED_USE = "For research and screening support. Bedside is not a certified medical device."
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+# The last two ranges would turn the direction of the words that follow typed text.
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_DATED_BRACKET = re.compile(r" \([^()]*\d{4}-\d\d-\d\d\)")
 _REASON_CHARACTERS = 48
 
 
 def one_line(text: str) -> str:
     """Typed text with its line breaks, tabs and other control characters as spaces."""
     return " ".join(_CONTROL_CHARACTERS.sub(" ", text).split())
+
+
+def typed(text: str) -> str:
+    """On one line, and kept from reordering its neighbours if it runs from right to left."""
+    line = one_line(text)
+    backwards = any(unicodedata.bidirectional(character) in ("R", "AL") for character in line)
+    return isolated(line) if backwards else line
 
 
 def clip(text: str, characters: int) -> str:
@@ -68,11 +79,11 @@ def outcome(findings: Findings, test: Score) -> str:
     """A test's threshold, or why it has none."""
     words = summary.describe_score(test, findings.visit.info.settings.tasks[test.task])
     reason = clip(test.reason, _REASON_CHARACTERS) if test.status == "skipped" else test.reason
-    return f"{words} ({reason})" if reason else words
+    return f"{words} ({typed(reason)})" if reason else words
 
 
 def opening(findings: Findings) -> list[str]:
-    """The paragraphs that follow the headline and the alerts."""
+    """The findings with their figures, for an export whose readers get no pictures."""
     info, result = findings.visit.info, findings.visit.result
     found = [field_sentence(findings)] if findings.fields else []
     if findings.worse_than_controls:
@@ -92,17 +103,20 @@ def field_sentence(findings: Findings) -> str:
 
 def controls_sentence(findings: Findings) -> str:
     if not (worse := findings.worse_than_controls):
-        tests = count(len(findings.controls), "scored test")
-        if unseen := unseen_fields(findings.visit.result.tests):
-            return f"Only {tests} could be compared. They say nothing of the {unseen[0]} field."
-        return f"Of {tests}, none is shown to be worse than controls."
+        tests = count(len(findings.controls), "test")
+        if unseen := findings.visit.unseen:
+            return f"The norms say nothing of the {unseen[0]} field, which was not seen."
+        return f"Of {tests}, none on its own is shown to be worse than the norms."
     by_field = ((field, [slot.task for slot in worse if slot.field == field]) for field in FIELDS)
     places = (f"{_titles(findings, tasks)} in the {f} field" for f, tasks in by_field if tasks)
-    return f"Worse than controls: {'; '.join(places)}."
+    return f"Single tests worse than the norms: {'; '.join(places)}."
 
 
 def change_sentence(change: Change) -> str:
-    since = f"Since {'first' if change.since_first else 'last'} tested"
+    return f"Since {'first' if change.since_first else 'last'} tested, {_changed(change)}."
+
+
+def _changed(change: Change) -> str:
     field, both = change.fields[0], len(change.fields) > 1
     subject = "both fields have" if both else f"the {field} field has"
     found = {
@@ -112,26 +126,74 @@ def change_sentence(change: Change) -> str:
         "loss": f"{subject} become worse",
         "not_shown": "no change is shown",
     }
-    return f"{since}, {found[change.kind]}."
+    return found[change.kind]
 
 
-def note(findings: Findings) -> str:
-    info, result = findings.visit.info, findings.visit.result
-    lines = [
-        f"Motion vision (Bedside), patient {info.patient}, {info.started[:10]}, "
-        f"{info.protocol} protocol. Lesion: {describe_side(info.lesion_side)}.",
-        result.conclusion.headline,
-        *result.alerts,
-        *opening(findings),
-    ]
-    for field in FIELDS:
-        tests = (findings.visit.scores[Slot(task, field)] for task in info.settings.tasks)
-        scored = [
-            f"{_titles(findings, [t.task])} {outcome(findings, t)}" for t in tests if t.scored
-        ]
-        if scored:
-            lines.append(f"{field.capitalize()} field (95% intervals): {'; '.join(scored)}.")
-    return "\n".join([*lines, INTENDED_USE])
+def change_lines(findings: Findings) -> list[str]:
+    """Change since earlier visits, with no figures. There are no lines at a first visit."""
+    visit, lines = findings.visit, []
+    for field in FIELDS if findings.earlier else ():
+        was_unseen = field in findings.earlier[-1].unseen
+        if was_unseen and any(slot.field == field for slot in visit.counted):
+            lines.append(f"The {field} field was not seen at the last visit, and is scored now.")
+        elif field in visit.unseen and any(s.field == field for s in findings.earlier[-1].counted):
+            lines.append(f"The {field} field was scored at the last visit, and is not seen now.")
+    if any(change.kind != "not_shown" for change in findings.changes):
+        first, *later = findings.changes
+        if [(each.kind, each.fields) for each in later] == [(first.kind, first.fields)]:
+            lines.append(f"Since first tested, and since last tested, {_changed(first)}.")
+        else:
+            lines += map(change_sentence, findings.changes)
+    elif findings.changes:
+        fields = {field for change in findings.changes for field in change.fields}
+        where = "either field" if len(fields) > 1 else f"the {fields.pop()} field"
+        lines.append(f"No change beyond chance is shown in {where}. A small one can be missed.")
+    elif findings.earlier:
+        lines.append("No test counts both now and at an earlier visit, so none is compared.")
+    if findings.not_comparable:
+        others = count(findings.not_comparable, "earlier visit")
+        lines.append(f"Not compared: {others} under other stimulus settings.")
+    return lines
+
+
+def reliability_grade(visit: Visit) -> str:
+    return f"Reliability: {visit.result.reliability.grade if visit.answers else 'no answers yet'}"
+
+
+def reliability_reasons(visit: Visit) -> list[str]:
+    """Without the one that the headline gives, when it says that the answers cannot be trusted."""
+    in_headline = visit.result.not_testable_cause == "untrustworthy"
+    return visit.result.reliability.reasons[in_headline:]
+
+
+def lesion_group(findings: Findings) -> str:
+    result = findings.visit.result
+    return as_dated(findings, summary.predicted(result.prediction, result.no_prediction))
+
+
+def as_dated(findings: Findings, sentence: str) -> str:
+    """A stored sentence, less any bracket with a date in it if dates are left out."""
+    return sentence if findings.with_dates else _DATED_BRACKET.sub("", sentence)
+
+
+def about_norms(findings: Findings) -> str:
+    norms = [findings.norms[slot.task] for slot in findings.controls]
+    sizes = sorted({each.controls for each in norms})
+    size = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(sizes[0])
+    adjusted = [each.age_adjusted for each in norms]
+    age = "adjusted" if all(adjusted) else "partly adjusted" if any(adjusted) else "not adjusted"
+    sentence = f"The norms are from {size} healthy volunteers, and are {age} for age."
+    if (info := findings.visit.info).norms and info.norms.stimulus_assumed:
+        sentence += " Their stimulus settings were assumed, not recorded."
+    return sentence
+
+
+def remark(
+    findings: Findings, observation: Observation, characters: int = MAX_TEXT_CHARACTERS
+) -> str:
+    at_start = observation not in findings.visit.observations
+    added = "Added " + (observation.at[:10] if findings.with_dates else "later")
+    return f"{'Observations' if at_start else added}: {typed(clip(observation.text, characters))}"
 
 
 def _titles(findings: Findings, tasks: Sequence[str]) -> str:

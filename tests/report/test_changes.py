@@ -1,13 +1,8 @@
 import pytest
 
 from bedside_app.report.findings import find
+from tests.support.findings import raised, visit_of
 from tests.support.visits import two_visits
-
-
-def change(seed, first, second, **options):
-    earlier, now = two_visits(seed, first, second, **options)
-    [found] = find(now, [earlier]).changes
-    return found.kind, found.fields
 
 
 @pytest.mark.parametrize(
@@ -22,9 +17,12 @@ def change(seed, first, second, **options):
     ],
 )
 def test_a_field_is_judged_against_the_other(first, second, kind, fields):
-    assert change(1, first, second) == (kind, fields)
+    earlier, now = (visit_of(raised(*factors), tasks=None) for factors in (first, second))
+    [found] = find(now, [earlier]).changes
+    assert (found.kind, found.fields) == (kind, fields)
 
 
 def test_a_person_who_has_not_changed_is_seldom_told_so():
-    kinds = [change(seed, (1, 1), (1, 1), protocol="screen")[0] for seed in range(20)]
-    assert kinds.count("not_shown") >= 19
+    pairs = (two_visits(seed, protocol="screen") for seed in range(20))
+    kinds = [change.kind for then, now in pairs for change in find(now, [then]).changes]
+    assert kinds.count("not_shown") >= 18  # at the stated 2%, more would happen once in 140

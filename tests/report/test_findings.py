@@ -4,7 +4,8 @@ from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session
 from bedside_app.report import current_findings
-from tests.support.patients import attentive, guessing_when, steady
+from tests.support.findings import raised
+from tests.support.patients import steady
 from tests.support.stored import clinic_model, store
 
 
@@ -13,13 +14,9 @@ def findings_of(data_dir, session):
         return current_findings(load_record(database, session))
 
 
-def motion_blind_on(field):
-    return guessing_when(lambda trial: trial.field == field and trial.kind != "control", 1)
-
-
 def test_beyond_the_range_counts_in_every_comparison(tmp_path):
-    store(tmp_path, attentive(1), on="2026-01-01")
-    findings = findings_of(tmp_path, store(tmp_path, motion_blind_on("left"), model=clinic_model()))
+    store(tmp_path, raised(), on="2026-01-01")
+    findings = findings_of(tmp_path, store(tmp_path, raised(1000, 1), model=clinic_model()))
     beyond = {slot for slot, t in findings.visit.scores.items() if t.status == "beyond_range"}
     assert len(beyond) >= 4
     assert beyond <= set(findings.worse_than_controls)

@@ -91,7 +91,8 @@ family:
     right: Ihre rechte Seite
     caption: Gemeint sind die beiden Seiten dessen, was Sie beim Blick geradeaus sehen. Es sind nicht Ihre beiden Augen.
   states:
-    seen_well: Gut gesehen
+    easier: Leichter zu sehen
+    alike: Etwa gleich
     harder: Schwerer zu sehen
     not_seen: Nicht gesehen
     not_known: Nicht bekannt

@@ -86,7 +86,8 @@ family:
     right: Your right
     caption: These are the two sides of what you see when you look straight ahead. They are not your two eyes.
   states:
-    seen_well: Seen well
+    easier: Easier to see
+    alike: About the same
     harder: Harder to see
     not_seen: Not seen
     not_known: Not known

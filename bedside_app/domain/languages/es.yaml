@@ -91,7 +91,8 @@ family:
     right: Su derecha
     caption: Son los dos lados de lo que ve cuando mira al frente. No son sus dos ojos.
   states:
-    seen_well: Se ve bien
+    easier: Cuesta menos ver
+    alike: Más o menos igual
     harder: Cuesta más ver
     not_seen: No se ve
     not_known: No se sabe

@@ -91,7 +91,8 @@ family:
     right: Votre droite
     caption: Ce sont les deux côtés de ce que vous voyez en regardant droit devant vous. Ce ne sont pas vos deux yeux.
   states:
-    seen_well: Bien vu
+    easier: Plus facile à voir
+    alike: À peu près pareil
     harder: Plus difficile à voir
     not_seen: Non vu
     not_known: Inconnu

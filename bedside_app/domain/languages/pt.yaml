@@ -91,7 +91,8 @@ family:
     right: Sua direita
     caption: Estes são os dois lados do que você vê quando olha para a frente. Não são os seus dois olhos.
   states:
-    seen_well: Bem visto
+    easier: Mais fácil de ver
+    alike: Mais ou menos igual
     harder: Mais difícil de ver
     not_seen: Não visto
     not_known: Não se sabe

@@ -77,7 +77,8 @@ class SideWords(_Words):
 
 
 class StateWords(_Words):
-    seen_well: Label
+    easier: Label
+    alike: Label
     harder: Label
     not_seen: Label
     not_known: Label

@@ -91,7 +91,8 @@ family:
     right: 您的右侧
     caption: 这是您直视前方时视野的左右两侧，不是指左眼和右眼。
   states:
-    seen_well: 看得清
+    easier: 较易看清
+    alike: 两侧差不多
     harder: 较难看清
     not_seen: 没有看到
     not_known: 尚不清楚

@@ -1,0 +1,122 @@
+"""Page 1, for a reader with ten seconds and no statistics."""
+
+from collections.abc import Iterator
+
+from bedside_app.domain.result import Grade
+from bedside_app.report import advice, conditions, field_picture, visits_plot, words
+from bedside_app.report.document import (
+    ACCENT,
+    INK,
+    PANEL_PADDING_PT,
+    TINT,
+    WHITE,
+    WIDTH_PT,
+    Block,
+    Cell,
+    Panel,
+    Picture,
+    Space,
+    Table,
+    Text,
+    side_by_side,
+)
+from bedside_app.report.findings import Findings
+from bedside_app.report.sketch import Sketch
+from bedside_app.report.task_table import task_table
+from bedside_app.report.visits import Visit
+
+_GRADE_DOTS: dict[Grade, int] = {"good": 3, "doubtful": 2, "poor": 1}
+_METER_PT = 38
+# With more text or more entries than this, a later page has the observations in full.
+_MAX_REMARK_CHARACTERS, _MAX_REMARKS = 360, 3
+
+
+def first_page(findings: Findings, provenance: str) -> Iterator[Block]:
+    visit = findings.visit
+    yield Text(conditions.patient(visit.info), "quiet")
+    if provenance:
+        yield Text(provenance, "strong")
+    yield Panel(list(_conclusion(findings)))
+    picture = field_picture.labelled_fields(visit.result)
+    yield from side_by_side(
+        field_picture.WIDTH_PT,
+        [
+            Text("The two visual fields", "heading"),
+            Space(2),
+            Picture(picture, field_picture.describe_fields(visit.result)),
+        ],
+        [
+            Text("What to examine next", "heading"),
+            *(Text(step, "item") for step in advice.next_steps(findings)),
+            Text("What this test cannot decide", "heading"),
+            Text(advice.cannot_decide(findings), "lead"),
+        ],
+    )
+    yield Text("Task by task", "heading")
+    yield from task_table(findings)
+    yield Text("Lesion group", "heading")
+    yield Text(words.lesion_group(findings), "lead")
+    yield from _change(findings)
+    yield from _session(findings)
+
+
+def remarks_fit(visit: Visit) -> bool:
+    characters = sum(len(each.text) for each in visit.remarks)
+    return characters <= _MAX_REMARK_CHARACTERS and len(visit.remarks) <= _MAX_REMARKS
+
+
+def _conclusion(findings: Findings) -> Iterator[Block]:
+    visit = findings.visit
+    yield Text(visit.result.conclusion.headline, "headline")
+    yield Space(3)
+    grade, meter = words.reliability_grade(visit), Sketch(_METER_PT, 14)
+    filled = _GRADE_DOTS[visit.result.reliability.grade] if visit.answers else 0
+    meter.box(0, 0, _METER_PT, 14, TINT)
+    for dot in range(len(_GRADE_DOTS)):
+        meter.disc(5 + 11 * dot, 7, 4, ACCENT if dot < filled else WHITE, ACCENT)
+    widths = _METER_PT, WIDTH_PT - 2 * PANEL_PADDING_PT - _METER_PT
+    yield Table(widths, [[[Picture(meter.drawing, "")], [Text(grade, "grade")]]])
+    if remarks := [*words.reliability_reasons(visit), *advice.cautions(findings)]:
+        yield Text(" ".join(remarks), "lead")
+
+
+def _change(findings: Findings) -> Iterator[Block]:
+    if not (lines := words.change_lines(findings)):
+        return
+    yield Text("Change since earlier visits", "heading")
+    said = [Text(line, "lead") for line in lines]
+    if (course := visits_plot.course(findings)) is None:
+        yield from said
+        return
+    plot = visits_plot.visits_plot(course, with_dates=findings.with_dates)
+    caption = Text(visits_plot.caption(findings, course), "small")
+    widths = visits_plot.WIDTH_PT, 18, WIDTH_PT - visits_plot.WIDTH_PT - 18
+    yield Table(widths, [[[Picture(plot, "Both fields over the visits")], [], [*said, caption]]])
+
+
+def _session(findings: Findings) -> Iterator[Block]:
+    visit = findings.visit
+    yield Text("This session", "heading")
+    yield Text(f"{conditions.course(visit)} {conditions.duration(visit)}")
+    latest = visit.remarks[-_MAX_REMARKS:]
+    for remark in latest:
+        share = _MAX_REMARK_CHARACTERS // (1 if remarks_fit(visit) else len(latest))
+        yield Text(words.remark(findings, remark, share))
+    if not remarks_fit(visit):
+        yield Text("Page 2 has the observations in full.", "quiet")
+    yield Space(14)
+    examiner = words.typed(visit.info.details.examiner or "")
+    widths = 200.0, 200.0, WIDTH_PT - 400.0
+    names = f"Examiner: {examiner}" if examiner else "Examiner", "Signature", "Date"
+    lines: list[Cell] = [
+        [_line_to_write_on(width), Text(name)] for width, name in zip(widths, names, strict=True)
+    ]
+    yield Table(widths, [lines])
+    yield Space(3)
+    yield Text(words.INTENDED_USE, "small")
+
+
+def _line_to_write_on(width_pt: float) -> Picture:
+    sketch = Sketch(width_pt, 10)
+    sketch.line((0, 0.5), (width_pt - 14, 0.5), colour=INK, width=0.6)
+    return Picture(sketch.drawing, "")

@@ -1,0 +1,35 @@
+import pytest
+
+from bedside_app.report.content import compose
+from bedside_app.report.document import Panel, Picture, Table, Text
+
+
+def _flat(blocks):
+    for block in blocks:
+        if isinstance(block, Panel):
+            yield from _flat(block.blocks)
+        elif isinstance(block, Table):
+            yield from _flat(part for row in block.rows for cell in row for part in cell)
+        elif isinstance(block, Text | Picture):
+            yield block
+
+
+@pytest.fixture
+def document():
+    def made(findings, **options):
+        return compose(findings, number=1, issued="2026-04-01T09:30", provenance="", **options)
+
+    return made
+
+
+@pytest.fixture
+def pages(document):
+    """The words of each page of a report."""
+
+    def said(findings, **options):
+        return [
+            " ".join(each.text for each in _flat(page) if isinstance(each, Text))
+            for page in document(findings, **options).pages
+        ]
+
+    return said

@@ -1,0 +1,86 @@
+"""The pictures are judged by their pixels, as Qt draws them for the desk."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from PyQt6.QtGui import QImage, QPainter
+from PyQt6.QtSvg import QSvgRenderer
+
+from bedside_app.domain.result import FieldResult
+from bedside_app.report.field_picture import describe_fields
+from bedside_app.report.findings import find
+from bedside_app.report.pictures import fields_svg, visits_svg
+from bedside_app.report.visits_plot import course
+from tests.support.findings import findings, raised, visit, visit_of
+
+pytestmark = pytest.mark.usefixtures("application")
+
+
+def in_grey(svg):
+    renderer = QSvgRenderer(svg)
+    image = QImage(renderer.defaultSize() * 4, QImage.Format.Format_Grayscale8)
+    with QPainter(image) as painter:
+        renderer.render(painter)
+    pixels = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint8)
+    return pixels.reshape(image.height(), -1)
+
+
+def ink(grey, x, y, reach=30):
+    """The share of dark pixels around a point, given in points from the top left."""
+    return (grey[4 * (y - reach) : 4 * (y + reach), 4 * (x - reach) : 4 * (x + reach)] < 140).mean()
+
+
+def with_left(state, **parts):
+    result = visit("alike").result
+    parts = dict.fromkeys(("upper", "lower", "outer"), "unchecked") | parts
+    left = FieldResult(state=state, parts=parts)
+    return result.model_copy(update={"fields": result.fields | {"left": left}})
+
+
+def test_the_states_can_be_told_apart_in_black_and_white():
+    states = "better", "impaired", "severe", "unseen"
+    shares = [ink(in_grey(fields_svg(with_left(state))), 67, 66) for state in states]
+    assert all(darker > 1.5 * lighter for lighter, darker in pairwise(shares))
+    assert shares[-1] == 1
+
+
+@pytest.mark.parametrize(("kind", "side"), [("left_worse", 1), ("right_worse", -1), ("unseen", 1)])
+def test_the_patients_left_is_on_the_left(kind, side):
+    grey = in_grey(fields_svg(visit(kind).result))
+    assert side * (ink(grey, 67, 66) - ink(grey, 202, 66)) > 0.05
+
+
+@pytest.mark.parametrize("missed", ["upper", "lower", "outer"])
+def test_only_the_part_that_was_missed_is_dark(missed):
+    places = {"upper": (76, 26), "lower": (76, 106), "outer": (32, 52)}
+    result = with_left("unseen", **dict.fromkeys(places, "seen") | {missed: "missed"})
+    grey = in_grey(fields_svg(result))
+    assert {part: ink(grey, *at, reach=3) for part, at in places.items()} == {
+        part: part == missed for part in places
+    }
+    assert f"Left field: dots not seen in part (still figures missed: {missed})" in describe_fields(
+        result
+    )
+
+
+def test_a_first_visit_has_no_plot():
+    assert visits_svg(findings("left_worse")) is None
+
+
+def test_the_plot_follows_only_tasks_that_every_visit_has():
+    # Radial motion is normal here, so its arrival would pass for recovery in a mean of all tasks.
+    def respond(trial):
+        return (raised(4, 1) if trial.task == "coherence" else raised())(trial)
+
+    found = find(visit_of(respond), [visit_of(respond, on="2026-01-01", tasks=["coherence"])])
+    plotted = course(found)
+    assert plotted.tasks == ["coherence"]
+    assert plotted.levels[1, "left"].log == pytest.approx(plotted.levels[0, "left"].log, abs=0.15)
+    assert (in_grey(visits_svg(found)) < 140).mean() < 0.1
+
+
+def test_an_unseen_field_has_no_level_in_the_plot():
+    plotted = course(find(visit("left_worse"), [visit("unseen", on="2026-01-01")]))
+    assert plotted.unseen == [(0, "left")]
+    assert (0, "left") not in plotted.levels
