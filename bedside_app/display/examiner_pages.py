@@ -119,13 +119,17 @@ def advice(outlook: Outlook, settings: Settings) -> list[str]:
     return notes
 
 
-def what_is_left(outlook: Outlook) -> str:
+def what_is_left(session: Session) -> str:
+    outlook = session.outlook()
     if not outlook.tests_left:
         return "No tests left"
     tests = f"{outlook.tests_left} test{'s' * (outlook.tests_left > 1)} left"
     if outlook.can_go_on:
         return tests
-    return f"{tests}, about {max(1, round(outlook.minutes_left))} min"
+    minutes = f"{max(1, round(outlook.minutes_left))} min"
+    # A protocol that stops itself will not run all the tests that are left.
+    whole_battery = session.info.levers.stop == "battery"
+    return f"{tests}, about {minutes}" if whole_battery else f"About {minutes} left"
 
 
 def name_test(session: Session, test: str) -> str:

@@ -20,7 +20,7 @@ def panel(page: Page, session: Session) -> Page:
     result, outlook, info = session.result(), session.outlook(), session.info
     about = f"Patient {isolated(info.patient)}: {describe_side(info.lesion_side)}"
     page.paragraphs([about], LEFT, -357, 16, SOFT, width=900, height=44, halfway_down=True)
-    page.text(what_is_left(outlook), RIGHT, -335, 16, ACCENT, align="right")
+    page.text(what_is_left(session), RIGHT, -335, 16, ACCENT, align="right")
     page.box(0, -234, WIDTH + 32, 148, WASH, radius=14)
     headline = result.conclusion.headline
     page.paragraphs([headline], LEFT, -298, 28, width=WIDTH, height=78, halfway_down=True)

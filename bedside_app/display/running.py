@@ -240,7 +240,7 @@ class _Run:
         keys, offer, outlook = self.keys, offer_key(self.settings), self.session.outlook()
         actions = {keys.go_on: "Finish", keys.panel: "Panel", keys.undo: "Undo answer"}
         if outlook.can_go_on:
-            actions[offer] = f"Go on testing ({examiner_pages.what_is_left(outlook).lower()})"
+            actions[offer] = f"Go on testing ({examiner_pages.what_is_left(self.session).lower()})"
         result = self.session.result()
         why = WHY_ENDED.get(result.ending or "")
         if result.ending == "settled" and result.conclusion.code == "undecided":
