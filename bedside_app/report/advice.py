@@ -39,7 +39,7 @@ def next_steps(findings: Findings) -> list[str]:
     steps = [*_about_trust(visit), *_about_sight(visit)]
     if any(change.kind in ("worse", "loss") for change in findings.changes):
         steps.append("Review the patient, and test again to confirm the change for the worse.")
-    return [*steps, *_more_testing(visit)]
+    return [*steps, *_more_testing(findings)]
 
 
 def cannot_decide(findings: Findings) -> str:
@@ -80,17 +80,21 @@ def _about_sight(visit: Visit) -> Iterator[str]:
         yield "Check acuity, glasses and alertness, which bear on both fields."
 
 
-def _more_testing(visit: Visit) -> Iterator[str]:
-    result = visit.result
+def _more_testing(findings: Findings) -> Iterator[str]:
+    visit, result = findings.visit, findings.visit.result
     left = sum(test.status in ("not_reached", "partial") for test in result.tests)
     resumable, trusted = can_go_on(result.ending, left), result.reliability.grade == "good"
     if result.conclusion.code == "undecided":
-        if resumable:
+        if findings.fields and findings.fields.rules_out_large_deficit and not findings.controls:
+            yield "Make norms from healthy volunteers, which can show a loss in both fields."
+            if resumable:
+                yield "Go on to the full profile, to see each task."
+        elif resumable:
             yield "Go on with this session, since more answers may settle it."
         elif trusted:
             yield "Test again on another day."
-    elif visit.impaired:
-        if resumable and trusted:
+    elif visit.impaired and trusted:
+        if resumable:
             yield "Go on to the full profile, to see which tasks are affected."
         yield "Test again at a later visit, to follow any change."
     elif result.conclusion.code == "fields_alike" and trusted:

@@ -72,8 +72,8 @@ def testing_time(visit: Visit) -> str:
 
 
 def duration(visit: Visit) -> str:
-    trials = count(len(visit.answers), "trial")
-    sentence = f"{testing_time(visit).capitalize()} of testing, reckoned from {trials}"
+    given = count(len(visit.answers), "answer")
+    sentence = f"{testing_time(visit).capitalize()} of testing, reckoned from the trials ({given})"
     if minutes := round(clock_minutes(visit.events)):
         sentence += f"; {count(minutes, 'minute')} by the clock from first answer to last"
     return f"{sentence}."

@@ -8,7 +8,7 @@ from bedside_app.domain.settings import stimulus_differences
 from bedside_app.report.changes import Change, changes
 from bedside_app.report.visits import Visit
 from bedside_app.scoring.evidence import expected_by_norms, weigh
-from models.comparison.contrast import Comparison
+from models.comparison.asymmetry import FieldDifference
 from models.comparison.norms import Expected, Standing, against_controls
 
 # The chance that any of a healthy person's tests is flagged against the norms.
@@ -19,7 +19,7 @@ FALSE_NORM_FLAG_RATE = 0.02
 class Findings:
     visit: Visit
     first_field: Field  # the numerator of the field ratio: the contralesional one, or the left
-    fields: Comparison | None  # as the conclusion weighed it; None with no task in both fields
+    fields: FieldDifference | None  # as the conclusion weighed it; None with no task in both
     norms: dict[str, Expected]
     controls: dict[Slot, Standing]
     earlier: list[Visit]  # comparable visits, oldest first

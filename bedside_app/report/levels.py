@@ -6,6 +6,8 @@ from bedside_app.domain.names import Slot
 from bedside_app.report.visits import Visit
 from bedside_app.scoring.summary import is_only_a_bound
 
+SHORT_RUN_KEY = "A grey line shows how far a short run may be off."
+
 
 class Level(NamedTuple):
     """A log10 threshold. Only a short run is drawn with its interval, from `best` to `worst`."""

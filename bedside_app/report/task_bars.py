@@ -11,7 +11,7 @@ from bedside_app.report.sketch import FIELD_COLOURS, Axis, Sketch
 from models.thresholds.scale import Scale
 
 WIDTH_PT = 180
-_START_PT, _END_PT, _HEIGHT_PT = 6, WIDTH_PT - 20, 16
+_START_PT, _END_PT, _HEIGHT_PT = 6, WIDTH_PT - 20, 18
 _MARKS_TOUCH_PT = 10
 
 
@@ -26,12 +26,12 @@ def bar(
         sketch.box(start, 0, end - start, _HEIGHT_PT, BAND)
         edges = [((edge, 0), (edge, _HEIGHT_PT)) for edge in (start, end)]
         sketch.strokes(edges, MUTED, strokeWidth=0.4)
-    sketch.line((_START_PT, middle), (_END_PT, middle), colour=RULE, width=0.6)
+    sketch.line((_START_PT, middle), (_END_PT, middle), colour=RULE, width=0.4)
     places = [x(level.log) for level in levels.values()]
     crowded = len(places) > 1 and max(places) - min(places) < _MARKS_TOUCH_PT
     short = any(level.best != level.worst for level in levels.values())
     # The left mark rises and the right one sinks, so that neither hides the other or its line.
-    lift = 3.2 if crowded or short else 0
+    lift = 4 if crowded or short else 0
     heights: dict[Field, float] = {"left": middle + lift, "right": middle - lift}
     for field, level in levels.items():
         y = heights[field]

@@ -6,7 +6,7 @@ from bedside_app.domain.names import FIELDS, Slot, other_field
 from bedside_app.report import task_bars, words
 from bedside_app.report.document import TASK_PT, WIDTH_PT, Block, Cell, Picture, Table, Text
 from bedside_app.report.findings import Findings
-from bedside_app.report.levels import level_of
+from bedside_app.report.levels import SHORT_RUN_KEY, level_of
 from bedside_app.scoring import summary
 from models.comparison.norms import control_range
 
@@ -94,6 +94,6 @@ def _caption(findings: Findings, shown: list[str]) -> Iterator[str]:
     else:
         yield "There are no norms for these tests, so no result here is called normal."
     if any(visit.scores[slot].status == "partial" for slot in visit.counted):
-        yield "A grey line shows how far a short run may be off."
+        yield SHORT_RUN_KEY
     if others := [task for task in visit.info.settings.tasks if task not in shown]:
         yield f"No result for: {summary.task_titles(visit.info, others)}."

@@ -11,7 +11,7 @@ from reportlab.graphics.shapes import Drawing
 from bedside_app.domain.names import FIELDS, Field, Slot
 from bedside_app.report.document import GREY, INK, MUTED
 from bedside_app.report.findings import Findings
-from bedside_app.report.levels import Level, level_of
+from bedside_app.report.levels import SHORT_RUN_KEY, Level, level_of
 from bedside_app.report.sketch import FIELD_COLOURS, Axis, Sketch
 from bedside_app.report.visits import Visit
 from bedside_app.scoring.summary import task_titles
@@ -65,7 +65,11 @@ def caption(findings: Findings, course: Course) -> str:
     tasks = task_titles(findings.visit.info, course.tasks)
     basis = tasks if len(course.tasks) == 1 else f"the mean of {len(course.tasks)} tasks"
     sentences = [f"The plot follows {basis}."] * bool(tasks)
-    sentences.append("Marks move by chance too, so go by the words.")
+    sentences.append("Its marks also move by chance, so go by the words above.")
+    if any(level.best != level.worst for level in course.levels.values()):
+        sentences.append(SHORT_RUN_KEY)
+    if any(level.failed_easiest for level in course.levels.values()):
+        sentences.append("An arrow marks a failed easiest level.")
     if len(course.visits) <= len(findings.earlier):
         sentences.append(f"Of {len(findings.earlier) + 1} visits, it has the first and the latest.")
     return " ".join(sentences)

@@ -150,6 +150,9 @@ def change_lines(findings: Findings) -> list[str]:
         lines.append(f"No change beyond chance is shown in {where}. A small one can be missed.")
     elif findings.earlier:
         lines.append("No test counts both now and at an earlier visit, so none is compared.")
+    compared = (each for each in findings.earlier if findings.changes and each.counted)
+    if any(each.result.reliability.grade != "good" for each in compared):
+        lines.append("An earlier visit’s reliability was doubtful.")
     if findings.not_comparable:
         others = count(findings.not_comparable, "earlier visit")
         lines.append(f"Not compared: {others} under other stimulus settings.")
