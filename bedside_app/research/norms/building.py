@@ -101,11 +101,14 @@ def _from_cohort(cohort: Cohort, options: TableOptions | None) -> BuiltNorms:
     )
     left_out = [str(row) for row in sorted(cohort.left_out)]
     if norms is None:
-        raise BedsideError(" ".join(["No control has a scored test.", *left_out[:3]]))
+        raise BedsideError(" ".join(["No control has a scored test of any length.", *left_out[:3]]))
     notes = [*cohort.notes, *[f"Rows of patients, which play no part: {others}."] * bool(others)]
     statuses = [each.status for visit in controls for each in visit.measurements.values()]
     if short := statuses.count("partial"):
-        notes.append(f"Thresholds from short runs, which weigh less: {short} of {len(statuses)}.")
+        notes.append(
+            f"Thresholds from short runs, weighed by their precision: {short} of {len(statuses)}. "
+            "A very short one counts for nothing."
+        )
     if failed := [
         place
         for place, row in zip(cohort.places, cohort.measurements, strict=True)

@@ -53,7 +53,8 @@ def error_figure(advice: Recommendation) -> Figure:
     axes.axhline(found.majority_error, color=_GREY, label="Naming the largest group")
     axes.axvline(found.recommended_length, color=_GREY, linestyle=":", label="Recommended length")
     if len(steps) <= _MAX_NAMED_STEPS:
-        names = [_short(name) for name in advice.names(found.order)]
+        tests = [advice.study.tests[column] for column in found.order]
+        names = [_short(f"{t.task.title}, {t.side}" if t.task else t.name) for t in tests]
         axes.set_xticks(steps, names, rotation=40, ha="right", rotation_mode="anchor")
     wrong = "Balanced error" if advice.options.balanced else "Patients misclassified"
     axes.set(xlabel="Tests, each added to those before it", ylabel=wrong)

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bedside_app.scoring.scores import levels_of
 from models.comparison.controls import build_norms
 from models.comparison.norms import Norms, against_controls, control_range, pool
 from models.lesion.cohort import CohortVisit, Measurement
+from models.thresholds.psychometric import Fit, weibull_correct
 from models.thresholds.scale import Scale
 
 SCALE = Scale(hardest=1, easiest=100, offset=0, guess_rate=0.5)
@@ -100,3 +102,20 @@ def test_false_flags_stay_at_the_stated_rate(count):
         expected = norms_of(levels[1:], ages[1:]).expected("radial", ages[0])
         rates.append(stats.norm.sf(expected.quantile(0.95), centres[0], np.hypot(0.2, 0.12)))
     assert 0.035 < np.mean(rates) < 0.056
+
+
+def test_short_runs_bias_neither_the_mean_nor_the_scatter():
+    """Runs of 4 to 30 trials, many with an interval that is open at one end."""
+    rng, visits = np.random.default_rng(7), []
+    people = rng.normal(1.2, 0.2, 500)
+    for number, true in enumerate(people):
+        fit, level = Fit(SCALE), 50.0
+        for _ in range(rng.integers(4, 31)):
+            correct = rng.random() < weibull_correct(np.log10(level) - true, 2, 0.02, 0.5)
+            fit.add(level, correct)
+            level = SCALE.shown_level(np.log10(level) + (-0.1 if correct else 0.3))
+        run = Measurement(*levels_of("partial", fit), "partial")
+        visits.append(CohortVisit(str(number), "control", {"radial_left": run}))
+    expected = build_norms(visits, {"radial": SCALE}, stimulus={}).expected("radial", None)
+    assert expected.mean == pytest.approx(people.mean(), abs=0.04)
+    assert expected.sd == pytest.approx(np.hypot(people.std(), 0.13), abs=0.04)
