@@ -1,4 +1,4 @@
-"""False flags against norms from 5, 20 and 100 simulated controls. It takes about three minutes."""
+"""False flags against norms from 5, 20 and 100 simulated controls. It takes about two minutes."""
 
 import sys
 

@@ -106,6 +106,19 @@ def write_cohort(path, patients):
     path.write_text(csv_text(["patient", "group", *scales], rows), newline="")
 
 
+def with_gaps(rows=200, tests=12):
+    X, y = random_table(rows, tests)
+    gappy = np.where(np.random.default_rng(1).random(X.shape) < 0.1, np.nan, X)
+    whole, gaps = (
+        timed(lambda Z=Z: analyse(Z, y, rng=np.random.default_rng(0)), 3) for Z in (X, gappy)
+    )
+    table(
+        f"The whole analysis of {rows} patients × {tests} tests, one core",
+        ("Table", "Seconds", "Against the complete one"),
+        [("Complete", whole, "1×"), ("A tenth of cells empty", gaps, f"{gaps / whole:.1f}×")],
+    )
+
+
 def commands():
     baseline, _ = in_own_process("-c", "import sklearn.discriminant_analysis")
     lines = [("Baseline: importing scikit-learn's LDA", "", f"{baseline:.1f}", "", "1×")]
@@ -130,6 +143,7 @@ def main():
     with threadpool_limits(1):
         beside_peers(49, 12)
         beside_peers(200, 8)
+        with_gaps()
         large_order()
     commands()
 

@@ -21,6 +21,7 @@ from bedside_app.records.catalogue import label_patient
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 from tests.support.patients import answer, attentive, start
+from tests.support.tables import motion_study
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -46,6 +47,14 @@ def clinic(tmp_path_factory):
     cohort.to_csv(home / "thresholds.csv", index=False)
     battery = cohort[["group", "discontinuity_contra", "direction_contra"]]
     battery.rename(columns={"group": "diagnosis"}).to_csv(home / "battery.csv", index=False)
+    motion_study().to_excel(home / "study.xlsx", index=False)
+    with Database(home / "bedside") as database:
+        for seed in range(6):
+            with start(
+                seed, "none", database.folder.root, f"V{seed}", protocol="screen"
+            ) as session:
+                answer(session, attentive(seed))
+            label_patient(database, f"V{seed}", "control")
     return home
 
 

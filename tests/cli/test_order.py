@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 
@@ -26,3 +28,10 @@ def test_noise_is_called_noise(bedside, tmp_path):
     assert "not shown to do better than chance" in done.stdout
     assert "1 of 31 rows lack a test" in done.stdout
     assert "row 33 is left out: it has no group." in done.stdout
+
+
+def test_commands_that_need_no_table_start_without_pandas():
+    modules = "cli", "session", "research.clinic_model", "research.norms.choosing"
+    code = "".join(f"import bedside_app.{name}; " for name in modules)
+    check = "import sys; sys.exit('pandas' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code + check]).returncode == 0

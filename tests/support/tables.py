@@ -44,7 +44,9 @@ def saved(folder, content):
         content.save(folder / "t.xlsx")
         return folder / "t.xlsx"
     if isinstance(content, list):
-        content = pd.DataFrame(content, dtype=object).to_csv(index=False, header=False)
+        content = pd.DataFrame([dict(enumerate(row)) for row in content], dtype=object).to_csv(
+            index=False, header=False
+        )
     text = content if isinstance(content, str) else content.to_csv(index=False)
     (folder / "t.csv").write_bytes(text.encode())
     return folder / "t.csv"
@@ -59,3 +61,20 @@ def essence(study):
     """All that an order depends on."""
     names = [test.name for test in study.tests]
     return names, np.nan_to_num(study.values, nan=-1e9).tolist(), study.labels, study.patients
+
+
+def motion_study(each=10, seed=0):
+    """Two lesion groups and controls on four tests, with ages and a few empty cells."""
+    rng = np.random.default_rng(seed)
+    deficits = {"Parietal": [3, 1, 1, 1], "Temporal": [1, 1, 3, 1], "control": [1, 1, 1, 1]}
+    groups = np.repeat(list(deficits), each)
+    levels = [4, 4, 15, 15] * np.repeat(list(deficits.values()), each, axis=0)
+    levels = (levels * rng.lognormal(0, 0.25, levels.shape)).round(1)
+    levels[rng.random(levels.shape) < 0.04] = np.nan
+    tests = ["direction_contra", "direction_ipsi", "form_contra", "form_ipsi"]
+    about = {
+        "patient": [f"{seed}-{number:03d}" for number in range(len(groups))],
+        "group": groups,
+        "age": rng.integers(45, 85, len(groups)),
+    }
+    return pd.DataFrame(about | dict(zip(tests, levels.T, strict=True)))

@@ -75,10 +75,11 @@ def _sign_values(table: Table, column: int, *, any_words: bool) -> dict[str, flo
     if column in table.label_numbers:
         return None
     spellings = table.texts(column).dropna().unique()
-    keys = {word: name_key(word) for word in spellings if not says_not_known(word)}
+    keys = {word: label_key(word) for word in spellings if not says_not_known(word)}
     values = _SIGN_VALUES | {"0": 0.0, "1": 1.0}
     if set(keys.values()) <= values.keys() and not set(keys.values()) <= {"0", "1"}:
-        return {word: values[key] for word, key in keys.items()}
+        signs = {word: values[key] for word, key in keys.items()}
+        return signs if len(set(signs.values())) == 2 else None
     distinct = sorted(set(keys.values()))
     if any_words and len(distinct) == 2 and not table.has_numbers(column):
         return {word: float(distinct.index(key)) for word, key in keys.items()}

@@ -129,7 +129,7 @@ class _Reader:
         free = [column for column in table.cells.columns if column not in known]
         patient = find_patient_column(table, options, label, free)
         if options.long:
-            wide = reshape.widened(table, options.long, patient)
+            wide = reshape.widened(table, options.long, patient, label)
             return wide, wide.header.index(table.header[patient or 0])
         if patient is not None and reshape.is_redcap(table):
             table = reshape.joined_instruments(table, patient)

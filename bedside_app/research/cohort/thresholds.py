@@ -17,7 +17,7 @@ from bedside_app.research.cohort.frame import (
     SETTING_PREFIX,
     all_tests,
 )
-from bedside_app.research.tables.cells import name_key
+from bedside_app.research.tables.cells import label_key, name_key
 from bedside_app.research.tables.codes import refuse_code_among_scores
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.table import Table
@@ -180,7 +180,7 @@ class BatteryColumns:
 
 
 def _word(meanings: Mapping[str, object], text: str) -> object:
-    if (key := name_key(text)) not in meanings:
+    if (key := label_key(text)) not in meanings:
         choices = ", ".join(str(word).lower() for word in dict.fromkeys(meanings.values()))
         raise ValueError(f"is none of: {choices}")
     return meanings[key]

@@ -35,9 +35,9 @@ def name_key(name: str) -> str:
 
 
 def label_key(label: str) -> str:
-    """As `name_key`, but 1, 01 and 1.0 are one label too."""
+    """As `name_key`, but 1, 01 and 1.0 are one label too, and a full stop is ignored."""
     number = plain_number(label)
-    return name_key(label) if number is None else f"{number:.15g}"
+    return name_key(label.removesuffix(".")) if number is None else f"{number:.15g}"
 
 
 def words(name: str) -> str:

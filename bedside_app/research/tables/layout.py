@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import pandas as pd
 
@@ -22,7 +23,7 @@ from bedside_app.research.tables.table import Table
 IsExpected = Callable[[str], bool]
 
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|%|°|deg(rees)?|ratio|percent|m?s|secs?|seconds|years|points|/ ?\d+",
+    r"[(\[].*[)\]]|[^\w\s]{1,2}|deg(rees)?|ratio|percent|m?s|secs?|seconds|years|points|/ ?\d+",
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(
@@ -114,7 +115,7 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     keys = [name_key(name) for name in lower]
     names = []
     for own, above, name in zip(upper, spanning, lower, strict=True):
-        if not name or name == own or _UNIT.fullmatch(name):
+        if is_missing(name) or name == own or _UNIT.fullmatch(name):
             names.append(own)
         else:
             names.append(f"{above} {name}" if keys.count(name_key(name)) > 1 else name)
@@ -131,10 +132,21 @@ def without_trimmings(table: Table) -> Table:
         rows = listed((f"{row} ({word})" for row, word in summaries.items()), 12)
         notes.append(f"{table.source}: summary rows are not read: {rows}.")
         cells = cells.drop(index=summaries.index)
+    last_first = ([text for text in row if text] for row in cells.to_numpy()[::-1])
+    if footnotes := len(list(takewhile(_is_footnote, last_first))):
+        notes.append(
+            f"{table.source}: footnotes are not read: row {listed(cells.index[-footnotes:])}."
+        )
+        cells = cells.iloc[:-footnotes]
     check_size(table.source, *cells.shape)
     if cells.empty:
         raise BedsideError(f"{table.source} has no rows under its header.")
     return replace(table, cells=cells, notes=notes)
+
+
+def _is_footnote(filled: list[str]) -> bool:
+    """A lone cell that cannot be an ID: a sentence, or marks alone."""
+    return len(filled) == 1 and (len(filled[0].split()) > 3 or not words(filled[0]))
 
 
 def _summary_rows(header: Sequence[str], cells: pd.DataFrame) -> pd.Series:

@@ -7,13 +7,13 @@ import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables import headings
-from bedside_app.research.tables.cells import listed, name_key
+from bedside_app.research.tables.cells import label_key, listed, name_key
 from bedside_app.research.tables.table import Table
 
 _FEWEST_WIDE_TESTS = 3
 
 
-def widened(table: Table, long: Sequence[str], patient: int | None) -> Table:
+def widened(table: Table, long: Sequence[str], patient: int | None, label: int | None) -> Table:
     """`long` names the columns that name the test, and last the column of its scores."""
     if len(long) < 2 or patient is None:
         raise BedsideError(
@@ -32,7 +32,11 @@ def widened(table: Table, long: Sequence[str], patient: int | None) -> Table:
 
     others = cells.drop(columns=[*naming, score])
     filled = others.mask(others == "").groupby(visit)
-    kept = others.columns[filled.nunique().max() <= 1]
+    keys = others.mask(others == "").map(label_key, na_action="ignore").groupby(visit)
+    kept = others.columns[keys.nunique().max() <= 1]
+    if label is not None and label in others and label not in kept:
+        row = cells.index[keys[label].transform("nunique") > 1][0]
+        raise table.problem(row, label, "is not this patient's group in all of their rows")
     first_rows = cells.index[~visit.duplicated()]
     origins = places.pivot(index="visit", columns="test", values="row")
     origins = origins.reindex(index=range(len(first_rows)), columns=places["test"].unique())

@@ -97,7 +97,8 @@ def _grid(source: str, sheet: Any, most_rows: int | None = None) -> pd.DataFrame
             check_size(source, len(rows) - HEADER_WITHIN_ROWS, len(rows[number]))
         if len(rows) == most_rows:
             break
-    return tidy(pd.DataFrame(rows.values(), index=list(rows), dtype=object))
+    by_column = [dict(enumerate(cells)) for cells in rows.values()]
+    return tidy(pd.DataFrame(by_column, index=list(rows), dtype=object))
 
 
 def _as_shown(cell: Any) -> str:

@@ -38,6 +38,7 @@ def test_a_patient_or_a_group_is_not_mistaken_for_a_summary(study):
         [["id", "group", "Language", "Executive", ""], ["", "", "naming", "span", "trails"]],
         [["id", "group", "Scores", "", ""], ["", "", "naming", "span", "trails"]],
         [["Patient", "", "Language", "Executive", ""], HEADER],
+        [HEADER, ["", "-", "-", "-", "€"]],
         [HEADER, ["", "", "(max 60)", "points", "s"]],
     ],
 )
@@ -57,3 +58,9 @@ def test_a_group_written_once_for_its_block_is_named_as_the_cause(study):
     table = clean_table()
     with pytest.raises(BedsideError, match="row 2, column group: 'left' is written once"):
         study(table.assign(group=table["group"].mask(table["group"].duplicated())))
+
+
+def test_footnotes_and_a_column_of_remarks_change_nothing(study, clean):
+    rows = as_rows(clean_table().assign(remarks="checked").replace({"left": "left."}))
+    found = study([*rows, ["Scores are from the first week."], ["***"]])
+    assert (essence(found), found.left_out) == (clean, [])
