@@ -8,15 +8,19 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.research.cohort.patients import counts_patients
 from bedside_app.research.tables import headings
 from bedside_app.research.tables.cells import label_key, listed, name_key, words
-from bedside_app.research.tables.codes import refuse_code_among_scores, says_not_known
+from bedside_app.research.tables.codes import (
+    refuse_code_among_scores,
+    refuse_stray_score,
+    says_not_known,
+)
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.reshape import is_redcap
 from bedside_app.research.tables.table import Table
 
 # The words for a sign that is absent (0), and for one that is present (1).
 _SIGNS = (
-    "no n false absent negative neg pass passed normal intact unimpaired unchecked nein non",
-    "yes y true present positive pos fail failed abnormal impaired checked ja oui",
+    "no n false absent negative neg pass passed normal intact unimpaired spared unchecked nein non",
+    "yes y true present positive pos fail failed abnormal impaired affected checked ja oui",
 )
 _SIGN_VALUES = {word: float(value) for value, line in enumerate(_SIGNS) for word in line.split()}
 
@@ -65,6 +69,7 @@ def other_tests(
         else:
             scores[column] = table.numbers(column)
             refuse_code_among_scores(table, column, scores[column], options)
+            refuse_stray_score(table, column, scores[column], options)
         if column in scores and column not in asked and label is not None:
             _refuse_second_label(table, column, scores[column], label)
     return scores, notes

@@ -89,7 +89,7 @@ def counts_patients(table: Table, column: int, label: int | None, patient: int |
     in_front = label is not None and column < label < len(table.header) - 1
     if (
         (np.diff(numbers) > 0).all()
-        or (patient is None and in_front)
+        or (patient is None and (in_front or _numbered_by_group(table, numbers, label)))
         or (numbers.min() >= 10**5 and len(str(numbers.min())) == len(str(numbers.max())))
     ):
         name = table.name(column)
@@ -99,6 +99,11 @@ def counts_patients(table: Table, column: int, label: int | None, patient: int |
             f'--include "{name}".'
         )
     return False
+
+
+def _numbered_by_group(table: Table, numbers: pd.Series, label: int | None) -> bool:
+    groups = table.texts(label)[numbers.sort_values().index].dropna()
+    return bool(1 < groups.nunique() == (groups != groups.shift()).sum())
 
 
 def _is_flag(values: pd.Series) -> bool:
@@ -185,6 +190,14 @@ def _refuse_near_twins(table: Table, column: int) -> None:
 
 
 def _refuse_visits_without_id(table: Table) -> None:
+    copies = table.cells.index[table.cells.duplicated()]
+    rows = len(table.cells)
+    by_chance = rows**2 / 2 * np.exp(-np.log(table.cells.nunique()).sum())
+    if len(copies) >= max(rows / 4, 20 * by_chance, _FEWEST_PATIENTS):
+        raise BedsideError(
+            f"{table.source}: rows {listed(copies)} are copies of earlier ones, and no column "
+            "names the patients. Remove them, or pass --id none if they are different people."
+        )
     for column, name in enumerate(table.header):
         if headings.is_visit(name) and 1 < table.cells[column].nunique() < len(table.cells):
             raise BedsideError(

@@ -16,6 +16,7 @@ _NOT_KNOWN = re.compile(
     r"|not (known|done|tested|assessed|administered|applicable|available|recorded)"
 )
 _FEWEST_TO_COMPARE = 5
+_STRAY_RANGES = 10
 
 
 def says_not_known(text: str) -> bool:
@@ -53,6 +54,18 @@ def refuse_code_among_scores(
         if len(others) >= _FEWEST_TO_COMPARE and _stands_apart(value, others, (kin < 0).sum()):
             among = f"the other values run from {others.min():g} to {others.max():g}"
             raise table.problem(row, column, _advice(table, column, f"{value:g}", among))
+
+
+def refuse_stray_score(table: Table, column: int, values: pd.Series, options: TableOptions) -> None:
+    """One value very far out, whether a private code or a slip of the hand, would ruin a test."""
+    distinct = values.dropna().drop_duplicates().sort_values()
+    if len(distinct) <= _FEWEST_TO_COMPARE or says_none(*options.missing):
+        return
+    for row in distinct.index[[0, -1]]:
+        low, high = distinct.drop(row).iloc[[0, -1]]
+        if max(distinct[row] - high, low - distinct[row]) > _STRAY_RANGES * (high - low):
+            among = f"the other values run from {low:g} to {high:g}"
+            raise table.problem(row, column, _advice(table, column, f"{distinct[row]:g}", among))
 
 
 def refuse_code_among_labels(table: Table, column: int, options: TableOptions) -> None:

@@ -61,15 +61,14 @@ def _named(source: str, book: Any, options: TableOptions) -> list[Any]:
 
 
 def _only_sheet(source: str, book: Any, is_expected: IsExpected) -> Any:
-    """Notes and charts are passed over, but never a second sheet with the same kind of table."""
+    """Notes and charts are passed over, but never a second sheet of such data, even if hidden."""
     headers, merits = {}, {}
     for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            top = _grid(source, sheet, HEADER_WITHIN_ROWS).to_numpy().tolist()
-            (named, width), at = find_header(top, is_expected)
-            has_data = any(looks_numeric(cell) for row in top[at + 1 :] for cell in row)
-            headers[sheet.title] = {name_key(name) for name in top[at] if name} if top else set()
-            merits[sheet.title] = has_data, named, width > 1
+        top = _grid(source, sheet, HEADER_WITHIN_ROWS).to_numpy().tolist()
+        (named, width), at = find_header(top, is_expected)
+        has_data = any(looks_numeric(cell) for row in top[at + 1 :] for cell in row)
+        headers[sheet.title] = {name_key(name) for name in top[at] if name} if top else set()
+        merits[sheet.title] = has_data, named, width > 1
     best = max(merits, key=merits.__getitem__)
     alike = [
         title

@@ -80,3 +80,12 @@ def test_ids_that_differ_only_in_case_or_spacing_stop(study, slip):
     with pytest.raises(BedsideError, match=r"may be the same patient as"):
         study(table)
     assert len(set(study(table, id="id").patients)) == 13
+
+
+def test_with_no_id_copied_rows_and_numbers_given_by_group_stop(study):
+    table = clean_table().drop(columns="id")
+    with pytest.raises(BedsideError, match="rows 26, 27, 28, 29, 30, 31, … are copies"):
+        study(pd.concat([table] * 2))
+    numbered = table.assign(Akte=np.arange(24) * 7 % 24 * 3 + np.repeat([1000, 2000], 12))
+    with pytest.raises(BedsideError, match="column Akte: each patient has a whole number"):
+        study(numbered)

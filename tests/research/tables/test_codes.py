@@ -50,3 +50,9 @@ def test_a_code_among_the_labels_is_no_group(study, code):
 
 def test_an_id_is_never_a_code(study):
     assert len(study(with_cells("id", "99"), missing=["99"]).labels) == 24
+
+
+@pytest.mark.parametrize("value", [5555, 410])
+def test_any_value_very_far_out_stops(study, value):
+    with pytest.raises(BedsideError, match=f"row 4, column naming: '{value}'.*--missing none"):
+        study(with_cells("naming", value))
