@@ -135,9 +135,9 @@ protocols:
 staircase:
   steps_log10: [0.3, 0.2, 0.2, 0.15, 0.1]  # after 0, 1, 2... reversals; one down until the first
   min_trials: 10         # before a test can end out of range
-  min_complete_trials: 10  # before it can end in range: a lucky start looks precise too soon
+  min_complete_trials: 45  # before it can end in range: a lucky start looks precise too soon
   max_trials: 80
-  target_sd_log10: 0.115 # a test is complete once its threshold is known this well
+  target_sd_log10: 0.125 # a test is complete once its threshold is known this well
   out_of_range_p: 0.97   # or once it lies outside the range with this probability
 
 rapid:
@@ -148,7 +148,7 @@ rapid:
 
 screen:
   tasks: [coherence, direction, radial]  # any others follow, in the model's order
-  block_trials: 38       # test trials in each field before the next task
+  block_trials: 44       # test trials in each field before the next task
   typical_min: 5         # for the minutes left
   longest_min: 12        # it ends here at the latest, settled or not
 
@@ -164,7 +164,7 @@ checks:
   max_trials: 20         # a run still undecided here goes to the likelier side
   control_every: 24      # a field's test trials between two of its control trials
   raised_factor: 2.5     # a threshold this many times `assumed_normal` counts only after checks
-  recheck_after: 30      # test trials, from which on its field is checked at once
+  recheck_after: 30      # test trials, from which on it gets them at once if its field had none
   max_tasks_failed: 3    # end the session when this many tasks fail and none has passed
   side_practice_trials: 2  # before the first test, to learn to keep the eyes on the cross
   max_imbalance: 8       # answers are random until one leads another by this many
@@ -181,8 +181,8 @@ minutes:
   teach_s: 30            # to teach a new task
   change_s: 5            # to change task
   answer_s: 1            # the part of `trial_s` that the patient's own response time replaces
-  typical_trials: 47     # test trials in a full test
-  partner_trials: 10     # more in each, with mixed fields, while its partner finishes
+  typical_trials: 52     # test trials in a full test
+  partner_trials: 6      # more in each, with mixed fields, while its partner finishes
   practice_trials: 5     # before a new task
   rest_every_min: 4      # a rest comes at the next change of test after this long
 

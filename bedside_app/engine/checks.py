@@ -75,7 +75,8 @@ def figures_due(
     if not sight.passes and (routine or sight.suspect):
         return field_check(state, slot, slot.field)
     failing = test.beyond_range and test.trials >= _TRIALS_TO_SUSPECT_FIELD
-    raised = test.raised and (closing or failing or test.trials >= rules.recheck_after)
+    long_run = test.trials >= rules.recheck_after
+    raised = test.raised and (closing or failing or (long_run and not sight.passes))
     if (raised or impaired) and not sight.confirmed:
         return field_check(state, slot, slot.field, long=True)
     if sight.saw_nothing >= _SAW_NOTHING_TO_SUSPECT_FIELD * (sight.passes + 1):

@@ -10,7 +10,6 @@ from bedside_app.engine import checks, inference, planner
 from bedside_app.engine.outlook import minutes_left
 from bedside_app.engine.state import State
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
-from models.thresholds.placement import most_informative_level
 
 # While one field alone is being checked it gets this share of the trials, so that the check is
 # soon over and yet its side cannot be foreseen.
@@ -93,7 +92,7 @@ def _in_block(state: State, protocol: Protocol) -> Trial | list[Decision]:
 
 
 def _check_due(state: State, protocol: Protocol, closing: Sequence[Slot]) -> Check | None:
-    impaired = planner.provisional_evidence(state).impaired if closing else ()
+    impaired = planner.provisional_evidence(state, final=True).impaired if closing else ()
     for slot in _free_to_measure(state):
         if check := checks.figures_due(
             state,
@@ -128,11 +127,7 @@ def _next_trial(state: State, protocol: Protocol) -> Trial:
     need = needs.get(_draw_side(state, left_share)) or next(iter(needs.values()))
     if isinstance(need, Check):
         return _check_trial(state, need)
-    test = state.tests[need]
-    if protocol.placement == "staircase":
-        level = test.staircase.level
-    else:
-        level = most_informative_level(test.fit, planner.expected_threshold(state, need, protocol))
+    level = planner.next_level(state, need, protocol)
     return _trial(state, "test", need.task, need.field, need, level=level)
 
 

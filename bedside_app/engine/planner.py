@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from bedside_app.domain.events import BlockBegan, Ended
 from bedside_app.domain.names import FIELDS, Slot, Verdict, contralesional_field
 from bedside_app.domain.settings import Protocol
@@ -12,7 +10,7 @@ from bedside_app.scoring.evidence import Evidence, weigh
 from bedside_app.scoring.prediction import stimulus_mismatch
 from models.lesion.belief import Belief, Curve, normal_on_grid
 from models.lesion.information import bits_about_group
-from models.thresholds.psychometric import Array
+from models.thresholds.placement import most_informative_level, most_telling_level
 
 # Time left for the checks that a result may need, when a limit ends the test trials.
 CHECKS_MIN = 1
@@ -20,8 +18,6 @@ CHECKS_MIN = 1
 _WORTH_TEACHING_MIN = 1.5
 # In each test under way, before the screen may end: fewer would only call for needless checks.
 _TRIALS_TO_SETTLE = 8
-# Where trials start with no model to go by: around the assumed normal level, and widely.
-_START_ABOVE_LOG10, _START_SD_LOG10 = 0.15, 0.35
 
 
 def predicts(state: State) -> bool:
@@ -77,14 +73,14 @@ def verdicts(state: State) -> dict[Slot, Verdict]:
     return {slot: state.verdict(slot) for slot in order(state)}
 
 
-def provisional_evidence(state: State) -> Evidence:
+def provisional_evidence(state: State, *, final: bool) -> Evidence:
     """What the answers say if every check that is still owed is passed."""
     fits = {
         slot: test.fit
         for slot, test in state.tests.items()
         if test.trials and (test.closed is None or test.closed.scored)
     }
-    return weigh(state.info, state.side, fits)
+    return weigh(state.info, state.side, fits, final=final)
 
 
 def conclusion_settled(state: State) -> bool:
@@ -93,7 +89,7 @@ def conclusion_settled(state: State) -> bool:
         return False
     if any(sight.unseen for sight in state.sight.values()):
         return any(state.tests[slot].trials >= _TRIALS_TO_SETTLE for slot in state.open_tests())
-    return provisional_evidence(state).code != "undecided"
+    return provisional_evidence(state, final=False).code != "undecided"
 
 
 def next_block(state: State, protocol: Protocol) -> BlockBegan | Ended:
@@ -121,15 +117,19 @@ def next_block(state: State, protocol: Protocol) -> BlockBegan | Ended:
     return BlockBegan(blocks[0])
 
 
-def expected_threshold(state: State, slot: Slot, protocol: Protocol) -> Array:
-    """Where a test's threshold may lie before its own trials, as weights on its grid."""
-    grid, column = state.tests[slot].fit.grid, _column(state, slot)
-    if column is not None and protocol.order != "screen" and predicts(state):
-        belief = _belief(state, without=slot)
-        by_pattern = normal_on_grid(grid, *belief.marginal(column))
-        return np.asarray(state.info.model.pattern_probabilities(belief) @ by_pattern)
-    start = state.settings.tasks[slot.task].assumed_log_normal + _START_ABOVE_LOG10
-    return normal_on_grid(grid, np.array(start), np.array(_START_SD_LOG10**2))
+def next_level(state: State, slot: Slot, protocol: Protocol) -> float:
+    test, column = state.tests[slot], _column(state, slot)
+    if protocol.placement == "staircase":
+        return test.staircase.level
+    if protocol.stop == "conclusion" and slot.partner in state.under_way():
+        normal = state.settings.tasks[slot.task].assumed_log_normal
+        return most_telling_level(test.fit, state.tests[slot.partner].fit, normal)
+    if column is None or not predicts(state):
+        return most_informative_level(test.fit)
+    belief = _belief(state, without=slot)
+    by_pattern = normal_on_grid(test.fit.grid, *belief.marginal(column))
+    expected = state.info.model.pattern_probabilities(belief) @ by_pattern
+    return most_informative_level(test.fit, expected)
 
 
 def _together(state: State, waiting: list[Slot], slot: Slot) -> tuple[Slot, ...]:

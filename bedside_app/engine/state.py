@@ -25,6 +25,7 @@ PARTIAL = Verdict("partial", closed=False)
 UNCHECKED = Verdict(
     "unreliable", "stopped before the answers could be told from guessing", closed=False
 )
+_FAIR_LOG_ODDS = 0.7
 
 
 class Sight(NamedTuple):
@@ -110,4 +111,8 @@ class State:
         if test.closed or not test.trials:
             return test.closed or NOT_REACHED
         seen = sight.confirmed if test.beyond_range else sight.passes > 0
-        return UNCHECKED if test.may_be_fatigue or (test.raised and not seen) else PARTIAL
+        # Until a recheck, fair answers in either field since the last sign of ability will do.
+        fellows = (slot, slot.partner) if self.info.mixed else (slot,)
+        answering = max(self.tests[each].log_odds_answering for each in fellows) > _FAIR_LOG_ODDS
+        doubted = (test.may_be_fatigue and not answering) or (test.raised and not seen)
+        return UNCHECKED if doubted else PARTIAL

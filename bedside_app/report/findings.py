@@ -34,7 +34,12 @@ class Findings:
 
 def find(visit: Visit, before: Sequence[Visit] = ()) -> Findings:
     info, stimulus = visit.info, visit.info.settings.stimulus_signature()
-    evidence = weigh(info, info.lesion_side, {slot: visit.fits[slot] for slot in visit.counted})
+    evidence = weigh(
+        info,
+        info.lesion_side,
+        {slot: visit.fits[slot] for slot in visit.counted},
+        final=visit.result.ending is not None,
+    )
     norms = expected_by_norms(info)
     normed = [slot for slot in visit.counted if slot.task in norms]
     earlier = [

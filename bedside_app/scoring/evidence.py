@@ -62,8 +62,10 @@ def expected_by_norms(info: SessionInfo) -> dict[str, Expected]:
     return {task: expected for task, expected in found.items() if expected}
 
 
-def weigh(info: SessionInfo, side: LesionSide, fits: Mapping[Slot, Fit]) -> Evidence:
-    """`fits` holds the tests that count."""
+def weigh(
+    info: SessionInfo, side: LesionSide, fits: Mapping[Slot, Fit], *, final: bool
+) -> Evidence:
+    """`fits` holds the tests that count. `final` says that the session has ended."""
     contra, tasks = contralesional_field(side), info.settings.tasks
     first = contra or "left"
     pairs = {
@@ -73,7 +75,9 @@ def weigh(info: SessionInfo, side: LesionSide, fits: Mapping[Slot, Fit]) -> Evid
     }
     difference = None
     if pairs:
-        difference = field_difference(pairs, mixed=info.mixed, first_is_contralesional=bool(contra))
+        difference = field_difference(
+            pairs, mixed=info.mixed, first_is_contralesional=bool(contra), final=final
+        )
     norms = expected_by_norms(info)
     normal = {name: task.assumed_log_normal for name, task in tasks.items()}
     normal |= {task: expected.mean for task, expected in norms.items()}

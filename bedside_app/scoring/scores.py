@@ -83,7 +83,7 @@ def score_session(
     grounds = Grounds(
         info=info,
         tests=tests,
-        evidence=weigh(info, info.lesion_side, counted),
+        evidence=weigh(info, info.lesion_side, counted, final=ending is not None),
         parts={field: parts_seen(field, info.settings, tests, given) for field in FIELDS},
         reliability=reliability(tests, given, voided, ending),
         ending=ending,

@@ -14,7 +14,7 @@ from models.thresholds.psychometric import Array, Fit
 
 _TASK_SD = math.hypot(scatter.PERSON_TASK_SD, scatter.BLOCKED_RUN_SD)
 _MARKED_RISE_LOG10 = math.log10(4)
-_RULE_OUT_Z = 1.5
+_RULE_OUT_Z = 1.55
 _IMPLAUSIBLE_Z = 2.5
 # Assumed, and on the high side so that false flags stay few: norms do not say how alike a healthy
 # person's tasks are.
