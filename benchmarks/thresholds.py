@@ -8,40 +8,31 @@ import sys
 import time
 import warnings
 from collections.abc import Sequence
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from models.comparison import change
-from models.comparison.contrast import Support, compare
-from models.thresholds.psychometric import CRITERION, Array, Fit, correct_table
-from models.thresholds.scale import Scale
+from bedside_app.scoring.scores import levels_of, person_interval
+from benchmarks.common import table
+from models.comparison.change import change_in_level
+from models.thresholds.psychometric import CRITERION, correct_table
+from tests.support.public_trials import (
+    SCALE,
+    fit,
+    joo_trials,
+    run_pairs,
+    scatter_beyond_sampling,
+    staircase_pairs,
+)
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-SCALE = Scale(hardest=1, easiest=100, offset=0, guess_rate=0.5)
 PEER_FITS = 40  # of each file: psignifit takes a second or so for each
-CANDIDATE_SDS = np.arange(0.03, 0.41, 0.01).round(2)
-_NO_DAY_EFFECT = 1e-6
-
-
-def joo_trials(folder: Path) -> pd.DataFrame:
-    """Without the catch trials, as Bedside fits test trials alone."""
-    trials = pd.read_csv(folder / "joo2017_quest_coherence_trials.csv").query("staircase > 0")
-    return trials.assign(level=100 * trials.coherence)
 
 
 def gilmore_trials(folder: Path) -> pd.DataFrame:
     trials = pd.read_csv(folder / "gilmore_radial_linear_trials.csv")
     return trials.assign(level=100 * trials.Coh, correct=trials.Acc)
-
-
-def fit(trials: pd.DataFrame) -> Fit:
-    fitted = Fit(SCALE)
-    for level, correct in zip(trials.level.tolist(), trials.correct.tolist(), strict=True):
-        fitted.add(level, bool(correct))
-    return fitted
 
 
 def psignifit_threshold(trials: pd.DataFrame) -> float:
@@ -76,54 +67,30 @@ def beside_psignifit(name: str, sets: Sequence[pd.DataFrame]) -> str:
     )
 
 
-def repeats_flagged(trials: pd.DataFrame, run_sds: Sequence[float]) -> tuple[Array, Array]:
-    """For each pair of runs on one day: its subject, and whether each allowance flags it."""
-    subjects, flags = [], []
-    for (subject, _), day in trials.groupby(["subject", "session"]):
-        supports = [Support.of(fit(run)) for _, run in day.groupby("run")]
-        for pair in combinations(supports, 2):
-            subjects.append(subject)
-            flags.append([_is_flagged(pair, sd) for sd in run_sds])
-    return np.array(subjects), np.array(flags, dtype=float)
-
-
-def _is_flagged(pair: tuple[Support, Support], run_sd: float) -> bool:
-    own_sd = math.sqrt(2) * run_sd
-    return bool(
-        compare({0: pair}, own_sd=own_sd, shared_sd=_NO_DAY_EFFECT, alpha=0.05).overall.sign
-    )
-
-
-def least_enough(flags: Array) -> int:
-    """The first allowance that flags at most 5% of these pairs, or else the last."""
-    return int(np.argmax([*(flags.mean(axis=0)[:-1] <= 0.05), True]))
-
-
 def between_runs(trials: pd.DataFrame) -> None:
-    subjects, flags = repeats_flagged(trials, [1e-6, change.RUN_SD_LOG10, *CANDIDATE_SDS])
-    (without, shipped), flags = flags[:, :2].mean(axis=0), flags[:, 2:]
-    people = np.unique(subjects)
-    left_out = np.concatenate(
-        [flags[subjects == each, least_enough(flags[subjects != each])] for each in people]
+    rows = []
+    for name, pairs in zip(
+        ("Interleaved", "Successive runs"), staircase_pairs(trials), strict=True
+    ):
+        rows.append(
+            (name, len(pairs), "{:.2f} ({:.2f} to {:.2f})".format(*scatter_beyond_sampling(pairs)))
+        )
+    table("Scatter beyond sampling error", ("Staircases", "Pairs", "SD of each, log10 (95%)"), rows)
+
+    def covers(interval, later):
+        low, high = interval
+        return low <= later <= (high or math.inf)
+
+    pairs, covered = run_pairs(trials), []
+    for _, first, second in pairs:
+        levels, later = levels_of("complete", first), levels_of("complete", second).threshold
+        covered.append((covers(levels[1:], later), covers(person_interval(levels, SCALE), later)))
+    flagged = [abs(change_in_level([[pair[1:]]], alpha=0.05).sign) for pair in pairs]
+    names = "The run's interval covers the later threshold", "The person's does", "Flagged at 5%"
+    shares = (f"{share:.1%}" for share in (*np.mean(covered, axis=0), np.mean(flagged)))
+    table(
+        f"{len(pairs)} same-day pairs of runs", ("What", "Share"), zip(names, shares, strict=True)
     )
-    rng = np.random.default_rng(0)
-    resampled = [
-        CANDIDATE_SDS[least_enough(np.vstack([flags[subjects == each] for each in drawn]))]
-        for drawn in rng.choice(people, (500, len(people)))
-    ]
-    low, high = np.quantile(resampled, (0.025, 0.975))
-    runs = trials.groupby(["subject", "session", "run"])
-    medians = pd.Series({key: fit(run).estimate().median for key, run in runs}).unstack()
-    order = (medians[2] - medians[1]).groupby(level=0).mean()
-    print(f"\n| {len(flags)} same-day pairs of runs, {len(people)} children | |\n|---|---|")
-    print(f"| Flagged on the fits' own error alone | {without:.1%} |")
-    print(
-        f"| Least SD between runs that flags at most 5% (log10; 95% by resampling children) "
-        f"| {CANDIDATE_SDS[least_enough(flags)]:.2f} ({low:.2f} to {high:.2f}) |"
-    )
-    print(f"| Flagged, with that SD measured without the child | {left_out.mean():.1%} |")
-    print(f"| Flagged, with the SD in use, {change.RUN_SD_LOG10} | {shipped:.1%} |")
-    print(f"| Second run less the first (log10 ± SE) | {order.mean():+.3f} ± {order.sem():.3f} |")
 
 
 def main() -> None:

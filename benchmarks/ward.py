@@ -4,23 +4,26 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.common import table
-from tests.support.ward import CASES, sit_case
+from tests.support.ward import CASES, PROTOCOLS, sit_case
 
-FIRST_SEED, SESSIONS = 10_000, 300
+FIRST_SEED = 10_000
+SESSIONS = {"screen": 300, "rapid": 300, "standard": 150, "paper": 150}
 
 
 def main():
     rows = []
     for name, case in CASES.items():
         row = [name]
-        for protocol in ("standard", "rapid"):
-            seeds = range(FIRST_SEED, FIRST_SEED + SESSIONS)
+        for protocol in PROTOCOLS:
+            if protocol not in case.protocols:
+                row.append("")
+                continue
+            seeds = range(FIRST_SEED, FIRST_SEED + SESSIONS[protocol])
             outcomes = Parallel(-1)(delayed(sit_case)(name, protocol, seed) for seed in seeds)
-            right, trials, checks = np.mean(outcomes, axis=0)
-            row += [f"{right:.0%}" if protocol in case.protocols else "", f"{trials:.0f}"]
-            row += [f"{checks / trials:.0%}"] * (protocol == "standard")
+            right, trials, _ = np.mean(outcomes, axis=0)
+            row.append(f"{right:.0%} in {trials:.0f}")
         rows.append(row)
-    headings = ("Patient: what must follow", "Standard", "Trials", "Checks", "Rapid", "Trials")
+    headings = ("Patient: what must follow", *map(str.capitalize, PROTOCOLS))
     table("Ward patients", headings, rows)
 
 

@@ -42,8 +42,8 @@ class StimulusSettings:
             if name.endswith("_grey"):
                 if not 0 <= value <= 1:
                     raise ValueError(f"{name} must be from 0 to 1, not {value}")
-            elif not 0 < value < 90:
-                raise ValueError(f"{name} must be above 0 and below 90, not {value}")
+            elif not 0.001 < value < 90:
+                raise ValueError(f"{name} must be above 0.001 and below 90, not {value}")
         if self.dot_grey == self.background_grey:
             raise ValueError("dot_grey must differ from background_grey")
         if self.eccentricity_deg <= self.radius_deg:

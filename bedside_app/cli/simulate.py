@@ -2,8 +2,9 @@
 
 import json
 import math
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 from typer import Option
@@ -13,8 +14,30 @@ from bedside_app.cli.terminal import print_columns
 from bedside_app.domain.clock import file_stamp
 from bedside_app.records.folder import DataFolder, refuse_overwrite, write_file
 
+if TYPE_CHECKING:
+    from bedside_app.domain.settings import Settings
+    from models.lesion.model import LesionModel
+
 _PATIENTS_PER_COHORT = 50
 _LARGEST_COHORT = 200
+
+
+class _Run(NamedTuple):
+    settings: "Settings"
+    protocol: str
+    patients: int
+    seed: int
+    jobs: int
+    advance: Callable[[float], None]  # by a share of the whole
+
+
+class _Simulated(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    method: str
+    legend: str
+    png: bytes
+    numbers: dict[str, Any]
 
 
 def simulate(
@@ -31,53 +54,96 @@ def simulate(
     config: Config = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Compare a protocol with the paper's method, on patients simulated from a model."""
+    """Try a protocol on simulated patients.
+
+    The screen's sensitivity is shown against the size of a deficit and against minutes. Any other
+    protocol is compared with the paper's method.
+    """
     from rich.console import Console
     from rich.progress import Progress
 
     from bedside_app.domain.settings import load_settings
-    from bedside_app.research.simulation import charts, comparison
-    from bedside_app.scoring.prediction import load_model, model_basis
-    from models.simulation.patients import ModelPopulation
+    from bedside_app.research.simulation.charts import CAVEAT
+    from bedside_app.scoring.prediction import load_model
 
     folder = DataFolder.at(data_dir)
     settings, world = load_settings(folder.config(config)), load_model(folder.model(model))
-    levers = comparison.lever_by_lever(settings, protocol)
+    screens = settings.protocol(protocol).stop == "conclusion"
     plot = plot or folder.simulations / f"{file_stamp()}.png"
     if not overwrite:
         refuse_overwrite(plot)
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        bar = progress.add_task("Simulating", total=1)
+        run = _Run(
+            settings, protocol, patients, seed, jobs or -1, lambda s: progress.advance(bar, s)
+        )
+        done = _sensitivity(run) if screens else _beside_the_paper(run, world)
+    write_file(plot, done.png, overwrite=overwrite)
+    if as_json:
+        told = {"basis": f"{CAVEAT} {done.method}", "plot": str(plot)} | done.numbers
+        print(json.dumps(told, indent=1))
+    else:
+        print_columns(done.header, done.rows)
+        print("", CAVEAT, done.method, done.legend, f"Plot: {plot}", sep="\n")
+
+
+def _sensitivity(run: _Run) -> _Simulated:
+    from bedside_app.research.simulation import screen_charts as charts
+    from bedside_app.research.simulation.screening import Scenario, screen_people
+
+    screened = {}
+    for size in charts.SIZES:
+        scenario = Scenario(left=size, protocol=run.protocol)
+        screened[size] = screen_people(
+            scenario, run.settings, people=run.patients, seed=run.seed, jobs=run.jobs
+        )
+        run.advance(1 / len(charts.SIZES))
+    method = (
+        f"{run.patients} people at each size of deficit, so shares are good to about "
+        f"{_margin(run.patients)}. Healthy levels are the assumed ones, and no norms are used."
+    )
+    numbers = {
+        f"{size:g}": [each._asdict() for each in people] for size, people in screened.items()
+    }
+    rows, png = charts.table(screened), charts.plot(screened)
+    return _Simulated(charts.HEADER, rows, method, charts.LEGEND, png, {"deficits": numbers})
+
+
+def _beside_the_paper(run: _Run, world: "LesionModel") -> _Simulated:
+    from bedside_app.research.simulation import charts, comparison
+    from bedside_app.scoring.prediction import model_basis
+    from models.simulation.patients import ModelPopulation
+
     cohort_size = comparison.PAPER_COHORT
     if world.basis == "clinic":
         cohort_size = max(
             min(sum(world.group_counts.values()), _LARGEST_COHORT), 2 * len(world.groups)
         )
-    cohorts = math.ceil(patients / _PATIENTS_PER_COHORT)
-    each = math.ceil(patients / cohorts)
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        bar = progress.add_task("Simulating", total=cohorts)
-        arms = comparison.compare(
-            [ModelPopulation(world, settings.assumed_log_normals())] * cohorts,
-            levers,
-            settings,
-            patients=each,
-            cohort_size=cohort_size,
-            seed=seed,
-            jobs=jobs or -1,
-            progress=lambda: progress.advance(bar),
-        )
-    write_file(plot, charts.plot(arms), overwrite=overwrite)
+    cohorts = math.ceil(run.patients / _PATIENTS_PER_COHORT)
+    each = math.ceil(run.patients / cohorts)
+    arms = comparison.compare(
+        [ModelPopulation(world, run.settings.assumed_log_normals())] * cohorts,
+        comparison.lever_by_lever(run.settings, run.protocol),
+        run.settings,
+        patients=each,
+        cohort_size=cohort_size,
+        seed=run.seed,
+        jobs=run.jobs,
+        progress=lambda: run.advance(1 / cohorts),
+    )
     method = (
         f"{cohorts * each} patients drawn from the model, so accuracies are good to about "
-        f"±{98 / math.sqrt(cohorts * each):.0f} points. For every {each}, each method was trained "
-        f"afresh on the same {cohort_size} others. {model_basis(world)}"
+        f"{_margin(cohorts * each)}. For every {each}, each method was trained afresh on the same "
+        f"{cohort_size} others. {model_basis(world)}"
     )
-    if as_json:
-        courses = {arm.name: [point._asdict() for point in arm.course] for arm in arms}
-        told = {"basis": f"{charts.CAVEAT} {method}", "plot": str(plot), "methods": courses}
-        print(json.dumps(told, indent=1))
-    else:
-        print_columns(charts.HEADER, charts.table(arms))
-        print("", charts.CAVEAT, method, charts.LEGEND, f"Plot: {plot}", sep="\n")
+    legend = f"{charts.LEGEND} For the screen's sensitivity, pass --protocol screen."
+    courses = {arm.name: [point._asdict() for point in arm.course] for arm in arms}
+    rows, png = charts.table(arms), charts.plot(arms)
+    return _Simulated(charts.HEADER, rows, method, legend, png, {"methods": courses})
+
+
+def _margin(people: int) -> str:
+    return f"±{98 / math.sqrt(people):.0f} points"
 
 
 def register(app: typer.Typer) -> None:

@@ -15,7 +15,7 @@ def read_yaml(path: Path, what: str) -> Mapping[str, Any]:
     """The file's keys and values. `what` names the kind of file in any error."""
     try:
         if path.stat().st_size > MAX_YAML_BYTES:
-            raise BedsideError(f"{path} is over the limit of {MAX_YAML_BYTES:,} bytes")
+            raise ValueError(f"it is over the limit of {MAX_YAML_BYTES:,} bytes")
         content = yaml.load(path.read_bytes(), _UniqueKeyLoader) or {}
     except yaml.reader.ReaderError:
         raise BedsideError(
@@ -27,7 +27,9 @@ def read_yaml(path: Path, what: str) -> Mapping[str, Any]:
             f"Cannot read the {what} {path}{line}: {error.problem}. Indent with spaces, follow "
             "each key with a colon and a space, and put words that hold a colon in double quotes."
         ) from None
-    except (OSError, yaml.YAMLError) as error:
+    except RecursionError:
+        raise BedsideError(f"Cannot read the {what} {path}: it is nested too deeply.") from None
+    except (OSError, ValueError, yaml.YAMLError) as error:
         raise BedsideError(f"Cannot read the {what} {path}: {error}") from None
     if not isinstance(content, dict):
         raise BedsideError(f"The {what} {path} must hold keys and values, as the shipped one does")
@@ -38,14 +40,14 @@ class _UniqueKeyLoader(yaml.SafeLoader):
     """YAML keeps only the last of two equal sections, which would drop settings in silence."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = [str(key.value) for key, _ in node.value]
+        keys = [key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
         if len(set(keys)) < len(keys):
             raise yaml.YAMLError(f"'{max(keys, key=keys.count)}' is given twice; keep one")
         return super().construct_mapping(node, deep)
 
 
 # Left as typed, for the schemas' own types to read: to YAML, `No` is false and `010` is eight.
-for _tag in ("bool", "int"):
+for _tag in ("bool", "int", "timestamp"):
     _UniqueKeyLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 
 

@@ -121,7 +121,7 @@ def _measured(state: State, answer: Answered) -> Changes:
         saw_nothing=sight.saw_nothing + answer.saw_nothing,
     )
     # Good answers in either field show that the patient is still at the task, as a recheck would.
-    if test.log_odds_answering >= math.log(settings.checks.practice_odds):
+    if test.log_odds_answering >= math.log(settings.checks.recheck_odds):
         return changes | {
             "tests": _believed({**state.tests, slot: test}),
             "proven": state.proven | {slot.task},

@@ -8,6 +8,7 @@ from bedside_app.domain.names import FIELDS, Field, Kind, Part, Place, Slot
 from bedside_app.domain.settings import Protocol
 from bedside_app.engine import checks, inference, planner
 from bedside_app.engine.outlook import minutes_left
+from bedside_app.engine.progress import enough_together
 from bedside_app.engine.state import State
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
 
@@ -70,7 +71,9 @@ def _in_block(state: State, protocol: Protocol) -> Trial | list[Decision]:
     spent = bool(block.trials_each and state.block_trials >= block.trials_each * len(slots))
     # A staircase that has enough goes on beside its partner, whose side could else be foreseen.
     finished = [s for s in slots if state.tests[s].has_enough and state.tests[s].beyond_range]
-    if all(state.tests[s].has_enough for s in slots) and (spent or not block.trials_each):
+    if enough_together([state.tests[s] for s in slots], state.settings) and (
+        spent or not block.trials_each
+    ):
         finished = slots
     leaving = (
         spent

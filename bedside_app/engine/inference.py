@@ -165,7 +165,7 @@ def _best_task(state: State, purpose: CheckPurpose, serves: Slot, tasks: Iterabl
 
 def _faded(state: State) -> list[Decision]:
     def was_fading(slot: Slot) -> bool:
-        log_odds = sum(state.tests[each].log_odds_answering for each in (slot, slot.partner))
+        log_odds = sum(state.log_odds_answering(slot))
         return state.verdict(slot).scored and log_odds < -_FADING_LOG_ODDS
 
     return [*_close(filter(was_fading, state.tests), RECHECK_FAILED), Ended("faded")]

@@ -69,7 +69,7 @@ def minutes_left(state: State) -> float:
 
 
 def _fatigue(state: State) -> str | None:
-    rules, given = state.settings.fatigue, answers(state.log)
+    rules, given = state.settings.fatigue, _since_learning(answers(state.log))
     earlier, recent = given[: -rules.recent_trials], given[-rules.recent_trials :]
     # Errors in a blind field, or on a task not understood, are no sign of tiring.
     errors = [
@@ -91,6 +91,17 @@ def _fatigue(state: State) -> str | None:
     if timed and median(now) > rules.slowing * median(before):
         signs.append("slower answers")
     return f"Signs of fatigue: {', '.join(signs)}. Offer a rest, or stop." if signs else None
+
+
+def _since_learning(given: list[Answered]) -> list[Answered]:
+    """Without each task's answers before its first test trial, when errors are part of learning."""
+    learnt, kept = set(), []
+    for answer in given:
+        if answer.trial.kind == "test":
+            learnt.add(answer.trial.task)
+        if answer.trial.task in learnt:
+            kept.append(answer)
+    return kept
 
 
 def _was_easy(state: State, answer: Answered) -> bool:

@@ -1,6 +1,7 @@
 """One test as it proceeds: its fit, whether it has enough trials, and whether they count."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -89,3 +90,12 @@ class Progress:
     @property
     def _in_range(self) -> float:
         return min(self.estimate.median, self.fit.scale.top)
+
+
+def enough_together(tests: Sequence[Progress], settings: Settings) -> bool:
+    """Tests that are run together end together: once each has enough, or they have on average."""
+    rules = settings.staircase
+    variance = sum(test.estimate.sd**2 for test in tests) / len(tests)
+    long_enough = all(test.trials >= rules.min_complete_trials for test in tests)
+    on_average = long_enough and variance <= rules.target_sd_log10**2
+    return on_average or all(test.has_enough for test in tests)

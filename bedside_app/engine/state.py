@@ -25,7 +25,7 @@ PARTIAL = Verdict("partial", closed=False)
 UNCHECKED = Verdict(
     "unreliable", "stopped before the answers could be told from guessing", closed=False
 )
-_FAIR_LOG_ODDS = 0.7
+_FAIR_LOG_ODDS = 0.5
 
 
 class Sight(NamedTuple):
@@ -105,14 +105,18 @@ class State:
         """The open tests of the present block."""
         return [s for s in self.block.tests if not self.tests[s].closed] if self.block else []
 
+    def log_odds_answering(self, slot: Slot) -> list[float]:
+        """Of this test, and of its partner if the two are run together."""
+        together = (slot, slot.partner) if self.info.mixed else (slot,)
+        return [self.tests[each].log_odds_answering for each in together]
+
     def verdict(self, slot: Slot) -> Verdict:
         """What a test counts as, were the session to stop now."""
         test, sight = self.tests[slot], self.sight[slot.field]
         if test.closed or not test.trials:
             return test.closed or NOT_REACHED
         seen = sight.confirmed if test.beyond_range else sight.passes > 0
-        # Until a recheck, fair answers in either field since the last sign of ability will do.
-        fellows = (slot, slot.partner) if self.info.mixed else (slot,)
-        answering = max(self.tests[each].log_odds_answering for each in fellows) > _FAIR_LOG_ODDS
+        # Until a recheck, fair answers since the last sign of ability will do.
+        answering = sum(self.log_odds_answering(slot)) > _FAIR_LOG_ODDS
         doubted = (test.may_be_fatigue and not answering) or (test.raised and not seen)
         return UNCHECKED if doubted else PARTIAL

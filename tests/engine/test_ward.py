@@ -1,6 +1,7 @@
 import pytest
 
 from bedside_app.domain.names import PARTS
+from bedside_app.research.simulation.screening import DEFICITS
 from tests.support.patients import answer, guessing_when, result_of, start, steady, wrong
 from tests.support.ward import BATTERIES, CASES, scored, sit_case
 
@@ -37,15 +38,17 @@ def test_a_test_stopped_while_it_looks_like_guessing_is_not_scored():
     assert session.result().prediction is None
 
 
-def test_a_patient_who_tires_mid_test_and_is_stopped_is_not_scored_as_impaired():
-    impaired = 0
+@pytest.mark.parametrize("protocol", BATTERIES)
+def test_a_patient_who_tires_mid_test_and_is_stopped_is_not_scored_as_impaired(protocol):
+    results = []
     for seed in range(100):
-        session = start(seed)
-        answer(session, guessing_when(lambda t: t.kind != "control" and t.index >= 35, seed), 60)
+        tires = guessing_when(lambda t: t.kind != "control" and t.index >= 35, seed, scatter=False)
+        session = start(seed, protocol=protocol)
+        answer(session, tires, 60)
         session.stop("tired")
-        first = session.result().tests[0]
-        impaired += first.scored and (first.threshold or 100) > 50
-    assert impaired <= 3
+        results.append(session.result())
+    assert sum(r.tests[0].scored and (r.tests[0].threshold or 100) > 50 for r in results) <= 3
+    assert sum(r.conclusion.code in DEFICITS for r in results) <= 4
 
 
 def test_controls_cover_each_part_before_a_field_and_recur_inside_tests():

@@ -170,6 +170,12 @@ def test_outlook_counts_down_and_says_when_the_recommended_length_is_reached():
     assert session.minutes_spent == pytest.approx(expected_min, rel=0.25)
 
 
+def test_errors_while_learning_are_no_sign_of_fatigue():
+    session = start()
+    answer(session, wrong, 5)
+    assert session.outlook().fatigue is None
+
+
 def test_slowing_and_control_errors_are_signs_of_fatigue():
     session = start()
     for response_s, sign in ((0.8, None), (2.0, "slower answers")):

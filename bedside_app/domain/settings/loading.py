@@ -1,6 +1,7 @@
 """`config.yaml` with a user's overrides on top, and each mistake in words."""
 
 import difflib
+import reprlib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,10 @@ from bedside_app.domain.settings.wording import wording_problem
 from bedside_app.domain.yaml_files import merge, read_yaml
 from stimuli import check_task
 from stimuli.settings import shipped_config
+
+# Levels are logged to four decimals.
+_SMALLEST_LEVEL = 0.001
+_NARROWEST_RANGE_LOG10 = 0.15
 
 
 def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Settings:
@@ -29,12 +34,15 @@ def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Setti
         raise BedsideError(f"{source}: {problems}") from None
     for name, task in settings.tasks.items():
         try:
+            _check_scale(name, task)
             levels = task.hardest, task.easiest
             check_task(name, task.choices, settings.stimulus, task.stimulus, levels=levels)
         except ValueError as error:
             raise BedsideError(
                 f"{source}: {_misspelt(name, task) or f'tasks.{name}: {error}'}"
             ) from None
+    if unknown := [name for name in settings.screen.tasks if name not in settings.tasks]:
+        raise BedsideError(f"{source}: screen.tasks: there is no task {unknown[0]!r}")
     if problem := wording_problem(settings):
         raise BedsideError(f"{source}: {problem}")
     return settings
@@ -45,6 +53,17 @@ def _shipped_settings() -> Settings:
     return load_settings({})
 
 
+def _check_scale(name: str, task: TaskSettings) -> None:
+    """Not in the schema, which must still open the settings of every stored session."""
+    unit = shipped_config()["tasks"].get(name, {}).get("unit", task.unit)
+    if task.unit != unit:
+        raise ValueError(f"the unit of {name} is {unit}, and cannot be changed")
+    if task.hardest < task.offset + _SMALLEST_LEVEL:
+        raise ValueError(f"hardest must be at least {task.offset + _SMALLEST_LEVEL}")
+    if task.scale.top - task.scale.bottom < _NARROWEST_RANGE_LOG10:
+        raise ValueError("hardest and easiest are too close together to hold a threshold")
+
+
 def _explain(problem: Mapping[str, Any]) -> str:
     location = tuple(str(part) for part in problem["loc"])
     if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
@@ -53,7 +72,7 @@ def _explain(problem: Mapping[str, Any]) -> str:
         return _unknown_key(location[:2])
     message = problem["msg"].removeprefix("Value error, ")
     if not isinstance(problem["input"], dict | list):
-        message += f", not {problem['input']!r}"
+        message += f", not {reprlib.repr(problem['input'])}"
     return f"{'.'.join(location)}: {message}".removeprefix(": ")
 
 

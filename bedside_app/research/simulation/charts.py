@@ -1,13 +1,12 @@
 """A comparison of protocols as a table and as a plot."""
 
-import io
 import math
 from collections.abc import Sequence
 from itertools import cycle, pairwise
 
 from matplotlib.figure import Figure
 
-from bedside_app.rendering.pages import plain_label
+from bedside_app.rendering.pages import figure_bytes, plain_label
 from bedside_app.research.simulation.comparison import ACCURACY_MARGIN, Arm
 
 CAVEAT = "Simulated patients. These figures say nothing of accuracy on real ones."
@@ -84,6 +83,4 @@ def plot(arms: Sequence[Arm]) -> bytes:
         axes.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel("Group named correctly (%)")
     panels[1].legend(frameon=False, loc="lower right")
-    png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=120)
-    return png.getvalue()
+    return figure_bytes(figure, "png")
