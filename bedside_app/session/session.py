@@ -1,6 +1,5 @@
 """The one door to the engine: the window, the demo, the tests and the benchmarks all use it."""
 
-import math
 import operator
 import random
 import secrets
@@ -15,25 +14,26 @@ from bedside_app.domain import events, names
 from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import Event
-from bedside_app.domain.info import MAX_TEXT_CHARACTERS, Details, SessionInfo
+from bedside_app.domain.info import Details, SessionInfo
 from bedside_app.domain.languages import ENGLISH, Language
 from bedside_app.domain.names import (
     FIELDS,
     FIXATION_BREAK,
-    RESPONSE_MODES,
     Field,
     ResponseMode,
     Slot,
 )
 from bedside_app.domain.result import Result
 from bedside_app.domain.settings import Settings, load_settings
-from bedside_app.engine import State, apply, choose, planner, replay
+from bedside_app.engine import State, planner, replay
+from bedside_app.engine.advancing import advance
 from bedside_app.engine.outlook import Outlook, outlook, pairing_test
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
 from bedside_app.records.journal import Journal
 from bedside_app.scoring.norms import norms_in_use, norms_mismatch
 from bedside_app.scoring.prediction import load_model, stimulus_mismatch
 from bedside_app.scoring.scores import score_session
+from bedside_app.session.inputs import checked_mode, checked_reason, checked_response_s
 from bedside_app.session.language import language_fields
 from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
@@ -124,7 +124,7 @@ class Session:
         response_mode: str | None = None,
     ) -> Self:
         """Takes a session up at its next trial. One that was stopped also needs `go_on`."""
-        mode = _response_mode(response_mode)
+        mode = checked_mode(response_mode)
         journal = Journal.reopen(data_dir, session_id)
         try:
             record = journal.record()
@@ -219,7 +219,7 @@ class Session:
 
     def void(self, reason: str = FIXATION_BREAK) -> None:
         """Logs the trial unscored. It comes again, with new dots and a fresh answer."""
-        trial, reason = self._pending("void").shown(), _typed(reason)
+        trial, reason = self._pending("void").shown(), checked_reason(reason)
         self._log(events.Voided(now(), trial, names.VOID_CAUSES.get(reason, "other"), reason))
 
     def void_last_answer(self) -> None:
@@ -237,7 +237,7 @@ class Session:
 
         The reason `CANNOT_SEE` gives that test's field up.
         """
-        slot, reason = self._pending("skip").serves, _typed(reason)
+        slot, reason = self._pending("skip").serves, checked_reason(reason)
         if field not in (None, *FIELDS):
             raise BedsideError(f"The field must be left or right, not {field!r}.")
         cannot_see, slot = reason == names.CANNOT_SEE, Slot(slot.task, field or slot.field)
@@ -247,7 +247,7 @@ class Session:
     def stop(self, reason: str = "") -> None:
         """Ends the session with the result so far. Does nothing if it has ended."""
         if self._state.ending is None:
-            self._log(events.Stopped(now(), _typed(reason)))
+            self._log(events.Stopped(now(), checked_reason(reason)))
 
     def go_on(self) -> None:
         """Takes up a session that was stopped, or that stopped itself with tests left."""
@@ -291,10 +291,7 @@ class Session:
     def _answered(
         self, trial: Trial, choice: str, response_s: float | None, mode: str | None
     ) -> events.Answered:
-        if response_s is not None and not 0 <= response_s < math.inf:
-            raise BedsideError(f"response_s must be 0 or more seconds, not {response_s}.")
-        seconds = None if response_s is None else float(response_s)
-        given = _response_mode(mode) or self.response_mode
+        seconds, given = checked_response_s(response_s), checked_mode(mode) or self.response_mode
         return events.Answered(now(), trial.shown(), choice, seconds, given)
 
     def _undo(self, undone: events.Undone) -> None:
@@ -306,7 +303,7 @@ class Session:
         """Commits these events together with the decisions that follow from them."""
         if self._closed:
             raise BedsideError(f"Session {self.id} is closed. Resume it first.")
-        state, added, step = _advance(self._state, happened)
+        state, added, step = advance(self._state, happened)
         log, result = [*self._events, *added], None
         try:
             if self._journal:
@@ -324,35 +321,9 @@ class Session:
 
     def _take_up(self, info: SessionInfo, log: Sequence[Event]) -> None:
         self._state, self._events = replay(info, log), list(log)
-        self._step = _advance(self._state, ())[2]
+        self._step = advance(self._state, ())[2]
         self._result = None
-
-
-def _advance(state: State, happened: Sequence[Event]) -> tuple[State, list[Event], Step | None]:
-    """The state after these events, all the events that led to it, and its next step."""
-    added: list[Event] = []
-    pending = happened
-    while True:
-        for event in pending:
-            state = apply(state, event)
-        added += pending
-        if not isinstance(step := choose(state), list):
-            return state, added, step
-        pending = step
 
 
 def _score(state: State, log: Sequence[Event]) -> Result:
     return score_session(state.info, log, planner.verdicts(state), state.ending)
-
-
-def _typed(reason: str) -> str:
-    if len(text := str(reason or "")) > MAX_TEXT_CHARACTERS:
-        raise BedsideError(f"A reason may have {MAX_TEXT_CHARACTERS:,} characters at most.")
-    return text
-
-
-def _response_mode(mode: str | None) -> ResponseMode | None:
-    for known in (None, *RESPONSE_MODES):
-        if mode == known:
-            return known
-    raise BedsideError(f"The mode must be one of {', '.join(RESPONSE_MODES)}, not {mode!r}.")
