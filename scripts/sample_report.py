@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from bedside_app import Session
+from bedside_app.domain.names import Slot
 from bedside_app.records.database import Database
 from bedside_app.report import issue_report, pdf_of
 from bedside_app.research.simulation.responder import responder, sit
@@ -18,16 +19,17 @@ from models.simulation.patients import SimulatedPatient
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "report.png"
 # Days since the stroke, and how far the contralesional thresholds are raised then, in log10.
-VISITS = {14: 1.0, 45: 0.7, 90: 0.42}
+VISITS = {14: 0.9, 45: 0.7, 90: 0.45}
 
 
 def visit(data_dir: str, day: int, deficit: float) -> str:
-    details = {"age": 67, "days_since_stroke": day, "glasses": True}
+    details = {"age": 67, "days_since_stroke": day, "acuity": "6/9", "glasses": True}
     with Session.start(
         "SAMPLE", "right", data_dir=data_dir, seed=day, simulated=True, details=details
     ) as session:
         normal = session.settings.assumed_log_normals()
-        levels = {test: log + deficit * test.endswith("_contra") for test, log in normal.items()}
+        contralesional = (Slot(task, "left").name("right") for task in session.settings.tasks)
+        levels = normal | {test: normal[test] + deficit for test in contralesional}
         patient = SimulatedPatient(group="", log_thresholds=levels)
         sit(session, responder(patient, "right", session.settings, np.random.default_rng(day)))
     started = datetime.fromisoformat(session.info.started) - timedelta(days=max(VISITS) - day)

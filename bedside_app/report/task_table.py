@@ -79,7 +79,7 @@ def _between_fields(findings: Findings, task: str) -> Text:
     if contrast.sign and visit.result.conclusion.code == f"{field}_worse":
         return Text(f"{field.capitalize()} is worse", "strong")
     if abs(contrast.z) > _VISIBLE_Z:
-        return Text(f"{field.capitalize()} looks worse, but this task alone cannot say")
+        return Text(f"{field.capitalize()} looks worse")
     return Text("No clear difference")
 
 
@@ -93,6 +93,8 @@ def _caption(findings: Findings, shown: list[str]) -> Iterator[str]:
             yield f"The conclusion {basis}, which can show what no single test does."
     else:
         yield "There are no norms for these tests, so no result here is called normal."
+        if findings.fields:
+            yield "Where a field only “looks worse”, that task alone could be chance."
     if any(visit.scores[slot].status == "partial" for slot in visit.counted):
         yield SHORT_RUN_KEY
     if others := [task for task in visit.info.settings.tasks if task not in shown]:

@@ -124,7 +124,7 @@ def _changed(change: Change) -> str:
         "worse": f"the {field} field has lost ground against the {other_field(field)}",
         "gain": f"{subject} improved, which may be practice at the tasks",
         "loss": f"{subject} become worse",
-        "not_shown": "no change is shown",
+        "not_shown": "no change beyond chance is shown",
     }
     return found[change.kind]
 

@@ -86,7 +86,7 @@ def test_a_simulated_session_is_marked_on_every_page(document):
 
 @pytest.fixture(scope="module")
 def typed():
-    details = {"examiner": "<i>Okafor", "acuity": "<u>6/9"}
+    details = {"examiner": "<i>Therapist", "acuity": "<u>6/9"}
     options = {"details": details, "model": clinic_model(), "tasks": ["coherence", "radial"]}
     session = start(patient=MARKUP, notes=f"{MARKUP}\x00\n\u202eWheelchair", **options)
     session.skip("<b>refused")
@@ -97,7 +97,7 @@ def typed():
     return find(now, [visit("alike", on="2026-01-01")])
 
 
-TYPED = "Wheelchair", "<i>Okafor", "<u>6/9", "<b>refused", "<s>lunch", "<q>spills"
+TYPED = "Wheelchair", "<i>Therapist", "<u>6/9", "<b>refused", "<s>lunch", "<q>spills"
 
 
 def test_typed_text_stays_text(document, typed):
