@@ -11,7 +11,7 @@ from bedside_app.report.sketch import FIELD_COLOURS, Axis, Sketch
 from models.thresholds.scale import Scale
 
 WIDTH_PT = 180
-_START_PT, _END_PT, _HEIGHT_PT = 6, WIDTH_PT - 20, 18
+_START_PT, _END_PT, _HEIGHT_PT = 6, WIDTH_PT - 20, 16
 _MARKS_TOUCH_PT = 10
 
 
@@ -31,7 +31,7 @@ def bar(
     crowded = len(places) > 1 and max(places) - min(places) < _MARKS_TOUCH_PT
     short = any(level.best != level.worst for level in levels.values())
     # The left mark rises and the right one sinks, so that neither hides the other or its line.
-    lift = 4 if crowded or short else 0
+    lift = 3.2 if crowded or short else 0
     heights: dict[Field, float] = {"left": middle + lift, "right": middle - lift}
     for field, level in levels.items():
         y = heights[field]
