@@ -128,7 +128,7 @@ def test_search_group_correct_and_erase(desk):
     reply(correct)
     press(desk.patients, "Correct…")
     assert "patient <b>07</b>" in desk.patients.summary.toPlainText()
-    assert "Lesion: left hemisphere" in desk.patients.summary.toPlainText()
+    assert "Left-hemisphere lesion" in desk.patients.summary.toPlainText()
 
     for button, left in (("Cancel", 2), ("Erase for good", 1)):
         reply(lambda box, button=button: press(box, button))

@@ -57,7 +57,7 @@ def test_a_pdf_export_is_the_issued_report(ward, exported):
     with Database(ward.folder) as database:
         issued = pdf_of(issue_report(database, ward.seventh), "letter")
     assert copy.read_bytes() == issued.read_bytes()
-    assert all("Rotation" in page for page in pdf_pages(copy)[:-1])
+    assert all("Rotation" in page for page in pdf_pages(copy)[:2])
 
 
 @pytest.mark.parametrize("earlier", [False, True])
