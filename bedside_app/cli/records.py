@@ -1,8 +1,10 @@
 """Commands that look after the records."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -13,8 +15,16 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import describe_side
 from bedside_app.records.catalogue import LIST_HEADER, get_session, label_patient, list_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder
+
+if TYPE_CHECKING:
+    from bedside_app.records.upkeep import Plan, Question
 
 Patient = Annotated[str, Argument(help="The patient's ID.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask.")]
+YesUnlessInDoubt = Annotated[
+    bool, Option("--yes", "-y", help="Do not ask, and refuse if a person must decide something.")
+]
 
 
 def list_(
@@ -53,23 +63,30 @@ def correct(
     session: Annotated[str, Argument(help="The session's ID.")],
     patient: Annotated[str | None, Option(help="The right patient ID.")] = None,
     lesion_side: Annotated[str | None, Option(help="The right lesion side.")] = None,
+    date: Annotated[
+        str | None, Option(help='The right date, as 2026-03-31 or "2026-03-31 14:30".')
+    ] = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Correct a session's patient ID or lesion side. The change is logged, and rescored."""
+    """Correct a session's patient ID, lesion side or date. The change is logged, and rescored."""
     from bedside_app.records.upkeep import correct_session
     from bedside_app.workflows.sitting import report_on
 
     with Database(data_dir) as database:
-        if not correct_session(database, session, patient=patient, lesion_side=lesion_side):
-            raise BedsideError("Nothing to change. Give another --patient or --lesion-side.")
+        if not correct_session(
+            database, session, patient=patient, lesion_side=lesion_side, date=date
+        ):
+            raise BedsideError(
+                "Nothing to change. Give another --patient, --lesion-side or --date."
+            )
         now = get_session(database, session)
-    print(f"Patient {now.patient}: {describe_side(now.lesion_side)}.")
+    print(f"Patient {now.patient}, {now.started[:10]}: {describe_side(now.lesion_side)}.")
     print(f"New report: {report_on(database.folder, session)}")
 
 
 def erase(
     patient: Patient,
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False,
+    yes: Yes = False,
     data_dir: DataDir = None,
 ) -> None:
     """Erase a patient's sessions, label and reports for good."""
@@ -78,22 +95,74 @@ def erase(
     with Database(data_dir) as database:
         if not yes:
             typer.confirm(erase_question(database, patient), abort=True)
-        count = erase_patient(database, patient)
-    print(f"Erased {count} session(s). Backups and exports kept elsewhere are not touched.")
+        erased = erase_patient(database, patient)
+    done = (
+        f"Erased {erased.sessions} session(s). Backups and exports kept elsewhere are not touched."
+    )
+    print(done, *erased.notes, sep="\n")
 
 
 def backup(
     destination: Annotated[Path, Argument(help="A folder, best on another disk.")],
     data_dir: DataDir = None,
 ) -> None:
-    """Copy the records, reports, calibrations and model to a new dated folder."""
+    """Copy the records, reports, calibrations, model and norms to a new dated folder."""
     from bedside_app.records.upkeep import back_up
 
     with Database(data_dir) as database:
-        print(f"Backed up to {back_up(database, destination)}. Open it with --data-dir.")
+        print(f"Backed up to {back_up(database, destination)}. It was read back, and is whole.")
+
+
+def restore(
+    backup: Annotated[Path, Argument(help="A folder that `bedside backup` made.")],
+    yes: YesUnlessInDoubt = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Put a backup in place of the records. What it replaces is kept."""
+    from bedside_app.records import upkeep
+
+    folder = DataFolder.at(data_dir)
+    answers = {} if yes else _interview(partial(upkeep.plan_restore, folder, backup), "Restore?")
+    print(*upkeep.restore(folder, backup, answers), sep="\n")
+
+
+def merge(
+    other: Annotated[
+        Path, Argument(metavar="FOLDER", help="Another laptop's data folder, or a backup of it.")
+    ],
+    yes: YesUnlessInDoubt = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Add another laptop's records to these. That folder is only read."""
+    from bedside_app.records import upkeep
+
+    folder = DataFolder.at(data_dir)
+    answers = {} if yes else _interview(partial(upkeep.plan_merge, folder, other), "Merge?")
+    print(*upkeep.merge(folder, other, answers), sep="\n")
+
+
+def _interview(plan_with: Callable[[dict[str, str]], "Plan"], last_question: str) -> dict[str, str]:
+    answers: dict[str, str] = {}
+    while unasked := (plan := plan_with(answers)).unasked(answers):
+        for question in unasked:
+            answers[question.key] = _put(question)
+    print(*plan.summary, sep="\n")
+    typer.confirm(last_question, abort=True)
+    return answers
+
+
+def _put(question: "Question") -> str:
+    codes = {str(number): code for number, code in enumerate(question.options, 1)}
+    print(question.text)
+    for number, code in codes.items():
+        print(f"  {number}. {question.options[code]}")
+    default = next((number for number, code in codes.items() if code == question.default), None)
+    while (typed := typer.prompt("Choose", default=default).strip()) not in codes:
+        print(f"Type {' or '.join(codes)}.")
+    return codes[typed]
 
 
 def register(app: typer.Typer) -> None:
     app.command("list", rich_help_panel="Records")(list_)
-    for command in (label, correct, erase, backup):
+    for command in (label, correct, erase, backup, restore, merge):
         app.command(rich_help_panel="Records")(command)

@@ -1,5 +1,7 @@
 """Commands that hand results on: the report, and exports."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -51,11 +53,21 @@ def export(
     patient: Annotated[list[str] | None, Option(help="Only this patient; repeatable.")] = None,
     session: Annotated[list[str] | None, Option(help="Only this session; repeatable.")] = None,
     with_notes: Annotated[
-        bool, Option("--with-notes", help="Keep notes and typed reasons. Reports always do.")
-    ] = False,
+        bool | None,
+        Option(
+            "--with-notes/--without-notes",
+            help="Notes, observations, typed reasons and the examiner's name.",
+            show_default="only in reports",
+        ),
+    ] = None,
     with_dates: Annotated[
-        bool, Option("--with-dates", help="Keep exact dates in CSV and BIDS.")
-    ] = False,
+        bool | None,
+        Option(
+            "--with-dates/--without-dates",
+            help="Exact dates. REDCap and FHIR need them.",
+            show_default="not in CSV and BIDS",
+        ),
+    ] = None,
     paper: Paper = "a4",
     overwrite: Overwrite = False,
     data_dir: DataDir = None,
@@ -65,7 +77,7 @@ def export(
     from bedside_app.records.database import Database
     from bedside_app.report.words import count
 
-    with Database(data_dir) as database:
+    with Database(data_dir) as database, _progress_bar() as progress:
         chosen = exports.choose(database, patients=patient or (), sessions=session or ())
         files = exports.export(
             database,
@@ -76,10 +88,23 @@ def export(
             with_dates=with_dates,
             paper=paper,
             overwrite=overwrite,
+            progress=progress,
         )
     print(f"Exported {count(len(chosen), 'session')} as {count(len(files), 'file')} in {out}.")
     if simulated := sum(listing.simulated for listing in chosen):
         print(f"Simulated, and marked so: {count(simulated, 'session')}.")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Shown in a terminal only, and gone once the job is done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Exporting", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def register(app: typer.Typer) -> None:

@@ -53,6 +53,8 @@ def run(
     data_dir: DataDir = None,
 ) -> None:
     """Run a session with a patient."""
+    from bedside_app.records.clock import clock_warning
+    from bedside_app.records.database import Database
     from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
     folder = DataFolder.at(data_dir)
@@ -87,6 +89,9 @@ def run(
     # A dry start finds a mistake before any window opens or any record is made.
     draft = start(keep=False)
     print(f"Patient {draft.info.patient}: {describe_side(draft.info.lesion_side)}.", *draft.notices)
+    with Database(folder.root) as database:
+        if warning := clock_warning(database):
+            typer.confirm(f"{warning} Begin anyway?", abort=True)
     if seizure_history:
         typer.confirm(SEIZURE_QUESTION, abort=True)
     _sit(folder, draft.info, screen, lambda calibration: start(calibration=calibration))
@@ -105,7 +110,7 @@ def resume(
     """Go on with a session that was stopped or cut short."""
     from bedside_app.records.catalogue import find_session
     from bedside_app.records.database import Database
-    from bedside_app.records.journal import SessionLock
+    from bedside_app.records.locks import SessionLock
     from bedside_app.records.record import Record
     from bedside_app.session import Session
 
@@ -115,7 +120,7 @@ def resume(
             raise BedsideError(
                 f"Session {found.id} is {'simulated' if found.simulated else 'over'}."
             )
-        with SessionLock(database, found.id):
+        with SessionLock(database.folder, found.id):
             info = Record(database, found).info
     print(f"Patient {found.patient}, session {found.id}: {describe_side(found.lesion_side)}.")
 

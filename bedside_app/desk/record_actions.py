@@ -57,6 +57,7 @@ def copy_note(_: QWidget, place: Workplace, chosen: Listing) -> None:
 
 
 def export(parent: QWidget, place: Workplace, chosen: Listing) -> None:
+    from bedside_app.export import always_included, included_by_default
     from bedside_app.export import export as export_records
 
     with place.records() as database:
@@ -68,7 +69,15 @@ def export(parent: QWidget, place: Workplace, chosen: Listing) -> None:
             }
         )
         kind, notes, dates = menu(_FORMATS), QCheckBox("Typed &notes"), QCheckBox("Exact &dates")
-        explanation = "CSV and BIDS are for research, and leave out notes and dates unless ticked."
+
+        def follow_format() -> None:
+            for name, box in (("notes", notes), ("dates", dates)):
+                box.setChecked(name in included_by_default(kind.currentData()))
+                box.setEnabled(name not in always_included(kind.currentData()))
+
+        kind.currentIndexChanged.connect(follow_format)
+        follow_format()
+        explanation = "What is not ticked is left out. REDCap and FHIR cannot do without dates."
         fields = ("&Sessions", scope), ("&Format", kind), ("Include", notes), ("", dates)
         if not ask(parent, "Export", explanation, *fields):
             return
@@ -127,7 +136,8 @@ def erase(parent: QWidget, place: Workplace, chosen: Listing) -> None:
             erase_question(database, chosen.patient) + " Backups and exports are not touched."
         )
         if confirm(parent, "Erase", question, "&Erase for good"):
-            place.work("Erasing…", lambda: erase_patient(database, chosen.patient))
+            erased = place.work("Erasing…", lambda: erase_patient(database, chosen.patient))
+            place.status.setText(" ".join(erased.notes))
 
 
 def back_up(parent: QWidget, place: Workplace) -> None:

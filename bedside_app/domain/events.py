@@ -6,6 +6,7 @@ the past. Each `at` is local time with its offset, in ISO 8601.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Any, Literal, NamedTuple
 
 from bedside_app.domain.names import (
@@ -223,6 +224,12 @@ def stop_reason(events: Iterable[Event]) -> str | None:
     """What the examiner gave for the latest stop, if there was one."""
     stops = (event for event in reversed(standing(events)) if isinstance(event, Stopped))
     return next((stop.reason for stop in stops), None)
+
+
+def changed_after_ending(events: Iterable[Event]) -> bool:
+    """Whether a session that had ended was taken up again, or had an answer taken back."""
+    later = dropwhile(lambda event: not isinstance(event, Stopped | Ended), events)
+    return any(isinstance(event, WentOn | PairRequested | Undone | Answered) for event in later)
 
 
 def calibrations(first: dict[str, Any] | None, events: Iterable[Event]) -> list[dict[str, Any]]:

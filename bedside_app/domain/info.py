@@ -47,6 +47,7 @@ class SessionInfo(BaseModel):
     protocol: str
     seed: int
     started: str  # local time with its offset, ISO 8601
+    clock_started: str | None = None  # what the clock said, if `started` was corrected since
     simulated: bool
     notes: Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
     details: Details

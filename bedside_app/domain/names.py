@@ -1,5 +1,6 @@
 """The vocabulary shared by every part: sides, fields, tests and statuses."""
 
+import re
 import unicodedata
 from typing import Literal, NamedTuple, TypeGuard, get_args
 
@@ -42,6 +43,7 @@ RESPONSE_MODES: tuple[ResponseMode, ...] = get_args(ResponseMode)
 STATUSES: tuple[Status, ...] = get_args(Status)
 SCORED: tuple[Status, ...] = get_args(ScoredStatus)
 FINISHED: tuple[Status, ...] = ("complete", "beyond_range")
+NOT_GIVEN: tuple[Status, ...] = ("skipped", "not_reached")
 _RESUMABLE: tuple[Ending | None, ...] = (None, "stopped", "settled", "budget", "faded")
 
 CONTROL_GROUP = "control"
@@ -57,6 +59,9 @@ VOID_CAUSES: dict[str, VoidCause] = {
     INTERRUPTED: "interrupted",
 }
 MAX_NAME_CHARACTERS = 64
+# These two change how Persian or Hindi letters look. Beside ASCII, or at an end, they do nothing.
+_JOINERS = "\u200c\u200d"
+_IDLE_JOINERS = re.compile(f"(?<![^ -~])[{_JOINERS}]+|[{_JOINERS}]+(?![^ -~])")
 
 
 def is_scored(status: Status) -> TypeGuard[ScoredStatus]:
@@ -68,11 +73,19 @@ def can_go_on(ending: Ending | None, tests_left: int) -> bool:
     return ending in _RESUMABLE and tests_left > 0
 
 
+def visible(text: str) -> str:
+    """Without the spaces around it, or the characters that pasting brings and no screen shows."""
+    if not text.isascii():
+        text = "".join(c for c in text if c in _JOINERS or unicodedata.category(c) != "Cf")
+        text = _IDLE_JOINERS.sub("", text.strip())
+    return unicodedata.normalize("NFC", text.strip())
+
+
 def clean_name(text: str, what: str = "patient ID") -> str:
     """A typed ID or group as it is stored, so that the same typing always finds it again."""
     if not isinstance(text, str):
         raise BedsideError(f"The {what} must be text, as in '007', not {text!r}.")
-    name = unicodedata.normalize("NFC", text.strip())
+    name = visible(text)
     if not 0 < len(name) <= MAX_NAME_CHARACTERS:
         raise BedsideError(f"The {what} needs 1 to {MAX_NAME_CHARACTERS} characters.")
     if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in name):

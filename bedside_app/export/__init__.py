@@ -1,18 +1,20 @@
 """Records in formats that other systems accept. Each format is one module with a `write`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import clean_name
 from bedside_app.export import bids, fhir, redcap, reports, tables
-from bedside_app.export.entries import Entry, Options, entries
+from bedside_app.export.selection import ExportedSession, ExportOptions, Progress, exported_sessions
 from bedside_app.export.staging import Staging, staged
 from bedside_app.records.catalogue import Listing, get_session, list_sessions, patient_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.locks import holding_reports
 from bedside_app.report import PAPERS, Paper
 
-_WRITERS: dict[str, Callable[[Iterator[Entry], Staging], None]] = {
+_WRITERS: dict[str, Callable[[Iterator[ExportedSession], Staging], None]] = {
     "csv": tables.write,
     "redcap": redcap.write,
     "bids": bids.write,
@@ -23,6 +25,16 @@ _WRITERS: dict[str, Callable[[Iterator[Entry], Staging], None]] = {
 FORMATS = tuple(_WRITERS)
 # These feed a patient's own record, which is of no use without its dates.
 _ALWAYS_DATED = ("redcap", "fhir")
+_REPORTS = ("html", "pdf")
+
+
+def always_included(format: str) -> set[str]:
+    """Which of "notes" and "dates" this format cannot leave out."""
+    return {"dates"} if format in _ALWAYS_DATED else set()
+
+
+def included_by_default(format: str) -> set[str]:
+    return {"notes", "dates"} if format in _REPORTS else always_included(format)
 
 
 def export(
@@ -31,12 +43,16 @@ def export(
     format: str,
     out: Path | str,
     *,
-    with_notes: bool = False,
-    with_dates: bool = False,
+    with_notes: bool | None = None,
+    with_dates: bool | None = None,
     paper: Paper = "a4",
     overwrite: bool = False,
+    progress: Progress | None = None,
 ) -> list[Path]:
-    """Writes these sessions into the folder `out`, all or nothing. Returns the files."""
+    """Writes these sessions into the folder `out`, all or nothing. Returns the files.
+
+    None leaves notes or dates to the format. `progress` is given the sessions done, and all.
+    """
     if format not in _WRITERS:
         raise BedsideError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
     if paper not in PAPERS:
@@ -44,11 +60,22 @@ def export(
     chosen, out = {listing.id for listing in listings}, Path(out).expanduser()
     if not chosen:
         raise BedsideError(f"There are no sessions to export in {database.folder.root}.")
-    _keep_erase_promise(database, chosen, out)
-    options = Options(notes=with_notes, dates=with_dates or format in _ALWAYS_DATED, paper=paper)
-    with staged(out, overwrite=overwrite) as staging:
-        _WRITERS[format](entries(database, chosen, options), staging)
+    notes, dates = _included(format, "notes", with_notes), _included(format, "dates", with_dates)
+    options = ExportOptions(notes=notes, dates=dates, paper=paper)
+    with (
+        _keeping_erase_promise(database, chosen, out),
+        staged(database.folder, out, overwrite=overwrite) as staging,
+    ):
+        _WRITERS[format](exported_sessions(database, chosen, options, progress), staging)
     return [out / name for name in staging.names]
+
+
+def _included(format: str, what: str, wanted: bool | None) -> bool:
+    if wanted is None:
+        return what in included_by_default(format)
+    if not wanted and what in always_included(format):
+        raise BedsideError(f"A {format} export cannot leave out {what}. Choose another format.")
+    return wanted
 
 
 def choose(
@@ -63,13 +90,16 @@ def choose(
     return list(dict.fromkeys(chosen))
 
 
-def _keep_erase_promise(database: Database, sessions: set[str], out: Path) -> None:
+def _keeping_erase_promise(
+    database: Database, sessions: set[str], out: Path
+) -> AbstractContextManager[None]:
     """In the data folder, `erase` finds a session's files only in that session's own folder."""
     folder, place = database.folder, out.resolve()
-    if place.is_relative_to(folder.root.resolve()) and not all(
-        place.is_relative_to(folder.reports(session).resolve()) for session in sessions
-    ):
+    if not place.is_relative_to(folder.root.resolve()):
+        return nullcontext()
+    if not all(place.is_relative_to(folder.reports(session).resolve()) for session in sessions):
         raise BedsideError(
             f"{out} is inside the data folder, where `bedside erase` must leave no trace of a "
             "patient but would not find this export. Choose a folder outside it."
         )
+    return holding_reports(folder)

@@ -9,7 +9,7 @@ from bedside_app import __version__
 from bedside_app.domain.errors import BedsideError
 from bedside_app.export import columns
 from bedside_app.export.columns import SESSION, VISIT, Cells, Column, WideTests
-from bedside_app.export.entries import Entry
+from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
 from bedside_app.export.trials import TRIAL, TrialLines
 from bedside_app.report.words import INTENDED_USE, one_line
@@ -24,33 +24,33 @@ _PARTICIPANT = {
     "simulated": VISIT["simulated"],
     "group": SESSION["confirmed_group"],
 }
+# BIDS forbids a sessions file to repeat a column of participants.tsv.
+_SESSION_KEYS = {name: column for name, column in VISIT.items() if name not in _PARTICIPANT}
 _README = f"""Motion vision after stroke, exported from Bedside.
 
-Each session's trials are in beh/. Its thresholds, its prediction and what that prediction rests
-on are in the subject's sessions.tsv. The JSON file beside each table explains its columns.
+Each session's trials are in beh/. Its conclusion, reliability, thresholds and prediction are in the
+subject's sessions.tsv. The JSON file beside each table explains its columns.
 An ID that BIDS cannot spell is given a label, and participants.tsv has both.
 
 {INTENDED_USE}
 """
 
 
-def write(entries: Iterator[Entry], staging: Staging) -> None:
+def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
     trials, participants = TrialLines(delimiter="\t", missing=_MISSING), list[Cells]()
-    for label, visits in groupby(entries, key=lambda entry: entry.label):
-        subject, tests, sessions = f"sub-{label}", WideTests(), list[Cells]()
-        for entry in visits:
-            session, cells = f"ses-{entry.visit:02}", columns.visit_cells(entry)
-            layout = {"simulated": VISIT["simulated"]} | columns.asked(TRIAL, entry.options)
-            with staging.open(
-                f"{subject}/{session}/beh/{subject}_{session}_task-{_TASK}_beh.tsv"
-            ) as file:
-                lines = trials.line(list(layout)) + "\n" + trials.of(entry, [cells["simulated"]])
-                file.write(lines.replace("\r\n", "\n"))
-            cells |= columns.session_cells(entry) | tests.cells(entry)
-            sessions.append({"session_id": session} | cells)
-        described = VISIT | columns.asked(SESSION, entry.options) | tests.columns()
-        _write_table(staging, f"{subject}/{subject}_sessions", "session_id", described, sessions)
-        participants.append(cells | {"participant_id": subject, "group": entry.record.group})
+    for label, visits in groupby(sessions, key=lambda session: session.label):
+        subject, tests, rows = f"sub-{label}", WideTests(), list[Cells]()
+        for session in visits:
+            name, cells = f"ses-{session.visit:02}", columns.visit_cells(session)
+            layout = {"simulated": VISIT["simulated"]} | columns.asked(TRIAL, session.options)
+            lines = trials.line(list(layout)) + "\n" + trials.of(session, [cells["simulated"]])
+            stem = f"{subject}/{name}/beh/{subject}_{name}_task-{_TASK}"
+            staging.write(f"{stem}_beh.tsv", lines.replace("\r\n", "\n"))
+            cells |= columns.session_cells(session) | tests.cells(session)
+            rows.append({"session_id": name} | cells)
+        described = _SESSION_KEYS | columns.asked(SESSION, session.options) | tests.columns()
+        _write_table(staging, f"{subject}/{subject}_sessions", "session_id", described, rows)
+        participants.append(cells | {"participant_id": subject, "group": session.record.group})
 
     _write_table(staging, "participants", "participant_id", _PARTICIPANT, participants)
     task = {

@@ -1,16 +1,18 @@
 """What each exported column holds. CSV, REDCap and BIDS all describe their data from this."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from itertools import product
+from typing import Literal, NamedTuple, get_args
 
 from bedside_app.domain.events import stop_reason
-from bedside_app.domain.names import LESION_SIDES, STATUSES
-from bedside_app.domain.result import Score
+from bedside_app.domain.names import LESION_SIDES, NOT_GIVEN, SCORED, STATUSES
+from bedside_app.domain.result import ConclusionCode, Grade, Score
 from bedside_app.domain.settings import TaskSettings
-from bedside_app.export.entries import Entry, Options
+from bedside_app.export.selection import ExportedSession, ExportOptions
 from bedside_app.research.tables.write import Cell
+from models.thresholds.identity import Side, TestName
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Cells = dict[str, Cell]
 
@@ -30,7 +32,15 @@ VISIT = {
     "simulated": Column("1 if the answers are simulated, and so not a person's", "flag"),
 }
 SESSION = {
-    "day": Column("Days since the patient's first session", "integer"),
+    "conclusion": Column("What the session found", choices=get_args(ConclusionCode)),
+    "headline": Column("The conclusion as a sentence", "prose"),
+    "reliability": Column("How far the answers can be trusted", choices=get_args(Grade)),
+    "reliability_reasons": Column("Why the reliability is not good", "prose"),
+    "field_ratio": Column("The left field's thresholds over the right's", "number"),
+    "field_ratio_low": Column("Lower end of that ratio's 95% interval", "number"),
+    "field_ratio_high": Column("Upper end of that ratio's 95% interval", "number"),
+    "day": Column("Days since the patient's first session; none if a date is in doubt", "integer"),
+    "date_in_doubt": Column("1 if the clock was behind the records when it began", "flag"),
     "started": Column("Local time with its offset, ISO 8601", needs="dates"),
     "lesion_side": Column("The side of the lesion", choices=LESION_SIDES),
     "confirmed_group": Column("The group confirmed from imaging, or control"),
@@ -40,9 +50,15 @@ SESSION = {
     "neglect": Column("Neglect known before the session"),
     "glasses": Column("1 if glasses were worn", "flag"),
     "seizure_history": Column("1 if there is a history of seizures", "flag"),
+    "acuity": Column("Visual acuity, as the clinic writes it"),
+    "double_vision": Column("1 if the patient has double vision", "flag"),
+    "aphasia": Column("1 if the patient has aphasia", "flag"),
+    "language": Column("The code of the language of the patient's screens"),
     "response_mode": Column("How the patient was to answer"),
     "protocol": Column("The protocol's name"),
-    "ending": Column("How the session ended, or open"),
+    "fields": Column("Whether each trial's side was unpredictable", choices=("mixed", "blocked")),
+    "ending": Column("How the session ended, or open; undecided if it stopped itself so"),
+    "minutes": Column("Estimated minutes of testing and teaching, without rests", "number"),
     "tests_scored": Column("Tests that are complete, partial or beyond the range", "integer"),
     "resumed_on_another_day": Column("1 if the session spans more than one day", "flag"),
     "alerts": Column("What a reader must know before the numbers", "prose"),
@@ -60,12 +76,14 @@ SESSION = {
     "export_format": Column("The version of this export's layout", "integer"),
     "notes": Column("The examiner's notes", "prose", needs="notes"),
     "stop_reason": Column("The reason typed for the last stop", "prose", needs="notes"),
+    "observations": Column("What the examiner added afterwards", "prose", needs="notes"),
+    "examiner": Column("Who gave the test", needs="notes"),
 }
 SCORE = {
     "test": Column("The task, and the field's relation to the lesion or else its side"),
     "task": Column("The task"),
     "field": Column("The visual field: left or right"),
-    "status": Column("Only complete, partial and beyond_range are scored", choices=STATUSES),
+    "status": Column(f"Only these are scored: {', '.join(SCORED)}", choices=STATUSES),
     "reason": Column("Why the test is not scored; for a skip, only with notes"),
     "threshold": Column("The level at 79.4% correct; none when beyond the range", "number"),
     "low": Column("Lower end of the 95% interval, or the easiest level if beyond it", "number"),
@@ -79,6 +97,8 @@ SCORE = {
     "control_errors": Column("Wrong answers among them", "integer"),
     "fixation_breaks": Column("Trials voided for a fixation break", "integer"),
     "repeated_trials": Column("Trials voided for any other reason", "integer"),
+    "person_low": Column("As low, but allowing for how a person's state wanders", "number"),
+    "person_high": Column("As high, but allowing for how a person's state wanders", "number"),
 }
 FINDING = {
     "finding": Column("A lesion group, or several that the model cannot tell apart"),
@@ -96,32 +116,46 @@ _ENDINGS = {
     "_state": "status",
     "_why": "reason",
     "_n": "trials",
+    "_plow": "person_low",
+    "_phigh": "person_high",
 }
 
 
-def asked(columns: Mapping[str, Column], options: Options) -> dict[str, Column]:
+def asked(columns: Mapping[str, Column], options: ExportOptions) -> dict[str, Column]:
     """Without the free text and the dates that were not asked for."""
     return {n: c for n, c in columns.items() if c.needs is None or getattr(options, c.needs)}
 
 
-def visit_cells(entry: Entry) -> Cells:
-    listing = entry.record.listing
-    values = listing.patient, listing.id, entry.visit, int(listing.simulated)
+def visit_cells(session: ExportedSession) -> Cells:
+    listing = session.record.listing
+    values = listing.patient, listing.id, session.visit, int(listing.simulated)
     return dict(zip(VISIT, values, strict=True))
 
 
-def session_cells(entry: Entry) -> Cells:
-    record, info, result = entry.record, entry.record.info, entry.record.result
-    calibration = info.calibration or {}
+def session_cells(session: ExportedSession) -> Cells:
+    record, info, result = session.record, session.record.info, session.record.result
+    # A session that the desk starts is calibrated only when its window first takes it up.
+    calibration = info.calibration or next(iter(record.calibrations), {})
     measured = {} if calibration.get("assumed") else calibration
     cells = dict(info.details) | {
-        "day": entry.day,
+        "conclusion": result.conclusion.code,
+        "headline": result.conclusion.headline,
+        "reliability": result.reliability.grade,
+        "reliability_reasons": "; ".join(result.reliability.reasons),
+        "field_ratio": result.conclusion.ratio,
+        "field_ratio_low": result.conclusion.low,
+        "field_ratio_high": result.conclusion.high,
+        "day": session.day,
+        "date_in_doubt": record.listing.date_in_doubt,
+        "language": info.language,
+        "fields": info.levers.fields,
+        "minutes": result.minutes,
         "started": info.started,
         "lesion_side": info.lesion_side,
         "confirmed_group": record.group,
         "age_years": info.details.age,
         "protocol": info.protocol,
-        "ending": result.ending or "open",
+        "ending": "undecided" if record.listing.ended_undecided else result.ending or "open",
         "tests_scored": sum(test.scored for test in result.tests),
         "resumed_on_another_day": result.resumed_on_another_day,
         "alerts": " ".join(result.alerts),
@@ -132,8 +166,10 @@ def session_cells(entry: Entry) -> Cells:
         "software": info.software,
         "export_format": FORMAT_VERSION,
         "notes": info.notes,
-        "stop_reason": stop_reason(record.events) if entry.options.notes else None,
     }
+    if session.options.notes:
+        cells["stop_reason"] = stop_reason(record.events)
+        cells["observations"] = "\n".join(each.text for each in record.observations)
     if prediction := result.prediction:
         cells |= {
             "best_finding": prediction.findings[0].label,
@@ -141,24 +177,24 @@ def session_cells(entry: Entry) -> Cells:
             "likely_groups": "; ".join(prediction.likely),
             "resembles_no_group": prediction.resembles_no_group,
             "nested_error": prediction.nested_error and prediction.nested_error.error,
-            "prediction_basis": _basis(entry, prediction.basis),
+            "prediction_basis": _basis(session, prediction.basis),
         }
-    return {name: _cell(cells.get(name)) for name in asked(SESSION, entry.options)}
+    return {name: _cell(cells.get(name)) for name in asked(SESSION, session.options)}
 
 
-def shown_reason(test: Score, options: Options) -> str:
-    """Only a skip's reason is the examiner's own words."""
-    return "" if test.status == "skipped" and not options.notes else test.reason
+def shown_reason(test: Score, options: ExportOptions) -> str:
+    """A test that was not given has no reason but the examiner's own words."""
+    return "" if test.status in NOT_GIVEN and not options.notes else test.reason
 
 
-def score_cells(entry: Entry, test: Score) -> Cells:
-    task = entry.record.info.settings.tasks[test.task]
-    cells = vars(task) | vars(test) | {"reason": shown_reason(test, entry.options) or None}
+def score_cells(session: ExportedSession, test: Score) -> Cells:
+    task = session.record.info.settings.tasks[test.task]
+    cells = vars(task) | vars(test) | {"reason": shown_reason(test, session.options) or None}
     return {name: cells[name] for name in SCORE}
 
 
-def finding_cells(entry: Entry) -> list[Cells]:
-    if (prediction := entry.record.result.prediction) is None:
+def finding_cells(session: ExportedSession) -> list[Cells]:
+    if (prediction := session.record.result.prediction) is None:
         return []
     return [
         {
@@ -166,7 +202,7 @@ def finding_cells(entry: Entry) -> list[Cells]:
             "groups": "; ".join(finding.groups),
             "probability": _probability(finding.probability),
             "likely": int(finding in prediction.likely_findings),
-            "prediction_basis": _basis(entry, prediction.basis),
+            "prediction_basis": _basis(session, prediction.basis),
         }
         for finding in prediction.findings
     ]
@@ -176,20 +212,26 @@ class WideTests:
     """Tests as columns of their session's row. It gathers the columns that it has seen."""
 
     def __init__(self) -> None:
-        self._tests: dict[str, TaskSettings] = {}
+        self._tests: dict[TestName, TaskSettings] = {}
 
-    def cells(self, entry: Entry) -> Cells:
-        cells, tasks = Cells(), entry.record.info.settings.tasks
-        for test in entry.record.result.tests:
-            self._tests.setdefault(test.test, tasks[test.task])
-            own = score_cells(entry, test)
+    def add_every_test(self, tasks: Mapping[str, TaskSettings]) -> None:
+        """Under both ways of naming a field, whether or not any session has them."""
+        for (name, task), side in product(tasks.items(), get_args(Side)):
+            self._tests.setdefault(TestName(name, side), task)
+
+    def cells(self, session: ExportedSession) -> Cells:
+        cells, info = Cells(), session.record.info
+        for test in session.record.result.tests:
+            name = test.slot.test_name(info.lesion_side)
+            self._tests.setdefault(name, info.settings.tasks[test.task])
+            own = score_cells(session, test)
             cells |= {test.test + ending: own[name] for ending, name in _ENDINGS.items()}
         return cells
 
     def columns(self) -> dict[str, Column]:
         return {
-            test + ending: SCORE[name]._replace(
-                description=f"{task.title}, {test.rpartition('_')[2]}. {SCORE[name].description}",
+            f"{test}{ending}": SCORE[name]._replace(
+                description=f"{task.title}, {test.side}. {SCORE[name].description}",
                 unit=task.unit if SCORE[name].kind == "number" else "",
             )
             for test, task in sorted(self._tests.items())
@@ -197,10 +239,10 @@ class WideTests:
         }
 
 
-def _basis(entry: Entry, basis: str) -> str:
+def _basis(session: ExportedSession, basis: str) -> str:
     # The visit came after the training, and where a clinic retrains often, soon after.
-    trained = str(entry.record.info.model.date)
-    return basis if entry.options.dates else basis.replace(trained, "on a date left out")
+    trained = str(session.record.info.model.date)
+    return basis if session.options.dates else basis.replace(trained, "on a date left out")
 
 
 def _probability(probability: float) -> float:

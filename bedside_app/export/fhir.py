@@ -6,14 +6,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from bedside_app.domain.clock import now
-from bedside_app.domain.names import other_field
+from bedside_app.domain.events import changed_after_ending
+from bedside_app.domain.names import NOT_GIVEN, other_field
 from bedside_app.domain.result import Prediction, Score
+from bedside_app.domain.settings import TaskSettings
 from bedside_app.export.columns import FORMAT_VERSION, shown_reason
-from bedside_app.export.entries import Entry
+from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
+from bedside_app.records.clinic import patient_id_system
+from bedside_app.records.record import Record
 from bedside_app.report import current_findings, words
 from bedside_app.report.findings import Findings
-from bedside_app.scoring.summary import is_only_a_bound
+from bedside_app.scoring.summary import describe_reliability, is_only_a_bound
 
 Json = dict[str, Any]
 
@@ -21,49 +25,56 @@ Json = dict[str, Any]
 _NAMESPACE = uuid.UUID("5f0c1a52-7b1e-4c86-9d53-0b6a4e3c8d21")
 CODE_SYSTEM = _NAMESPACE.urn
 SESSION_IDS = uuid.uuid5(_NAMESPACE, "session").urn
+SIMULATED_IDS = uuid.uuid5(_NAMESPACE, "simulated patient").urn
 
 _HL7 = "http://terminology.hl7.org/CodeSystem/"
 _TEST_DATA = {"system": _HL7 + "v3-ActReason", "code": "HTEST", "display": "test health data"}
 _EXAM = {"coding": [{"system": _HL7 + "observation-category", "code": "exam"}]}
-_UCUM = {"deg": "deg", "percent": "%", "ratio": "1", "probability": "1"}
-_NOT_PERFORMED = ("skipped", "not_reached")
+_UCUM = {"deg": "deg", "percent": "%", "ratio": "1", "probability": "1", "min": "min"}
 
 
-def write(entries: Iterator[Entry], staging: Staging) -> None:
-    for entry in entries:
-        bundle = _Bundle(entry, current_findings(entry.record)).build()
+def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
+    for session in sessions:
+        bundle = _Bundle(session, current_findings(session.record)).build()
         text = json.dumps(bundle, indent=1, ensure_ascii=False)
-        staging.write(f"{entry.record.listing.id}.json", text + "\n")
+        staging.write(f"{session.record.listing.id}.json", text + "\n")
 
 
 class _Bundle:
-    def __init__(self, entry: Entry, findings: Findings) -> None:
-        self._entry, self._findings = entry, findings
+    def __init__(self, session: ExportedSession, findings: Findings) -> None:
+        self._session, self._findings = session, findings
         self._info, self._result = findings.visit.info, findings.visit.result
         self._meta = {"meta": {"security": [_TEST_DATA]}} if self._info.simulated else {}
         self._codes: dict[str, str] = {}
         self._entries: list[Json] = []
-        corrected = "corrected" if entry.record.corrections else "final"
-        self._status = corrected if self._result.ending else "preliminary"
-        # The same patient gets the same address in every bundle.
-        patient = {"identifier": [{"value": self._info.patient}]}
-        subject = self._add("Patient", f"{self._info.simulated}/{self._info.patient}", patient)
+        self._status = _status(session.record, findings)
+        # The same patient gets the same address in every bundle, and no other clinic's does.
+        system = (
+            SIMULATED_IDS if self._info.simulated else patient_id_system(session.record.database)
+        )
+        patient = {"identifier": [{"system": system, "value": self._info.patient}]}
+        subject = self._add("Patient", f"{system}|{self._info.patient}", patient)
         self._about = {"subject": subject, "effectiveDateTime": self._info.started}
 
     def build(self) -> Json:
         info, result = self._info, self._result
-        results = [self._threshold(test) for test in result.tests]
+        results = [self._conclusion(), self._reliability()]
+        results += [self._threshold(test) for test in result.tests]
         results.append(self._field_difference())
         if result.prediction:
             results.append(self._prediction(result.prediction))
         conclusion = [
             result.conclusion.headline,
+            describe_reliability(result.reliability),
             *result.alerts,
             *words.opening(self._findings),
             words.INTENDED_USE,
         ]
-        if self._entry.options.notes and (notes := words.one_line(info.notes)):
-            conclusion.append(f"Notes: {notes}")
+        if self._session.options.notes:
+            observations = " ".join(each.text for each in self._session.record.observations)
+            typed = {"Notes": info.notes, "Observations": observations}
+            for name, text in (typed | {"Examiner": info.details.examiner or ""}).items():
+                conclusion += [f"{name}: {words.one_line(text)}"] * bool(words.one_line(text))
         report = {
             "identifier": [{"system": SESSION_IDS, "value": info.id}],
             "status": self._status,
@@ -71,6 +82,7 @@ class _Bundle:
             **self._about,
             "result": results,
             "conclusion": " ".join(conclusion),
+            "conclusionCode": [self._finding()],
         }
         self._add("DiagnosticReport", info.id, report)
         system = {
@@ -86,11 +98,38 @@ class _Bundle:
         bundle = {"type": "collection", "timestamp": now(), "entry": self._entries}
         return {"resourceType": "Bundle", **self._meta, **bundle}
 
+    def _finding(self) -> Json:
+        conclusion = self._result.conclusion
+        return self._code(conclusion.code) | {"text": conclusion.headline}
+
+    def _conclusion(self) -> Json:
+        info, minutes = self._info, _quantity(self._result.minutes, "min")
+        parts = [
+            self._part("fields", "Order of the fields", _coded(self._code(info.levers.fields))),
+            self._part("minutes", "Estimated minutes of testing and teaching", minutes),
+            self._part("language", "Language of the screens", {"valueString": info.language}),
+        ]
+        details = {
+            "acuity": ("Visual acuity", "valueString", words.one_line(info.details.acuity or "")),
+            "double-vision": ("Double vision", "valueBoolean", info.details.double_vision),
+            "aphasia": ("Aphasia", "valueBoolean", info.details.aphasia),
+        }
+        for code, (display, kind, value) in details.items():
+            parts += [] if value in (None, "") else [self._part(code, display, {kind: value})]
+        content = _coded(self._finding()) | {"component": parts}
+        return self._observe(self._concept("conclusion", "Conclusion on motion vision"), content)
+
+    def _reliability(self) -> Json:
+        reliability = self._result.reliability
+        content = _coded(self._code(reliability.grade))
+        content["note"] = [{"text": describe_reliability(reliability)}]
+        return self._observe(self._concept("reliability", "Reliability of the answers"), content)
+
     def _threshold(self, test: Score) -> Json:
         task = self._info.settings.tasks[test.task]
-        status = self._concept(test.status, test.status.replace("_", " "))
+        status = self._code(test.status)
         parts = [
-            self._part("status", "Status of the test", {"valueCodeableConcept": status}),
+            self._part("status", "Status of the test", _coded(status)),
             self._part("trials", "Test trials", {"valueInteger": test.trials}),
         ]
         if test.threshold is not None and test.low is not None:
@@ -98,22 +137,33 @@ class _Bundle:
             if is_only_a_bound(test, task):
                 too_few = _absent("unknown", "partial: too few trials to say")
                 value = _quantity(test.high, task.unit, "<=") if test.high else too_few
-            low = _quantity(test.low, task.unit, "<=" * (test.low <= task.hardest))
-            high = _quantity(test.high or task.easiest, task.unit, ">" * (test.high is None))
-            parts.append(self._part("low", "Lower end of the 95% interval", low))
-            parts.append(self._part("high", "Upper end of the 95% interval", high))
-        elif test.status == "beyond_range":
+            parts += self._interval("", "the 95% interval", test.low, test.high, task)
+            if test.person_low is not None:
+                ends = test.person_low, test.person_high
+                parts += self._interval("person-", "the person's 95% interval", *ends, task)
+        elif test.scored:  # with no threshold, it is beyond the range
             value = _quantity(task.easiest, task.unit, ">")
         else:
-            why = words.one_line(shown_reason(test, self._entry.options))
-            code = "not-performed" if test.status in _NOT_PERFORMED else "unknown"
+            why = words.one_line(shown_reason(test, self._session.options))
+            code = "not-performed" if test.status in NOT_GIVEN else "unknown"
             value = _absent(code, status["text"] + f": {why}" * bool(why))
         title = f"{task.title} threshold, {words.field_name(self._findings, test.field)}"
         # A code's meaning must not vary by patient, so the field's side goes in `bodySite`.
-        code_text = f"{task.title} threshold, {test.test.rpartition('_')[2]} field"
+        side = test.slot.test_name(self._info.lesion_side).side
+        code_text = f"{task.title} threshold, {side} field"
         site = {"bodySite": {"text": f"{test.field} visual field"}}
         concept = self._concept(test.test, code_text) | {"text": title}
         return self._observe(concept, value | site | {"component": parts})
+
+    def _interval(
+        self, prefix: str, name: str, low: float, high: float | None, task: TaskSettings
+    ) -> list[Json]:
+        lower = _quantity(low, task.unit, "<=" * (low <= task.hardest))
+        upper = _quantity(high or task.easiest, task.unit, ">" * (high is None))
+        return [
+            self._part(f"{prefix}low", f"Lower end of {name}", lower),
+            self._part(f"{prefix}high", f"Upper end of {name}", upper),
+        ]
 
     def _field_difference(self) -> Json:
         first, fields = self._findings.first_field, self._findings.fields
@@ -150,6 +200,9 @@ class _Bundle:
     def _part(self, code: str, display: str, value: Json) -> Json:
         return {"code": self._concept(code, display), **value}
 
+    def _code(self, code: str) -> Json:
+        return self._concept(code, code.replace("_", " "))
+
     def _concept(self, code: str, display: str) -> Json:
         self._codes[code] = display
         coding = {"system": CODE_SYSTEM, "code": code, "display": display}
@@ -161,6 +214,21 @@ class _Bundle:
         resource = {"resourceType": kind, "id": str(name), **self._meta, **content}
         self._entries.append({"fullUrl": name.urn, "resource": resource})
         return {"reference": name.urn}
+
+
+def _status(record: Record, findings: Findings) -> str:
+    """A result that may differ from one that was sent as final is never called final again."""
+    if not record.listing.ending:
+        return "preliminary"
+    if record.corrections:
+        return "corrected"
+    rescored = findings.visit.info.model != record.info.model
+    changed = changed_after_ending(record.events) or record.observations or rescored
+    return "amended" if changed else "final"
+
+
+def _coded(concept: Json) -> Json:
+    return {"valueCodeableConcept": concept}
 
 
 def _quantity(value: float, unit: str, comparator: str = "") -> Json:

@@ -1,12 +1,15 @@
 """REDCap: a data dictionary, and an import file with one repeating instance for each session."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from bedside_app.domain.settings import TaskSettings, load_settings
 from bedside_app.export import columns
 from bedside_app.export.columns import SESSION, VISIT, Cells, Column, WideTests
-from bedside_app.export.entries import Entry
+from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
+from bedside_app.records.database import Database
+from bedside_app.records.record import load_record
 from bedside_app.research.tables.write import csv_text
 
 _PATIENT_FORM, _SESSION_FORM = "bedside_patient", "bedside_session"
@@ -39,26 +42,41 @@ _DICTIONARY_HEADER = (
 _FIELD_TYPES = {"prose": "notes", "flag": "yesno"}
 
 
-def write(entries: Iterator[Entry], staging: Staging) -> None:
+def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
     tests, rows = WideTests(), list[Cells]()
-    for entry in entries:
-        cells = columns.visit_cells(entry) | columns.session_cells(entry) | tests.cells(entry)
-        record: Cells = {_RECORD_ID: entry.label}
+    for session in sessions:
+        cells = columns.visit_cells(session) | columns.session_cells(session) | tests.cells(session)
+        record: Cells = {_RECORD_ID: session.label}
         # A form that does not repeat needs a row of its own.
         patient = record | {"patient": cells.pop("patient")}
-        if not rows or rows[-1][_RECORD_ID] != entry.label:
+        if not rows or rows[-1][_RECORD_ID] != session.label:
             rows.append(patient)
-        cells["started"] = entry.record.listing.started[:19].replace("T", " ")
-        rows.append({**record, _INSTRUMENT: _SESSION_FORM, _INSTANCE: entry.visit, **cells})
+        cells["started"] = session.record.listing.started[:19].replace("T", " ")
+        rows.append({**record, _INSTRUMENT: _SESSION_FORM, _INSTANCE: session.visit, **cells})
 
-    session = VISIT | columns.asked(SESSION, entry.options) | tests.columns()
-    del session["patient"]
-    session["started"] = session["started"]._replace(description="Local date and time")
-    forms = {_PATIENT_FORM: _PATIENT_COLUMNS, _SESSION_FORM: session}
+    # An uploaded dictionary replaces a project's fields, so it must not depend on what was chosen.
+    every = WideTests()
+    for tasks in _every_set_of_tasks(session.record.database):
+        every.add_every_test(tasks)
+    whole = VISIT | SESSION | every.columns()
+    del whole["patient"]
+    whole["started"] = whole["started"]._replace(description="Local date and time")
+    forms = {_PATIENT_FORM: _PATIENT_COLUMNS, _SESSION_FORM: whole}
     fields = [_field(form, *column) for form, own in forms.items() for column in own.items()]
     staging.write("data_dictionary.csv", csv_text(_DICTIONARY_HEADER, fields))
-    header = [_RECORD_ID, _INSTRUMENT, _INSTANCE, "patient", *session]
+    header = [_RECORD_ID, _INSTRUMENT, _INSTANCE, "patient", *columns.asked(whole, session.options)]
     staging.write("import.csv", csv_text(header, ([*map(row.get, header)] for row in rows)))
+
+
+def _every_set_of_tasks(database: Database) -> Iterator[Mapping[str, TaskSettings]]:
+    """Those that Bedside ships, and those of any stored session."""
+    yield load_settings().tasks
+    query = """
+        SELECT min(session) FROM setups WHERE json_valid(info)
+        GROUP BY json_extract(info, '$.settings.tasks') ORDER BY min(rowid)
+    """
+    for (session,) in database.rows(query):
+        yield load_record(database, session).info.settings.tasks
 
 
 def _field(form: str, name: str, column: Column) -> list[str]:

@@ -1,27 +1,24 @@
-"""Copies of each session's current report, exactly as it was issued."""
+"""Copies of each session's current report."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from bedside_app.export.entries import Entry
+from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
-from bedside_app.report import issue_report, pdf_of
+from bedside_app.report import Paper, report_copy
 
 
-def write_html(entries: Iterator[Entry], staging: Staging) -> None:
-    for entry in entries:
-        _copy(entry, _current(entry), staging)
+def write_html(sessions: Iterator[ExportedSession], staging: Staging) -> None:
+    for session in sessions:
+        _copy(session, None, staging)
 
 
-def write_pdf(entries: Iterator[Entry], staging: Staging) -> None:
-    for entry in entries:
-        _copy(entry, pdf_of(_current(entry), entry.options.paper), staging)
+def write_pdf(sessions: Iterator[ExportedSession], staging: Staging) -> None:
+    for session in sessions:
+        _copy(session, session.options.paper, staging)
 
 
-def _current(entry: Entry) -> Path:
-    return issue_report(entry.record.database, entry.record.listing.id)
-
-
-def _copy(entry: Entry, report: Path, staging: Staging) -> None:
-    listing = entry.record.listing
-    staging.write(f"{listing.started[:10]}-{listing.id}-{report.name}", report.read_bytes())
+def _copy(session: ExportedSession, paper: Paper | None, staging: Staging) -> None:
+    record, options = session.record, session.options
+    name, content = report_copy(record, paper, with_notes=options.notes, with_dates=options.dates)
+    day = f"{record.listing.started[:10]}-" * options.dates
+    staging.write(f"{day}{record.listing.id}-{name}", content)

@@ -1,13 +1,14 @@
 """Builds an export out of sight, and puts it in place only once it is whole."""
 
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.folder import make_private_folder, refuse_overwrite
+from bedside_app.records.disk import make_private_folder, publish
+from bedside_app.records.drafts import drafting, sweep
+from bedside_app.records.folder import DataFolder, refuse_overwrite
 
 
 class Staging:
@@ -27,45 +28,31 @@ class Staging:
             raise BedsideError(f"{self.out / name} is a folder. Choose another --out.")
         if not self._overwrite:
             refuse_overwrite(self.out / name)
-        draft = self._drafts / str(len(self.names))
+        draft = self._drafts / name
+        make_private_folder(draft.parent)
         draft.touch(mode=0o600)
         self.names.append(name)
         return draft
 
-    def publish(self, undo: ExitStack) -> None:
-        for number, name in enumerate(self.names):
-            draft, path = self._drafts / str(number), self.out / name
-            _make_folder(path.parent, undo)
-            if path.exists():
-                undo.callback(path.replace(draft.with_suffix(".old")).replace, path)
-            undo.callback(draft.replace(path).unlink)
-
 
 @contextmanager
-def staged(out: Path, *, overwrite: bool) -> Iterator[Staging]:
-    """If anything fails or is refused, `out` is left as it was."""
+def staged(folder: DataFolder, out: Path, *, overwrite: bool) -> Iterator[Staging]:
+    """If anything fails or is refused, `out` is left as it was. A new `out` appears in one step."""
     try:
-        with ExitStack() as undo_folder:
-            _make_folder(out, undo_folder)
-            with tempfile.TemporaryDirectory(".part", ".", out) as drafts, ExitStack() as undo:
-                staging = Staging(out, Path(drafts), overwrite=overwrite)
-                yield staging
-                staging.publish(undo)
-                undo.pop_all()
-            undo_folder.pop_all()
+        target = out.resolve()
+        sweep(folder, target, target.parent)  # first, since it may take back half an export
+        place = next((each for each in (target, *target.parents) if each.exists()), None)
+        if place is None:
+            raise BedsideError(f"Cannot export to {out}: there is no such drive.")
+        if not place.is_dir():
+            raise BedsideError(f"{place} is a file, where the export needs a folder.")
+        missing = target.relative_to(place)
+        with drafting(folder, place) as draft:
+            staging = Staging(out, draft.content / missing, overwrite=overwrite)
+            yield staging
+            if not missing.parts or (place / missing.parts[0]).exists():
+                draft.spread([(missing / name).as_posix() for name in staging.names])
+            else:
+                publish(draft.content / missing.parts[0], place / missing.parts[0])
     except OSError as error:
         raise BedsideError(f"Cannot export to {out}: {error.strerror or error}.") from None
-
-
-def _make_folder(folder: Path, undo: ExitStack) -> None:
-    for each in (*reversed(folder.parents), folder):
-        if not each.is_dir():
-            if each.exists():
-                raise BedsideError(f"{each} is a file, where the export needs a folder.")
-            make_private_folder(each)
-            undo.callback(_remove_if_empty, each)
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()

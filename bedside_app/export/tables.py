@@ -6,7 +6,7 @@ from itertools import chain
 
 from bedside_app.export import columns
 from bedside_app.export.columns import FINDING, SCORE, SESSION, VISIT
-from bedside_app.export.entries import Entry
+from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
 from bedside_app.export.trials import TRIAL, TrialLines
 from bedside_app.records.record import Record
@@ -16,8 +16,8 @@ from bedside_app.research.tables.write import csv_text
 _TABLES = {"sessions": SESSION, "thresholds": SCORE, "predictions": FINDING, "trials": TRIAL}
 
 
-def write(entries: Iterator[Entry], staging: Staging) -> None:
-    first, trials = next(entries), TrialLines()
+def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
+    first, trials = next(sessions), TrialLines()
     layouts = {name: VISIT | columns.asked(own, first.options) for name, own in _TABLES.items()}
     described = [
         (f"{table}.csv", name, column.description)
@@ -30,19 +30,19 @@ def write(entries: Iterator[Entry], staging: Staging) -> None:
         for name, layout in layouts.items():
             files[name].write(csv_text(list(layout), []))
 
-        def written(entries: Iterable[Entry]) -> Iterator[Record]:
+        def written(sessions: Iterable[ExportedSession]) -> Iterator[Record]:
             """Hands each record on to the cohort table, so that it is read only once."""
-            for entry in entries:
-                leading = list(columns.visit_cells(entry).values())
-                tests = entry.record.result.tests
+            for session in sessions:
+                leading = list(columns.visit_cells(session).values())
+                tests = session.record.result.tests
                 for name, rows in (
-                    ("sessions", [columns.session_cells(entry)]),
-                    ("thresholds", [columns.score_cells(entry, test) for test in tests]),
-                    ("predictions", columns.finding_cells(entry)),
+                    ("sessions", [columns.session_cells(session)]),
+                    ("thresholds", [columns.score_cells(session, test) for test in tests]),
+                    ("predictions", columns.finding_cells(session)),
                 ):
                     for row in rows:
                         files[name].write(trials.line([*leading, *row.values()]) + "\r\n")
-                files["trials"].write(trials.of(entry, leading))
-                yield entry.record
+                files["trials"].write(trials.of(session, leading))
+                yield session.record
 
-        files["cohort"].write(csv_text(*cohort_table(written(chain([first], entries)))))
+        files["cohort"].write(csv_text(*cohort_table(written(chain([first], sessions)))))

@@ -1,12 +1,13 @@
 """Every trial that was shown, as lines of a delimited file."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 
-from bedside_app.domain.events import Answered, Shown, Voided, standing
+from bedside_app.domain.events import Voided
 from bedside_app.domain.names import FIXATION_BREAK, TIMING_FAILURE, LesionSide
 from bedside_app.export.columns import SCORE, Column
-from bedside_app.export.entries import Entry
+from bedside_app.export.selection import ExportedSession
+from bedside_app.records.shown_trials import TrialKind, read_kind, shown_trials
 from bedside_app.report.words import one_line
 from bedside_app.research.tables.write import Cell, csv_text
 
@@ -19,7 +20,7 @@ TRIAL = {
     "level": Column("In the task's unit; none on a control trial, where nothing moves", "number"),
     "part": Column("Where in the aperture a control trial's figure stood"),
     "correct_choice": Column("The right answer"),
-    "choice": Column("The answer given; none on a voided trial"),
+    "choice": Column("The answer given; none on a voided trial, or if nothing was seen"),
     "correct": Column("1 if right, 0 if wrong; none if the trial does not count", "flag"),
     "outcome": Column("Whether the trial counts", choices=("counted", "undone", "voided")),
     "void_reason": Column("fixation break, timing failure, or other; as typed only with notes"),
@@ -27,8 +28,10 @@ TRIAL = {
     "response_time": Column("Seconds to the answer", "number", unit="s"),
     "seed": Column("The seed from which the trial's dots can be made again", "integer"),
     "time": Column("When the trial was logged, ISO 8601", needs="dates"),
+    "saw_nothing": Column('1 for "I saw nothing", which a test trial scores as a guess', "flag"),
 }
 
+_MOST_KNOWN = 100_000
 _VOID_REASONS = {"fixation_break": FIXATION_BREAK, "timing_failure": TIMING_FAILURE}
 
 
@@ -36,43 +39,48 @@ class TrialLines:
     """A clinic has millions of trials but only thousands of kinds, so each is formatted once."""
 
     def __init__(self, *, delimiter: str = ",", missing: str = "") -> None:
-        self._delimiter, self._missing = delimiter, missing
-        self._described = lru_cache(maxsize=100_000)(self._describe)
+        self._gap, self._missing = delimiter, missing
+        self._known: dict[tuple[LesionSide, bool], dict[TrialKind, tuple[str, str]]]
+        self._known = defaultdict(dict)
 
     def line(self, cells: Sequence[Cell]) -> str:
         """With no line ending."""
-        return csv_text((), [cells], delimiter=self._delimiter, missing=self._missing)[2:-2]
+        return csv_text((), [cells], delimiter=self._gap, missing=self._missing)[2:-2]
 
-    def of(self, entry: Entry, leading: Sequence[Cell]) -> str:
+    def of(self, session: ExportedSession, leading: Sequence[Cell]) -> str:
         """The session's trials, each after the `leading` cells."""
-        events, side, options = entry.record.events, entry.record.listing.lesion_side, entry.options
-        kept = standing(events)
-        counted = set(map(id, kept))
-        # An answer that the examiner voided stands as a void of the same trial.
-        voided = {id(event.trial): event for event in kept if isinstance(event, Voided)}
-        gap = self._delimiter
-        start, lines = self.line(leading) + gap, []
-        shown = (event for event in events if isinstance(event, Answered | Voided))
-        for number, event in enumerate(shown, 1):
-            trial, response_s = event.trial, getattr(event, "response_s", None)
-            if void := voided.get(id(trial)):
-                typed = one_line(void.reason) if options.notes else ""
-                given = None, None, "voided", typed or _VOID_REASONS.get(void.cause, "other"), None
-                middle = self._described(trial._replace(seed=0), side, given)
-            elif isinstance(event, Answered):
-                choice = None if event.saw_nothing else event.choice
-                counts = (
-                    (int(event.correct), "counted") if id(event) in counted else (None, "undone")
+        record, options, gap, missing = session.record, session.options, self._gap, self._missing
+        side, start = record.listing.lesion_side, self.line(leading) + gap
+        known = self._known[side, options.notes]
+        if len(known) > _MOST_KNOWN:
+            known.clear()
+        lines = []
+        with record.reading():
+            for number, (kind, response_s, seed, at) in enumerate(shown_trials(record), 1):
+                if (described := known.get(kind)) is None:
+                    described = known[kind] = self._describe(kind, side, options.notes)
+                middle, saw_nothing = described
+                response = missing if response_s is None else f"{response_s:.4f}"
+                end = f"{gap}{at}{gap}" if options.dates else gap
+                lines.append(
+                    f"{start}{number}{gap}{middle}{gap}{response}{gap}{seed}{end}{saw_nothing}\r\n"
                 )
-                answered = choice, *counts, None, event.mode
-                middle = self._described(trial._replace(seed=0), side, answered)
-            response = self._missing if response_s is None else f"{response_s:.4f}"
-            end = gap + event.at if options.dates else ""
-            lines.append(f"{start}{number}{gap}{middle}{gap}{response}{gap}{trial.seed}{end}\r\n")
         return "".join(lines)
 
-    def _describe(self, trial: Shown, side: LesionSide, outcome: tuple[Cell, ...]) -> str:
-        """The columns from `test` to `mode`. `outcome` holds those from `choice` on."""
+    def _describe(self, kind: TrialKind, side: LesionSide, notes: bool) -> tuple[str, str]:
+        """The columns from `test` to `mode`, and `saw_nothing`."""
+        event, undone = read_kind(kind)
+        trial = event.trial
+        if undone and undone.cause:  # an answer that the examiner voided
+            event = Voided(undone.at, trial, undone.cause)
+        outcome: tuple[Cell, ...]
+        if isinstance(event, Voided):
+            reason = one_line(event.reason) * notes or _VOID_REASONS.get(event.cause, "other")
+            outcome, saw_nothing = (None, None, "voided", reason, None), self._missing
+        else:
+            choice = None if event.saw_nothing else event.choice
+            counts = (None, "undone") if undone else (int(event.correct), "counted")
+            outcome, saw_nothing = (choice, *counts, None, event.mode), f"{event.saw_nothing:d}"
         level = None if trial.kind == "control" else trial.level
         about = trial.serves.name(side), trial.task, trial.field, trial.kind, level, trial.part
-        return self.line((*about, trial.correct_choice, *outcome))
+        return self.line((*about, trial.correct_choice, *outcome)), saw_nothing

@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.records.small_files import read_json
 
 
 class _File(BaseModel):
@@ -16,17 +17,8 @@ class _File(BaseModel):
 
 def load_calibrations(folder: DataFolder) -> list[Calibration]:
     """One calibration for each screen that has been calibrated."""
-    path = folder.calibrations
-    try:
-        return _File.model_validate_json(path.read_bytes()).calibrations
-    except FileNotFoundError:
-        return []
-    except OSError as error:
-        raise BedsideError(f"Cannot read {path}: {error.strerror}.") from None
-    except ValidationError:
-        raise BedsideError(
-            f"{path} is damaged, or comes from a newer Bedside. Move it away and calibrate again."
-        ) from None
+    stored = read_json(folder.calibrations, _File, "Move it away and calibrate again.")
+    return stored.calibrations if stored else []
 
 
 def find_calibration(

@@ -1,11 +1,11 @@
 """Lists sessions and labels patients. Light to import, so that `bedside list` is quick."""
 
-import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import Ending, LesionSide, can_go_on, clean_name
+from bedside_app.domain.names import Ending, LesionSide, can_go_on, clean_name, visible
 from bedside_app.records.database import Database
 
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ LIST_HEADER = (
     "Lesion",
     "Protocol",
     "State",
+    "Conclusion",
+    "Reliability",
     "Scored",
     "Confirmed",
     "Session",
@@ -26,6 +28,15 @@ _ENDINGS: dict[Ending | None, str] = {
     "budget": "time was up",
     "no_motion": "no task passed",
     "nothing_seen": "nothing seen",
+}
+_CONCLUSIONS: dict["ConclusionCode | None", str] = {
+    None: "",
+    "left_worse": "left field worse",
+    "right_worse": "right field worse",
+    "both_raised": "both fields raised",
+    "fields_alike": "fields alike",
+    "undecided": "undecided",
+    "not_testable": "not testable",
 }
 
 
@@ -44,6 +55,22 @@ class Listing(NamedTuple):
     conclusion: "ConclusionCode | None"
     headline: str | None
     reliability: "Grade | None"
+    # Set if the clock was behind the records: the latest start among the sessions before this one.
+    not_before: str | None = None
+
+    @property
+    def date_in_doubt(self) -> bool:
+        return self.not_before is not None
+
+    @property
+    def place_in_time(self) -> datetime:
+        """What orders visits: the start, unless the clock was behind the records."""
+        return datetime.fromisoformat(self.not_before or self.started)
+
+    @property
+    def ended_undecided(self) -> bool:
+        """It stopped itself without a conclusion, and must not be called settled."""
+        return self.ending == "settled" and self.conclusion == "undecided"
 
     @property
     def resumable(self) -> bool:
@@ -53,10 +80,12 @@ class Listing(NamedTuple):
         """A row under `LIST_HEADER`."""
         return (
             self.patient,
-            self.started[:16].replace("T", " "),
+            self.started[:16].replace("T", " ") + " (date in doubt)" * self.date_in_doubt,
             self.lesion_side,
             self.protocol,
-            _ENDINGS.get(self.ending, str(self.ending)),
+            "ended" if self.ended_undecided else _ENDINGS.get(self.ending, str(self.ending)),
+            _CONCLUSIONS[self.conclusion],
+            self.reliability or "",
             str(self.tests_scored),
             "(simulated)" if self.simulated else self.group or "",
             self.id,
@@ -65,9 +94,11 @@ class Listing(NamedTuple):
 
 _LISTINGS = """
     SELECT id, sessions.patient, started, lesion_side, protocol, simulated, ending, tests_scored,
-           confirmed_group, tests_left, conclusion, headline, reliability
+           nullif(confirmed_group, ''), tests_left, conclusion, headline, reliability, not_before
     FROM sessions LEFT JOIN labels ON labels.patient = sessions.patient AND NOT simulated
 """
+# By date, except that a clock that was set back never puts a session before an earlier one.
+_NEWEST_FIRST = "ORDER BY julianday(coalesce(not_before, started)) DESC, sessions.rowid DESC"
 
 
 def list_sessions(
@@ -77,11 +108,11 @@ def list_sessions(
     where, values = (
         ("", []) if patient is None else ("WHERE sessions.patient = ?", [clean_name(patient)])
     )
-    rows = database.rows(f"{_LISTINGS} {where} ORDER BY sessions.rowid DESC", *values)
-    wanted = unicodedata.normalize("NFC", search.strip()).casefold()
+    rows = database.rows(f"{_LISTINGS} {where} {_NEWEST_FIRST}", *values)
+    wanted = visible(search).casefold()
     return [
         found
-        for found in map(_listing, rows)
+        for found in (_listing(database, row) for row in rows)
         if wanted
         in f"{found.id}\n{found.patient}\n{found.started[:10]}\n{found.group or ''}".casefold()
     ]
@@ -96,7 +127,7 @@ def patient_sessions(database: Database, patient: str) -> list[Listing]:
 
 def get_session(database: Database, session_id: str) -> Listing:
     for row in database.rows(f"{_LISTINGS} WHERE id = ?", session_id):
-        return _listing(row)
+        return _listing(database, row)
     raise BedsideError(f"There is no session {session_id!r} in {database.folder.root}.")
 
 
@@ -120,11 +151,14 @@ def label_patient(database: Database, patient: str, group: str | None) -> str | 
         raise BedsideError(f"{patient!r} is simulated, and can never join a cohort.")
     group = None if group is None else " ".join(clean_name(group, "group").lower().split())
     with database.transaction() as connection:
-        connection.execute("DELETE FROM labels WHERE patient = ?", (patient,))
+        # A label that was taken away leaves an empty one, so that a merge cannot bring it back.
+        connection.execute("UPDATE labels SET confirmed_group = '' WHERE patient = ?", (patient,))
         if group:
-            connection.execute("INSERT INTO labels VALUES (?, ?)", (patient, group))
+            connection.execute("REPLACE INTO labels VALUES (?, ?)", (patient, group))
     return group
 
 
-def _listing(row: Sequence[Any]) -> Listing:
+def _listing(database: Database, row: Sequence[Any]) -> Listing:
+    if not all(isinstance(cell, str) for cell in row[:5]) or row[10] not in _CONCLUSIONS:
+        raise database.damaged_session(row[0])
     return Listing._make((*row[:5], bool(row[5]), *row[6:]))

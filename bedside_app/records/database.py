@@ -1,13 +1,15 @@
 """Opens the database, and turns SQLite's failures into messages."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.folder import DataFolder, make_private_folder
+from bedside_app.records.disk import make_private_folder
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.migrations import migrate
 
 SCHEMA_VERSION = 2
@@ -57,7 +59,19 @@ PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
 
-_DAMAGED = "is damaged or is not Bedside's. It was left as it is: move it aside or restore a backup"
+# SQLite's own check cannot see a zeroed sector inside a long text.
+_DAMAGED_SESSIONS = """
+    SELECT id FROM sessions
+    LEFT JOIN setups ON setups.session = id LEFT JOIN outcomes ON outcomes.session = id
+    WHERE info IS NULL OR verdicts IS NULL OR julianday(started) IS NULL
+        OR NOT (json_valid(info) AND json_valid(verdicts) AND json_valid(coalesce(result, '0')))
+        OR instr(CAST(info || verdicts || coalesce(result, '') AS BLOB), x'00')
+        OR (SELECT count(*) - 1 != max(position) FROM events WHERE session = id)
+    LIMIT 1
+"""
+
+RESTORE_ADVICE = "`bedside restore` brings back a backup, and keeps what it replaces"
+_DAMAGED = f"is damaged or is not Bedside's. It was left as it is: {RESTORE_ADVICE}"
 _READ_ONLY = "cannot be written. Check that the folder is not read-only. What was saved is kept"
 _FULL = "cannot be written: the disk is full or failing. Free some space. What was saved is kept"
 _PROBLEMS = {
@@ -73,27 +87,32 @@ _PROBLEMS = {
 }
 
 
+class DamageError(BedsideError):
+    """The records hold something that Bedside cannot have written."""
+
+
 class Database:
     """A connection to the records. Reading a folder that has none creates nothing."""
 
     def __init__(self, data_dir: Path | str | None, *, create: bool = False) -> None:
         self.folder = DataFolder.at(data_dir)
         path = self.folder.database
-        self._checked = False
+        self._checked = self._usable = False
         with self.explained():
+            if path.exists() and not path.stat().st_size and self._was_used():
+                raise self._problem(_DAMAGED)
             if create and not path.exists():
                 make_private_folder(path.parent)
                 path.touch(mode=0o600)
             empty = not create and not (path.exists() and path.stat().st_size)
-            self.connection = sqlite3.connect(
-                ":memory:" if empty else path, timeout=_BUSY_WAIT_S, check_same_thread=False
-            )
+            self.connection = _connect(":memory:" if empty else path)
         try:
             with self.explained():
                 self._prepare()
         except BedsideError:
             self.close()
             raise
+        self._usable = True
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self.explained():
@@ -110,13 +129,46 @@ class Database:
     def explained(self) -> Iterator[None]:
         try:
             yield
+        except sqlite3.ProgrammingError:
+            raise
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            raise self._problem(_PROBLEMS.get(code, f"cannot be used: {error}")) from None
+            # An error with no code is about stored bytes that are not text.
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            unknown = f"cannot be used: {error}. If it is damaged, {RESTORE_ADVICE}"
+            raise self._problem(_PROBLEMS.get(code, unknown)) from None
+        except UnicodeDecodeError:
+            raise self._problem(_DAMAGED) from None
         except OSError as error:
             raise self._problem(f"cannot be written: {error.strerror}") from None
 
+    def write_ahead(self) -> None:
+        """For a session: from now on no reader, such as a backup, can make a commit wait."""
+        self._check_once()
+        self.rows("PRAGMA journal_mode = WAL")
+
+    def verify(self) -> None:
+        """Reads everything, and raises DamageError unless it is whole."""
+        if self.rows("PRAGMA integrity_check(1)") != [("ok",)]:
+            raise self._problem(_DAMAGED)
+        for (session,) in self.rows(_DAMAGED_SESSIONS):
+            raise self.damaged_session(session)
+        self._checked = True
+
+    def damaged_session(self, session_id: str) -> DamageError:
+        return DamageError(
+            f"Session {session_id} in {self.folder.database} is damaged. It was left as it is: "
+            f"{RESTORE_ADVICE}."
+        )
+
     def close(self) -> None:
+        if self._usable:
+            # The last to leave makes it one plain file again, which even a full or read-only disk
+            # can open. For any other, this fails at once.
+            with suppress(sqlite3.DatabaseError):
+                self.connection.executescript(
+                    "PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;"
+                )
+        self._usable = False
         self.connection.close()
 
     def __enter__(self) -> Self:
@@ -124,6 +176,10 @@ class Database:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _was_used(self) -> bool:
+        signs = self.folder.locks, self.folder.all_reports, self.folder.last_backup
+        return any(sign.exists() for sign in signs)
 
     def _prepare(self) -> None:
         [(application, version, tables)] = self.rows(
@@ -137,10 +193,25 @@ class Database:
         elif application != _APPLICATION_ID or version < 1:
             raise self._problem(_DAMAGED)
         # secure_delete overwrites what is erased or corrected, which SQLite would only unlink.
-        self.connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+        # Without fullfsync, a power cut can lose a commit on macOS.
+        self.connection.executescript(
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            " PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
+        )
         if 0 < version < SCHEMA_VERSION:
             self._check_once()
+            self._migrate()
+
+    def _migrate(self) -> None:
+        if all(os.access(path, os.W_OK) for path in (self.folder.root, self.folder.database)):
             migrate(self.connection, SCHEMA_VERSION)
+            return
+        # Old records on a read-only disk still open: a copy in memory is brought up to date.
+        stored, self.connection = self.connection, _connect(":memory:")
+        with closing(stored):
+            stored.backup(self.connection)
+        migrate(self.connection, SCHEMA_VERSION)
+        self.connection.execute("PRAGMA query_only = ON")
 
     def _check_once(self) -> None:
         if not self._checked and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
@@ -148,4 +219,9 @@ class Database:
         self._checked = True
 
     def _problem(self, what: str) -> BedsideError:
-        return BedsideError(f"The records file {self.folder.database} {what}.")
+        kind = DamageError if what == _DAMAGED else BedsideError
+        return kind(f"The records file {self.folder.database} {what}.")
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=_BUSY_WAIT_S, check_same_thread=False)

@@ -10,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.disk import make_private_folder, publish
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,69 @@ class DataFolder:
     def simulations(self) -> Path:
         return self.root / "simulations"
 
+    @property
+    def clinic(self) -> Path:
+        return self.root / "clinic.json"
+
+    @property
+    def tombstones(self) -> Path:
+        """Beside the database and not in it, so that they outlast its damage."""
+        return self.root / "erased.json"
+
+    @property
+    def uncompacted(self) -> Path:
+        """Present while the database's unused space may hold scraps of what was erased."""
+        return self.root / "erasing"
+
+    @property
+    def last_backup(self) -> Path:
+        return self.root / "last-backup.json"
+
+    @property
+    def replaced(self) -> Path:
+        """Holds a whole data folder for each time that a restore or a merge replaced records."""
+        return self.root / "replaced"
+
+    @property
+    def unfinished(self) -> Path:
+        return self.root / "unfinished"
+
+    @property
+    def all_reports(self) -> Path:
+        return self.root / "reports"
+
+    @property
+    def locks(self) -> Path:
+        return self.root / "locks"
+
+    @property
+    def upkeep_lock(self) -> Path:
+        return self.root / "upkeep.lock"
+
+    @property
+    def reports_lock(self) -> Path:
+        return self.root / "reports.lock"
+
+    @property
+    def own_config(self) -> Path:
+        return self.root / "config.yaml"
+
+    @property
+    def database_files(self) -> list[Path]:
+        """The database first, and then what SQLite may have left beside it."""
+        name = self.database.name
+        return [self.root / f"{name}{suffix}" for suffix in ("", "-journal", "-wal", "-shm")]
+
     def reports(self, session_id: str) -> Path:
         """Named by session, never by patient: `erase` removes it whole, and no ID steers it."""
-        return self.root / "reports" / session_id
+        return self.all_reports / session_id
 
     def lock(self, session_id: str) -> Path:
-        return self.root / "locks" / f"{session_id}.lock"
+        return self.locks / f"{session_id}.lock"
 
     def config(self, chosen: Path | None = None) -> Path | None:
         """The config file to use: the one chosen, or else the clinic's own if it has one."""
-        return chosen or _if_present(self.root / "config.yaml")
+        return chosen or _if_present(self.own_config)
 
     def model(self, chosen: Path | None = None) -> Path | None:
         """The model to use: the one chosen, or else the clinic's default. None is the reference."""
@@ -77,12 +131,6 @@ class DataFolder:
 
 def _if_present(path: Path) -> Path | None:
     return path if path.exists() else None
-
-
-def make_private_folder(path: Path) -> None:
-    if not path.is_dir():
-        make_private_folder(path.parent)
-        path.mkdir(mode=0o700, exist_ok=True)
 
 
 def refuse_overwrite(path: Path) -> None:
@@ -102,7 +150,7 @@ def drafted(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
         draft = Path(name)
         try:
             yield draft
-            draft.replace(path)
+            publish(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -1,10 +1,9 @@
 """Writes one running session, with each event committed before the next trial."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
-
-from filelock import FileLock, Timeout
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import Event
@@ -12,41 +11,20 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
 from bedside_app.records.catalogue import get_session
+from bedside_app.records.clock import clock_warning, place_in_time
 from bedside_app.records.database import Database
 from bedside_app.records.event_rows import insert_events
-from bedside_app.records.folder import make_private_folder
+from bedside_app.records.locks import SessionLock
 from bedside_app.records.outcomes import store_outcome
 from bedside_app.records.record import LISTED_FIELDS, Record, load_record
-
-
-class SessionLock:
-    """Keeps two windows from driving one session. The system lets go of it after a kill."""
-
-    def __init__(self, database: Database, session_id: str) -> None:
-        self._database, self._id = database, session_id
-        self._path = database.folder.lock(session_id)
-        self._lock = FileLock(self._path, blocking=False, thread_local=False)
-
-    def acquire(self) -> Self:
-        if not self._lock.is_locked:
-            with self._database.explained():
-                make_private_folder(self._path.parent)
-                try:
-                    self._lock.acquire()
-                except Timeout:
-                    raise BedsideError(f"Session {self._id} is open in another window.") from None
-        return self
-
-    def release(self, *_: object) -> None:
-        self._lock.release(force=True)
-
-    __enter__, __exit__ = acquire, release
 
 
 class Journal:
     def __init__(self, database: Database, session_id: str) -> None:
         self._database, self._id = database, session_id
-        self._lock = SessionLock(database, session_id)
+        self._lock = SessionLock(database.folder, session_id)
+        self._file = self._stat()
+        self.notices: list[str] = []
 
     @classmethod
     def begin(
@@ -66,13 +44,16 @@ class Journal:
             info.simulated,
         )
         try:
+            journal._take_over()
+            if warning := clock_warning(journal._database, info.started):
+                journal.notices.append(warning)
             with journal._database.transaction() as connection:
-                journal._lock.acquire()
                 connection.execute(
                     "INSERT INTO sessions (id, patient, started, lesion_side, protocol, simulated,"
                     " tests_scored) VALUES (?, ?, ?, ?, ?, ?, 0)",
                     listed,
                 )
+                place_in_time(connection, [info.id])
                 setup = info.model_dump_json(exclude=LISTED_FIELDS)
                 connection.execute("INSERT INTO setups VALUES (?, ?)", (info.id, setup))
                 insert_events(connection, info.id, 0, events)
@@ -87,9 +68,13 @@ class Journal:
         database = Database(data_dir)
         try:
             journal = cls(database, get_session(database, session_id).id)
-            journal._lock.acquire()
         except BaseException:
             database.close()
+            raise
+        try:
+            journal._take_over()
+        except BaseException:
+            journal.close()
             raise
         return journal
 
@@ -104,7 +89,9 @@ class Journal:
         final: Result | None,
     ) -> None:
         """All together or not at all. `final` is the result, if the session has then ended."""
-        self._lock.acquire()
+        if not self._lock.held:
+            self._take_over()
+            self._require_unchanged(position)
         with self._database.transaction() as connection:
             insert_events(connection, self._id, position, events)
             store_outcome(connection, self._id, verdicts, final)
@@ -117,3 +104,20 @@ class Journal:
     def close(self) -> None:
         self.release()
         self._database.close()
+
+    def _take_over(self) -> None:
+        self._lock.acquire()
+        self._database.write_ahead()
+
+    def _stat(self) -> os.stat_result:
+        with self._database.explained():
+            return self._database.folder.database.stat()
+
+    def _require_unchanged(self, logged: int) -> None:
+        """While the session was let go of, a correction, a merge or a restore may have come."""
+        stored = self._database.rows("SELECT count(*) FROM events WHERE session = ?", self._id)
+        if stored != [(logged,)] or not os.path.samestat(self._file, self._stat()):
+            self.release()
+            raise BedsideError(
+                f"Session {self._id} was changed from another window. Open the session again."
+            )

@@ -2,29 +2,42 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
+
+from pydantic import BaseModel
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import Event, calibrations
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
+from bedside_app.domain.settings import Settings
 from bedside_app.records.catalogue import Listing, get_session
 from bedside_app.records.database import Database
 from bedside_app.records.event_rows import COLUMNS, from_row
 from bedside_app.records.observations import Observation, read_observations
 from bedside_app.records.outcomes import read_verdicts
 from bedside_app.scoring.scores import score_session
+from models.comparison.norms import Norms
+from models.lesion.model import LesionModel
 
 # These live in `sessions` alone, so that a correction has one place to change.
 LISTED_FIELDS = {"id", "patient", "started", "lesion_side", "protocol", "simulated"}
+# Most sessions have these in common, and checking them is most of the time that opening one takes.
+_SHARED: dict[str, type[BaseModel]] = {"settings": Settings, "model": LesionModel, "norms": Norms}
+_SETUP = """
+    SELECT json_remove(info, '$.settings', '$.model', '$.norms'), json_extract(info, '$.settings'),
+           json_extract(info, '$.model'), json_extract(info, '$.norms')
+    FROM setups WHERE session = ? AND json_valid(info)
+"""
 
 
 class Correction(NamedTuple):
     at: str
-    what: str  # "patient" or "lesion_side"
+    what: str  # "patient", "lesion_side" or "started"
     old: str
     new: str
 
@@ -42,32 +55,35 @@ class Record:
 
     @cached_property
     def info(self) -> SessionInfo:
-        [(stored,)] = self._rows("SELECT info FROM setups WHERE session = ?")
         listed = {field: getattr(self.listing, field) for field in LISTED_FIELDS}
-        try:
-            return SessionInfo.model_validate(json.loads(stored) | listed)
-        except ValueError as error:
-            raise BedsideError(f"Session {self.listing.id} is damaged: {error}") from None
+        with self.reading():
+            [(own, *shared)] = self._rows(_SETUP)
+            parts = {name: _part(name, text) for name, text in zip(_SHARED, shared, strict=True)}
+            return SessionInfo.model_validate(json.loads(own) | parts | listed)
 
     @cached_property
     def events(self) -> list[Event]:
         """The whole log. `events.answers` gives the answers that stand."""
-        rows = self._rows(f"SELECT {COLUMNS} FROM events WHERE session = ? ORDER BY position")
-        try:
-            return list(map(from_row, rows))
-        except (ValueError, LookupError, TypeError) as error:
-            raise BedsideError(f"Session {self.listing.id} is damaged: {error}") from None
+        return self.events_where("TRUE")
+
+    def events_where(self, condition: str) -> list[Event]:
+        """Part of the log, without the time that it takes to read the rest. `condition` is SQL."""
+        query = f"SELECT {COLUMNS} FROM events WHERE session = ? AND {condition} ORDER BY position"
+        with self.reading():
+            return list(map(from_row, self._rows(query)))
 
     @cached_property
     def verdicts(self) -> dict[Slot, Verdict]:
-        [(stored,)] = self._rows("SELECT verdicts FROM outcomes WHERE session = ?")
-        return read_verdicts(stored)
+        with self.reading():
+            [(stored,)] = self._rows("SELECT verdicts FROM outcomes WHERE session = ?")
+            return read_verdicts(stored)
 
     @cached_property
     def result(self) -> Result:
         """As it was when the session ended, whatever has changed in the software since."""
-        [(stored,)] = self._rows("SELECT result FROM outcomes WHERE session = ?")
-        return Result.model_validate_json(stored) if stored else self.score()
+        with self.reading():
+            [(stored,)] = self._rows("SELECT result FROM outcomes WHERE session = ?")
+            return Result.model_validate_json(stored) if stored else self.score()
 
     @cached_property
     def corrections(self) -> list[Correction]:
@@ -80,14 +96,30 @@ class Record:
 
     @property
     def calibrations(self) -> list[dict[str, Any]]:
-        return calibrations(self.info.calibration, self.events)
+        return calibrations(self.info.calibration, self.events_where("type = 'resume'"))
 
     def score(self, info: SessionInfo | None = None) -> Result:
         """Afresh from the log. Give `info` to score it with another model or lesion side."""
         return score_session(info or self.info, self.events, self.verdicts, self.listing.ending)
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Whatever cannot be understood of what is stored is damage."""
+        try:
+            yield
+        except BedsideError:
+            raise
+        except (ValueError, LookupError, TypeError):
+            get_session(self.database, self.listing.id)  # it may have been erased meanwhile
+            raise self.database.damaged_session(self.listing.id) from None
+
     def _rows(self, query: str) -> list[Any]:
         return self.database.rows(query, self.listing.id)
+
+
+@lru_cache(maxsize=64)
+def _part(name: str, stored: str | None) -> Any:
+    return stored and _SHARED[name].model_validate(json.loads(stored))
 
 
 def load_record(database: Database, session_id: str) -> Record:

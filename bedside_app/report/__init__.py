@@ -13,6 +13,7 @@ from bedside_app.report.issue import (
     current_findings,
     issue_report,
     pdf_of,
+    report_copy,
 )
 
 __all__ = [
@@ -23,4 +24,5 @@ __all__ = [
     "family_pdf",
     "issue_report",
     "pdf_of",
+    "report_copy",
 ]

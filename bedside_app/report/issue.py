@@ -8,15 +8,16 @@ import hashlib
 from pathlib import Path
 from typing import Literal, get_args
 
-from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from bedside_app import __version__
 from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.database import Database
+from bedside_app.records.digests import digest
 from bedside_app.records.event_rows import PROGRESS_TYPES
-from bedside_app.records.folder import make_private_folder, write_file
+from bedside_app.records.folder import write_file
+from bedside_app.records.locks import holding_reports
 from bedside_app.records.record import Record, load_record
 from bedside_app.report.conditions import when
 from bedside_app.report.findings import Findings, find
@@ -32,6 +33,8 @@ _BROWSER_SPARE_PT = 45
 _REASONS = {
     "patient": "the patient ID was corrected",
     "side": "the lesion side was corrected",
+    "date": "the date was corrected",
+    "observations": "an observation was added",
     "log": "the session went on",
     "visits": "the patient’s earlier visits changed",
     "model": "it was rescored with another model",
@@ -46,6 +49,9 @@ class _Stamp(BaseModel):
     sources: dict[str, str]  # a digest for each key of _REASONS
     rescored_with: LesionModel | None
     note: str
+    provenance: str = ""
+    earlier_sessions: list[str] = []  # those that it shows, so that erasing one finds this report
+    files: dict[str, str] = {}  # a digest for each, by name; Bedside 0.1.0 kept none
 
 
 def issue_report(
@@ -60,17 +66,32 @@ def issue_report(
     last = _last_stamp(folder)
     if last and _holds(last, record, rescore_with) and _is_whole(folder, last):
         return _html(folder, last.number)
-    try:
-        make_private_folder(folder)
-        with FileLock(folder / ".lock"):
-            return _html(folder, _issue(record, folder, rescore_with))
-    except OSError as error:
-        raise BedsideError(f"Cannot write a report in {folder}: {error.strerror}.") from None
+    with holding_reports(database.folder):
+        # Read again, since the patient may have been corrected or erased while this waited.
+        return _html(folder, _issue(load_record(database, session_id), folder, rescore_with))
 
 
 def pdf_of(report: Path, paper: Paper = "a4") -> Path:
     """The PDF that was issued with this HTML report."""
     return report.with_name(f"{report.stem}-{paper}.pdf")
+
+
+def report_copy(
+    record: Record, paper: Paper | None, *, with_notes: bool, with_dates: bool
+) -> tuple[str, bytes]:
+    """The current report's name and content: its PDF, or with no paper its HTML.
+
+    With notes and dates it is the very file that was issued. Without either it is drawn again.
+    """
+    html = issue_report(record.database, record.listing.id)
+    path, stamp = pdf_of(html, paper) if paper else html, _last_stamp(html.parent)
+    if stamp is None:
+        raise BedsideError(f"Session {record.listing.id} was erased from another window.")
+    if with_notes and with_dates:
+        return path.name, path.read_bytes()
+    findings = _findings(record, stamp.rescored_with)
+    files = _render(findings, stamp=stamp, with_notes=with_notes, with_dates=with_dates)
+    return path.name, files[paper or "html"]
 
 
 def chart_note(record: Record) -> str:
@@ -88,11 +109,6 @@ def current_findings(record: Record) -> Findings:
 
 
 def _issue(record: Record, folder: Path, rescore_with: LesionModel | None) -> int:
-    # ReportLab is not needed to hand back a report that exists.
-    from bedside_app.report.content import compose
-    from bedside_app.report.html import render_html
-    from bedside_app.report.pdf import Layout
-
     last = _last_stamp(folder)  # again, since another window may have held the lock
     if last and _holds(last, record, rescore_with) and _is_whole(folder, last):
         return last.number
@@ -106,16 +122,37 @@ def _issue(record: Record, folder: Path, rescore_with: LesionModel | None) -> in
         sources=sources,
         rescored_with=model,
         note=note(findings),
+        earlier_sessions=[each.listing.id for each in earlier_records(record)],
     )
-    provenance = _provenance(record, stamp, last)
-    document = compose(findings, number=stamp.number, issued=stamp.issued, provenance=provenance)
-    layout, html = Layout(document), _html(folder, stamp.number)
-    files: dict[Path, str | bytes] = {pdf_of(html, paper): layout.render(paper) for paper in PAPERS}
-    files[html] = render_html(document, layout.scales("letter", spare_pt=_BROWSER_SPARE_PT))
-    files[html.with_suffix(".json")] = stamp.model_dump_json()
-    for path, content in files.items():
+    stamp.provenance = _provenance(record, stamp, last)
+    html = _html(folder, stamp.number)
+    for kind, content in _render(findings, stamp=stamp).items():
+        path = html if kind == "html" else pdf_of(html, kind)
         write_file(path, content, overwrite=True)  # over what a kill left unstamped
+        stamp.files[path.name] = _file_digest(path)
+    write_file(html.with_suffix(".json"), stamp.model_dump_json(), overwrite=True)
     return stamp.number
+
+
+def _render(
+    findings: Findings, *, stamp: _Stamp, with_notes: bool = True, with_dates: bool = True
+) -> dict[Paper | Literal["html"], bytes]:
+    # ReportLab is not needed to hand back a report that exists.
+    from bedside_app.report.content import compose
+    from bedside_app.report.html import render_html
+    from bedside_app.report.pdf import Layout
+
+    document = compose(
+        findings,
+        number=stamp.number,
+        issued=stamp.issued,
+        provenance=stamp.provenance,
+        with_notes=with_notes,
+        with_dates=with_dates,
+    )
+    layout = Layout(document)
+    html = render_html(document, layout.scales("letter", spare_pt=_BROWSER_SPARE_PT))
+    return {**{paper: layout.render(paper) for paper in PAPERS}, "html": html.encode()}
 
 
 def _findings(record: Record, model: LesionModel | None) -> Findings:
@@ -132,13 +169,25 @@ def _sources(record: Record, model: LesionModel | None, software: str) -> dict[s
         "patient": record.listing.patient,
         "side": record.listing.lesion_side,
         "log": (_progress(record), record.listing.ending, record.calibrations),
-        "visits": [(each.listing.id, _progress(each)) for each in earlier_records(record)],
+        "visits": [
+            (each.listing.id, _progress(each), *_corrected_dates(each))
+            for each in earlier_records(record)
+        ],
         "model": (model or record.info.model).model_dump(
             mode="json", exclude_defaults=True, exclude={"version"}
         ),
         "software": software,
     }
-    return {key: hashlib.sha256(ascii(v).encode()).hexdigest() for key, v in sources.items()}
+    # These count only where there are any, so that the stamps of Bedside 0.1.0 still hold.
+    later = {
+        "date": _corrected_dates(record),
+        "observations": list(map(tuple, record.observations)),
+    }
+    return {key: digest(v) for key, v in (sources | {k: v for k, v in later.items() if v}).items()}
+
+
+def _corrected_dates(record: Record) -> list[str]:
+    return [each.new for each in record.corrections if each.what == "started"][-1:]
 
 
 def _progress(record: Record) -> int:
@@ -153,7 +202,7 @@ def _holds(last: _Stamp, record: Record, rescore_with: LesionModel | None) -> bo
 
 
 def _changed(old: dict[str, str], new: dict[str, str]) -> set[str]:
-    return {key for key, digest in new.items() if old.get(key) != digest}
+    return {key for key in old | new if old.get(key) != new.get(key)}
 
 
 def _provenance(record: Record, stamp: _Stamp, last: _Stamp | None) -> str:
@@ -163,10 +212,15 @@ def _provenance(record: Record, stamp: _Stamp, last: _Stamp | None) -> str:
         reasons = " and ".join(reason for key, reason in _REASONS.items() if key in changed)
         sentences.append(
             f"This report replaces report {last.number} of {when(last.issued)}, because "
-            f"{reasons or 'a file of that report is missing'}."
+            f"{reasons or 'a file of that report is missing or damaged'}."
         )
     if stamp.rescored_with not in (None, record.info.model) and "model" not in changed:
         sentences.append("It is rescored with another model than the session’s own.")
+    if any(each.listing.date_in_doubt for each in (*earlier_records(record), record)):
+        sentences.append(
+            "A date here is in doubt, because the computer’s clock was behind the records. Visits "
+            "are in the order in which they were recorded."
+        )
     return " ".join(sentences)
 
 
@@ -176,7 +230,22 @@ def _html(folder: Path, number: int) -> Path:
 
 def _is_whole(folder: Path, stamp: _Stamp) -> bool:
     html = _html(folder, stamp.number)
-    return html.exists() and all(pdf_of(html, paper).exists() for paper in PAPERS)
+    endings = {html: b"</html>"} | {pdf_of(html, paper): b"%%EOF" for paper in PAPERS}
+    try:
+        return all(
+            _file_digest(path) == stamp.files.get(path.name)
+            if stamp.files
+            else path.read_bytes().rstrip().endswith(ending)
+            for path, ending in endings.items()
+        )
+    except FileNotFoundError:
+        return False
+    except OSError as error:
+        raise BedsideError(f"Cannot read {error.filename}: {error.strerror}.") from None
+
+
+def _file_digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _last_stamp(folder: Path) -> _Stamp | None:

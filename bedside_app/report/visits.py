@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
 
 from bedside_app.domain.events import Answered, Event, answers
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Field, Slot
 from bedside_app.domain.result import Result, Score
-from bedside_app.records.catalogue import Listing, list_sessions
+from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.observations import Observation
 from bedside_app.records.record import Record, load_records
 from bedside_app.scoring.scores import fit_tests
@@ -69,15 +68,10 @@ class Visit:
         return fit_tests(self.info.settings, self.answers)
 
 
-def oldest_first(newest_first: Sequence[Listing]) -> list[Listing]:
-    entered = newest_first[::-1]  # this order settles a tie
-    return sorted(entered, key=lambda session: datetime.fromisoformat(session.started))
-
-
 def earlier_records(record: Record) -> list[Record]:
     """The patient's earlier sessions that scored anything. Real and simulated ones never mix."""
     own = record.listing
-    sessions = oldest_first(list_sessions(record.database, patient=own.patient))
+    sessions = list_sessions(record.database, patient=own.patient)[::-1]
     before = sessions[: [session.id for session in sessions].index(own.id)]
     alike = [each for each in before if each.simulated == own.simulated and each.tests_scored]
     return list(load_records(record.database, alike))

@@ -121,7 +121,7 @@ def _resumed_on_another_day(info: SessionInfo, given: Sequence[Answered]) -> boo
     """Merely running past midnight does not count."""
     return any(
         abs(datetime.fromisoformat(after) - datetime.fromisoformat(before)) > timedelta(hours=1)
-        for before, after in pairwise([info.started, *(answer.at for answer in given)])
+        for before, after in pairwise([info.clock_started or info.started, *(a.at for a in given)])
         if before[:10] != after[:10]
     )
 

@@ -167,7 +167,7 @@ class Session:
             found.append(f"{mismatch} Thresholds are measured, but no group is predicted.")
         if info.norms and (mismatch := norms_mismatch(info.norms, stimulus)):
             found.append(f"{mismatch} They are not used.")
-        return found
+        return found + (self._journal.notices if self._journal else [])
 
     @property
     def minutes_spent(self) -> float:

@@ -11,10 +11,12 @@ import stimuli
 from bedside_app.export import choose, export
 from bedside_app.records.catalogue import label_patient
 from bedside_app.records.database import Database
+from bedside_app.records.observations import add_observation
 from tests.support.patients import SETTINGS, answer, attentive, guessing_when, start, steady
 from tests.support.stored import clinic_model, store, unsynced
 
 SECRET = '=cmd|"Mrs Ødegård",\tfell\nasleep'
+DETAILS = {"examiner": "Dr Ødegård", "acuity": "6/9", "aphasia": True, "double_vision": False}
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +25,7 @@ def ward(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ward")
     blind = guessing_when(lambda trial: trial.field == "left" and trial.kind != "control", 1)
     trained = clinic_model(date=datetime.date(2026, 3, 1))
-    with start(data_dir=folder, patient="=1+1", notes=SECRET) as eventful:
+    with start(data_dir=folder, patient="=1+1", notes=SECRET, details=DETAILS) as eventful:
         unsynced(eventful)
         answer(eventful, steady, 20)
         eventful.void()
@@ -49,6 +51,7 @@ def ward(tmp_path_factory):
     )
     with Database(folder) as database:
         label_patient(database, "007", "occipito-parietal")
+        add_observation(database, ward.eventful, "Mr Ødegård sat in")
     return ward
 
 
@@ -59,6 +62,7 @@ def _with_a_seventh_task(folder, modules):
         "anticlockwise": {"key": "right", "label": "Anticlockwise"},
     }
     own = {"title": "Rotation", "abbreviations": [], "choices": choices}
+    own |= {"instruction": "Which way?", "control_instruction": "Which arrow?"}
     config = {"tasks": {"rotation": SETTINGS.tasks["radial"].model_dump() | own}}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stimuli, "__path__", [*stimuli.__path__, str(modules)])

@@ -21,6 +21,7 @@ def validate(dataset, scratch):
 
 
 @pytest.mark.posix  # the validator is not installed under Wine
+@pytest.mark.posix
 @pytest.mark.parametrize("asked", [False, True])
 def test_the_official_validator_passes_it(exported, tmp_path, asked):
     issues = validate(exported("bids", with_notes=asked, with_dates=asked), tmp_path / "deno")
@@ -38,6 +39,14 @@ def test_each_person_has_a_subject_of_their_own(ward, exported, rows):
     assert (first["session"], second["session_id"], second["day"]) == (ward.severe, "ses-02", "30")
     beyond = [name.removesuffix("_state") for name, cell in first.items() if cell == "beyond_range"]
     assert {first[test] for test in beyond} == {"n/a"}
+
+
+def test_no_column_is_in_both_the_participants_file_and_a_sessions_file(exported, rows):
+    out = exported("bids", with_notes=True, with_dates=True)
+    shared = rows(out / "participants.tsv")[0].keys()
+    for path in out.glob("sub-*/*_sessions.tsv"):
+        assert not shared & rows(path)[0].keys()
+        assert list(rows(path)[0])[3] == "conclusion"
 
 
 def test_a_subject_keeps_its_label_in_any_selection_and_datasets_never_mix(exported, tmp_path):

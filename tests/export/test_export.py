@@ -1,5 +1,8 @@
 import errno
+import itertools
 import re
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,10 +11,11 @@ from hypothesis import strategies as st
 
 from bedside_app import BedsideError
 from bedside_app.export import FORMATS, export
-from bedside_app.export.entries import labels
+from bedside_app.export.selection import labels
 from bedside_app.records.database import Database
 from bedside_app.report import issue_report, pdf_of
 from tests.support.stored import pdf_pages
+from tests.support.upkeep import killed_at
 
 
 def contents(folder):
@@ -68,7 +72,7 @@ def test_a_failure_while_publishing_leaves_all_as_it_was(exported, tmp_path, mon
     before, replace = contents(tmp_path), Path.replace
 
     def failing(path, target):
-        if target.name == "README" and not path.suffix:
+        if target.name in ("README", "new") and "new" in path.relative_to(tmp_path).parts[1:]:
             raise OSError(errno.ENOSPC, "No space left on device")
         return replace(path, target)
 
@@ -76,6 +80,75 @@ def test_a_failure_while_publishing_leaves_all_as_it_was(exported, tmp_path, mon
     with pytest.raises(BedsideError, match="No space left"):
         exported("bids", out=out, overwrite=True)
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("format", ["html", "pdf"])
+def test_a_report_leaves_out_what_was_not_ticked(ward, exported, tmp_path, format):
+    def found(name, **options):
+        [copy] = exported(
+            format, out=tmp_path / name, sessions=[ward.eventful], **options
+        ).iterdir()
+        text = " ".join(pdf_pages(copy)) if format == "pdf" else copy.read_text("utf-8")
+        return "Ødegård" in text, bool(re.search(r"\d{4}-\d\d-\d\d", copy.name + text))
+
+    assert found("whole") == (True, True)
+    assert found("notes", with_dates=False) == (True, False)
+    assert found("dates", with_notes=False) == (False, True)
+
+
+def test_a_report_whose_file_was_emptied_is_issued_again(ward, exported):
+    with Database(ward.folder) as database:
+        pdf_of(issue_report(database, ward.upper)).write_bytes(b"")
+    [copy] = exported("pdf", sessions=[ward.upper]).iterdir()
+    assert "report-2" in copy.name
+    assert pdf_pages(copy)
+
+
+def test_progress_counts_the_sessions(exported):
+    steps = []
+    exported("csv", patients=["007"], progress=lambda *step: steps.append(step))
+    assert steps == [(1, 3), (2, 3), (3, 3)]
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("sent", ["SIGKILL", "SIGTERM"])
+@pytest.mark.parametrize("earlier", [False, True])
+def test_a_killed_export_is_gone_at_once_or_after_the_next(ward, exported, tmp_path, sent, earlier):
+    out, chosen = tmp_path / "a" / "out", {"sessions": [ward.upper]}
+    whole = contents(exported("bids", out=out, **chosen))
+    for step in itertools.count(0, 5 if earlier else 3):
+        shutil.rmtree(out.parent, ignore_errors=True)
+        if earlier:
+            exported("bids", out=out, **chosen).joinpath("README").write_text("mine")
+        before = contents(out.parent)
+        if not killed_at(step, lambda: exported("bids", out=out, overwrite=True, **chosen), sent):
+            break
+        assert earlier or contents(out) in ({}, whole)
+        if sent == "SIGKILL":
+            exported("fhir", out=tmp_path / "elsewhere" / str(step), **chosen)
+        left = {path: held for path, held in contents(tmp_path).items() if ".bedside-" in str(path)}
+        assert not any(left.values())
+        assert {p: held for p, held in contents(out).items() if p not in left} in (
+            {path: held for path, held in before.items() if path != out},
+            whole,
+        )
+    assert step > 10
+
+
+def test_a_file_that_is_open_is_named_before_any_is_replaced(ward, exported, monkeypatch):
+    out, replace = exported("csv", sessions=[ward.upper]), Path.replace
+    before = contents(out)
+
+    def as_on_windows(path, target):
+        if path.name == "trials.csv":
+            raise PermissionError(13, "The file is in use")
+        return replace(path, target)
+
+    if sys.platform != "win32":
+        monkeypatch.setattr(Path, "replace", as_on_windows)
+    with (out / "trials.csv").open(), pytest.raises(BedsideError, match="open in another program"):
+        exported("csv", sessions=[ward.lower], overwrite=True)
+    assert contents(out) == before
 
 
 def test_an_export_that_erase_would_miss_is_refused(ward, exported):
@@ -92,6 +165,7 @@ def test_mistakes_are_named(exported, tmp_path):
         ("format must be one of", "xml", {}),
         ("no patient '7'", "csv", {"patients": ["7"]}),
         ("no session 's1'", "csv", {"sessions": ["s1"]}),
+        ("cannot leave out dates", "fhir", {"with_dates": False}),
         ("is a file", "csv", {"out": tmp_path / "file" / "out"}),
     ):
         with pytest.raises(BedsideError, match=cause):

@@ -3,10 +3,13 @@ import json
 import pytest
 from fhir.resources.R4B.bundle import Bundle
 
+from bedside_app import Session
+from bedside_app.export import choose, export
 from bedside_app.export.fhir import CODE_SYSTEM
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
-from tests.support.patients import SETTINGS
+from tests.support.patients import SETTINGS, steady
+from tests.support.stored import store
 
 
 def walk(node):
@@ -71,4 +74,43 @@ def test_observations_say_what_the_result_says(ward, bundles):
             assert quantity["code"] == {"deg": "deg", "percent": "%", "ratio": "1"}[task.unit]
     assert statuses >= {"complete", "beyond_range", "skipped", "not_reached"}
     assert "Ødegård" not in json.dumps(found, ensure_ascii=False)
-    assert resources(found[ward.severe], "Patient")[0]["identifier"] == [{"value": "007"}]
+
+
+def sent(folder, session):
+    with Database(folder) as database:
+        chosen = choose(database, sessions=[session])
+        [path] = export(database, chosen, "fhir", folder.with_suffix(".out"), overwrite=True)
+    return json.loads(path.read_bytes())
+
+
+def test_one_id_is_one_patient_in_a_clinic_and_another_in_the_next(tmp_path):
+    def patient(clinic, **options):
+        folder = tmp_path / clinic
+        [found] = resources(sent(folder, store(folder, **options)), "Patient")
+        assert found["identifier"][0]["value"] == "007"
+        return found["id"], found["identifier"][0]["system"]
+
+    first, again, other = patient("a"), patient("a"), patient("b")
+    assert first == again
+    assert len({*first, *other, *patient("a", simulated=True)}) == 6
+    (tmp_path / "a" / "clinic.json").write_text('{"patient_id_system": "urn:oid:2.999.1"}')
+    assert patient("a")[1] == "urn:oid:2.999.1"
+
+
+def test_the_conclusion_leads_and_a_changed_result_is_not_final_again(tmp_path):
+    folder = tmp_path / "data"
+    session, statuses = store(folder, steady, 20, stop=""), []
+    for step in (Session.outlook, Session.go_on, Session.stop):
+        with Session.resume(session, data_dir=folder) as resumed:
+            step(resumed)
+            result = resumed.result()
+        bundle = sent(folder, session)
+        [report], observations = (
+            resources(bundle, "DiagnosticReport"),
+            resources(bundle, "Observation"),
+        )
+        statuses.append({each["status"] for each in (report, *observations)})
+    assert statuses == [{"final"}, {"preliminary"}, {"amended"}]
+    leading = [each["valueCodeableConcept"]["coding"][0]["code"] for each in observations[:2]]
+    assert leading == [result.conclusion.code, result.reliability.grade]
+    assert report["conclusion"].startswith(result.conclusion.headline)

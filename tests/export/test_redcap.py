@@ -44,6 +44,13 @@ def test_every_value_is_one_that_its_field_accepts(project):
             assert re.fullmatch(pattern, value), (name, value)
 
 
+def test_the_dictionary_is_the_same_whatever_is_exported(ward, exported, tmp_path, rows):
+    whole = exported("redcap", with_notes=True) / "data_dictionary.csv"
+    one = exported("redcap", out=tmp_path / "one", sessions=[ward.sideless])
+    assert (one / "data_dictionary.csv").read_bytes() == whole.read_bytes()
+    assert not {"notes", "examiner", "observations"} & rows(one / "import.csv")[0].keys()
+
+
 def test_sessions_are_repeating_instances_of_one_record(ward, project):
     own = [row for row in project[1] if row["record_id"] == "007"]
     assert [(row["redcap_repeat_instance"], row["session"], row["started"]) for row in own] == [

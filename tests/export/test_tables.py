@@ -1,13 +1,17 @@
+import random
 from collections import Counter
 
 import pytest
 
+from bedside_app import Session
+from bedside_app.domain.events import answers, voids
+from bedside_app.export import choose, export
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record, load_records
 from bedside_app.research.cohort import read_cohort, records_cohort
 from models.thresholds.psychometric import Fit
-from tests.support.patients import SETTINGS
+from tests.support.patients import SETTINGS, answer, start, steady
 
 
 def test_the_counted_trials_give_back_the_exported_thresholds(ward, exported, rows):
@@ -75,3 +79,49 @@ def test_no_cell_is_a_formula_and_every_column_is_explained(ward, exported, rows
         if explained := [row["column"] for row in rows(out / "columns.csv", file=path.name)]:
             assert explained == list(rows(path)[0])
     assert rows(out / "sessions.csv", session=ward.eventful)[0]["notes"] == f"'{ward.secret}"
+
+
+def test_the_conclusion_leads_and_the_details_follow(ward, exported, rows):
+    out = exported("csv", sessions=[ward.severe, ward.eventful], with_notes=True)
+    [row] = rows(out / "sessions.csv", session=ward.severe)
+    with Database(ward.folder) as database:
+        result = load_record(database, ward.severe).result
+    leading = ["left_worse", result.conclusion.headline, result.reliability.grade]
+    assert list(row.values())[4:7] == leading
+    assert (row["fields"], float(row["minutes"]), row["language"]) == (
+        "mixed",
+        result.minutes,
+        "en",
+    )
+    for test in (test for test in result.tests if test.threshold):
+        [score] = rows(out / "thresholds.csv", session=ward.severe, test=test.test)
+        assert float(score["person_low"]) == test.person_low <= test.low
+    typed = {"examiner": "Dr Ødegård", "observations": "Mr Ødegård sat in", "acuity": "6/9"}
+    assert rows(out / "sessions.csv", aphasia="1", double_vision="0", **typed)
+
+
+def test_trials_agree_with_the_log_and_a_desk_session_has_its_calibration(tmp_path, rows):
+    folder, rng = tmp_path / "data", random.Random(0)
+    start(data_dir=folder).close()  # as the desk does, before any window is open
+    measured = {"distance_cm": 57, "px_per_cm": 44}
+    with Database(folder) as database:
+        chosen = choose(database)
+        with Session.resume(chosen[0].id, data_dir=folder, calibration=measured) as session:
+            answer(session, steady, 40)
+            steps = [session.undo, session.void, session.void_last_answer, session.saw_nothing]
+            for step in rng.choices([*steps, *[lambda: answer(session, steady, 2)] * 2], k=40):
+                step()
+        export(database, chosen, "csv", tmp_path / "out")
+    trials = tmp_path / "out" / "trials.csv"
+    counted = [
+        (int(row["seed"]), float(row["level"] or 0), row["saw_nothing"] == "1", not row["choice"])
+        for row in rows(trials, outcome="counted")
+    ]
+    assert counted == [
+        (a.trial.seed, a.trial.level * (a.trial.kind != "control"), a.saw_nothing, a.saw_nothing)
+        for a in answers(session.log)
+    ]
+    voided = sorted(int(row["seed"]) for row in rows(trials, outcome="voided"))
+    assert voided == sorted(each.trial.seed for each in voids(session.log))
+    assert rows(trials, outcome="undone") and rows(trials, saw_nothing="1")
+    assert rows(tmp_path / "out" / "sessions.csv", distance_cm="57", px_per_cm="44")

@@ -3,7 +3,6 @@
 import itertools
 import os
 import random
-import signal
 import sqlite3
 import stat
 import subprocess
@@ -21,6 +20,7 @@ from bedside_app.records.journal import Journal
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session
 from tests.support.patients import answer, start, steady, wrong
+from tests.support.upkeep import files_no_larger_than
 
 # Forks a sitter for each delay on stdin, and kills it that long after it has taken the session up.
 KILLER = """
@@ -47,6 +47,7 @@ for delay_s in sys.stdin:
 """
 
 
+@pytest.mark.posix
 @pytest.mark.posix
 @pytest.mark.parametrize(("protocol", "kills"), [("standard", 100), ("rapid", 10)])
 def test_random_kills_end_exactly_as_an_unbroken_session(tmp_path, protocol, kills):
@@ -85,6 +86,7 @@ def test_each_answer_is_readable_from_outside_before_the_next_trial(tmp_path):
 
 
 @pytest.mark.posix
+@pytest.mark.posix
 def test_only_the_owner_can_read_the_records(tmp_path):
     start(data_dir=tmp_path / "new" / "dossiers é").close()
     made = [tmp_path / "new", *(tmp_path / "new").rglob("*")]
@@ -105,20 +107,14 @@ def test_two_windows_cannot_drive_one_session(tmp_path):
 
 
 @pytest.mark.posix
+@pytest.mark.posix
 def test_a_full_disk_stops_with_a_message_and_keeps_what_was_saved(tmp_path):
-    import resource
 
     with start(data_dir=tmp_path) as session:
         answer(session, steady, 20)
-        trial, limits = session.next_trial(), resource.getrlimit(resource.RLIMIT_FSIZE)
-        before = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
-        try:
-            with pytest.raises(BedsideError, match="disk is full"):
-                session.answer(trial.correct_choice)
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-            signal.signal(signal.SIGXFSZ, before)
+        trial = session.next_trial()
+        with files_no_larger_than(1000), pytest.raises(BedsideError, match="disk is full"):
+            session.answer(trial.correct_choice)
         assert session.next_trial() == trial
     with Session.resume(session.id, data_dir=tmp_path) as resumed:
         assert resumed.next_trial() == trial

@@ -4,11 +4,13 @@ import pytest
 
 from bedside_app import BedsideError, Session
 from bedside_app.records.database import Database
+from bedside_app.records.observations import add_observation
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session, erase_patient
 from bedside_app.report import chart_note, issue, issue_report, pdf_of, words
 from tests.support.patients import answer, steady
 from tests.support.stored import clinic_model, pdf_pages, store
+from tests.support.upkeep import contents
 
 
 @pytest.fixture
@@ -55,7 +57,8 @@ def test_each_change_issues_a_new_report_that_says_why(stored, tmp_path):
         "the patient’s earlier visits changed": lambda: store(
             tmp_path, steady, 40, patient="8", on="2026-01-01"
         ),
-        "a file of that report is missing": lambda: pdf_of(report, "letter").unlink(),
+        "an observation was added": lambda: add_observation(database, session, "Tired."),
+        "a file of that report is missing or damaged": lambda: pdf_of(report, "letter").unlink(),
     }
     report = issue_report(database, session)
     assert "replaces" not in said(report)
@@ -97,7 +100,7 @@ def test_erase_leaves_no_report(stored, tmp_path):
     database, session = stored
     issue_report(database, session)
     erase_patient(database, "../Zoë")
-    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["records.sqlite"]
+    assert sorted(contents(tmp_path)) == ["erased.json", "records.sqlite"]
 
 
 def test_a_damaged_stamp_is_named_and_nothing_is_overwritten(stored, tmp_path):

@@ -17,7 +17,7 @@ def store(data_dir, respond=None, count=10_000, *, on=None, stop=None, **options
             session.stop(stop)
     if on:
         with Database(data_dir) as database, database.transaction() as connection:
-            query = "UPDATE sessions SET started = ? WHERE id = ?"
+            query = "UPDATE sessions SET started = ?, not_before = NULL WHERE id = ?"
             connection.execute(query, (f"{on}T10:00:00+01:00", session.id))
     return session.id
 

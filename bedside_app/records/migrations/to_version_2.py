@@ -5,8 +5,9 @@ import sqlite3
 from typing import Any
 
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import Slot, Verdict
+from bedside_app.domain.names import Slot, Verdict, visible
 from bedside_app.domain.result import Prediction, Result
+from bedside_app.records.clock import place_in_time
 from bedside_app.records.event_rows import COLUMNS, insert_events
 from bedside_app.records.migrations.version_1_log import typed_events, with_decisions
 from bedside_app.records.outcomes import store_outcome
@@ -45,6 +46,8 @@ _LISTED = ("id", "patient", "started", "lesion_side", "protocol", "simulated")
 def upgrade(connection: sqlite3.Connection) -> None:
     for statement in _SCHEMA:
         connection.execute(statement)
+    _clean_ids(connection)
+    place_in_time(connection, [each for (each,) in connection.execute("SELECT id FROM sessions")])
     sessions = connection.execute(f"SELECT ending, {', '.join(_LISTED)} FROM sessions").fetchall()
     for ending, *listed in sessions:
         connection.execute("SAVEPOINT session")
@@ -54,6 +57,33 @@ def upgrade(connection: sqlite3.Connection) -> None:
             # It was damaged before, and says so when it is opened. It must not hold up the rest.
             connection.execute("ROLLBACK TO session")
         connection.execute("RELEASE session")
+
+
+def _clean_ids(connection: sqlite3.Connection) -> None:
+    """Version 1 kept invisible characters, so that one patient could have two IDs.
+
+    The change is logged at the session's start, so that each laptop logs the same one.
+    """
+    for (stored,) in connection.execute("SELECT DISTINCT patient FROM sessions").fetchall():
+        if (clean := visible(stored) or "(no ID)") == stored:
+            continue
+        ids = {"old": stored, "new": clean}
+        for statement in (
+            "INSERT INTO corrections SELECT id, started, 'patient', :old, :new FROM sessions"
+            " WHERE patient = :old",
+            "UPDATE sessions SET patient = :new WHERE patient = :old",
+            "UPDATE OR IGNORE labels SET patient = :new WHERE patient = :old",
+            # Of two labels that differ, neither is confirmed. The examiner is left a note of both.
+            "INSERT OR IGNORE INTO observations SELECT id, started, 'This ID was stored twice, with"
+            " the labels ' || one.confirmed_group || ' and ' || other.confirmed_group || '. Label"
+            " it again.' FROM sessions, labels AS one, labels AS other WHERE sessions.patient ="
+            " :new AND one.patient = :new AND other.patient = :old"
+            " AND one.confirmed_group != other.confirmed_group",
+            "UPDATE labels SET confirmed_group = '' WHERE patient = :new AND confirmed_group !="
+            " (SELECT confirmed_group FROM labels WHERE patient = :old)",
+            "DELETE FROM labels WHERE patient = :old",
+        ):
+            connection.execute(statement, ids)
 
 
 def _upgrade_session(connection: sqlite3.Connection, listed: dict[str, Any], ending: Any) -> None:

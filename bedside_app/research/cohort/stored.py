@@ -75,7 +75,8 @@ def _records_frame(records: Iterable[Record]) -> tuple[pd.DataFrame, list[str]]:
             cells[score.test] = score.threshold
             cells |= {f"{score.test}_{part}": getattr(score, part) for part in PARTS}
         cells |= {SETTING_PREFIX + key: x for key, x in settings.stimulus_signature().items()}
-        dated.append((listing.started, listing.id, cells))
+        place = listing.place_in_time, listing.date_in_doubt, listing.started
+        dated.append((place, listing.id, cells))
     dated.sort(key=lambda session: session[:2])
     frame = typed_frame([cells | {"row": row} for row, (*_, cells) in enumerate(dated, 2)])
     tests = sorted(rank, key=rank.__getitem__)

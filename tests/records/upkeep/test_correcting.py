@@ -4,8 +4,7 @@ from bedside_app import BedsideError, Session
 from bedside_app.records.catalogue import find_session, label_patient, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
-from bedside_app.records.upkeep import back_up, correct_session, erase_patient, erase_question
-from bedside_app.report import issue_report
+from bedside_app.records.upkeep import correct_session
 from tests.support.patients import answer, attentive, start, steady
 
 
@@ -21,46 +20,10 @@ def sat(database, patient, answers=30, respond=steady, **options):
     return session
 
 
-def everything_in(folder):
-    return b"".join(
-        str(p).encode() + (p.read_bytes() if p.is_file() else b"") for p in folder.rglob("*")
-    )
-
-
-def test_erase_leaves_no_trace_and_spares_the_others(database):
-    gone = "../Zoë-4711"
-    own = sat(database, gone, notes="lives at Larkspur Lane")
-    misfiled, other = sat(database, gone), sat(database, "Zoë")
-    for session in (own, misfiled):
-        issue_report(database, session.id)
-    label_patient(database, gone, "thalamic")
-    correct_session(database, misfiled.id, patient="someone else")
-    assert b"Larkspur" in everything_in(database.folder.root)
-
-    assert erase_patient(database, gone) == 1
-    left = everything_in(database.folder.root.parent)
-    for trace in (gone, "Larkspur", "thalamic", own.id):
-        assert trace.encode() not in left
-    assert [found.id for found in list_sessions(database)] == [other.id, misfiled.id]
-    assert load_record(database, other.id).result == other.result()
-
-
-def test_erase_reaches_reports_that_plotted_a_misfiled_session(database):
-    misfiled, later = sat(database, "P", 150), sat(database, "P", 150)
-    report = issue_report(database, later.id)
-    correct_session(database, misfiled.id, patient="Q")
-    assert "other patients' reports" in erase_question(database, "Q")
-    erase_patient(database, "Q")
-    assert not report.exists()
-    assert issue_report(database, later.id).exists()
-
-
-def test_a_running_session_cannot_be_erased_or_corrected(database):
-    with start(data_dir=database.folder.root) as session:
-        with pytest.raises(BedsideError, match="another window"):
-            erase_patient(database, "007")
-        with pytest.raises(BedsideError, match="another window"):
-            correct_session(database, session.id, lesion_side="left")
+def test_a_running_session_cannot_be_corrected(database):
+    refused = pytest.raises(BedsideError, match="another window")
+    with start(data_dir=database.folder.root) as session, refused:
+        correct_session(database, session.id, lesion_side="left")
 
 
 def test_a_corrected_side_swaps_the_names_but_not_the_fields_and_rescores(database):
@@ -122,13 +85,13 @@ def test_ids_are_text_however_they_are_typed(database):
     assert [found.patient for found in list_sessions(database, search="ZOË")] == ["Zoë"]
 
 
-def test_a_backup_taken_during_a_session_opens_and_resumes(database, tmp_path):
-    with start(data_dir=database.folder.root) as session:
-        answer(session, steady, 30)
-        report = issue_report(database, session.id).relative_to(database.folder.root)
-        copy = back_up(database, tmp_path / "stick")
-        with Session.resume(session.id, data_dir=copy) as restored:
-            assert restored.next_trial() == session.next_trial()
-    assert (copy / report).is_file()
-    with pytest.raises(BedsideError, match="outside the data folder"):
-        back_up(database, database.folder.root / "copies")
+@pytest.mark.parametrize(
+    "typed", ["007\u200b", "\ufeff007", "0\u200d0\u00ad7", "\u202a 007 \u202c"]
+)
+def test_characters_that_no_screen_shows_do_not_make_a_second_patient(database, typed):
+    sat(database, "007", 0), sat(database, typed, 0)
+    assert [found.patient for found in list_sessions(database, search=typed)] == ["007"] * 2
+
+
+def test_a_joiner_that_shapes_persian_letters_is_kept(database):
+    assert sat(database, "علی\u200cزند\u200c", 0).info.patient == "علی\u200cزند"

@@ -3,49 +3,73 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from bedside_app.domain.errors import BedsideError
 from bedside_app.records.catalogue import Listing, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import Record
 from bedside_app.report import Paper
-from bedside_app.report.visits import oldest_first
+
+Progress = Callable[[int, int], object]
 
 _DIGEST_CHARACTERS = 12
 _LOOKS_ENCODED = re.compile(f".*x[0-9a-f]{{{_DIGEST_CHARACTERS}}}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
-    notes: bool  # free text: notes, and the reasons typed for a skip, a stop or a void
+class ExportOptions:
+    notes: bool  # notes, observations, the examiner, and reasons for a skip, a stop or a void
     dates: bool
     paper: Paper
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class ExportedSession:
     record: Record
     label: str  # the patient's ID in ASCII letters and digits, never shared with another's
     visit: int  # from 1, among all the patient's sessions, exported or not
-    day: int  # since the first of them
-    options: Options
+    day: int | None  # since the first of them, unless either date is in doubt
+    options: ExportOptions
 
 
-def entries(database: Database, chosen: Container[str], options: Options) -> Iterator[Entry]:
+def exported_sessions(
+    database: Database,
+    chosen: Collection[str],
+    options: ExportOptions,
+    progress: Progress | None = None,
+) -> Iterator[ExportedSession]:
     """Patient by patient, oldest visit first, and one at a time so that memory stays flat."""
     # A simulated patient is never the real one of the same ID.
     people: dict[tuple[str, bool], list[Listing]] = defaultdict(list)
-    for listing in sorted(oldest_first(list_sessions(database)), key=lambda each: each.simulated):
+    oldest_first = reversed(list_sessions(database))
+    for listing in sorted(oldest_first, key=lambda each: each.simulated):
         people[listing.patient, listing.simulated].append(listing)
+    if gone := set(chosen) - {listing.id for visits in people.values() for listing in visits}:
+        raise BedsideError(f"There is no session {min(gone)!r} in {database.folder.root}.")
+    done = 0
     for label, visits in zip(labels(people), people.values(), strict=True):
-        first = date.fromisoformat(visits[0].started[:10])
+        first = visits[0]
         for visit, listing in enumerate(visits, 1):
             if listing.id in chosen:
-                day = (date.fromisoformat(listing.started[:10]) - first).days
+                day = None if visit > 1 and _in_doubt(first, listing) else _days(first, listing)
                 record = Record(database, listing)
-                yield Entry(record=record, label=label, visit=visit, day=day, options=options)
+                yield ExportedSession(
+                    record=record, label=label, visit=visit, day=day, options=options
+                )
+                done += 1
+                if progress:
+                    progress(done, len(chosen))
+
+
+def _in_doubt(first: Listing, later: Listing) -> bool:
+    return first.date_in_doubt or later.date_in_doubt
+
+
+def _days(first: Listing, later: Listing) -> int:
+    return (date.fromisoformat(later.started[:10]) - date.fromisoformat(first.started[:10])).days
 
 
 def labels(people: Iterable[tuple[str, bool]]) -> Iterator[str]:

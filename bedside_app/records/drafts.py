@@ -1,0 +1,146 @@
+"""Hidden folders in which an export, a backup or a copy is built until it is whole.
+
+One is removed when its job ends, fails or is sent a signal. After a hard kill the next job removes
+it, if that job works in the same place or for the same data folder.
+"""
+
+import json
+import os
+import secrets
+import shutil
+import signal
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.disk import make_private_folder, require_closed, sync
+from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.records.locks import is_free
+
+_PATTERN = ".bedside-*.part"
+_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # Ctrl-C raises an exception already
+
+
+class Draft:
+    """Fill `content`. Then rename it whole, or `spread` its files into the folder above."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.content, self.lock = path / "new", path / "lock"
+        self._replaced, self._moves = path / "old", path / "moves.json"
+
+    def spread(self, names: Sequence[str]) -> None:
+        """Moves these files among any that exist. If it is cut short, `discard` undoes it."""
+        place = self.path.parent
+        require_closed(place / name for name in names)
+        for name in names:
+            sync(self.content / name)
+        moves = {name: (self.content / name).stat().st_mtime_ns for name in names}
+        write_file(self._moves, json.dumps(moves))
+        for name in names:
+            make_private_folder((place / name).parent)
+            if (place / name).exists():
+                make_private_folder((self._replaced / name).parent)
+                (place / name).replace(self._replaced / name)
+            (self.content / name).replace(place / name)
+        for folder in {(place / name).parent for name in names}:
+            sync(folder)
+        self._moves.unlink()
+
+    def discard(self) -> None:
+        if self._moves.exists():
+            for name, modified_ns in json.loads(self._moves.read_bytes()).items():
+                self._take_back(name, modified_ns)
+            self._moves.unlink()
+        if self.path.exists():
+            shutil.rmtree(self.path)
+
+    def _take_back(self, name: str, modified_ns: int) -> None:
+        place = self.path.parent
+        path, replaced = place / name, self._replaced / name
+        if not path.resolve().is_relative_to(place.resolve()):
+            return
+        moved = path.is_file() and not (self.content / name).exists()
+        if moved and path.stat().st_mtime_ns == modified_ns:  # and nobody has edited it since
+            path.unlink()
+        if replaced.exists() and not path.exists():
+            replaced.replace(path)
+        for folder in Path(name).parents[:-1]:
+            with suppress(OSError):
+                (place / folder).rmdir()
+
+
+@contextmanager
+def drafting(folder: DataFolder, place: Path) -> Iterator[Draft]:
+    """A draft inside `place`, which must exist, for a job on this data folder."""
+    sweep(folder, place)
+    draft = Draft(place.absolute() / _PATTERN.replace("*", secrets.token_hex(6)))
+    pointer = folder.unfinished / draft.path.name
+    with _signals_as_exits(), ExitStack() as afterwards:
+        for _ in range(2):  # since a signal can strike in the middle of the first
+            afterwards.callback(_tidy, draft, pointer)
+        make_private_folder(draft.path)
+        with FileLock(draft.lock):
+            with suppress(BedsideError):  # a data folder that is read-only can still be exported
+                write_file(pointer, os.fsencode(place.absolute()))
+            make_private_folder(draft.content)
+            yield draft
+
+
+def sweep(folder: DataFolder, *places: Path) -> None:
+    """Removes what killed jobs left in these places, and wherever this data folder's jobs ran."""
+    for pointer in folder.unfinished.glob(_PATTERN):
+        with suppress(OSError):  # as when its disk is unplugged: a later job will try again
+            place = Path(os.fsdecode(pointer.read_bytes()))
+            if place.is_dir() and _discard_if_abandoned(Draft(place / pointer.name)):
+                pointer.unlink()
+    for path in (path for place in places for path in place.glob(_PATTERN)):
+        with suppress(OSError):
+            _discard_if_abandoned(Draft(path))
+
+
+def sweep_for_erasing(folder: DataFolder, names: Collection[str]) -> None:
+    """Fails if a draft in the data folder cannot go, and forgets any place that bears a name."""
+    sweep(folder)
+    for path in folder.root.glob(_PATTERN):
+        _discard_if_abandoned(Draft(path))
+    for pointer in folder.unfinished.glob("*"):
+        if any(os.fsencode(name) in pointer.read_bytes() for name in names):
+            pointer.unlink()
+
+
+def is_draft(path: Path) -> bool:
+    return path.match(_PATTERN)
+
+
+def _discard_if_abandoned(draft: Draft) -> bool:
+    if draft.lock.exists() and not is_free(draft.lock):
+        return False
+    draft.discard()
+    return True
+
+
+def _tidy(draft: Draft, pointer: Path) -> None:
+    with suppress(OSError):  # what cannot go now is swept later
+        draft.discard()
+        pointer.unlink(missing_ok=True)
+        pointer.parent.rmdir()
+
+
+@contextmanager
+def _signals_as_exits() -> Iterator[None]:
+    """A signal that would end the process at once lets it tidy up first."""
+
+    def leave(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    with ExitStack() as afterwards:
+        if threading.current_thread() is threading.main_thread():
+            for number in (getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)):
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    afterwards.callback(signal.signal, number, signal.signal(number, leave))
+        yield

@@ -1,0 +1,49 @@
+"""Makes a backup, which is whole or absent."""
+
+import filecmp
+import os
+from contextlib import nullcontext, suppress
+from pathlib import Path
+
+from bedside_app.domain.clock import now
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.database import Database
+from bedside_app.records.disk import files_in, make_private_folder, publish
+from bedside_app.records.drafts import drafting, is_draft
+from bedside_app.records.folder import DataFolder
+from bedside_app.records.last_backup import LastBackup, note_backup
+from bedside_app.records.locks import holding_reports
+from bedside_app.records.upkeep.copying import copy_database, copy_files, explaining, unused_name
+
+
+def back_up(database: Database, destination: Path) -> Path:
+    """Makes a new data folder inside `destination`. A running session never waits for it."""
+    folder, destination = database.folder, destination.expanduser()
+    if not (folder.database.exists() and folder.database.stat().st_size):
+        raise BedsideError(f"There are no records in {folder.root} to back up.")
+    if destination.resolve().is_relative_to(folder.root.resolve()):
+        raise BedsideError("Back up to a place outside the data folder, such as another disk.")
+    # Nobody can erase from a folder that is read-only, and no lock can be made there.
+    turn = holding_reports(folder) if os.access(folder.root, os.W_OK) else nullcontext()
+    with explaining(f"Cannot back up to {destination}"), turn:
+        make_private_folder(destination)
+        with drafting(folder, destination) as draft:
+            copy, target = DataFolder(draft.content), unused_name(destination, "bedside-backup-")
+            backup = LastBackup(now(), str(target.absolute()))
+            copy_database(database, copy)
+            _copy_the_rest(folder, copy)
+            note_backup(copy, backup)
+            publish(draft.content, target)
+    with suppress(BedsideError):  # the backup is whole, even if the data folder's disk is full
+        note_backup(folder, backup)
+    return target
+
+
+def _copy_the_rest(folder: DataFolder, copy: DataFolder) -> None:
+    own = folder.locks, folder.replaced, folder.unfinished, folder.uncompacted
+    left_out = {*folder.database_files, *own}
+    rest = [path for path in folder.root.iterdir() if path not in left_out and not is_draft(path)]
+    copy_files(rest, folder, copy)
+    for file in (file for path in rest for file in files_in(copy.root / path.name)):
+        if not filecmp.cmp(file, folder.root / file.relative_to(copy.root), shallow=False):
+            raise OSError(f"the copy of {file.name} did not read back as it was written")

@@ -1,0 +1,136 @@
+"""Copies of a data folder: for a backup, to set aside, and to read another's unharmed."""
+
+import itertools
+import shutil
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from bedside_app.domain.clock import file_stamp
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.database import DamageError, Database
+from bedside_app.records.disk import files_in, make_private_folder, publish
+from bedside_app.records.drafts import drafting, is_draft
+from bedside_app.records.folder import DataFolder
+from bedside_app.records.upkeep.traces import compact
+
+
+def restorable(folder: DataFolder) -> list[Path]:
+    """What goes back in time with the database."""
+    return [
+        folder.all_reports,
+        folder.default_model,
+        folder.former_models,
+        folder.default_norms,
+        folder.former_norms,
+        folder.own_config,
+        folder.languages,
+        folder.simulations,
+    ]
+
+
+def copy_files(paths: Iterable[Path], source: DataFolder, target: DataFolder) -> None:
+    """The copies are private and can be written, whatever the originals are."""
+    for file in (file for path in paths for file in files_in(path)):
+        if file.suffix not in (".lock", ".part"):
+            copy = target.root / file.relative_to(source.root)
+            make_private_folder(copy.parent)
+            copy.touch(mode=0o600)
+            shutil.copyfile(file, copy)
+
+
+def copy_database(database: Database, target: DataFolder) -> None:
+    """As it stands at one moment, even while a session runs. The copy is read back in full."""
+    database.verify()
+    target.database.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(target.database)) as copy:
+            database.connection.backup(copy)
+        copy_files([database.folder.uncompacted], database.folder, target)
+        with Database(target.root) as copied:
+            copied.verify()
+            compact(copied)
+    except DamageError:
+        raise OSError("the copy did not read back as it was written") from None
+    except sqlite3.DatabaseError as error:
+        raise OSError(str(error)) from None
+
+
+def unused_name(place: Path, prefix: str = "") -> Path:
+    stem = prefix + file_stamp()
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(place / name for name in names if not (place / name).exists())
+
+
+def set_aside(folder: DataFolder, database: Database | None) -> Path:
+    """Keeps the records as they are now. With no `database` they are damaged, and kept as bytes."""
+    with drafting(folder, folder.root) as draft:
+        copy = DataFolder(draft.content)
+        if database:
+            copy_database(database, copy)
+        else:
+            copy_files(folder.database_files, folder, copy)
+        copy_files([*restorable(folder), folder.calibrations, folder.tombstones], folder, copy)
+        make_private_folder(folder.replaced)
+        publish(draft.content, kept := unused_name(folder.replaced))
+    return kept
+
+
+@contextmanager
+def working_copy(folder: DataFolder, source: Path) -> Iterator[Database]:
+    """Another data folder, copied into this one, brought up to date and verified.
+
+    The original is only ever read as bytes: SQLite would recover its journal, and Bedside would
+    migrate it. Hold the reports' lock, so that nobody is erased while the copy exists.
+    """
+    other = _data_folder_at(source, folder)
+    with drafting(folder, folder.root) as draft:
+        copy, before = DataFolder(draft.content), _state(other)
+        copy_files(other.database_files[:-1], other, copy)
+        if _state(other) != before:
+            raise BedsideError(f"{other.root} is in use. Try again once its session has ended.")
+        about = other.calibrations, other.tombstones, other.clinic, other.uncompacted
+        copy_files([*restorable(other), *about], other, copy)
+        try:
+            with Database(copy.root) as database:
+                database.verify()
+                yield database
+        except BedsideError as error:
+            if str(copy.root) not in str(error):
+                raise
+            if isinstance(error, DamageError):
+                raise BedsideError(
+                    f"The records in {other.root} are damaged, so nothing was changed. Choose "
+                    "another copy, or mend that folder with `bedside restore`."
+                ) from None
+            raise BedsideError(str(error).replace(str(copy.root), str(other.root))) from None
+
+
+def _data_folder_at(source: Path, own: DataFolder) -> DataFolder:
+    other = DataFolder.at(source.parent if source.name == own.database.name else source)
+    if other.root.resolve() == own.root.resolve():
+        raise BedsideError(f"{source} is the data folder itself. Choose another.")
+    if is_draft(other.root.parent):
+        raise BedsideError(f"{source} is a copy that was never finished. Choose another.")
+    if not other.database.is_file():
+        inside = sorted(other.root.glob(f"*/{own.database.name}"))
+        hint = f" Did you mean {inside[-1].parent}?" if inside else ""
+        raise BedsideError(f"{source} holds no {own.database.name}, so it is no data folder.{hint}")
+    if not other.database.stat().st_size:
+        raise BedsideError(f"The records in {other.root} are damaged: the file is empty.")
+    return other
+
+
+def _state(folder: DataFolder) -> list[tuple[int, int]]:
+    stats = (path.stat() for path in folder.database_files[:-1] if path.exists())
+    return [(stat.st_size, stat.st_mtime_ns) for stat in stats]
+
+
+@contextmanager
+def explaining(cannot: str) -> Iterator[None]:
+    """`cannot` begins the message for a file that fails, as in "Cannot back up to D:"."""
+    try:
+        yield
+    except OSError as error:
+        raise BedsideError(f"{cannot}: {error.strerror or error}.") from None

@@ -1,0 +1,135 @@
+"""Finds and removes what one data folder holds of some patients.
+
+A report shows its own session, under the ID that it then had, and the earlier sessions that then
+had the same ID. So a report can show a patient only if it was issued under an ID that one of their
+sessions has had. Both the logged corrections and the reports' own stamps are searched for those,
+and a report that the records cannot account for goes too.
+"""
+
+import json
+import shutil
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import visible
+from bedside_app.records.clock import forget_date
+from bedside_app.records.database import Database
+from bedside_app.records.digests import digest
+from bedside_app.records.disk import sync
+
+ERASED = "(erased)"
+
+
+@dataclass(frozen=True)
+class Traces:
+    database: Database
+    patients: frozenset[str]
+    sessions: list[str]
+    reports: list[Path]  # the folders that show them, or may
+    strays: list[Path]  # among the reports, but of no session in the records
+    named: bool  # by a correction or a stamp, if not by a session
+
+    @property
+    def others_reports(self) -> list[Path]:
+        return [path for path in self.reports if path.name not in self.sessions]
+
+    def remove(self) -> None:
+        """Files go first: if they cannot, the records still say whose they are."""
+        folder = self.database.folder
+        for path in (*self.reports, *self.strays):
+            remove(path)
+        if self.reports or self.strays:
+            sync(folder.all_reports)
+        if not (self.sessions or self.named):
+            return
+        folder.uncompacted.touch(mode=0o600)
+        with self.database.transaction() as connection:
+            for session in self.sessions:
+                gone = "DELETE FROM sessions WHERE id = ? RETURNING started"
+                for (started,) in connection.execute(gone, (session,)).fetchall():
+                    forget_date(connection, started)
+            connection.execute(
+                "DELETE FROM labels WHERE patient NOT IN (SELECT patient FROM sessions)"
+            )
+            for stored in former_ids(self.database):
+                if visible(stored) in self.patients:
+                    for column in ("old", "new"):
+                        connection.execute(
+                            f"UPDATE corrections SET {column} = ?"
+                            f" WHERE what = 'patient' AND {column} = ?",
+                            (ERASED, stored),
+                        )
+
+
+def find_traces(
+    database: Database, patients: Collection[str] = (), sessions: Collection[str] = ()
+) -> Traces:
+    """Of these IDs, and of these sessions whatever ID they have here."""
+    patients, sessions = frozenset(patients), frozenset(sessions)
+    filed = dict(database.rows("SELECT id, patient FROM sessions"))
+    ids = {session: {patient} for session, patient in filed.items()}
+    for session, *change in database.rows(_ID_CORRECTIONS):
+        ids.get(session, set()).update(set(change) - {ERASED})
+    own = [each for each, patient in filed.items() if each in sessions or patient in patients]
+    spellings = {name for had in ids.values() for name in had if visible(name) in patients}
+    aliases = spellings.union(patients, *(ids[session] for session in own))
+
+    folders = sorted(database.folder.all_reports.glob("*"))
+    stamped = {path.name: _stamped(path) for path in folders}
+    marks = {*map(digest, aliases), *sessions, *own}
+    marks.update(*(stamped[session][0] for session in own if session in stamped))
+    reports = [
+        path
+        for path in folders
+        if path.name in ids
+        and (ids[path.name] & aliases or any(marks & found for found in stamped[path.name]))
+    ]
+    digests = set(map(digest, patients))
+    named = bool(spellings) or any(digests & under for under, _ in stamped.values())
+    strays = [path for path in folders if path.name not in ids]
+    return Traces(database, patients, own, reports, strays, named)
+
+
+_ID_CORRECTIONS = "SELECT session, old, new FROM corrections WHERE what = 'patient'"
+
+
+def former_ids(database: Database) -> set[str]:
+    return {name for _, *change in database.rows(_ID_CORRECTIONS) for name in change} - {ERASED}
+
+
+def _stamped(reports: Path) -> tuple[set[str], set[str]]:
+    """The digests of the IDs under which these reports were issued, and the sessions they show."""
+    under, shown = set[str](), set[str]()
+    for path in reports.glob("report-*.json"):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            stamp = json.loads(path.read_bytes())
+            under.add(stamp["sources"]["patient"])
+            shown.update(stamp.get("earlier_sessions", ()))
+    return under, shown
+
+
+def compact(database: Database) -> bool:
+    """Rewrites the database, whose unused space can hold copies of rows that were deleted.
+
+    Returns False if that must wait for room on the disk, or for another window.
+    """
+    if database.folder.uncompacted.exists():
+        try:
+            database.rows("VACUUM")
+            [(busy, *_)] = database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        except BedsideError:
+            return False
+        if busy:
+            return False
+        database.folder.uncompacted.unlink()
+    return True
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -1,0 +1,55 @@
+from typer.testing import CliRunner
+
+from bedside_app.cli import app
+from bedside_app.records.folder import DataFolder
+from tests.support.patients import attentive
+from tests.support.stored import store
+from tests.support.upkeep import filed, on
+
+
+def run(folder, *arguments, typed=None):
+    done = CliRunner().invoke(app, [*map(str, arguments), "--data-dir", str(folder)], input=typed)
+    return done.exit_code, f"{done.output} {done.exception or ''}"
+
+
+def test_list_shows_the_conclusion_and_never_calls_an_undecided_session_settled(tmp_path):
+    store(tmp_path, attentive(1, contra=6), protocol="screen")
+    assert all(words in run(tmp_path, "list")[1] for words in ("settled", "left field worse"))
+
+    def undecide(database):
+        with database.transaction() as connection:
+            connection.execute("UPDATE sessions SET conclusion = 'undecided'")
+
+    on(DataFolder(tmp_path), undecide)
+    assert "undecided" in (listed := run(tmp_path, "list")[1].splitlines()[1])
+    assert "settled" not in listed
+
+
+def test_merge_asks_about_a_doubt_and_yes_does_not_settle_it(tmp_path):
+    here, there = tmp_path / "here", tmp_path / "there"
+    store(here), store(there, side="left")
+    code, said = run(here, "merge", there, "--yes")
+    assert (code, "may be two people" in said) == (1, True)
+    assert run(here, "merge", there, typed="2\nn\n")[0] == 1
+    assert len(filed(DataFolder(here))) == 1
+    assert run(here, "merge", there, typed="\n3\n2\ny\n")[0] == 0
+    assert sorted(filed(DataFolder(here)).values()) == ["007", "007 (2)"]
+
+
+def test_restore_mends_what_list_calls_damaged(tmp_path):
+    here = DataFolder(tmp_path / "here")
+    session = store(here.root)
+    assert run(here.root, "backup", tmp_path / "stick")[0] == 0
+    here.database.write_bytes(b"")
+    assert "`bedside restore`" in run(here.root, "list")[1]
+    [backup] = (tmp_path / "stick").iterdir()
+    assert run(here.root, "restore", backup, typed="n\n")[0] == 1
+    assert "is kept in" in run(here.root, "restore", backup, "--yes")[1]
+    assert session in run(here.root, "list")[1]
+
+
+def test_run_asks_before_a_session_when_the_clock_is_behind(tmp_path):
+    store(tmp_path, on="2099-01-01")
+    code, said = run(tmp_path, "run", "--patient", "8", "--lesion-side", "left", typed="n\n")
+    assert (code, "dated later, 2099-01-01" in said) == (1, True)
+    assert len(filed(DataFolder(tmp_path))) == 1

@@ -1,0 +1,114 @@
+"""Data folders to back up, restore, merge and erase, and the mishaps that befall them."""
+
+import itertools
+import os
+import signal
+import sqlite3
+import sys
+import warnings
+from contextlib import closing, contextmanager
+
+from bedside_app import Session
+from bedside_app.records.catalogue import list_sessions
+from bedside_app.records.database import Database
+from bedside_app.report import issue
+from tests.support.patients import answer, steady
+from tests.support.stored import unsynced
+
+_STEPS = ("os.rename", "os.remove", "os.mkdir", "sqlite3.connect", "test.step")
+
+
+def on(folder, action, *arguments, **options):
+    """Calls something that takes the open records first."""
+    with Database(folder.root) as database:
+        return action(database, *arguments, **options)
+
+
+def filed(folder):
+    """Each session's patient."""
+    return {each.id: each.patient for each in on(folder, list_sessions)}
+
+
+def go_on(folder, session, count, respond=steady):
+    with Session.resume(session, data_dir=folder.root) as resumed:
+        unsynced(resumed)
+        resumed.go_on()
+        answer(resumed, respond, count)
+
+
+def contents(root):
+    files = (path for path in root.rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
+
+
+def everything_in(root):
+    """Every name and every byte."""
+    return b"".join(
+        str(path.relative_to(root)).encode() + (path.read_bytes() if path.is_file() else b"")
+        for path in root.rglob("*")
+    )
+
+
+def dump(folder):
+    with closing(sqlite3.connect(folder.database)) as connection:
+        return list(connection.iterdump())
+
+
+def zero(path, start, length):
+    with path.open("r+b") as file:
+        file.seek(start)
+        file.write(bytes(length))
+
+
+def quick_reports(monkeypatch):
+    """Reports without their drawing. Each holds the ID and notes of every session that it shows."""
+
+    def render(findings, **_):
+        visits = (findings.visit, *findings.earlier)
+        text = " ".join(f"{each.info.patient} {each.info.notes}" for each in visits).encode()
+        return dict.fromkeys(("html", *issue.PAPERS), text)
+
+    monkeypatch.setattr(issue, "_render", render)
+
+
+def killed_at(step, job, sent="SIGKILL"):
+    """Runs `job` in another process, which is signalled at this step of its work on files.
+
+    Returns whether it got that far. Close the records first.
+    """
+    with warnings.catch_warnings(action="ignore"):  # about forking beside Qt's threads
+        child = os.fork()
+    if child:
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert code != 1, "the job failed by itself"
+        return code != 0
+    steps, code = itertools.count(), 1
+
+    def count(event, _):
+        if event in _STEPS and next(steps) == step:
+            os.kill(os.getpid(), getattr(signal, sent))
+
+    try:
+        os.fsync = lambda descriptor: None  # a kill is no power cut
+        sys.addaudithook(count)
+        job()
+        code = 0
+    except SystemExit:
+        code = 2
+    finally:
+        os._exit(code)
+
+
+@contextmanager
+def files_no_larger_than(size):
+    """As on a disk that is nearly full."""
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    before = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, before)
