@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from bedside_app import Session
-from bedside_app.domain.events import Event
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.database import Database
+from bedside_app.records.event_rows import COLUMNS
 from bedside_app.research.simulation.responder import responder, sit
 from models.simulation.patients import draw_patients
 from models.simulation.reference import reference_population
@@ -18,7 +18,7 @@ _VISITS_EACH = 3
 _COPIED = {
     "setups": "info",
     "outcomes": "verdicts, result",
-    "events": ", ".join(("position", *Event._fields)),
+    "events": f"position, {COLUMNS}",
 }
 
 
@@ -48,7 +48,8 @@ def fill_clinic(data_dir: Path, sessions: int, *, seed: int = 0) -> list[str]:
             )
             connection.execute(
                 "INSERT INTO sessions SELECT ?, ?, ?, lesion_side, protocol, simulated, ending,"
-                " tests_scored FROM sessions WHERE id = ?",
+                " tests_scored, tests_left, conclusion, headline, reliability, NULL"
+                " FROM sessions WHERE id = ?",
                 (copy, name, started.isoformat(), originals[which]),
             )
             for table, columns in _COPIED.items():

@@ -1,6 +1,8 @@
 """Commands, the desk and the Python interface, for a clinic and for ten clinics."""
 
 import sqlite3
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import closing
@@ -16,7 +18,7 @@ from benchmarks.common import bedside_s, python_s, seconds, table
 from tests.support.patients import attentive
 from tests.support.xvfb import virtual_screen
 
-SIZES = (500, 5000)
+SIZES = tuple(map(int, sys.argv[1:3])) or (500, 5000)
 BARE_QT = (
     "from PyQt6.QtWidgets import *; a = QApplication([]); w = QWidget();"
     " w.setWindowTitle('Bedside'); w.show(); a.exec()"
@@ -54,7 +56,38 @@ def commands(scratch, folder):
         ),
         "`bedside backup`": ("", bedside_s("backup", scratch / "copy", *data)),
         "`bedside erase`": ("", bedside_s("erase", "00002", "--yes", *data)),
+        "`bedside merge`, of that backup": (
+            "",
+            bedside_s("merge", backup := next((scratch / "copy").iterdir()), "--yes", *data),
+        ),
+        "`bedside restore`": ("", bedside_s("restore", backup, "--yes", *data)),
     }
+
+
+def slowest_answers(scratch, folder):
+    """For each job that runs beside a session: what became of it, and the slowest answer in ms."""
+    jobs = {
+        "nothing": (),
+        "backup": ("backup", scratch / "beside"),
+        "export": ("export", "--format", "csv", "--out", scratch / "csv"),
+        "label": ("label", "00003", "frontal"),
+        "correct": ("correct", "s0000000007", "--lesion-side", "left"),
+        "erase": ("erase", "00004", "--yes"),
+    }
+    for name, job in jobs.items():
+        command = ("-m", "bedside_app", *job, "--data-dir", folder)
+        respond, times = attentive(600), []
+        with Session.start("beside", "right", data_dir=folder, seed=0) as session:
+            process = subprocess.Popen(
+                [sys.executable, *(command if job else ("-c", "import time; time.sleep(3)"))],
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+            while process.poll() is None and (trial := session.next_trial()):
+                choice = respond(trial)
+                times += [*seconds(lambda _, choice=choice: session.answer(choice, 0.8))]
+                time.sleep(0.1)
+        yield name, "refused" if process.wait() else "ran", len(times), float(1000 * max(times))
 
 
 def engine_ms(folder, protocol):
@@ -82,7 +115,7 @@ def bare_commit_ms(scratch):
 
 
 def main():
-    by_size, engine = [], []
+    by_size, engine, beside = [], [], []
     for size in SIZES:
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)
@@ -91,6 +124,7 @@ def main():
             for protocol in ("standard", "rapid"):
                 times, bare = engine_ms(scratch / "data", protocol), bare_commit_ms(scratch)
                 engine.append((protocol, f"{size:,}", *times, bare, f"{times[0] / bare:.1f}x"))
+            beside += [(f"{size:,}", *row) for row in slowest_answers(scratch, scratch / "data")]
             bare_qt_s = window_s(scratch, "-c", BARE_QT)
     bare_s = python_s("-c", "import typer", repeats=7)
     rows = []
@@ -100,6 +134,8 @@ def main():
     headings = ("Seconds", "Target", *(f"{size:,} sessions" for size in SIZES), "Over baseline")
     table("Commands and the desk", headings, rows)
     print(f"\nBaselines: importing Typer, {bare_s:.2f} s; an empty Qt window, {bare_qt_s:.2f} s.")
+    headings = ("Sessions", "Beside the session", "It", "Answers", "Slowest answer, ms")
+    table("A session beside upkeep", headings, beside)
     engine += [
         (name, "none kept", *engine_ms(None, name), "", "") for name in ("standard", "rapid")
     ]

@@ -4,6 +4,7 @@ import csv
 import shutil
 import sqlite3
 import statistics
+import sys
 import tempfile
 import time
 from contextlib import closing
@@ -13,7 +14,7 @@ from bedside_app.records.folder import DataFolder
 from benchmarks.clinic import fill_clinic
 from benchmarks.common import bedside_s, python_s, table
 
-SESSIONS = (500, 5000)
+SESSIONS = tuple(map(int, sys.argv[1:])) or (500, 5000)
 REPEATS = 3
 # The least that the usual way to a chart in a PDF costs.
 BLANK_PDF = (
@@ -51,7 +52,7 @@ def measure(sessions: int, scratch: Path) -> list[tuple[str, float, int, str, fl
     command = "export", "--format", "csv", "--out", scratch / "csv", "--data-dir", folder.root
     export_s = bedside_s(*command)
     dump_s = bare_dump_s(folder, scratch / "dump.csv")
-    return [*rows, ("CSV export", export_s, 30, "the log alone, SQLite to csv", dump_s)]
+    return [*rows, ("CSV export", export_s, 10, "the log alone, SQLite to csv", dump_s)]
 
 
 def main() -> None:

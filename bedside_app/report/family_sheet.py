@@ -4,19 +4,21 @@ from pathlib import Path
 
 from bedside_app.records.database import Database
 from bedside_app.records.folder import write_file
+from bedside_app.records.locks import holding_reports
 from bedside_app.records.record import load_record
 from bedside_app.report.issue import Paper, current_findings, issue_report
 
 
 def family_pdf(database: Database, session_id: str, paper: Paper = "a4") -> Path:
     """One page that agrees with the session's current report, and is kept beside it."""
-    report = issue_report(database, session_id)
-    path = report.with_name(f"{report.stem}-family-{paper}.pdf")
-    if not path.exists():
-        # ReportLab is not needed to hand back a page that exists.
-        from bedside_app.report.content import compose_for_family
-        from bedside_app.report.pdf import Layout
+    with holding_reports(database.folder):  # or it could appear after the patient was erased
+        report = issue_report(database, session_id)
+        path = report.with_name(f"{report.stem}-family-{paper}.pdf")
+        if not (path.exists() and path.stat().st_size):
+            # ReportLab is not needed to hand back a page that exists.
+            from bedside_app.report.content import compose_for_family
+            from bedside_app.report.pdf import Layout
 
-        document = compose_for_family(current_findings(load_record(database, session_id)))
-        write_file(path, Layout(document).render(paper), overwrite=True)
+            document = compose_for_family(current_findings(load_record(database, session_id)))
+            write_file(path, Layout(document).render(paper), overwrite=True)
     return path

@@ -6,6 +6,7 @@ import pytest
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import (
     QApplication,
+    QCheckBox,
     QComboBox,
     QFileDialog,
     QLabel,
@@ -18,9 +19,11 @@ from bedside_app.desk.equipment import add_shortcut
 from bedside_app.desk.window import Desk
 from bedside_app.records.catalogue import label_patient, list_sessions
 from bedside_app.records.folder import DataFolder
+from bedside_app.records.observations import add_observation
 from bedside_app.records.record import Record
 from bedside_app.scoring.prediction import load_model
 from tests.support.patients import answer, attentive, start, steady
+from tests.support.stored import pdf_pages
 
 MARKUP = "<b>007</b>"
 
@@ -167,6 +170,31 @@ def test_note_pdf_export_and_backup(desk, tmp_path, monkeypatch):
     press(desk.patients, "Back up…")
     [copy] = (tmp_path / "out").glob("*/records.sqlite")
     assert any(str(copy.parent) in words for words in told)
+
+
+def test_what_is_unticked_does_not_leave_in_a_report(desk, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
+    choose(desk, "008")
+    with desk.place.records() as database:
+        add_observation(database, desk.patients.chosen.id, "Larkspur")
+    states = []
+
+    def untick(box):
+        ticks = box.findChildren(QCheckBox)
+        for format in ("FHIR R4", "Reports (PDF)"):
+            box.findChildren(QComboBox)[1].setCurrentText(format)
+            states.append([(each.isChecked(), each.isEnabled()) for each in ticks])
+        for each in ticks:
+            each.click()
+        box.accept()
+
+    reply(untick, lambda box: box.accept())
+    press(desk.patients, "Export…")
+    assert states == [[(False, True), (True, False)], [(True, True)] * 2]
+    [copy] = (tmp_path / "out").glob("*/*.pdf")
+    text = copy.name + " ".join(pdf_pages(copy))
+    assert "008" in text
+    assert ("Larkspur" in text, desk.patients.chosen.started[:10] in text) == (False, False)
 
 
 def test_training_a_model_and_going_back(desk):
