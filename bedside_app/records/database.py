@@ -2,8 +2,9 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -144,7 +145,20 @@ class Database:
     def write_ahead(self) -> None:
         """For a session: from now on no reader, such as a backup, can make a commit wait."""
         self._check_once()
-        self.rows("PRAGMA journal_mode = WAL")
+        # SQLite does not wait its turn for this change, and a window that closes can undo it
+        # until the first read.
+        deadline = time.monotonic() + _BUSY_WAIT_S
+        with self.explained():
+            while True:
+                try:
+                    [(granted,)] = self.connection.execute("PRAGMA journal_mode = WAL")
+                    self.connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
+                    if self.connection.execute("PRAGMA journal_mode").fetchall() == [(granted,)]:
+                        return
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.01)
 
     def verify(self) -> None:
         """Reads everything, and raises DamageError unless it is whole."""
@@ -221,6 +235,17 @@ class Database:
     def _problem(self, what: str) -> BedsideError:
         kind = DamageError if what == _DAMAGED else BedsideError
         return kind(f"The records file {self.folder.database} {what}.")
+
+
+def open_if_whole(folder: DataFolder) -> Database | None:
+    """The verified records, or None if they are absent, empty or damaged."""
+    if folder.database.exists() and folder.database.stat().st_size:
+        with suppress(DamageError), ExitStack() as unless_whole:
+            database = unless_whole.enter_context(Database(folder.root))
+            database.verify()
+            unless_whole.pop_all()
+            return database
+    return None
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

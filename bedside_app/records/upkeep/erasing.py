@@ -7,9 +7,10 @@ from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import clean_name
-from bedside_app.records.database import DamageError, Database
-from bedside_app.records.disk import require_closed
+from bedside_app.records.database import Database, open_if_whole
+from bedside_app.records.disk import files_in, require_closed
 from bedside_app.records.drafts import sweep_for_erasing
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.locks import alone_in
 from bedside_app.records.upkeep.tombstones import Tombstone, add_tombstones, read_tombstones
 from bedside_app.records.upkeep.traces import Traces, compact, find_traces, remove
@@ -56,6 +57,12 @@ class Erasure:
             "go whole."
             for path in self.unreadable
         ]
+        folder = self.current.database.folder
+        copies = set(folder.root.glob("*.sqlite*")) - set(folder.database_files)
+        found += [
+            f"{path} is a copy that Bedside did not make, and is not touched. Delete it yourself."
+            for path in sorted(copies)
+        ]
         return found
 
     def require_closed(self) -> None:
@@ -81,13 +88,10 @@ def erasure(
     current, set_aside, unreadable = find_traces(database, patients, sessions), [], []
     with ExitStack() as copies:
         for path in sorted(database.folder.replaced.glob("*")):
-            try:
-                with ExitStack() as opened:
-                    copy = opened.enter_context(Database(path))
-                    copy.verify()
-                    set_aside.append(find_traces(copy, patients, [*current.sessions, *sessions]))
-                    copies.push(opened.pop_all())
-            except DamageError:
+            if copy := open_if_whole(DataFolder(path)):
+                copies.enter_context(copy)
+                set_aside.append(find_traces(copy, patients, [*current.sessions, *sessions]))
+            elif path.is_dir():
                 unreadable.append(path)
         yield Erasure(current, set_aside, unreadable)
 
@@ -129,8 +133,11 @@ def _require_known(found: Erasure, patient: str) -> None:
     unfinished = any(each.database.folder.uncompacted.exists() for each in found.every)
     if unfinished and any(each.names(patient) for each in read_tombstones(folder)):
         return
-    # Damaged records may hold a patient who is nowhere else.
-    if not (found.unreadable or any(each.sessions or each.named for each in found.every)):
+    if any(each.sessions or each.named for each in found.every):
+        return
+    # Damaged records may hold a patient who is nowhere else. A mistyped ID must not cost them.
+    files = (file for path in found.unreadable for file in files_in(path))
+    if not any(patient.encode() in file.read_bytes() for file in files):
         raise _unknown(patient, folder.root)
 
 

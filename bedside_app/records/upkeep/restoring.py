@@ -1,11 +1,11 @@
 """Puts a backup in place of the records, and keeps what it replaces."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from bedside_app.records.catalogue import list_sessions
-from bedside_app.records.database import DamageError, Database
+from bedside_app.records.database import Database, open_if_whole
 from bedside_app.records.disk import make_private_folder, publish, require_closed
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.locks import alone_in, holding_reports
@@ -49,18 +49,12 @@ def _prepared(
     with (
         explaining(f"Cannot restore {backup}"),
         working_copy(folder, backup) as incoming,
-        ExitStack() as stack,
+        open_if_whole(folder) or nullcontext() as current,
     ):
-        current = None
-        with suppress(DamageError), ExitStack() as opened:
-            if folder.database.exists() and folder.database.stat().st_size:
-                database = opened.enter_context(Database(folder.root))
-                database.verify()
-                current, _ = database, stack.push(opened.pop_all())
         # A backup that was taken after an erasing holds that ID only if it was given out again.
         earlier = set(read_tombstones(incoming.folder))
         since = [each for each in read_tombstones(folder) if each not in earlier]
-        leave_out_erased(incoming, since, (), ask)
+        leave_out_erased(incoming, since, list_sessions(current) if current else (), ask)
         yield current, incoming
 
 

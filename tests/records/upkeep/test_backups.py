@@ -153,7 +153,7 @@ def test_restore_keeps_what_it_replaces_and_merging_that_brings_it_back(here, st
 def test_restore_over_a_crash_never_takes_in_its_journal(here, there, stick, damage):
     store(there.root, steady, 20)
     backup, good = on(there, back_up, stick), dump(there)
-    with start(data_dir=there.root, patient="8") as session:
+    with start(data_dir=there.root, patient="Zoë") as session:
         answer(session, steady, 20)
         shutil.copytree(there.root, here.root, ignore=shutil.ignore_patterns("*.lock", "*-shm"))
     assert (here.root / "records.sqlite-wal").stat().st_size
@@ -166,6 +166,10 @@ def test_restore_over_a_crash_never_takes_in_its_journal(here, there, stick, dam
     restore(here, backup)
     assert dump(here) == good
     assert session.id.encode() in everything_in(here.replaced)
+    with pytest.raises(BedsideError, match="no patient"):
+        on(here, erase_patient, "a mistyped ID")
+    on(here, erase_patient, "Zoë")
+    assert session.id.encode() not in everything_in(here.root)
 
 
 @pytest.mark.posix

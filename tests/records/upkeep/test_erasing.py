@@ -3,7 +3,6 @@ import random
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -172,6 +171,12 @@ def test_a_patient_who_is_only_in_a_folder_set_aside_can_be_erased(here, tmp_pat
     assert traces(here, PEOPLE[0], spared) == [spared]
 
 
+def test_a_copy_made_by_hand_is_named(here):
+    scored(here, "P")
+    shutil.copy(here.database, here.root / "records.sqlite.old")
+    assert "records.sqlite.old is a copy" in on(here, erase_patient, "P").notes[0]
+
+
 def test_erase_is_refused_while_any_session_runs(here):
     scored(here, "other")
     with start(data_dir=here.root):
@@ -244,5 +249,4 @@ def test_erase_reaches_what_killed_jobs_left_behind(here, tmp_path):
                 break
     on(here, erase_patient, PEOPLE[0])
     assert (traces(here, PEOPLE[0], session), list(tmp_path.rglob(".bedside-*"))) == ([], [])
-    with suppress(FileNotFoundError):
-        assert not list(out.iterdir())
+    assert not out.exists()

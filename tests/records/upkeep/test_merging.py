@@ -9,7 +9,14 @@ from bedside_app.records.catalogue import get_session, label_patient
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.observations import add_observation
 from bedside_app.records.record import load_record
-from bedside_app.records.upkeep import correct_session, erase_patient, merge, plan_merge
+from bedside_app.records.upkeep import (
+    back_up,
+    correct_session,
+    erase_patient,
+    merge,
+    plan_merge,
+    restore,
+)
 from bedside_app.report import issue_report
 from tests.support.patients import steady, wrong
 from tests.support.stored import store
@@ -153,9 +160,12 @@ def test_an_erased_patient_never_returns_silently(here, there, shared):
 
 @pytest.mark.parametrize("choice", ["erase", "keep"])
 def test_an_erasing_on_the_other_laptop_is_put_to_the_user(here, there, shared, choice):
+    backup = on(here, back_up, here.root.with_name("stick"))
     on(there, erase_patient, "007")
     assert "erased from the other copy" in settle(here, there, choice)
     assert (shared.encode() in everything_in(here.root)) == (choice == "keep")
+    restore(here, backup)
+    assert (shared in filed(here)) == (choice == "keep")
 
 
 def test_a_merge_into_a_new_folder_makes_the_same_records(here, there):
