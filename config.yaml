@@ -142,8 +142,8 @@ staircase:
 
 rapid:
   block_trials: 14       # test trials in each field between two choices of the next task
-  settled_p: 0.95        # stop once one finding has this probability
-  min_bits_per_min: 0.05 # or once no test would tell this much about the group. That is the bar
+  settled_p: 0.72        # stop once one finding has this probability
+  min_bits_per_min: 0.04 # or once no test would tell this much about the group. That is the bar
   typical_min: 8         # after this many minutes; it rises in proportion to the time spent
 
 screen:

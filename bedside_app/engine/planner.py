@@ -18,6 +18,7 @@ CHECKS_MIN = 1
 _WORTH_TEACHING_MIN = 1.5
 # In each test under way, before the screen may end: fewer would only call for needless checks.
 _TRIALS_TO_SETTLE = 8
+_LEANING_Z = 0.8
 
 
 def predicts(state: State) -> bool:
@@ -84,8 +85,7 @@ def provisional_evidence(state: State, *, final: bool) -> Evidence:
 
 
 def conclusion_settled(state: State) -> bool:
-    trials = [state.tests[slot].trials for slot in state.under_way()]
-    if min(trials, default=_TRIALS_TO_SETTLE) < _TRIALS_TO_SETTLE:
+    if any(state.tests[slot].trials < _TRIALS_TO_SETTLE for slot in state.under_way()):
         return False
     if any(sight.unseen for sight in state.sight.values()):
         return any(state.tests[slot].trials >= _TRIALS_TO_SETTLE for slot in state.open_tests())
@@ -163,10 +163,22 @@ def _group_settled(state: State, belief: Belief, bits_per_minute: list[float]) -
     if not _scored_columns(state):
         return not bits_per_minute
     rapid, model = state.settings.rapid, state.info.model
+    if model.no_deficit_groups and bits_per_minute and _deficit_in_doubt(state):
+        return False
     # A tiring patient's later minutes cost more, so they must tell more.
     worth = rapid.min_bits_per_min * state.time.minutes / rapid.typical_min
     confidence = model.pooled(model.probabilities(belief)).max()
     return bool(confidence >= rapid.settled_p or max(bits_per_minute, default=0) < worth)
+
+
+def _deficit_in_doubt(state: State) -> bool:
+    """An undecided conclusion is worth the usual time, and more if it leans to a deficit."""
+    minutes, settings = state.time.minutes, state.settings
+    if not state.info.mixed or minutes >= settings.screen.longest_min - CHECKS_MIN:
+        return False
+    difference = provisional_evidence(state, final=False).difference
+    leans = difference is not None and difference.overall.z > _LEANING_Z
+    return (leans or minutes < settings.rapid.typical_min) and not conclusion_settled(state)
 
 
 def _column(state: State, slot: Slot) -> int | None:

@@ -86,9 +86,7 @@ def predict(
     beliefs = [model.belief(blocked=blocked)]
     for test in tests:
         beliefs.append(beliefs[-1].observe(model.order.index(test), evidence[test]))
-    chances = model.pooled(model.probabilities(beliefs[-1]).ravel())
-    best_is_unimpaired = model.findings[chances.argmax()][0] in model.no_deficit_groups
-    atypical = _is_atypical(beliefs) or (beyond_range and best_is_unimpaired)
+    atypical = _is_atypical(beliefs)
     may_reassure = fields_alike and not (atypical or beyond_range)
     history = [
         PredictionStep(

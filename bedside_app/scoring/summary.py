@@ -90,7 +90,8 @@ def predicted(prediction: Prediction | None, no_prediction: str | None) -> str:
     elif best.probability < _CLEAR_LEAD or (best.no_deficit and not prediction.reassures):
         # Naming a best fit here could read as reassurance after a handful of trials.
         fits = "; ".join(map(_with_share, [best, *rivals]))
-        sentence = f"The answers do not settle the lesion group. Still possible: {fits}"
+        doubt = ", and do not rule out a deficit" * (best.no_deficit and not prediction.reassures)
+        sentence = f"The answers do not settle the lesion group{doubt}. Still possible: {fits}"
     elif rivals:
         names = " or ".join(
             "a lesion elsewhere" if finding.no_deficit else finding.label for finding in rivals
@@ -125,7 +126,7 @@ def percent(probability: float) -> str:
     """Never near certainty: the paper's own classifier was right about 70% of the time."""
     if probability > 0.9:
         return "over 90%"
-    return "<1%" if probability < 0.01 else f"{probability:.0%}"
+    return "under 5%" if probability < 0.05 else f"{probability:.0%}"
 
 
 def _with_share(finding: Finding) -> str:
