@@ -7,7 +7,7 @@ from benchmarks.common import table
 from tests.support.ward import CASES, PROTOCOLS, sit_case
 
 FIRST_SEED = 10_000
-SESSIONS = {"screen": 300, "rapid": 300, "standard": 150, "paper": 150}
+SESSIONS = {"screen": 200, "rapid": 200, "standard": 100, "paper": 100}
 
 
 def main():
