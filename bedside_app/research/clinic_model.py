@@ -171,7 +171,7 @@ def describe_model(model: LesionModel, settings: Settings) -> list[str]:
         sentences.append(f"Groups: {', '.join(model.groups)}.")
     else:
         counts = ", ".join(f"{group} {count}" for group, count in model.group_counts.items())
-        sentences.append(f"Patients: {counts}.")
+        sentences.append(f"Groups: {counts}.")
     if CONTROL_GROUP in model.no_deficit_groups:
         sentences.append("A person without a deficit is found to be like the controls.")
         if alike := [group for group in model.no_deficit_groups if group != CONTROL_GROUP]:
@@ -182,11 +182,12 @@ def describe_model(model: LesionModel, settings: Settings) -> list[str]:
         sentences.append(f"It cannot tell {' from '.join(model.no_deficit_groups)}.")
     if model.validation:
         length = min(model.recommended_length, len(model.trained_tests))
-        rate = model.validation.error_by_length[length - 1]
+        rate, whole = (model.validation.error_by_length[at] for at in (length - 1, -1))
         sentences.append(
-            f"With the recommended {length} of {len(model.order)} tests, its own nested error is "
+            f"With the recommended {length} of {len(model.trained_tests)} tests, its own nested error is "
             f"{rate.error:.0%} (95% interval {rate.low:.0%}–{rate.high:.0%}), against "
-            f"{model.validation.majority_error:.0%} for always naming the commonest finding."
+            f"{model.validation.majority_error:.0%} for always naming the commonest finding. "
+            f"With all {len(model.trained_tests)} it is {whole.error:.0%}."
         )
     norms = ", ".join(f"{task} {norm.controls}" for task, norm in model.norms.items())
     sentences.append(f"Controls in its norms: {norms}." if norms else "It holds no norms.")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import bdtrc
+from scipy.special import bdtrc, ndtr
 
 from models.comparison.controls import build_norms
 from models.lesion.belief import normalise_logs
@@ -95,7 +95,7 @@ def train(
             priors = group_priors(sizes, alike, fitted, chosen, temperature)
             steps = evidence_by_step(cohort.readings.rows(held), fitted, chosen)
             nested[:, held] = normalise_logs(np.log(priors) + steps / temperature)
-        validation = _validation(cohort, nested, alike)
+        validation = _validation(cohort, nested, alike, leaning=balanced or bool(alike))
         length = recommended_length([e.error for e in validation.error_by_length], len(numbers))
     fitted, temperature = cohort.fit(), cohort.temperature(evidence)
     return LesionModel(
@@ -201,12 +201,18 @@ def _like_the_controls(cohort: LabelledReadings, evidence: Array, control: int) 
     return [control, *(g for g in range(control) if not cohort.told_apart(evidence, g, control))]
 
 
-def _validation(cohort: LabelledReadings, nested: Array, no_deficit: list[int]) -> Validation:
-    """`nested` is steps x visits x groups. An error is a leading finding without the true group."""
+def _validation(
+    cohort: LabelledReadings, nested: Array, no_deficit: list[int], *, leaning: bool
+) -> Validation:
+    """`nested` is steps x visits x groups. An error is a leading finding without the true group.
+
+    A model whose priors are `leaning` away from the counts is not judged by the commonest finding.
+    """
     finding = np.arange(cohort.group_count)
     finding[no_deficit] = no_deficit[:1]
     truth = finding[cohort.labels]
-    wrong = (nested @ np.eye(cohort.group_count)[finding]).argmax(-1) != truth
+    led = (nested @ np.eye(cohort.group_count)[finding]).argmax(-1)
+    wrong = led != truth
     errors, patients = (wrong @ cohort.weights).round(9), round(cohort.weights.sum())
     rates = []
     for missed in errors.tolist():
@@ -214,9 +220,19 @@ def _validation(cohort: LabelledReadings, nested: Array, no_deficit: list[int]) 
         rates.append(ErrorRate(error=missed / patients, low=low, high=high))
     largest = round(np.bincount(truth, cohort.weights).max()) / patients
     # Judged with every test: picking the best length first would flatter noise.
-    hits = round(patients - errors[-1])
+    by_hits = bdtrc(round(patients - errors[-1]) - 1, patients, largest)
+    p = _chance_of_sensitivities(truth, led[-1], cohort.weights) if leaning else by_hits
     return Validation(
         error_by_length=rates,
         majority_error=1 - largest,
-        beats_chance=bool(bdtrc(hits - 1, patients, largest) < _CHANCE_P),
+        beats_chance=bool(p < _CHANCE_P),
     )
+
+
+def _chance_of_sensitivities(truth: Labels, led: Labels, weights: Array) -> float:
+    """The one-sided p of the findings' summed sensitivities, were each led with at random."""
+    findings = np.unique(truth)[:, None]
+    sizes, shares = (truth == findings) @ weights, (led == findings) @ weights / weights.sum()
+    sensitivities = ((truth == findings) & (led == findings)) @ weights / sizes
+    spread = np.sqrt(np.sum(shares * (1 - shares) / sizes))
+    return float(ndtr(np.sum(shares - sensitivities) / spread)) if spread > 1e-6 else 1.0

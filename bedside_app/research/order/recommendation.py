@@ -200,7 +200,8 @@ class Recommendation:
         classifier = "LDA" if options.classifier == LDA else options.classifier
         notes = [
             f"{patients} patients: {sizes}.",
-            f"Tests are chosen with {classifier} and {_scheme(found.selection_folds)}. The nested "
+            f"Tests are chosen with {classifier} and {_scheme(found.selection_folds)}, and a tie "
+            "goes to the earlier column. The nested "
             f"error repeats the whole ordering in each fold of {_scheme(found.nested_folds)}"
             + (", since the table is large." if found.nested_folds != options.folds else "."),
         ]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -51,6 +53,7 @@ def test_few_healthy_people_are_led_with_a_lesion_group(with_an_unimpaired_group
 def test_one_lesion_group_is_told_from_the_controls_and_noise_is_not():
     rng = np.random.default_rng(0)
     for deficit, beats_chance in ((3, True), (1, False)):
-        visits, controls = people(rng, "stroke", 12, deficit), people(rng, "control", 12)
+        visits, controls = people(rng, "stroke", 36, deficit), people(rng, "control", 20)
+        visits += [replace(visit, group="stroke") for visit in people(rng, "unimpaired", 12)]
         model = train(visits, scales=SCALES, stimulus={}, controls=controls)
         assert model.validation.beats_chance == beats_chance
