@@ -1,4 +1,4 @@
-"""False flags against norms from 5, 20 and 100 simulated controls. It takes about two minutes."""
+"""False flags against norms from 5, 20 and 100 simulated controls. It takes about three minutes."""
 
 import sys
 

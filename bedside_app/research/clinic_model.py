@@ -95,7 +95,8 @@ def _train(
         raise BedsideError(
             "No patient has a contra or ipsi test. Left and right columns need a lesion_side."
         )
-    advice = order_tests(study, order or OrderOptions())
+    # The p value and the ranks take most of the time, and change neither battery nor model.
+    advice = order_tests(study, order or OrderOptions(permutations=0, resamples=0))
     visits = [replace(visit, group=_model_name(visit.group)) for visit in study.cohort.visits()]
     controls = [visit for visit in visits if visit.group == CONTROL_GROUP]
     scales = task_scales(settings, study.stimulus)
@@ -184,8 +185,8 @@ def describe_model(model: LesionModel, settings: Settings) -> list[str]:
         length = min(model.recommended_length, len(model.trained_tests))
         rate, whole = (model.validation.error_by_length[at] for at in (length - 1, -1))
         sentences.append(
-            f"With the recommended {length} of {len(model.trained_tests)} tests, its own nested error is "
-            f"{rate.error:.0%} (95% interval {rate.low:.0%}–{rate.high:.0%}), against "
+            f"With the recommended {length} of {len(model.trained_tests)} tests, its own nested "
+            f"error is {rate.error:.0%} (95% interval {rate.low:.0%}–{rate.high:.0%}), against "
             f"{model.validation.majority_error:.0%} for always naming the commonest finding. "
             f"With all {len(model.trained_tests)} it is {whole.error:.0%}."
         )

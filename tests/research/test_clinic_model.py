@@ -5,7 +5,6 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.folder import DataFolder
 from bedside_app.research import clinic_model
-from bedside_app.research.order.options import OrderOptions
 from bedside_app.research.predicted.table import predict_table
 from bedside_app.research.tables.write import csv_text
 from bedside_app.scoring.prediction import load_model
@@ -21,9 +20,7 @@ def train(path, deficit):
         rows.append([f"{number:03d}", group, *levels.tolist()])
     rows[1][2], rows[2][3] = ">100", None
     path.write_text(csv_text(["patient", "group", "MDTc", "MDTi", "MCTc"], rows))
-    return clinic_model.train_from_tables(
-        [path], SETTINGS, order=OrderOptions(permutations=0, resamples=0)
-    )
+    return clinic_model.train_from_tables([path], SETTINGS)
 
 
 @pytest.fixture(scope="module")

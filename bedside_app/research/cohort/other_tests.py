@@ -15,7 +15,7 @@ from bedside_app.research.tables.codes import (
 )
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.reshape import is_redcap
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 # The words for a sign that is absent (0), and for one that is present (1).
 _SIGNS = (
@@ -25,7 +25,7 @@ _SIGNS = (
 _SIGN_VALUES = {word: float(value) for value, line in enumerate(_SIGNS) for word in line.split()}
 
 
-def why_no_test(table: Table, column: int) -> str | None:
+def why_no_test(table: TextTable, column: int) -> str | None:
     """By the column's name and the kind of its cells."""
     name = table.header[column]
     if not name:
@@ -42,7 +42,7 @@ def why_no_test(table: Table, column: int) -> str | None:
 
 
 def other_tests(
-    table: Table,
+    table: TextTable,
     columns: Collection[int],
     options: TableOptions,
     *,
@@ -75,7 +75,7 @@ def other_tests(
     return scores, notes
 
 
-def _sign_values(table: Table, column: int, *, any_words: bool) -> dict[str, float] | None:
+def _sign_values(table: TextTable, column: int, *, any_words: bool) -> dict[str, float] | None:
     """0 or 1 for each spelling in a column of two values, such as yes and no."""
     if column in table.label_numbers:
         return None
@@ -91,7 +91,7 @@ def _sign_values(table: Table, column: int, *, any_words: bool) -> dict[str, flo
     return None
 
 
-def _refuse_second_label(table: Table, column: int, scores: pd.Series, label: int) -> None:
+def _refuse_second_label(table: TextTable, column: int, scores: pd.Series, label: int) -> None:
     """A perfect test and a recoding of the groups look the same, but for a yes or no of its own."""
     groups, name = table.texts(label).map(label_key, na_action="ignore"), table.name(column)
     about_groups = {*groups.dropna(), name_key(table.name(label)), "patient", "case", "control"}

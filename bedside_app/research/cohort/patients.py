@@ -16,7 +16,7 @@ from bedside_app.research.tables import headings
 from bedside_app.research.tables.cells import is_missing, label_key, listed, name_key, plain_number
 from bedside_app.research.tables.codes import says_not_known
 from bedside_app.research.tables.options import TableOptions, says_none
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 _FEWEST_PATIENTS = 6  # with fewer different values, a column is a category
 _FEWEST_COUNTED = 10
@@ -26,7 +26,7 @@ _DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}.*")
 
 
 def find_patient_column(
-    table: Table, options: TableOptions, label: int | None, free: list[int]
+    table: TextTable, options: TableOptions, label: int | None, free: list[int]
 ) -> int | None:
     """`free` are the columns that are not known to be anything else."""
     if options.id:
@@ -57,7 +57,7 @@ def find_patient_column(
     return patient
 
 
-def patient_ids(table: Table, column: int | None) -> tuple[pd.Series, list[str]]:
+def patient_ids(table: TextTable, column: int | None) -> tuple[pd.Series, list[str]]:
     """Each row's ID, or NaN for a patient of its own, and a note on those."""
     if column is None:
         return table.texts(None), [f"{table.source} has no ID: each row is taken as one patient."]
@@ -79,7 +79,7 @@ def patient_ids(table: Table, column: int | None) -> tuple[pd.Series, list[str]]
     return whole.mask(lacking).astype("str"), [note] * bool(lacking.any())
 
 
-def counts_patients(table: Table, column: int, label: int | None, patient: int | None) -> bool:
+def counts_patients(table: TextTable, column: int, label: int | None, patient: int | None) -> bool:
     """Whether a column of numbers is a second ID or a row number. Stops where it only may be."""
     if _is_counter(table, column, None) or _is_counter(table, column, patient):
         return True
@@ -101,7 +101,7 @@ def counts_patients(table: Table, column: int, label: int | None, patient: int |
     return False
 
 
-def _numbered_by_group(table: Table, numbers: pd.Series, label: int | None) -> bool:
+def _numbered_by_group(table: TextTable, numbers: pd.Series, label: int | None) -> bool:
     groups = table.texts(label)[numbers.sort_values().index].dropna()
     return bool(1 < groups.nunique() == (groups != groups.shift()).sum())
 
@@ -118,7 +118,7 @@ def _whole_numbers(texts: pd.Series) -> pd.Series | None:
     return texts.map(numbers).astype("int64")
 
 
-def _one_for_each(table: Table, column: int, patient: int | None) -> pd.Series | None:
+def _one_for_each(table: TextTable, column: int, patient: int | None) -> pd.Series | None:
     """Each patient's whole number, if there are enough and no two are the same."""
     pairs = table.cells[list(dict.fromkeys([column, column if patient is None else patient]))]
     texts = (pairs if patient is None else pairs.drop_duplicates())[column]
@@ -126,7 +126,7 @@ def _one_for_each(table: Table, column: int, patient: int | None) -> pd.Series |
     return _whole_numbers(texts) if len(texts) >= _FEWEST_COUNTED and texts.is_unique else None
 
 
-def _is_counter(table: Table, column: int, patient: int | None) -> bool:
+def _is_counter(table: TextTable, column: int, patient: int | None) -> bool:
     """No test gives nearly every score in a range exactly once."""
     numbers = _one_for_each(table, column, patient)
     return numbers is not None and _runs_on(numbers)
@@ -136,7 +136,7 @@ def _runs_on(numbers: pd.Series) -> bool:
     return bool(np.mean(np.diff(np.unique(numbers)) == 1) >= 0.8)
 
 
-def _joins_visits(table: Table, column: int, label: int | None, patient: int | None) -> bool:
+def _joins_visits(table: TextTable, column: int, label: int | None, patient: int | None) -> bool:
     """Whether rows that pass for different patients share a value as one patient's visits would."""
     if label is None:
         return False
@@ -177,7 +177,7 @@ def _joins_visits(table: Table, column: int, label: int | None, patient: int | N
     return bool(interleaved or (leading and (patient is None or in_blocks or regular)))
 
 
-def _refuse_near_twins(table: Table, column: int) -> None:
+def _refuse_near_twins(table: TextTable, column: int) -> None:
     ids = table.texts(column).dropna().drop_duplicates()
     first = ids.groupby(ids.map(name_key)).transform("first")
     for row in ids.index[ids != first]:
@@ -189,7 +189,7 @@ def _refuse_near_twins(table: Table, column: int) -> None:
         )
 
 
-def _refuse_visits_without_id(table: Table) -> None:
+def _refuse_visits_without_id(table: TextTable) -> None:
     copies = table.cells.index[table.cells.duplicated()]
     rows = len(table.cells)
     by_chance = rows**2 / 2 * np.exp(-np.log(table.cells.nunique()).sum())

@@ -18,7 +18,7 @@ from bedside_app.research.tables import codes, headings, reshape
 from bedside_app.research.tables.cells import label_key, listed, name_key
 from bedside_app.research.tables.options import TableOptions, says_none
 from bedside_app.research.tables.read import read_tables
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 GROUP_COLUMN = "group"
 # What the table is read for. Only `order` takes other tests than the battery's.
@@ -65,7 +65,7 @@ class _Reader:
     purpose: Purpose
     read_heading: Callable[[str], Heading | None]
 
-    def read(self, table: Table, *, alone: bool) -> tuple[pd.DataFrame, list[str]]:
+    def read(self, table: TextTable, *, alone: bool) -> tuple[pd.DataFrame, list[str]]:
         """With several tables, a column that an option names need not be in each."""
         options = self.options
         table, patient = self._one_row_for_each_visit(table)
@@ -121,7 +121,7 @@ class _Reader:
         remarks += [f"Read {listed(renamed, 24)}."] * bool(renamed)
         return typed_frame(columns), [*table.notes, *notes, *remarks]
 
-    def _one_row_for_each_visit(self, table: Table) -> tuple[Table, int | None]:
+    def _one_row_for_each_visit(self, table: TextTable) -> tuple[TextTable, int | None]:
         """Also the column that names the patient."""
         options, label = self.options, self._label(table)
         known = {label, *self._columns(table, (*options.exclude, *options.include, *options.long))}
@@ -137,7 +137,7 @@ class _Reader:
             reshape.refuse_long(table, patient, list(known))
         return table, patient
 
-    def _label(self, table: Table) -> int | None:
+    def _label(self, table: TextTable) -> int | None:
         if self.options.label:
             return table.column(self.options.label)
         if (label := table.find(GROUP_COLUMN)) is not None or self.purpose.startswith("predict"):
@@ -152,7 +152,7 @@ class _Reader:
 
     def _others(
         self,
-        table: Table,
+        table: TextTable,
         rest: list[int],
         battery_tests: int,
         label: int | None,
@@ -175,10 +175,10 @@ class _Reader:
             notes.append(f"{table.source}: columns not used: {listed(unused, 30)}.{advice}")
         return scores, notes
 
-    def _columns(self, table: Table, names: Sequence[str]) -> set[int | None]:
+    def _columns(self, table: TextTable, names: Sequence[str]) -> set[int | None]:
         return {self._find(table, name) for name in names}
 
-    def _find(self, table: Table, name: str) -> int | None:
+    def _find(self, table: TextTable, name: str) -> int | None:
         """By its header, or by any other name of the same test."""
         if (column := table.find(name)) is None and (heading := self.read_heading(name)):
             alike = (at for at, own in enumerate(table.header) if self.read_heading(own) == heading)
@@ -186,7 +186,7 @@ class _Reader:
         return column
 
 
-def _may_hold_groups(table: Table, column: int) -> bool:
+def _may_hold_groups(table: TextTable, column: int) -> bool:
     values = table.texts(column).dropna().unique()
     if not 1 < len(values) < len(table.cells):
         return False
@@ -196,7 +196,7 @@ def _may_hold_groups(table: Table, column: int) -> bool:
     )
 
 
-def _refuse_labels_written_once(table: Table, label: int, ids: pd.Series) -> None:
+def _refuse_labels_written_once(table: TextTable, label: int, ids: pd.Series) -> None:
     """As merged cells become when a sheet is saved as text."""
     labels = table.texts(label)
     written = labels.dropna().map(label_key)
@@ -210,7 +210,7 @@ def _refuse_labels_written_once(table: Table, label: int, ids: pd.Series) -> Non
         )
 
 
-def _ages(table: Table, column: int, options: TableOptions) -> pd.Series:
+def _ages(table: TextTable, column: int, options: TableOptions) -> pd.Series:
     ages = table.numbers(column)
     for row in ages.index[(ages < 0) | (ages > 120)]:
         raise table.problem(

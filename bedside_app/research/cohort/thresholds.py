@@ -20,7 +20,7 @@ from bedside_app.research.cohort.frame import (
 from bedside_app.research.tables.cells import label_key, name_key
 from bedside_app.research.tables.codes import refuse_code_among_scores
 from bedside_app.research.tables.options import TableOptions
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 from models.thresholds.identity import TestName
 
 _SIDE_SPELLINGS = {
@@ -86,7 +86,9 @@ def heading_reader(settings: Settings) -> Callable[[str], Heading | None]:
 class BatteryColumns:
     """The battery's columns in one table, but for those in `unread`."""
 
-    def __init__(self, table: Table, settings: Settings, unread: Collection[int | None]) -> None:
+    def __init__(
+        self, table: TextTable, settings: Settings, unread: Collection[int | None]
+    ) -> None:
         self._table, self._settings = table, settings
         self._headings: dict[Heading, int] = {}
         self._setting_columns: dict[str, int] = {}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bedside_app.research.tables.cells import label_key, plain_number, words
 from bedside_app.research.tables.options import TableOptions, says_none
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 _CODE = re.compile(r"-?(9+[5-9]?|8{2,}|7{2,}|6{3,}|1000)(\.9+)?|-[1-9]|-9+0+")
 _NOT_KNOWN = re.compile(
@@ -24,8 +24,11 @@ def says_not_known(text: str) -> bool:
 
 
 def without_named_codes(
-    table: Table, options: TableOptions, find: Callable[[str], int | None], spared: Collection[int]
-) -> Table:
+    table: TextTable,
+    options: TableOptions,
+    find: Callable[[str], int | None],
+    spared: Collection[int],
+) -> TextTable:
     """Empties the cells that hold a code of `--missing`. IDs are `spared`: one may well be 99."""
     cells = table.cells.copy()
     for item in options.missing:
@@ -40,7 +43,7 @@ def without_named_codes(
 
 
 def refuse_code_among_scores(
-    table: Table, column: int, values: pd.Series, options: TableOptions
+    table: TextTable, column: int, values: pd.Series, options: TableOptions
 ) -> None:
     """A code is a well-known number that stands far from all the column's other values."""
     if says_none(*options.missing):
@@ -56,7 +59,9 @@ def refuse_code_among_scores(
             raise table.problem(row, column, _advice(table, column, f"{value:g}", among))
 
 
-def refuse_stray_score(table: Table, column: int, values: pd.Series, options: TableOptions) -> None:
+def refuse_stray_score(
+    table: TextTable, column: int, values: pd.Series, options: TableOptions
+) -> None:
     """One value very far out, whether a private code or a slip of the hand, would ruin a test."""
     distinct = values.dropna().drop_duplicates().sort_values()
     if len(distinct) <= _FEWEST_TO_COMPARE or says_none(*options.missing):
@@ -68,7 +73,7 @@ def refuse_stray_score(table: Table, column: int, values: pd.Series, options: Ta
             raise table.problem(row, column, _advice(table, column, f"{distinct[row]:g}", among))
 
 
-def refuse_code_among_labels(table: Table, column: int, options: TableOptions) -> None:
+def refuse_code_among_labels(table: TextTable, column: int, options: TableOptions) -> None:
     if says_none(*options.missing):
         return
     labels = table.texts(column).dropna().drop_duplicates()
@@ -102,7 +107,7 @@ def _stands_apart(value: float, others: pd.Series, negative_codes: int) -> bool:
     return bool(max(value - high, low - value) > 0.75 * (high - low) and not 0 < value < low)
 
 
-def _advice(table: Table, column: int, code: str, why: str) -> str:
+def _advice(table: TextTable, column: int, code: str, why: str) -> str:
     return (
         f'looks like a code for a missing value: {why}. If it is one, pass --missing="{code}", or '
         f'--missing "{table.header[column]}={code}" for this column alone. If it is not, add '

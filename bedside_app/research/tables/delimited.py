@@ -11,14 +11,14 @@ from bs4.dammit import UnicodeDammit
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, check_size, tidy
 from bedside_app.research.tables.layout import IsExpected, find_header, table_in
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 _DELIMITERS = ",;\t|"
 _TOP_CHARACTERS = 200_000
 _QUOTED = re.compile(r'"[^"]*"')
 
 
-def read_delimited(source: str, content: bytes, is_expected: IsExpected) -> Table:
+def read_delimited(source: str, content: bytes, is_expected: IsExpected) -> TextTable:
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     text = decoded if content and decoded else ""
     if "\0" in text:

@@ -10,10 +10,10 @@ from bedside_app.research.tables.cells import clean
 from bedside_app.research.tables.codes import says_not_known
 from bedside_app.research.tables.grid import check_size
 from bedside_app.research.tables.layout import without_trimmings
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 
-def read_labelled(path: Path | str, *, spss: bool) -> Table:
+def read_labelled(path: Path | str, *, spss: bool) -> TextTable:
     read = pd.read_spss if spss else pd.read_stata
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -37,7 +37,7 @@ def read_labelled(path: Path | str, *, spss: bool) -> Table:
             label_numbers[column] = dict(zip(shown, map(float, values[name][named]), strict=True))
         elif labelled:
             cells[column] = _as_text(labels[name].astype(object))
-    table = Table(
+    table = TextTable(
         source=str(path),
         header=[clean(name) for name in values],
         cells=pd.DataFrame(cells, dtype=object).set_axis(range(1, len(values) + 1)),

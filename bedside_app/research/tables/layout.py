@@ -18,7 +18,7 @@ from bedside_app.research.tables.cells import (
 )
 from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, MAX_COLUMNS, check_size
 from bedside_app.research.tables.headings import patient_rank
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 IsExpected = Callable[[str], bool]
 
@@ -56,7 +56,7 @@ def find_header(
 
 def table_in(
     source: str, grid: pd.DataFrame, is_expected: IsExpected, *, commas_separate_cells: bool = True
-) -> Table:
+) -> TextTable:
     if grid.empty:
         raise BedsideError(f"{source} is empty: it has no rows.")
     top = grid.head(HEADER_WITHIN_ROWS + 2).to_numpy().tolist()
@@ -82,7 +82,7 @@ def table_in(
             )
     # Tables pasted one under another repeat their header.
     body = body[~(body == top[first]).all(axis=1) & ~(body == top[last]).all(axis=1)]
-    table = Table(
+    table = TextTable(
         source=source,
         header=header[:width],
         cells=body.iloc[:, :width],
@@ -122,7 +122,7 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     return names
 
 
-def without_trimmings(table: Table) -> Table:
+def without_trimmings(table: TextTable) -> TextTable:
     """Takes out a row of units under the header, and summary rows anywhere, and says so."""
     cells, notes = table.cells, list(table.notes)
     if len(cells) and all(is_missing(cell) or _UNIT.fullmatch(cell) for cell in cells.iloc[0]):

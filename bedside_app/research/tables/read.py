@@ -7,12 +7,14 @@ from bedside_app.research.tables.delimited import read_delimited
 from bedside_app.research.tables.labelled import read_labelled
 from bedside_app.research.tables.layout import IsExpected
 from bedside_app.research.tables.options import TableOptions
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 MAX_BYTES = 25_000_000
 
 
-def read_tables(path: Path | str, options: TableOptions, is_expected: IsExpected) -> list[Table]:
+def read_tables(
+    path: Path | str, options: TableOptions, is_expected: IsExpected
+) -> list[TextTable]:
     """One, unless several sheets are named.
 
     `is_expected` knows a name that the header should hold, which tells it from a title.

@@ -8,12 +8,14 @@ import pandas as pd
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables import headings
 from bedside_app.research.tables.cells import label_key, listed, name_key
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 _FEWEST_WIDE_TESTS = 3
 
 
-def widened(table: Table, long: Sequence[str], patient: int | None, label: int | None) -> Table:
+def widened(
+    table: TextTable, long: Sequence[str], patient: int | None, label: int | None
+) -> TextTable:
     """`long` names the columns that name the test, and last the column of its scores."""
     if len(long) < 2 or patient is None:
         raise BedsideError(
@@ -57,7 +59,7 @@ def widened(table: Table, long: Sequence[str], patient: int | None, label: int |
     )
 
 
-def refuse_long(table: Table, patient: int | None, known: Sequence[int | None]) -> None:
+def refuse_long(table: TextTable, patient: int | None, known: Sequence[int | None]) -> None:
     """Read as it is, a long table would be a single test, with each score a visit."""
     if patient is None or not table.cells[patient].duplicated().any():
         return
@@ -84,15 +86,15 @@ def refuse_long(table: Table, patient: int | None, known: Sequence[int | None]) 
         )
 
 
-def _visit_columns(table: Table) -> list[int]:
+def _visit_columns(table: TextTable) -> list[int]:
     return [column for column, name in enumerate(table.header) if headings.is_visit(name)]
 
 
-def is_redcap(table: Table) -> bool:
+def is_redcap(table: TextTable) -> bool:
     return table.find("record_id", "redcap_event_name", "redcap_repeat_instance") is not None
 
 
-def joined_instruments(table: Table, patient: int) -> Table:
+def joined_instruments(table: TextTable, patient: int) -> TextTable:
     """REDCap gives a record a row for each form that repeats. Those of one visit become one."""
     instance = table.find("redcap_repeat_instance", "Repeat Instance")
     if instance is None:

@@ -13,7 +13,7 @@ from bedside_app.research.tables.cells import is_missing, listed, name_key, quot
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table:
+class TextTable:
     source: str
     header: Sequence[str]
     # Rows are numbered as a spreadsheet shows them, and columns by their place in `header`.

@@ -20,14 +20,14 @@ from bedside_app.research.tables.cells import listed, looks_numeric, name_key
 from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, MAX_COLUMNS, check_size, tidy
 from bedside_app.research.tables.layout import IsExpected, find_header, table_in
 from bedside_app.research.tables.options import TableOptions
-from bedside_app.research.tables.table import Table
+from bedside_app.research.tables.table import TextTable
 
 MAX_UNPACKED_BYTES = 100_000_000
 
 
 def read_workbook(
     source: str, content: bytes, options: TableOptions, is_expected: IsExpected
-) -> list[Table]:
+) -> list[TextTable]:
     """A table for each sheet that the options name, or for the only sheet that can be meant."""
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
@@ -157,7 +157,7 @@ class _Structure:
         return pd.DataFrame(cells, grid.index, dtype=object)
 
 
-def _with_every_value(table: Table, structure: _Structure) -> Table:
+def _with_every_value(table: TextTable, structure: _Structure) -> TextTable:
     """A program that writes formulas may not work them out, and they would pass for gaps."""
     for cell in structure.formulas:
         row, column = coordinate_to_tuple(cell)
@@ -170,7 +170,7 @@ def _with_every_value(table: Table, structure: _Structure) -> Table:
     return table
 
 
-def _without_hidden(table: Table, structure: _Structure, options: TableOptions) -> Table:
+def _without_hidden(table: TextTable, structure: _Structure, options: TableOptions) -> TextTable:
     rows = [row for row in table.cells.index if row in structure.hidden_rows]
     columns = [c for c in table.cells if c in structure.hidden_columns and table.has_numbers(c)]
     parts = [f"rows {listed(rows)}"] * bool(rows)

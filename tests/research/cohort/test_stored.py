@@ -9,11 +9,8 @@ from bedside_app.records.database import Database
 from bedside_app.records.record import load_records
 from bedside_app.research import clinic_model
 from bedside_app.research.cohort import cohort_table, read_cohort
-from bedside_app.research.order.options import OrderOptions
 from bedside_app.research.tables.write import csv_text
 from tests.support.tables import study_of
-
-QUICK = OrderOptions(permutations=0, resamples=0)
 
 # ID, lesion side, group, thresholds as multiples of normal, answers before stopping.
 SITTINGS = [
@@ -57,11 +54,8 @@ def exported(database):
 
 
 def test_the_exported_table_trains_the_same_model_as_the_records(database, exported):
-    from_records = clinic_model.train_from_records(database, load_settings(), order=QUICK)
-    assert (
-        clinic_model.train_from_tables([exported], load_settings(), order=QUICK).model
-        == from_records.model
-    )
+    from_records = clinic_model.train_from_records(database, load_settings())
+    assert clinic_model.train_from_tables([exported], load_settings()).model == from_records.model
     assert from_records.model.group_counts == {"dorsal-parietal": 3, "frontal": 3}
     assert not from_records.model.stimulus_assumed
     assert "A session of unlabelled is left out: it has no group." in from_records.notes
@@ -90,9 +84,9 @@ def test_order_finds_only_thresholds_in_the_exported_table(exported):
 
 def test_records_made_under_another_range_train_or_are_sorted_out(database, exported):
     lower = load_settings({"tasks": {"discontinuity": {"easiest": 30}}})
-    model = clinic_model.train_from_records(database, lower, order=QUICK).model
+    model = clinic_model.train_from_records(database, lower).model
     assert model.stimulus["discontinuity.easiest"] == 100
-    assert clinic_model.train_from_tables([exported], lower, order=QUICK).model == model
+    assert clinic_model.train_from_tables([exported], lower).model == model
     with pytest.raises(BedsideError, match=r"other stimulus settings .discontinuity.easiest"):
         clinic_model.train_from_records(database, lower, current_settings_only=True)
 
