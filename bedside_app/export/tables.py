@@ -10,13 +10,14 @@ from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
 from bedside_app.export.trials import TRIAL, TrialLines
 from bedside_app.records.record import Record
-from bedside_app.research.cohort import cohort_table
 from bedside_app.research.tables.write import csv_text
 
 _TABLES = {"sessions": SESSION, "thresholds": SCORE, "predictions": FINDING, "trials": TRIAL}
 
 
 def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
+    from bedside_app.research.cohort import cohort_table  # no other format needs pandas
+
     first, trials = next(sessions), TrialLines()
     layouts = {name: VISIT | columns.asked(own, first.options) for name, own in _TABLES.items()}
     described = [

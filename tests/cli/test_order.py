@@ -31,7 +31,7 @@ def test_noise_is_called_noise(bedside, tmp_path):
 
 
 def test_commands_that_need_no_table_start_without_pandas():
-    modules = "cli", "session", "research.clinic_model", "research.norms.choosing"
+    modules = "cli", "session", "export", "research.clinic_model", "research.norms.choosing"
     code = "".join(f"import bedside_app.{name}; " for name in modules)
     check = "import sys; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code + check]).returncode == 0
