@@ -122,8 +122,8 @@ def _train(
     ]
     if CONTROL_GROUP not in model.groups:
         notes.append(
-            "The model has no group of controls, which takes two, so it gives a healthy person a "
-            "lesion group too. Label some volunteers control."
+            "The model has no group of controls, so it gives a healthy person a lesion group too. "
+            "That takes two volunteers, labelled control, who did some of these tests."
         )
     elif normless := [task for task in settings.tasks if task not in model.norms]:
         notes.append(f"No norm for {', '.join(normless)}: a norm needs {MIN_CONTROLS} controls.")

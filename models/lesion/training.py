@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,11 +50,13 @@ def train(
 ) -> LesionModel:
     """`scales` lists `<task>_contra`, `<task>_ipsi`, task by task. ValueError names a bad cohort.
 
-    Two or more controls form a group, which leads `no_deficit_groups`. A visit with no scored test
-    is left out. With no `battery`, Algorithm 1 orders the tests that enough patients took. Any
-    other test goes last, and is not among the model's `trained_tests`.
+    Two or more controls who share a test with the patients form a group, the first of
+    `no_deficit_groups`. A visit with no scored test is left out. With no `battery`, Algorithm 1
+    orders the tests that enough patients took. Any other goes last, outside `trained_tests`.
     """
-    visits, healthy = _in_order(visits, scales), _in_order([*map(as_patient, controls)], scales)
+    visits = _in_order(visits, scales)
+    shared = battery.tests if battery else {test for v in visits for test in v.measurements}
+    healthy = _in_order([*map(as_patient, controls)], shared)
     healthy = healthy if len({visit.patient for visit in healthy}) > 1 else []
     everyone = visits + healthy
     counts = _count_patients(everyone)
@@ -82,7 +84,7 @@ def train(
 
     order = [*map(names.index, battery.order)] if battery else order_from(np.arange(len(everyone)))
     evidence = cohort.held_out_evidence(order)
-    alike = [] if control is None else _like_the_controls(cohort, evidence, control)
+    alike = [] if control is None else _like_the_controls(cohort, evidence, order)
     balanced = bool(battery and battery.rule.balanced)
     sizes = np.ones(len(groups)) if balanced else np.array([*counts.values()]) + 1.0
 
@@ -152,10 +154,10 @@ def model_norms(controls: Sequence[CohortVisit], scales: Mapping[str, Scale]) ->
     return found
 
 
-def _in_order(visits: Sequence[CohortVisit], scales: Mapping[str, Scale]) -> list[CohortVisit]:
-    """So that the order of a table's rows does not matter."""
+def _in_order(visits: Sequence[CohortVisit], tests: Collection[str]) -> list[CohortVisit]:
+    """Those with any of these tests, sorted so that the order of rows does not matter."""
     return sorted(
-        (visit for visit in visits if visit.measurements.keys() & scales.keys()),
+        (visit for visit in visits if visit.measurements.keys() & set(tests)),
         key=lambda visit: (visit.group, visit.patient, repr(sorted(visit.measurements.items()))),
     )
 
@@ -196,9 +198,15 @@ def _taken_enough(
     return tests
 
 
-def _like_the_controls(cohort: LabelledReadings, evidence: Array, control: int) -> list[int]:
-    """The controls, then each group not told from them, which healthy people would be given."""
-    return [control, *(g for g in range(control) if not cohort.told_apart(evidence, g, control))]
+def _like_the_controls(cohort: LabelledReadings, evidence: Array, tests: list[int]) -> list[int]:
+    """The controls, then each group not told from them, which healthy people would be given.
+
+    A few controls tell no group apart. So the least impaired such group stands in for them too.
+    """
+    control, levels = cohort.group_count - 1, cohort.fit().means[:, tests].mean(axis=1)
+    alike = [group for group in range(control) if not cohort.told_apart(evidence, group, control)]
+    least = min(alike, key=levels.__getitem__, default=control)
+    return [control, *(g for g in alike if g == least or not cohort.told_apart(evidence, g, least))]
 
 
 def _validation(

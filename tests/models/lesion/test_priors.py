@@ -57,3 +57,17 @@ def test_one_lesion_group_is_told_from_the_controls_and_noise_is_not():
         visits += [replace(visit, group="stroke") for visit in people(rng, "unimpaired", 12)]
         model = train(visits, scales=SCALES, stimulus={}, controls=controls)
         assert model.validation.beats_chance == beats_chance
+
+
+@pytest.mark.parametrize(("kept", "alike"), [("form", ["control", "frontal"]), ("radial", [])])
+def test_a_few_briefly_tested_controls_do_not_swallow_an_impaired_group(kept, alike):
+    def only(visit, wanted):
+        tests = {test: m for test, m in visit.measurements.items() if wanted(test)}
+        return replace(visit, measurements=tests)
+
+    rng = np.random.default_rng(1)
+    visits = people(rng, "occipital", 8, 4) + people(rng, "frontal", 8)
+    visits = [only(visit, lambda test: "radial" not in test) for visit in visits]
+    controls = [only(visit, lambda test: kept in test) for visit in people(rng, "control", 2)]
+    model = train(visits, scales=SCALES, stimulus={}, controls=controls)
+    assert (model.no_deficit_groups, model.validation.beats_chance) == (alike, True)
