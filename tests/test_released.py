@@ -53,10 +53,9 @@ def test_records_open_whole(database, expected):
         now = record.result.to_dict()
         assert all(holds(*pair) for pair in zip(now["tests"], result["tests"], strict=True))
         assert now["ending"] == result["ending"]
-        if now["prediction"] or (result["ending"] and result["prediction"]):
-            assert now["prediction"]["probabilities"] == pytest.approx(
-                result["prediction"]["probabilities"]
-            )
+        kept = now["prediction"] or now["withdrawn_prediction"]
+        if kept or (result["ending"] and result["prediction"]):
+            assert kept["probabilities"] == pytest.approx(result["prediction"]["probabilities"])
 
 
 @pytest.mark.parametrize("changed", [False, True], ids=["as shipped", "with another fit"])
@@ -65,7 +64,7 @@ def test_unfinished_sessions_go_on_with_their_past_as_it_was(
 ):
     if changed:
         monkeypatch.setattr(psychometric, "_SLOPE", psychometric._SLOPE * 1.3)
-        monkeypatch.setattr("bedside_app.engine.progress._BELIEVED_RISE_LOG10", 0.05)
+        monkeypatch.setattr("bedside_app.engine.progress._RISE_SINCE_ABLE_LOG10", 0.05)
         psychometric.correct_table.cache_clear()
         request.addfinalizer(psychometric.correct_table.cache_clear)
     # Most go a little way, and every fourth to its end.
@@ -73,6 +72,8 @@ def test_unfinished_sessions_go_on_with_their_past_as_it_was(
         with Session.resume(session, data_dir=database.folder.root) as resumed:
             unsynced(resumed)
             assert resumed.result().ending == stored["result"]["ending"]
+            if stored["result"]["ending"]:
+                assert resumed.result() == load_record(database, session).result
             if resumed.outlook().can_go_on:
                 resumed.go_on()
             to_the_end = number % 4 == changed

@@ -22,7 +22,7 @@ _PATIENTS_PER_COHORT = 50
 _LARGEST_COHORT = 200
 
 
-class _Run(NamedTuple):
+class _Request(NamedTuple):
     settings: "Settings"
     protocol: str
     patients: int
@@ -74,7 +74,7 @@ def simulate(
         refuse_overwrite(plot)
     with Progress(console=Console(stderr=True), transient=True) as progress:
         bar = progress.add_task("Simulating", total=1)
-        run = _Run(
+        run = _Request(
             settings, protocol, patients, seed, jobs or -1, lambda s: progress.advance(bar, s)
         )
         done = _sensitivity(run) if screens else _beside_the_paper(run, world)
@@ -87,7 +87,7 @@ def simulate(
         print("", CAVEAT, done.method, done.legend, f"Plot: {plot}", sep="\n")
 
 
-def _sensitivity(run: _Run) -> _Simulated:
+def _sensitivity(run: _Request) -> _Simulated:
     from bedside_app.research.simulation import screen_charts as charts
     from bedside_app.research.simulation.screening import Scenario, screen_people
 
@@ -109,7 +109,7 @@ def _sensitivity(run: _Run) -> _Simulated:
     return _Simulated(charts.HEADER, rows, method, charts.LEGEND, png, {"deficits": numbers})
 
 
-def _beside_the_paper(run: _Run, world: "LesionModel") -> _Simulated:
+def _beside_the_paper(run: _Request, world: "LesionModel") -> _Simulated:
     from bedside_app.research.simulation import charts, comparison
     from bedside_app.scoring.prediction import model_basis
     from models.simulation.patients import ModelPopulation

@@ -125,6 +125,7 @@ class Result(_Frozen):
     tests: list[Score]
     prediction: Prediction | None
     no_prediction: str | None  # the reason, when there is none
+    withdrawn_prediction: Prediction | None = None  # given by an earlier release, and now withheld
     ending: Ending | None  # None while the session is open
     alerts: list[str]  # what a reader must know first, most important first
     summary: list[str]  # the headline, the alerts, then what was measured, then the prediction

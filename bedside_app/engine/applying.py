@@ -43,6 +43,7 @@ def _changes(state: State, event: Event) -> Changes:
             return _closed(state, waiting, verdict) | {
                 "checks": {c: given for c, given in state.checks.items() if c.serves not in tests},
                 "reported_unseen": tests[0] if cannot_see else None,
+                "shown": state.shown + 1,  # the patient may have seen the skipped trial's dots
             }
         case events.Stopped():
             return {"ending": "stopped"}
@@ -123,14 +124,18 @@ def _measured(state: State, answer: Answered) -> Changes:
     # Good answers in either field show that the patient is still at the task, as a recheck would.
     if test.log_odds_answering >= math.log(settings.checks.recheck_odds):
         return changes | {
-            "tests": _believed({**state.tests, slot: test}),
-            "proven": state.proven | {slot.task},
+            "tests": _after_showing_ability({**state.tests, slot: test}),
+            "ability_shown": state.ability_shown | {slot.task},
         }
     return changes
 
 
-def _believed(tests: Mapping[Slot, Progress]) -> dict[Slot, Progress]:
-    return {s: test.believed() if test.log_odds_answering else test for s, test in tests.items()}
+def _after_showing_ability(tests: Mapping[Slot, Progress]) -> dict[Slot, Progress]:
+    """Only a test that has had trials since the last such moment changes."""
+    return {
+        slot: test.after_showing_ability() if test.log_odds_answering else test
+        for slot, test in tests.items()
+    }
 
 
 def _check_ended(state: State, check: Check, passed: bool) -> Changes:
@@ -140,7 +145,7 @@ def _check_ended(state: State, check: Check, passed: bool) -> Changes:
         sight = _sight_after(state.sight[check.place], check, passed)
         return {"sight": {**state.sight, check.place: sight}}
     if passed:
-        return {"tests": _believed(state.tests)}
+        return {"tests": _after_showing_ability(state.tests)}
     # Figures missed by a patient who then fails the task itself say nothing of a field.
     task = {check.task}
     return {

@@ -80,7 +80,7 @@ def figures_due(
     failing = test.beyond_range and test.trials >= _TRIALS_TO_SUSPECT_FIELD
     long_run = test.trials >= rules.recheck_after
     raised = test.raised and (closing or failing or (long_run and not sight.passes))
-    if (raised or impaired) and not sight.confirmed:
+    if (raised or impaired) and not sight.confirmed_for(test):
         return field_check(state, slot, slot.field, long=True)
     if sight.saw_nothing >= _SAW_NOTHING_TO_SUSPECT_FIELD * (sight.passes + 1):
         return field_check(state, slot, slot.field, long=True)

@@ -25,9 +25,10 @@ def choose(state: State) -> Step | list[Decision] | None:
     found = _decided_check(state) or _checks_first(state) or _in_block(state, protocol)
     if not isinstance(found, Trial):
         return found
+    # Past the limit, what is under way may still finish its checks, but no practice begins.
     limit_min = planner.time_limit_min(state, protocol)
-    limit_min += planner.CHECKS_MIN * (not found.feedback)
-    if state.answered and state.time.plus(state.settings, found.task).minutes > limit_min:
+    limit_min += planner.CHECK_MINUTES * (not found.feedback)
+    if state.shown and state.time.plus(state.settings, found.task).minutes > limit_min:
         return [Ended("budget")]
     since_rest_min = (state.time.seconds - state.rested_at_s) / 60
     if (

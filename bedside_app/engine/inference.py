@@ -105,9 +105,11 @@ def _give_up(state: State, failed: Slot) -> list[Decision]:
     """Only a test that was done well there shows that the field was seen at the time."""
     decisions: list[Decision] = [FieldGivenUp(failed.field)]
     for slot, test in state.tests.items():
-        if slot == failed and not test.closed:
+        if slot.field != failed.field or state.verdict(slot).status == "not_seen":
+            continue
+        if slot == failed:
             decisions.append(TestClosed(slot, NOT_SEEN))
-        elif slot.field == failed.field and slot != failed and not (test.closed and test.done_well):
+        elif not (test.closed and test.done_well):
             decisions.append(_closed_unseen(state, slot))
     return decisions
 
@@ -146,7 +148,7 @@ def _not_understood_tests(state: State) -> list[Slot]:
 def _after_failed_recheck(state: State, slot: Slot) -> list[Decision]:
     decisions = _close(dict.fromkeys([slot, *state.under_way()]), RECHECK_FAILED)
     tasks = list(state.passed)
-    if slot.task in tasks and slot.task not in state.proven:
+    if slot.task in tasks and slot.task not in state.ability_shown:
         decisions.append(PracticeWithdrawn(slot.task))
         tasks.remove(slot.task)
     return [*decisions, _best_task(state, "best_task", slot, tasks)] if tasks else decisions

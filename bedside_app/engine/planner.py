@@ -6,16 +6,16 @@ from bedside_app.domain.events import BlockBegan, Ended
 from bedside_app.domain.names import FIELDS, Slot, Verdict, contralesional_field
 from bedside_app.domain.settings import Protocol
 from bedside_app.engine.state import State
-from bedside_app.scoring.evidence import Evidence, weigh
+from bedside_app.scoring.evidence import FieldEvidence, weigh
 from bedside_app.scoring.prediction import stimulus_mismatch
 from models.lesion.belief import Belief, Curve, normal_on_grid
 from models.lesion.information import bits_about_group
 from models.thresholds.placement import most_informative_level, most_telling_level
 
 # Time left for the checks that a result may need, when a limit ends the test trials.
-CHECKS_MIN = 1
+CHECK_MINUTES = 1
 # With less than this left after teaching, the screen goes on with a task that it has taught.
-_WORTH_TEACHING_MIN = 1.5
+_WORTH_TEACHING_MINUTES = 1.5
 # In each test under way, before the screen may end: fewer would only call for needless checks.
 _TRIALS_TO_SETTLE = 8
 _LEANING_Z = 0.8
@@ -34,20 +34,21 @@ def levers(state: State) -> Protocol:
         # With no group to settle there is still a conclusion, if both fields are tested together.
         screen = {"order": "screen", "stop": "conclusion"}
         protocol = protocol.model_copy(update=screen if state.info.mixed else {"stop": "battery"})
-    waived = state.waived & (
-        {"settled", "budget"} if protocol.stop == "conclusion" else {"settled"}
-    )
-    if waived:  # An examiner who goes on wants the whole profile.
+    if state.last_test:
+        return protocol.model_copy(update={"stop": "battery"})
+    # Going on from a protocol's own end asks for the whole profile. Time is one end of a screen.
+    own_ends = {"settled", "budget"} if protocol.stop == "conclusion" else {"settled"}
+    if state.waived & own_ends:
         profile = {"order": "precomputed", "stop": "battery", "field_checks": "first"}
         return protocol.model_copy(update=profile)
     return protocol
 
 
 def time_limit_min(state: State, protocol: Protocol) -> float:
-    """When test trials end. Checks may take `CHECKS_MIN` more."""
+    """When test trials end. Checks may take `CHECK_MINUTES` more."""
     if "budget" in state.waived or state.last_test:
         return math.inf
-    screen_min = state.settings.screen.longest_min - CHECKS_MIN
+    screen_min = state.settings.screen.longest_min - CHECK_MINUTES
     return min(
         protocol.budget_min or math.inf, screen_min if protocol.stop == "conclusion" else math.inf
     )
@@ -74,7 +75,7 @@ def verdicts(state: State) -> dict[Slot, Verdict]:
     return {slot: state.verdict(slot) for slot in order(state)}
 
 
-def provisional_evidence(state: State, *, final: bool) -> Evidence:
+def provisional_evidence(state: State, *, final: bool) -> FieldEvidence:
     """What the answers say if every check that is still owed is passed."""
     fits = {
         slot: test.fit
@@ -141,7 +142,7 @@ def _next_in_screen(
 ) -> BlockBegan | Ended:
     rules = state.settings.screen
     ranks = {task: rank for rank, task in enumerate(rules.tasks)}
-    latest_min = time_limit_min(state, protocol) - _WORTH_TEACHING_MIN
+    latest_min = time_limit_min(state, protocol) - _WORTH_TEACHING_MINUTES
     possible = [
         block
         for block in blocks
@@ -152,9 +153,12 @@ def _next_in_screen(
     if not possible:
         return Ended("budget")
 
-    def turn(block: tuple[Slot, ...]) -> tuple[int, int]:
+    def turn(block: tuple[Slot, ...]) -> tuple[bool, int, int]:
+        """A test with no partner to compare it with comes last, and then the most tested."""
+        lone = len(block) == 1 and not state.verdict(block[0].partner).scored
         trials = sum(state.tests[slot].trials for slot in block)
-        return trials // (len(block) * rules.block_trials), ranks.get(block[0].task, len(ranks))
+        rounds = trials // (len(block) * rules.block_trials)
+        return lone, rounds, ranks.get(block[0].task, len(ranks))
 
     return BlockBegan(min(possible, key=turn), rules.block_trials)
 
@@ -174,7 +178,7 @@ def _group_settled(state: State, belief: Belief, bits_per_minute: list[float]) -
 def _deficit_in_doubt(state: State) -> bool:
     """An undecided conclusion is worth the usual time, and more if it leans to a deficit."""
     minutes, settings = state.time.minutes, state.settings
-    if not state.info.mixed or minutes >= settings.screen.longest_min - CHECKS_MIN:
+    if not state.info.mixed or minutes >= settings.screen.longest_min - CHECK_MINUTES:
         return False
     difference = provisional_evidence(state, final=False).difference
     leans = difference is not None and difference.overall.z > _LEANING_Z

@@ -12,12 +12,7 @@ from models.thresholds.psychometric import CRITERION, Estimate, Fit
 from models.thresholds.staircase import Staircase
 
 # How far a threshold may rise after the patient last showed ability, and still be believed.
-_BELIEVED_RISE_LOG10 = 0.2
-
-
-def raised_above(task: TaskSettings, settings: Settings) -> float:
-    """The log threshold past which a test counts only after checks."""
-    return min(task.assumed_log_normal + math.log10(settings.checks.raised_factor), task.scale.top)
+_RISE_SINCE_ABLE_LOG10 = 0.2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +26,7 @@ class Progress:
     # Of "answers at threshold" against "guesses", since the patient last showed ability.
     log_odds_answering: float = 0
     # The estimate at that moment: whatever made it so high, it was not fatigue.
-    believed_log_threshold: float = -math.inf
+    log_threshold_when_able: float = -math.inf
 
     @classmethod
     def untested(cls, task: TaskSettings, settings: Settings) -> Self:
@@ -40,7 +35,7 @@ class Progress:
             fit=fit,
             estimate=fit.estimate(),
             staircase=Staircase(task.scale, settings.staircase.steps_log10),
-            raised_above=raised_above(task, settings),
+            raised_above=settings.log_raised_above(task),
         )
 
     def after(self, level: float, correct: bool, settings: Settings) -> Self:
@@ -59,9 +54,9 @@ class Progress:
             + log_odds_able(correct, CRITERION, fit.scale.guess_rate),
         )
 
-    def believed(self) -> Self:
-        """Once the patient has shown ability, the trials so far were not those of one who faded."""
-        return replace(self, log_odds_answering=0, believed_log_threshold=self._in_range)
+    def after_showing_ability(self) -> Self:
+        """The trials so far were then not those of a patient who has faded."""
+        return replace(self, log_odds_answering=0, log_threshold_when_able=self._in_range)
 
     @property
     def trials(self) -> int:
@@ -78,7 +73,9 @@ class Progress:
     @property
     def may_be_fatigue(self) -> bool:
         """Raised, and by answers that no sign of ability has followed."""
-        return self.raised and self._in_range > self.believed_log_threshold + _BELIEVED_RISE_LOG10
+        return (
+            self.raised and self._in_range > self.log_threshold_when_able + _RISE_SINCE_ABLE_LOG10
+        )
 
     @property
     def done_well(self) -> bool:

@@ -22,9 +22,7 @@ from bedside_app.engine.progress import Progress
 
 NOT_REACHED = Verdict("not_reached", closed=False)
 PARTIAL = Verdict("partial", closed=False)
-UNCHECKED = Verdict(
-    "unreliable", "stopped before the answers could be told from guessing", closed=False
-)
+UNCHECKED = Verdict("unreliable", "it looks raised, and its checks were not finished", closed=False)
 _FAIR_LOG_ODDS = 0.5
 
 
@@ -41,10 +39,13 @@ class Sight(NamedTuple):
     trials_since_check: int = 0
     saw_nothing: int = 0  # on test trials since the last whole-field check
 
-    @property
-    def confirmed(self) -> bool:
-        """A blind part passes one short check by luck too often for a deficit to rest on it."""
-        return self.passes > 1 or (self.passed_long_check and not self.suspect)
+    def confirmed_for(self, test: Progress) -> bool:
+        """A blind part passes a check by luck too often for a deficit to rest on a short one.
+
+        Nor will one long check do in a suspect field, or for answers that look like blindness.
+        """
+        one_will_do = self.passed_long_check and not (self.suspect or test.beyond_range)
+        return self.passes > 1 or one_will_do
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +67,7 @@ class State:
 
     checks: Mapping[Check, tuple[Answered, ...]] = field(default_factory=dict)  # under way
     passed: Mapping[str, Place] = field(default_factory=dict)  # where each practice was passed
-    proven: frozenset[str] = frozenset()  # tasks whose test trials have shown ability
+    ability_shown: frozenset[str] = frozenset()  # tasks whose test trials have shown ability
     side_practice: tuple[Place, ...] = ()
     reported_unseen: Slot | None = None  # by the examiner, and not yet acted on
 
@@ -115,7 +116,7 @@ class State:
         test, sight = self.tests[slot], self.sight[slot.field]
         if test.closed or not test.trials:
             return test.closed or NOT_REACHED
-        seen = sight.confirmed if test.beyond_range else sight.passes > 0
+        seen = sight.confirmed_for(test) if test.beyond_range else sight.passes > 0
         # Until a recheck, fair answers since the last sign of ability will do.
         answering = sum(self.log_odds_answering(slot)) > _FAIR_LOG_ODDS
         doubted = (test.may_be_fatigue and not answering) or (test.raised and not seen)

@@ -34,9 +34,12 @@ class Change:
 def changes(visit: Visit, earlier: Sequence[Visit]) -> list[Change]:
     """Test by test, since a visit that was cut short leaves gaps."""
     repeats = max((sum(slot in v.counted for v in earlier) for slot in visit.counted), default=0)
-    baselines = [earlier, earlier[::-1]][:repeats]
-    alpha = FALSE_CHANGE_RATE / max(len(baselines), 1)
-    return [_change(visit, b, alpha, since_first=b is earlier) for b in baselines]
+    if repeats < 2:  # the first earlier score is then also the latest
+        return [_change(visit, earlier, FALSE_CHANGE_RATE, since_first=True)] if repeats else []
+    return [
+        _change(visit, earlier, FALSE_CHANGE_RATE / 2, since_first=True),
+        _change(visit, earlier[::-1], FALSE_CHANGE_RATE / 2, since_first=False),
+    ]
 
 
 def _change(now: Visit, earlier: Sequence[Visit], alpha: float, *, since_first: bool) -> Change:

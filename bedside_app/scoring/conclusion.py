@@ -7,6 +7,7 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Ending, Field, Part, contralesional_field, other_field
 from bedside_app.domain.result import (
     Conclusion,
+    ConclusionCode,
     FieldResult,
     FieldState,
     NotTestableCause,
@@ -14,7 +15,7 @@ from bedside_app.domain.result import (
     Reliability,
     Score,
 )
-from bedside_app.scoring.evidence import Evidence
+from bedside_app.scoring.evidence import FieldEvidence
 from bedside_app.scoring.sight import unseen_fields
 from bedside_app.scoring.summary import task_titles
 
@@ -25,7 +26,9 @@ class Grounds:
 
     info: SessionInfo
     tests: Sequence[Score]
-    evidence: Evidence
+    evidence: FieldEvidence
+    # With the raised tests too that still await their checks. None if there are no such tests.
+    if_checks_pass: FieldEvidence | None
     parts: Mapping[Field, dict[Part, PartState]]
     reliability: Reliability
     ending: Ending | None
@@ -42,9 +45,15 @@ class Grounds:
         return None
 
     @property
-    def unchecked(self) -> list[Field]:
-        """Fields that look impaired, but are not yet known to be seen in every part."""
-        return [f for f in self.evidence.impaired if set(self.parts[f].values()) != {"seen"}]
+    def tasks_not_understood(self) -> bool:
+        return any(test.status == "not_understood" for test in self.tests)
+
+    @property
+    def code(self) -> ConclusionCode:
+        """The evidence's, once the checks allow it."""
+        unchecked = any(set(self.parts[f].values()) != {"seen"} for f in self.evidence.impaired)
+        too_soon = self.if_checks_pass and self.evidence.code == "fields_alike"
+        return "undecided" if unchecked or too_soon else self.evidence.code
 
     def failed_easiest(self, field: Field) -> list[str]:
         beyond = (t.slot for t in self.tests if t.status == "beyond_range")
@@ -57,8 +66,7 @@ def conclude(grounds: Grounds) -> Conclusion:
         return Conclusion(
             code="not_testable", headline=f"Not testable: {_why_not(grounds, cause)}."
         )
-    evidence = grounds.evidence
-    code = "undecided" if grounds.unchecked else evidence.code
+    evidence, code = grounds.evidence, grounds.code
     if code == "undecided":
         headline = f"Undecided: {_why_undecided(grounds)}."
     elif evidence.worse:
@@ -67,7 +75,11 @@ def conclude(grounds: Grounds) -> Conclusion:
         headline = _both_raised(grounds)
     else:
         level = "is worse than the clinic's norms" if evidence.by_norms else "looks impaired"
-        headline = f"Motion vision is alike in the two fields, and neither {level}."
+        headline = f"Motion vision is alike in the two fields, and neither {level}"
+        if grounds.tasks_not_understood and evidence.difference:
+            done = task_titles(grounds.info, evidence.difference.each)
+            headline += f" on the tasks that could be done ({done})"
+        headline += "."
     if evidence.difference is None:
         return Conclusion(code=code, headline=headline)
     overall = evidence.difference.overall
@@ -110,9 +122,11 @@ def _why_not(grounds: Grounds, cause: NotTestableCause) -> str:
 
 def _why_undecided(grounds: Grounds) -> str:
     evidence = grounds.evidence
-    if unchecked := grounds.unchecked:
-        which = "both fields look" if len(unchecked) > 1 else f"the {unchecked[0]} field looks"
-        return f"{which} impaired, but it has not been checked that the dots are seen there"
+    if impaired := evidence.impaired or (grounds.if_checks_pass or evidence).impaired:
+        which = "both fields look" if len(impaired) > 1 else f"the {impaired[0]} field looks"
+        return f"{which} impaired, but the checks of sight and alertness are not finished"
+    if grounds.if_checks_pass:
+        return "a threshold looks raised, but the checks of sight and alertness are not finished"
     failed = [
         f"in the {field} field for {task_titles(grounds.info, tasks)}"
         for field in FIELDS

@@ -30,7 +30,7 @@ _SURELY_BEYOND_RANGE_P = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
-class Evidence:
+class FieldEvidence:
     first_field: Field  # the contralesional one, or else the left
     difference: FieldDifference | None  # the first field less the other; None with no pair
     worse: Field | None
@@ -64,7 +64,7 @@ def expected_by_norms(info: SessionInfo) -> dict[str, Expected]:
 
 def weigh(
     info: SessionInfo, side: LesionSide, fits: Mapping[Slot, Fit], *, final: bool
-) -> Evidence:
+) -> FieldEvidence:
     """`fits` holds the tests that count. `final` says that the session has ended."""
     contra, tasks = contralesional_field(side), info.settings.tasks
     first = contra or "left"
@@ -94,7 +94,7 @@ def weigh(
     failed = tuple(
         slot for slot, fit in fits.items() if fit.estimate().p_above_range >= _SURELY_BEYOND_RANGE_P
     )
-    return Evidence(
+    return FieldEvidence(
         first_field=first,
         difference=difference,
         worse=_worse_field(difference, first) if difference else None,

@@ -78,4 +78,4 @@ def _of_ending(tests: Sequence[Score], ending: Ending | None) -> Iterator[tuple[
         yield grade, "Easy trials that were passed earlier began to fail."
     elif unreliable and ending:  # until then, its check may still come
         which = "One test" if unreliable == 1 else f"{unreliable} tests"
-        yield "doubtful", f"{which} could not be told from guessing."
+        yield "doubtful", f"{which} went unscored after checks that failed or were not finished."

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from bedside_app.domain.events import Answered, Event, Voided, answers, voids
+from bedside_app.domain.events import Answered, Event, Voided, answers, standing, voids
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.minutes import time_spent
 from bedside_app.domain.names import (
@@ -74,17 +74,21 @@ def score_session(
     verdicts: Mapping[Slot, Verdict],
     ending: Ending | None,
 ) -> Result:
-    given, voided = answers(events), voids(events)
+    log = standing(events)
+    given, voided = answers(log), voids(log)
     fits = fit_tests(info.settings, given)
     tests = _scores(info, given, voided, verdicts, fits)
     # A field is either unseen or scored: nothing done in an unseen one enters a finding.
     unseen = unseen_fields(tests)
     counted = {s: fit for s, fit in fits.items() if verdicts[s].scored and s.field not in unseen}
+    owed = {s: fit for s, fit in fits.items() if not (verdicts[s].closed or verdicts[s].scored)}
+    side, final = info.lesion_side, ending is not None
     grounds = Grounds(
+        if_checks_pass=weigh(info, side, counted | owed, final=final) if owed else None,
         info=info,
         tests=tests,
-        evidence=weigh(info, info.lesion_side, counted, final=ending is not None),
-        parts={field: parts_seen(field, info.settings, tests, given) for field in FIELDS},
+        evidence=weigh(info, side, counted, final=final),
+        parts={field: parts_seen(field, info.settings, tests, log) for field in FIELDS},
         reliability=reliability(tests, given, voided, ending),
         ending=ending,
     )
@@ -183,6 +187,6 @@ def _predict(
         has_lesion_side=contra is not None,
         field_unseen=grounds.not_testable_cause == "unseen",
         beyond_range=any(test.status == "beyond_range" for test in grounds.tests),
-        fields_alike=conclusion.code == "fields_alike",
+        fields_alike=conclusion.code == "fields_alike" and not grounds.tasks_not_understood,
         blocked=not info.mixed,
     )

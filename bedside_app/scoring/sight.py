@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bedside_app.domain.events import Answered
+from bedside_app.domain.events import Answered, CheckEnded, Event
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part
 from bedside_app.domain.result import PartState, Score
 from bedside_app.domain.settings import Settings
@@ -33,8 +33,14 @@ def telling_controls(
 
 
 def parts_seen(
-    field: Field, settings: Settings, tests: Sequence[Score], given: Sequence[Answered]
+    field: Field, settings: Settings, tests: Sequence[Score], log: Sequence[Event]
 ) -> dict[Part, PartState]:
+    """`log` holds the events that stand."""
+    ended = [event for event in log if isinstance(event, CheckEnded) and event.check.place == field]
+    outcomes = [each.passed for each in ended if each.check.purpose in ("field", "long_field")]
+    if outcomes and outcomes[-1] and field not in unseen_fields(tests):
+        return dict.fromkeys(PARTS, "seen")
+    given = [event for event in log if isinstance(event, Answered)]
     checks, log_odds = settings.checks, dict.fromkeys(PARTS, 0.0)
     for answer in telling_controls(field, tests, given):
         if answer.trial.part:

@@ -29,7 +29,7 @@ def alerts(
     found = []
     if unseen := unseen_fields(tests):
         where = "either field" if len(unseen) == 2 else f"the {unseen[0]} field, or part of it"
-        done = _titles(info, [test for test in tests if test.scored and test.field in unseen])
+        done = _titles(info, [t for t in tests if t.field in unseen and _done_well(info, t)])
         known = (
             f"At another time the patient could do these there: {done}."
             if done
@@ -54,6 +54,13 @@ def alerts(
     return found
 
 
+def _done_well(info: SessionInfo, test: Score) -> bool:
+    task = info.settings.tasks[test.task]
+    return test.threshold is not None and (
+        task.scale.to_log(test.threshold) <= info.settings.log_raised_above(task)
+    )
+
+
 def describe_reliability(reliability: Reliability) -> str:
     return " ".join([f"Reliability is {reliability.grade}.", *reliability.reasons])
 
@@ -70,7 +77,7 @@ def measured(info: SessionInfo, tests: Sequence[Score]) -> str:
             sentence += f", {count} {status}"
     for field in FIELDS:
         beyond = [t for t in scored if t.field == field and t.status == "beyond_range"]
-        if beyond:
+        if beyond and field not in unseen_fields(tests):
             sentence += (
                 f"; the easiest level failed in the {field} field for {_titles(info, beyond)}"
             )

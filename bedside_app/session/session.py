@@ -133,6 +133,7 @@ class Session:
             if session._state.ending is None or calibration or mode:
                 session._log(events.Resumed(now(), dict(calibration or {}) or None, mode))
             else:
+                session._result = record.result
                 journal.release()
         except BaseException:
             journal.close()

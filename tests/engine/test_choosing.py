@@ -69,7 +69,8 @@ def test_apply_leaves_its_state_alone_and_takes_a_trial_that_was_never_chosen():
 def test_standard_takes_tasks_in_the_models_order_with_sides_that_cannot_be_foreseen():
     sides = []
     for seed in range(3):
-        shown = [t for t in answer(start(seed), attentive(seed, contra=2)) if t.kind == "test"]
+        respond = attentive(seed, contra=2, scatter=False)
+        shown = [t for t in answer(start(seed), respond) if t.kind == "test"]
         ordered = [TestName.parse(test).task for test in reference_model().order]
         assert [a.task for a, b in pairwise([*shown, None]) if not b or a.task != b.task] == list(
             dict.fromkeys(ordered)
@@ -174,3 +175,19 @@ def test_seeing_nothing_gives_a_blind_field_up_sooner_and_biases_no_threshold():
         blind.saw_nothing() if trial.field == "left" else blind.answer(steady(trial))
     assert blind.result().fields["left"].state == "unseen"
     assert blind.minutes_spent < 3
+
+
+@pytest.mark.parametrize("protocol", ["screen", "rapid"])
+def test_completing_a_pair_in_the_middle_of_a_check_ends_with_a_stop(protocol):
+    session, respond = start(protocol=protocol), attentive(1, contra=5, scatter=False)
+    answer(session, respond, until=lambda trial: trial.kind == "control")
+    session.complete_pair()
+    answer(session, respond)
+    assert (session.result().ending, session.result().conclusion.code) == ("stopped", "left_worse")
+
+
+def test_a_skipped_trials_dots_never_come_back():
+    session = start()
+    skipped = session.next_trial()
+    session.skip()
+    assert session.next_trial().seed != skipped.seed

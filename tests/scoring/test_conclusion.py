@@ -165,3 +165,43 @@ def test_the_interval_that_is_read_covers_the_person_and_not_just_the_run():
 
 def test_no_probability_reads_as_near_certainty():
     assert [percent(p) for p in (0.9, 0.91, 1)] == ["90%", "over 90%", "over 90%"]
+
+
+def test_the_examiners_word_gives_up_a_field_whose_test_has_closed():
+    session = start(tasks=["coherence"])
+    respond = raised(left=100)
+    answer(session, respond, until=lambda _: session.result().tests[0].status == "beyond_range")
+    session.skip(CANNOT_SEE, field="left")
+    found = session.result()
+    assert (found.not_testable_cause, found.prediction) == ("unseen", None)
+    assert "failed" not in " ".join(found.summary)
+
+
+def test_a_raised_test_that_awaits_its_checks_is_said_and_forbids_reassurance():
+    session = start(protocol="screen")
+    answer(session, raised(left=5), until=lambda trial: trial.kind == "control")
+    session.stop()
+    assert "the left field looks impaired, but the checks" in session.result().conclusion.headline
+    session = start()
+    answer(session, steady, until=lambda trial: trial.task == "form")
+    assert session.result().conclusion.code == "fields_alike"
+    answer(session, raised(left=100), until=lambda trial: trial.kind == "test")
+    answer(session, raised(left=100), 6)
+    assert session.result().conclusion.code == "undecided"
+
+
+def test_a_check_that_was_passed_stands_when_its_task_is_skipped():
+    session, respond = start(protocol="screen"), raised(left=5)
+    answer(session, respond, until=lambda trial: trial.part == "outer")
+    answer(session, respond)
+    session.go_on()
+    session.skip(whole_task=True)
+    answer(session, respond, 150)
+    assert set(session.result().fields["left"].parts.values()) == {"seen"}
+
+
+def test_tasks_not_understood_narrow_what_is_called_alike():
+    found = result(lambda t: wrong(t) if t.task == "coherence" else steady(t))
+    assert found.conclusion.code == "fields_alike"
+    assert "on the tasks that could be done (direction" in found.conclusion.headline
+    assert not found.prediction.reassures

@@ -17,7 +17,7 @@ def test_one_failed_task_is_never_called_no_deficit_or_no_difference(tmp_path, t
     with Database(tmp_path) as database:
         record = load_record(database, session)
         said = chart_note(record) + record.result.model_dump_json()
-        assert record.result.prediction.resembles_no_group
+        assert not record.result.prediction.reassures
     assert "easiest level failed" in said
     assert "No motion deficit" not in said
     assert "No difference" not in said

@@ -12,7 +12,6 @@ from bedside_app.records.event_rows import COLUMNS, insert_events
 from bedside_app.records.migrations.version_1_log import typed_events, with_decisions
 from bedside_app.records.outcomes import store_outcome
 from bedside_app.scoring.scores import score_session
-from bedside_app.scoring.summary import predicted
 
 _SCHEMA = (
     "ALTER TABLE events RENAME COLUMN text TO data",
@@ -121,11 +120,7 @@ def _with_new_settings(setup: dict[str, Any]) -> dict[str, Any]:
 
 
 def _keeping_prediction(result: Result, stored: dict[str, Any] | None) -> Result:
-    """A prediction that was given is part of the record, even one that would now be withheld."""
+    """A prediction that was given stays in the record, but apart if it is now withheld."""
     if stored is None or result.prediction:
         return result
-    prediction = Prediction.model_validate(stored)
-    summary = [*result.summary[:-1], predicted(prediction, None)]
-    return result.model_copy(
-        update={"prediction": prediction, "no_prediction": None, "summary": summary}
-    )
+    return result.model_copy(update={"withdrawn_prediction": Prediction.model_validate(stored)})

@@ -10,7 +10,6 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from bedside_app.domain.minutes import TimeSpent
 from bedside_app.domain.names import PARTS
 from bedside_app.domain.settings import Settings, TaskSettings
-from bedside_app.engine.progress import raised_above
 from bedside_app.scoring.sight import log_odds_able
 from models.ordering.estimator import ForwardOrdering
 from models.simulation.patients import SimulatedPatient
@@ -77,7 +76,7 @@ class PaperMethod:
             shown = count * (1 + 1 / checks.control_every)
             if name not in time.taught:
                 shown += self._shortest_check(task, checks.practice_odds)
-            raised = threshold > raised_above(task, settings)
+            raised = threshold > settings.log_raised_above(task)
             # A field is checked at the outset, and again at its first raised threshold.
             field_checks = {(side, False), (side, raised)} - checked
             shown += (
