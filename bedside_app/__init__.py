@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from bedside_app.session import Session
 
 __all__ = ["BedsideError", "Session"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:

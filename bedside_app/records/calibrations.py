@@ -10,14 +10,14 @@ from bedside_app.records.folder import DataFolder, write_file
 from bedside_app.records.small_files import read_json
 
 
-class _File(BaseModel):
+class _CalibrationsFile(BaseModel):
     version: Literal[1]
     calibrations: list[Calibration]
 
 
 def load_calibrations(folder: DataFolder) -> list[Calibration]:
     """One calibration for each screen that has been calibrated."""
-    stored = read_json(folder.calibrations, _File, "Move it away and calibrate again.")
+    stored = read_json(folder.calibrations, _CalibrationsFile, "Move it away and calibrate again.")
     return stored.calibrations if stored else []
 
 
@@ -38,5 +38,7 @@ def save_calibration(folder: DataFolder, calibration: Calibration) -> None:
     others = [known for known in load_calibrations(folder) if known.screen != calibration.screen]
     # Validated now, so that nothing is written that could not be read back.
     checked = TypeAdapter(Calibration).validate_python(calibration.to_dict())
-    content = _File(version=1, calibrations=[*others, checked]).model_dump_json(indent=2)
+    content = _CalibrationsFile(version=1, calibrations=[*others, checked]).model_dump_json(
+        indent=2
+    )
     write_file(folder.calibrations, content, overwrite=True)

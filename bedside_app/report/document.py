@@ -76,7 +76,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Picture:
+class Illustration:
     """It holds no users' text, so it needs no font but Helvetica."""
 
     drawing: Drawing
@@ -106,7 +106,7 @@ class Panel:
     blocks: Sequence["Block"]
 
 
-Block = Text | Picture | Space | Table | Panel
+Block = Text | Illustration | Space | Table | Panel
 Cell = Sequence[Block]
 
 

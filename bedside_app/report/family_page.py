@@ -11,8 +11,8 @@ from bedside_app.report.document import (
     WIDTH_PT,
     Block,
     Cell,
+    Illustration,
     Panel,
-    Picture,
     Space,
     Style,
     Table,
@@ -48,7 +48,7 @@ def family_page(findings: Findings) -> Iterator[Block]:
     names: list[Cell] = [[said(sides[field], centred=True)] for field in FIELDS]
     yield Table(halves, [names])
     description = " ".join(f"{sides[field]}: {states[field]}." for field in FIELDS)
-    yield Picture(field_picture.plain_fields(result, WIDTH_PT, _RADIUS_PT), description)
+    yield Illustration(field_picture.plain_fields(result, WIDTH_PT, _RADIUS_PT), description)
     yield Table(halves, [[[said(states[f], "large_strong", centred=True)] for f in FIELDS]])
     yield from map(said, (family.sides.caption, family.cannot_decide, family.ask))
     yield Space(8)

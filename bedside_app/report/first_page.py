@@ -13,8 +13,8 @@ from bedside_app.report.document import (
     WIDTH_PT,
     Block,
     Cell,
+    Illustration,
     Panel,
-    Picture,
     Space,
     Table,
     Text,
@@ -43,7 +43,7 @@ def first_page(findings: Findings, provenance: str) -> Iterator[Block]:
         [
             Text("The two visual fields", "heading"),
             Space(2),
-            Picture(picture, field_picture.describe_fields(visit.result)),
+            Illustration(picture, field_picture.describe_fields(visit.result)),
         ],
         [
             Text("What to examine next", "heading"),
@@ -75,7 +75,7 @@ def _conclusion(findings: Findings) -> Iterator[Block]:
     for dot in range(len(_GRADE_DOTS)):
         meter.disc(5 + 11 * dot, 7, 4, ACCENT if dot < filled else WHITE, ACCENT)
     widths = _METER_PT, WIDTH_PT - 2 * PANEL_PADDING_PT - _METER_PT
-    yield Table(widths, [[[Picture(meter.drawing, "")], [Text(grade, "grade")]]])
+    yield Table(widths, [[[Illustration(meter.drawing, "")], [Text(grade, "grade")]]])
     if remarks := [*words.reliability_reasons(visit), *advice.cautions(findings)]:
         yield Text(" ".join(remarks), "lead")
 
@@ -91,7 +91,9 @@ def _change(findings: Findings) -> Iterator[Block]:
     plot = visits_plot.visits_plot(course, with_dates=findings.with_dates)
     caption = Text(visits_plot.caption(findings, course), "small")
     widths = visits_plot.WIDTH_PT, 18, WIDTH_PT - visits_plot.WIDTH_PT - 18
-    yield Table(widths, [[[Picture(plot, "Both fields over the visits")], [], [*said, caption]]])
+    yield Table(
+        widths, [[[Illustration(plot, "Both fields over the visits")], [], [*said, caption]]]
+    )
 
 
 def _session(findings: Findings) -> Iterator[Block]:
@@ -116,7 +118,7 @@ def _session(findings: Findings) -> Iterator[Block]:
     yield Text(words.INTENDED_USE, "small")
 
 
-def _line_to_write_on(width_pt: float) -> Picture:
+def _line_to_write_on(width_pt: float) -> Illustration:
     sketch = Sketch(width_pt, 10)
     sketch.line((0, 0.5), (width_pt - 14, 0.5), colour=INK, width=0.6)
-    return Picture(sketch.drawing, "")
+    return Illustration(sketch.drawing, "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bedside_app.report import figures, words
-from bedside_app.report.document import WIDTH_PT, Block, Cell, Picture, Table, Text
+from bedside_app.report.document import WIDTH_PT, Block, Cell, Illustration, Table, Text
 from bedside_app.report.findings import Findings
 from bedside_app.report.visits_plot import days_since_first, plotted_visits
 
@@ -43,5 +43,7 @@ def _trends(findings: Findings) -> Table:
     width, cells = WIDTH_PT / max(len(tasks), 4), []
     for name, task in tasks.items():
         tests = [[visit.scores[s] for s in visit.counted if s.task == name] for visit in visits]
-        cells.append([Picture(figures.trend(task, days, tests, width), f"{task.title} over time")])
+        cells.append(
+            [Illustration(figures.trend(task, days, tests, width), f"{task.title} over time")]
+        )
     return Table([width] * len(tasks), [cells], [task.title for task in tasks.values()])

@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from bedside_app.domain.names import FIELDS, Slot, other_field
 from bedside_app.domain.result import Score
 from bedside_app.report import conditions, figures, words
-from bedside_app.report.document import TASK_PT, WIDTH_PT, Block, Cell, Picture, Style, Table, Text
+from bedside_app.report.document import (
+    TASK_PT,
+    WIDTH_PT,
+    Block,
+    Cell,
+    Illustration,
+    Style,
+    Table,
+    Text,
+)
 from bedside_app.report.findings import Findings
 from bedside_app.report.first_page import remarks_fit
 from bedside_app.report.history import change_over_time
@@ -64,8 +73,8 @@ def _profile(findings: Findings) -> Iterator[Block]:
         rows.append(
             [
                 [Text(task.title)],
-                [Picture(plot, f"{task.title}: both thresholds on a log scale")],
-                [Picture(figures.key(field), f"{field} field's mark") for field in FIELDS],
+                [Illustration(plot, f"{task.title}: both thresholds on a log scale")],
+                [Illustration(figures.key(field), f"{field} field's mark") for field in FIELDS],
                 [_outcome(findings, test) for test in tests],
             ]
         )
@@ -101,7 +110,7 @@ def _fields(findings: Findings) -> Iterator[Block]:
     def row(contrast: Contrast, task: str | None = None) -> list[Cell]:
         overall, title = task is None, tasks[task].title if task else "Overall"
         text = (task and _bounded_ratio(findings, task, contrast)) or words.ratio(contrast)
-        plot = Picture(figures.ratio(contrast, _PLOT_PT, overall=overall), f"{title}: {text}")
+        plot = Illustration(figures.ratio(contrast, _PLOT_PT, overall=overall), f"{title}: {text}")
         if contrast.sign:
             text += f", {words.worse_field(findings, contrast)} field worse *"
         name = Text(title, "strong" if overall else "body")
@@ -110,7 +119,7 @@ def _fields(findings: Findings) -> Iterator[Block]:
     rows = [row(contrast, task) for task, contrast in fields.each.items()]
     if len(rows) > 1:
         rows.append(row(fields.overall))
-    rows.append([[], [Picture(figures.ratio_scale(_PLOT_PT), "Scale of ratios")], []])
+    rows.append([[], [Illustration(figures.ratio_scale(_PLOT_PT), "Scale of ratios")], []])
     ratio = f"{first.capitalize()} threshold ÷ {other_field(first)} (95% interval)"
     header = "Task", f"Further right: the {first} field is worse", ratio
     yield Table((TASK_PT, _PLOT_PT, _TEXT_PT), rows, header, align="middle")
@@ -165,7 +174,7 @@ def _groups(findings: Findings) -> Iterator[Block]:
         rows.append(
             [
                 [Text(summary.percent(finding.probability), style)],
-                [Picture(bars, ", ".join(map(summary.percent, history)))],
+                [Illustration(bars, ", ".join(map(summary.percent, history)))],
                 [Text(finding.label[:1].upper() + finding.label[1:], style)],
             ]
         )
@@ -231,5 +240,5 @@ def _staircase(findings: Findings, test: Score, width: float) -> Cell:
         cell.append(Text(f"{order}{words.count(test.trials, 'trial')}. {checks}", "small"))
     if own := [a for a in visit.answers if a.trial.kind == "test" and a.trial.serves == test.slot]:
         plot = figures.staircase(task, test, own, visit.fits[test.slot], width)
-        cell.append(Picture(plot, f"{task.title}, {test.field} field: trials and curve"))
+        cell.append(Illustration(plot, f"{task.title}, {test.field} field: trials and curve"))
     return cell

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bedside_app.domain.names import FIELDS, Slot, other_field
 from bedside_app.report import task_bars, words
-from bedside_app.report.document import TASK_PT, WIDTH_PT, Block, Cell, Picture, Table, Text
+from bedside_app.report.document import TASK_PT, WIDTH_PT, Block, Cell, Illustration, Table, Text
 from bedside_app.report.findings import Findings
 from bedside_app.report.levels import SHORT_RUN_KEY, level_of
 from bedside_app.scoring import summary
@@ -22,13 +22,13 @@ def task_table(findings: Findings) -> Iterator[Block]:
         yield Text("No task has a result that can be used.", "lead")
         return
     names = ["Left field", "Right field"] if findings.controls else ["Left field against right"]
-    ends = Picture(task_bars.ends(), "Better is to the left, and worse to the right")
+    ends = Illustration(task_bars.ends(), "Better is to the left, and worse to the right")
     rows: list[list[Cell]] = [[[], [ends], *([Text(name, "strong")] for name in names)]]
     for name in shown:
         slots, norm = [Slot(name, field) for field in FIELDS], findings.norms.get(name)
         levels = {slot.field: level for slot in slots if (level := level_of(visit, slot))}
         bar = task_bars.bar(tasks[name].scale, levels, control_range(norm) if norm else None)
-        picture = Picture(bar, f"{tasks[name].title}: both fields, from better to worse")
+        picture = Illustration(bar, f"{tasks[name].title}: both fields, from better to worse")
         if findings.controls:
             said = [_against_norms(findings, slot) for slot in slots]
         else:

@@ -22,7 +22,7 @@ from bedside_app.rendering.shaping import (
     shape,
 )
 from bedside_app.report import document as look
-from bedside_app.report.document import Block, Panel, Picture, Space, Style, Table, Text
+from bedside_app.report.document import Block, Illustration, Panel, Space, Style, Table, Text
 
 # Helvetica needs no font file and no Qt, so it sets all the text that it can.
 _NOT_IN_HELVETICA = re.compile(
@@ -68,7 +68,7 @@ def _box(block: Block, width_pt: float) -> Box:
             return _group([(bullet, 0, 0), (words, look.BULLET_PT, 0)], words.height_pt)
         case Text():
             return _text(block, width_pt)
-        case Picture():
+        case Illustration():
             return _flowing(block.drawing, width_pt)
         case Space():
             return _group([], block.height_pt)

@@ -1,7 +1,7 @@
 import pytest
 
 from bedside_app.report.content import compose
-from bedside_app.report.document import Panel, Picture, Table, Text
+from bedside_app.report.document import Illustration, Panel, Table, Text
 
 
 def _flat(blocks):
@@ -10,7 +10,7 @@ def _flat(blocks):
             yield from _flat(block.blocks)
         elif isinstance(block, Table):
             yield from _flat(part for row in block.rows for cell in row for part in cell)
-        elif isinstance(block, Text | Picture):
+        elif isinstance(block, Text | Illustration):
             yield block
 
 
