@@ -41,8 +41,8 @@ def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
                     ("thresholds", [columns.score_cells(session, test) for test in tests]),
                     ("predictions", columns.finding_cells(session)),
                 ):
-                    for row in rows:
-                        files[name].write(trials.line([*leading, *row.values()]) + "\r\n")
+                    lines = csv_text((), ([*leading, *row.values()] for row in rows))
+                    files[name].write(lines.removeprefix("\r\n"))
                 files["trials"].write(trials.of(session, leading))
                 yield session.record
 

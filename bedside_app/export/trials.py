@@ -7,7 +7,7 @@ from bedside_app.domain.events import Voided
 from bedside_app.domain.names import FIXATION_BREAK, TIMING_FAILURE, LesionSide
 from bedside_app.export.columns import SCORE, Column
 from bedside_app.export.selection import ExportedSession
-from bedside_app.records.shown_trials import TrialKind, read_kind, shown_trials
+from bedside_app.records.shown_trials import read_kind, shown_trials
 from bedside_app.report.words import one_line
 from bedside_app.research.tables.write import Cell, csv_text
 
@@ -40,7 +40,7 @@ class TrialLines:
 
     def __init__(self, *, delimiter: str = ",", missing: str = "") -> None:
         self._gap, self._missing = delimiter, missing
-        self._known: dict[tuple[LesionSide, bool], dict[TrialKind, tuple[str, str]]]
+        self._known: dict[tuple[LesionSide, bool], dict[tuple[str, float], tuple[str, str]]]
         self._known = defaultdict(dict)
 
     def line(self, cells: Sequence[Cell]) -> str:
@@ -56,9 +56,11 @@ class TrialLines:
             known.clear()
         lines = []
         with record.reading():
-            for number, (kind, response_s, seed, at) in enumerate(shown_trials(record), 1):
-                if (described := known.get(kind)) is None:
-                    described = known[kind] = self._describe(kind, side, options.notes)
+            for number, (kind, level, response_s, seed, at) in enumerate(shown_trials(record), 1):
+                if (described := known.get((kind, level))) is None:
+                    described = known[kind, level] = self._describe(
+                        kind, level, side, options.notes
+                    )
                 middle, saw_nothing = described
                 response = missing if response_s is None else f"{response_s:.4f}"
                 end = f"{gap}{at}{gap}" if options.dates else gap
@@ -67,9 +69,9 @@ class TrialLines:
                 )
         return "".join(lines)
 
-    def _describe(self, kind: TrialKind, side: LesionSide, notes: bool) -> tuple[str, str]:
+    def _describe(self, kind: str, level: float, side: LesionSide, notes: bool) -> tuple[str, str]:
         """The columns from `test` to `mode`, and `saw_nothing`."""
-        event, undone = read_kind(kind)
+        event, undone = read_kind(kind, level)
         trial = event.trial
         if undone and undone.cause:  # an answer that the examiner voided
             event = Voided(undone.at, trial, undone.cause)
@@ -81,6 +83,6 @@ class TrialLines:
             choice = None if event.saw_nothing else event.choice
             counts = (None, "undone") if undone else (int(event.correct), "counted")
             outcome, saw_nothing = (choice, *counts, None, event.mode), f"{event.saw_nothing:d}"
-        level = None if trial.kind == "control" else trial.level
-        about = trial.serves.name(side), trial.task, trial.field, trial.kind, level, trial.part
+        shown = None if trial.kind == "control" else trial.level
+        about = trial.serves.name(side), trial.task, trial.field, trial.kind, shown, trial.part
         return self.line((*about, trial.correct_choice, *outcome)), saw_nothing

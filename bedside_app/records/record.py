@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, SkipValidation
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import Event, calibrations
@@ -35,6 +35,11 @@ _SETUP = """
 """
 
 
+class _InfoOfCheckedParts(SessionInfo):
+    settings: SkipValidation[Settings]
+    model: SkipValidation[LesionModel]
+
+
 class Correction(NamedTuple):
     at: str
     what: str  # "patient", "lesion_side" or "started"
@@ -58,8 +63,11 @@ class Record:
         listed = {field: getattr(self.listing, field) for field in LISTED_FIELDS}
         with self.reading():
             [(own, *shared)] = self._rows(_SETUP)
+            if None in shared[:2]:
+                raise LookupError("a session has settings and a model")
             parts = {name: _part(name, text) for name, text in zip(_SHARED, shared, strict=True)}
-            return SessionInfo.model_validate(json.loads(own) | parts | listed)
+            checked = _InfoOfCheckedParts.model_validate(json.loads(own) | parts | listed)
+            return SessionInfo.model_construct(**vars(checked))
 
     @cached_property
     def events(self) -> list[Event]:

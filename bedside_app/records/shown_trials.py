@@ -10,14 +10,13 @@ from bedside_app.domain.events import Answered, Undone, Voided
 from bedside_app.records.event_rows import from_row
 from bedside_app.records.record import Record
 
-# The joined cells, the level, and the joined cells of the undo that took the answer back, if any.
-TrialKind = tuple[Any, ...]
+TrialRow = tuple[str, float, float | None, int, str]  # kind, level, response time, seed and time
 
 _JOINED = (
     *("type", "data", "task", "field", "kind", "part"),
     *("served_task", "served_field", "correct_choice", "choice", "mode"),
 )
-_GAP = "\x1f"  # no name holds it, and JSON escapes it
+_GAP, _UNDONE_BY = "\x1f", "\x1e"  # no name holds these, and JSON escapes them
 _QUERY = f"""
     SELECT printf('{_GAP.join(["%s"] * len(_JOINED))}', {", ".join(_JOINED)}),
            level, response_s, seed, at
@@ -25,25 +24,24 @@ _QUERY = f"""
 """
 
 
-def shown_trials(record: Record) -> list[tuple[TrialKind, float | None, int, str]]:
-    """Each trial's kind, response time, seed and time, in order, whether or not it counts."""
-    trials: list[tuple[TrialKind, float | None, int, str]] = []
-    for cells, level, response_s, seed, at in record.database.rows(_QUERY, record.listing.id):
-        if seed is not None:
-            trials.append(((cells, level, None), response_s, seed, at))
-            continue
-        for place in reversed(range(len(trials))):
-            answer, its_level, undone = trials[place][0]
-            if undone is None and answer.startswith("answer"):
-                trials[place] = ((answer, its_level, cells), *trials[place][1:])
+def shown_trials(record: Record) -> list[TrialRow]:
+    """In order, whether or not they count."""
+    rows = record.database.rows(_QUERY, record.listing.id)
+    undos = [place for place, row in enumerate(rows) if row[3] is None]
+    for deleted, place in enumerate(undos):
+        undo = rows.pop(place - deleted)[0]
+        for earlier in reversed(range(place - deleted)):
+            kind, *rest = rows[earlier]
+            if kind.startswith(f"answer{_GAP}") and _UNDONE_BY not in kind:
+                rows[earlier] = (kind + _UNDONE_BY + undo, *rest)
                 break
-    return trials
+    return rows
 
 
-def read_kind(kind: TrialKind) -> tuple[Answered | Voided, Undone | None]:
-    """As events, whose times and seeds mean nothing."""
-    cells, level, undo = kind
-    return _event(cells, level), undo and _event(undo, None)
+def read_kind(kind: str, level: float) -> tuple[Answered | Voided, Undone | None]:
+    """The trial, and any undo that took it back, as events whose times and seeds mean nothing."""
+    shown, _, undo = kind.partition(_UNDONE_BY)
+    return _event(shown, level), _event(undo, None) if undo else None
 
 
 def _event(cells: str, level: float | None) -> Any:

@@ -10,10 +10,13 @@ from pathlib import Path
 from bedside_app.domain.clock import file_stamp
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.database import DamageError, Database
-from bedside_app.records.disk import files_in, make_private_folder, publish
+from bedside_app.records.disk import files_in, make_private_folder, publish, sync
 from bedside_app.records.drafts import drafting, is_draft
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.upkeep.traces import compact
+
+# An answer's commit queues behind whatever else is being flushed to the same disk.
+_PAGES_PER_FLUSH = 1024
 
 
 def restorable(folder: DataFolder) -> list[Path]:
@@ -45,8 +48,10 @@ def copy_database(database: Database, target: DataFolder) -> None:
     database.verify()
     target.database.touch(mode=0o600)
     try:
-        with closing(sqlite3.connect(target.database)) as copy:
-            database.connection.backup(copy)
+        with closing(sqlite3.connect(target.database)) as copy, database.connection as source:
+            # One moment is held throughout, or each answer would make the copying begin again.
+            source.execute("BEGIN").execute("SELECT count(*) FROM sessions").fetchall()
+            source.backup(copy, pages=_PAGES_PER_FLUSH, progress=lambda *_: sync(target.database))
         copy_files([database.folder.uncompacted], database.folder, target)
         with Database(target.root) as copied:
             copied.verify()
