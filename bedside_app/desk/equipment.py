@@ -5,99 +5,109 @@ import sysconfig
 from pathlib import Path
 
 from PyQt6.QtCore import QFile, QStandardPaths
-from PyQt6.QtWidgets import QFileDialog, QWidget
+from PyQt6.QtWidgets import QWidget
 
-from bedside_app.desk.new_session import MODES
-from bedside_app.desk.widgets import button, card, column, form, label, menu, row, tell
+from bedside_app.desk.dialogs import save_as, tell
+from bedside_app.desk.language_menu import LanguageMenu
+from bedside_app.desk.record_actions import local_paper
+from bedside_app.desk.widgets import button, card, column, form, label, menu, row
+from bedside_app.desk.words import MODES
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.calibrations import load_calibrations
 from bedside_app.records.folder import write_file
 
 
 class Equipment(QWidget):
     def __init__(self, place: Workplace) -> None:
         super().__init__()
-        self._place, self._mode = place, menu(MODES)
+        self._place, self._mode, self.language = place, menu(MODES), LanguageMenu(place)
         self.calibrations = label()
-        screen = column(
+        calibrate = button("&Calibrate", self._calibrate, "main")
+        display = card(
+            "The patient’s display",
             label(
-                "You need a bank card and a tape measure. A session asks for this by itself "
-                "whenever the screen or its resolution is new.",
+                "Calibrating takes a bank card and a tape measure. A session asks for it by itself "
+                "whenever the display or its resolution is new.",
                 "hint",
             ),
             self.calibrations,
-            row(
-                form(("Patient’s screen", place.screen_menu())),
-                button("&Calibrate", self._calibrate, "main"),
-                button("Check &this laptop", self._check),
-                None,
-            ),
+            form(("Patient’s displa&y", place.screen_menu())),
+            None,
+            row(calibrate, None),
         )
-        learning = column(
+        learning = card(
+            "Learn the test, and print its cards",
             label(
                 "A training run is a real session that stores nothing: try the keys on yourself. "
-                "In the demo, a simulated patient answers.",
+                "In the demo, a simulated patient answers. The cards are for a patient who points, "
+                "and end with the words for you to say.",
                 "hint",
             ),
+            form(("The patient &answers", self._mode), ("Lang&uage", self.language.choices)),
+            self.language.remark,
+            None,
             row(
-                form(("&Answers", self._mode)),
                 button("Training &run", self._rehearse),
                 button("Watch the &demo", self._demo),
+                button("Save the card&s…", self._cards),
                 None,
             ),
         )
-        extras = column(
-            label(f"The records are in {place.folder.root}", "hint"),
+        laptop = card(
+            "This laptop",
+            label("The check-up says whether this laptop is ready for a session.", "hint"),
             row(
-                button("Save the response card&s…", self._cards),
-                button("Add a shortcut to Bedside", self._shortcut),
+                button("Check &this laptop", self._check),
+                button("Add a s&hortcut to Bedside", self._shortcut),
                 None,
             ),
         )
-        self.setLayout(
-            column(
-                card("Screen", screen),
-                card("Learn the test", learning),
-                card("This laptop", extras),
-                None,
-            )
-        )
+        self.setLayout(column(row(display, learning, shares=(1, 1)), laptop, None))
+        self.setFocusProxy(calibrate)
 
     def refresh(self) -> None:
+        from bedside_app.records.calibrations import load_calibrations
+
+        self.language.refresh()
         lines = [
             f"{each.width_px}×{each.height_px} on {each.screen}: eyes at {each.distance_cm:g} cm, "
             f"calibrated on {each.date}"
             for each in load_calibrations(self._place.folder)
         ]
-        self.calibrations.setText("\n".join(lines) or "No screen is calibrated yet.")
+        self.calibrations.setText("\n".join(lines) or "No display is calibrated yet.")
 
     def _calibrate(self) -> None:
         self._place.launch("Calibrating…", "calibrate")
         self.refresh()
 
     def _check(self) -> None:
-        tell(self, "Check-up", self._place.check_up().replace("\n", "\n\n"))
+        tell(self, "Check-up", *self._place.check_up().splitlines())
 
     def _rehearse(self) -> None:
-        self._place.launch(
-            "Training run…", "rehearse", f"--response-mode={self._mode.currentData()}"
-        )
+        mode = f"--response-mode={self._mode.currentData()}"
+        self._place.launch("Training run…", "rehearse", mode, *self._screen_in_language())
         self.refresh()
         self._place.status.setText("The training run is over. Nothing was stored.")
 
     def _demo(self) -> None:
-        self._place.launch("The demo is running…", "demo")
-        self._place.status.setText("The demo’s report is under Patients, marked as simulated.")
+        self._place.launch("The demo is running…", "demo", *self._screen_in_language())
+        self._place.status.setText("The demo’s result is under Patients, marked as simulated.")
+
+    def _screen_in_language(self) -> tuple[str, str]:
+        return "--protocol=screen", f"--language={self.language.usable()}"
 
     def _cards(self) -> None:
-        from bedside_app.display.cards import response_cards
+        place, code = self._place, self.language.usable()
 
-        suggested = str(Path.home() / "response-cards.pdf")
-        if path := QFileDialog.getSaveFileName(self, "Response cards", suggested, "PDF (*.pdf)")[0]:
-            # The dialog has asked about overwriting.
-            write_file(Path(path), response_cards(self._place.settings()), overwrite=True)
-            self._place.open(Path(path))
+        def draw() -> bytes:
+            from bedside_app.display.cards import response_cards
+            from bedside_app.domain.languages import load_language
+
+            language = load_language(code, place.folder.languages)
+            return response_cards(place.settings(), local_paper(), language)
+
+        if path := save_as(self, f"response-cards-{code}.pdf", place.work("Drawing…", draw)):
+            place.open(path)
 
     def _shortcut(self) -> None:
         tell(self, "Shortcut", f"Bedside now opens from {add_shortcut()}")

@@ -1,162 +1,264 @@
-"""The form that starts a session."""
+"""The form that starts a session: for a new patient, a new visit or a healthy volunteer."""
 
-from collections.abc import Callable
+from datetime import date, datetime
 
-from PyQt6.QtCore import QRegularExpression
-from PyQt6.QtGui import QRegularExpressionValidator
-from PyQt6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from bedside_app.desk import words
+from bedside_app.desk.carry_over import carry_over
+from bedside_app.desk.details_form import DetailsForm
+from bedside_app.desk.dialogs import confirm
+from bedside_app.desk.language_menu import LanguageMenu
+from bedside_app.desk.question_choice import QuestionChoice, SessionPlan
 from bedside_app.desk.side_picture import SidePicture
-from bedside_app.desk.widgets import button, card, column, confirm, form, label, menu, row
+from bedside_app.desk.widgets import (
+    OneLine,
+    button,
+    card,
+    choose,
+    column,
+    form,
+    label,
+    line,
+    menu,
+    panel,
+    row,
+    say,
+    scrolling,
+    text_box,
+)
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import describe_side
-from bedside_app.records.catalogue import Listing, list_sessions
+from bedside_app.domain.names import CONTROL_GROUP, LesionSide, clean_name
+from bedside_app.records.catalogue import Listing, label_patient, list_sessions
+from bedside_app.records.clock import clock_warning
+from bedside_app.records.database import Database
 
-SIDES = {
-    "Right hemisphere": "right",
-    "Left hemisphere": "left",
-    "Both hemispheres": "bilateral",
-    "Unknown": "unknown",
-    "None (a healthy control)": "none",
+_VOLUNTEER = "volunteer"  # the lesion side `none`, with the label `control`
+# No side is chosen in advance: a wrong default would swap the two fields.
+_SIDES = {
+    "Choose…": None,
+    **{text: side for side, text in words.SIDES.items()},
+    words.VOLUNTEER: _VOLUNTEER,
 }
-MODES = {
-    "Presses keys, or a button box": "keys",
-    "Touches or clicks a picture": "touch",
-    "Points at a card; I press the key": "card",
-}
-_PROTOCOLS = {
-    "standard": "Standard: all tests in full, about 40 minutes",
-    "rapid": "Rapid: stops once settled, 7 to 10 minutes",
-}
-_LOSS = {"Not recorded": None, "None": "none", "Left": "left", "Right": "right", "Both": "both"}
-_YES_NO = {"Not recorded": None, "No": False, "Yes": True}
+_FOR_NORMS = "Counts toward your norms. Enter the age. Only Full profile covers every task."
 
 
 class NewSession(QWidget):
-    def __init__(self, place: Workplace, sit: Callable[[str], None]) -> None:
+    started = pyqtSignal(str)  # the session's ID
+
+    def __init__(self, place: Workplace) -> None:
         super().__init__()
-        self._place, self._sit = place, sit
-        self.patient = QLineEdit()
-        self.patient.setPlaceholderText("A pseudonym, never a name")
-        # No side is chosen in advance: a wrong default would swap the two fields.
-        self.side = menu({"Choose…": None} | SIDES)
-        self.numbers = {"age": _number("years"), "days_since_stroke": _number("days")}
-        self.menus = {
-            "field_loss": menu(_LOSS),
-            "neglect": menu(_LOSS),
-            "glasses": menu(_YES_NO),
-            "seizure_history": menu(_YES_NO),
-            "response_mode": menu(MODES),
-        }
-        self.protocol = menu(
-            {_PROTOCOLS.get(name, name): name for name in place.settings().protocols}
+        self._place, self._namesake = place, ""
+        self.title = OneLine("title")
+        self.patient, self.side = line("a code, never a name"), menu(_SIDES)
+        self.details, self.notes = DetailsForm(), text_box("They go into the report.")
+        self.question, self.language = QuestionChoice(place), LanguageMenu(place)
+        self.known, self.echo, self._picture = label(role="warning"), label(), SidePicture()
+        self.carry = button(
+            "Ta&ke the details from the last visit", lambda: self.begin_visit(self._namesake)
         )
-        self.minutes = _number("minutes; empty for no limit")
-        self.notes = QPlainTextEdit()
-        self.notes.setTabChangesFocus(True)
-        self.known, self.echo = label(role="warning"), label(role="heading")
-        self._picture = SidePicture()
         self._lay_out()
-        self.patient.textChanged.connect(self.refresh)
-        self.side.currentIndexChanged.connect(self.refresh)
+        self.patient.textChanged.connect(self._look_up)
+        self.side.currentIndexChanged.connect(self._follow_side)
         self.setFocusProxy(self.patient)
+        self._empty()
 
     def _lay_out(self) -> None:
-        patient = form(
+        lines, menus = self.details.lines, self.details.menus
+        who = form(
             ("Patient &ID", self.patient),
             ("&Lesion side", self.side),
-            ("&Age", self.numbers["age"]),
-            ("&Days since stroke", self.numbers["days_since_stroke"]),
-            ("Known &field loss", self.menus["field_loss"]),
-            ("Known ne&glect", self.menus["neglect"]),
-            ("&Wears glasses today", self.menus["glasses"]),
-            ("Sei&zure history", self.menus["seizure_history"]),
-            ("N&otes", self.notes),
+            ("&Age", lines["age"]),
+            ("&Days since stroke", lines["days_since_stroke"]),
         )
-        session = form(
-            ("How the patient answe&rs", self.menus["response_mode"]),
-            ("Proto&col", self.protocol),
-            ("&Time limit", self.minutes),
-            ("Patient’s screen", self._place.screen_menu()),
+        known = form(
+            ("&Field loss", menus["field_loss"]),
+            ("Ne&glect", menus["neglect"]),
+            ("A&cuity", lines["acuity"]),
+            ("&Wears glasses", menus["glasses"]),
+            ("Double &vision", menus["double_vision"]),
+            ("Ap&hasia", menus["aphasia"]),
+            ("Past sei&zures", menus["seizure_history"]),
+            ("E&xaminer", lines["examiner"]),
         )
+        how = form(
+            ("The patient answe&rs", menus["response_mode"]),
+            ("Patient’s displa&y", self._place.screen_menu()),
+            ("Patient’s lang&uage", self.language.choices),
+        )
+        notes, question = QLabel("N&otes"), QLabel("Your &question")
+        notes.setBuddy(self.notes)
+        self.notes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        question.setBuddy(self.question)
+        question.setObjectName("heading")
+        self.echo.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        session = column(
+            panel(column(question, self.question), "card", 0.9),
+            card("How they are tested", how, self.language.remark, None),
+            shares=(0, 1),
+        )
+        cards = row(
+            card(
+                "Who is tested", who, self.known, self.carry, None, self._picture, self.echo, None
+            ),
+            card("What is known (optional)", known, column(notes, self.notes, shares=(0, 1))),
+            session,
+            shares=(31, 26, 37),
+        )
+        area = scrolling(cards)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        clear = button("Clear the form", self.begin_new)
         start = button("&Start the session", self.start, "main")
-        right = column(
-            card("Check the side", column(self.echo, self._picture, self.known)),
-            card("Session", session),
-            row(None, start),
-        )
-        halves = row(card("Patient", patient), right)
-        halves.setStretch(0, 1)
-        halves.setStretch(1, 1)
-        self.setLayout(halves)
+        self.setLayout(column(area, row(self.title, clear, start, shares=(1,))))
 
     def refresh(self) -> None:
-        side = self.side.currentData()
-        self._picture.show_side(side)
-        self.echo.setText(
-            f"{describe_side(side).capitalize()}." if side else "Choose the lesion side."
+        self.language.refresh()
+        self._follow_side()
+
+    def begin_new(self, *, volunteer: bool = False) -> None:
+        self._empty()
+        choose(self.side, _VOLUNTEER if volunteer else None)
+        self.question.set_plan(SessionPlan())
+        self.patient.setFocus()
+
+    def begin_visit(self, patient: str) -> None:
+        """The ID is then fixed, so that these details cannot end up under another."""
+        carried = self._place.in_records(
+            "Opening…", lambda database: carry_over(database, patient, date.today())
         )
-        self.known.setText(self._what_is_known())
+        last = carried.last_visit
+        self.begin_new()
+        self.patient.setReadOnly(True)
+        self.patient.setText(last.patient)
+        choose(self.side, _VOLUNTEER if words.is_volunteer(last) else last.lesion_side)
+        self.details.fill(carried.details)
+        self.language.select(carried.language)
+        self.title.setText(f"New visit for {last.patient}")
+        self.question.setFocus()
 
     def start(self) -> None:
+        place, side, plan = self._place, self._lesion_side(), self.question.plan
+        if not self.patient.text().strip():
+            self.patient.setFocus()
+            raise BedsideError("Enter the patient’s ID: a code, never a name.")
+        if side is None:
+            self.side.setFocus()
+            raise BedsideError("Choose the lesion side, or Unknown side if you are not sure.")
+        patient, language = clean_name(self.patient.text()), self.language.usable()
+        details, notes = self.details.values(), self.notes.toPlainText().strip()
+        volunteer = self.side.currentData() == _VOLUNTEER
         from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
-        side, place = self.side.currentData(), self._place
-        if side is None:
-            raise BedsideError("Choose the lesion side. It decides which field is tested first.")
-        details = {name: _value(field) for name, field in (self.numbers | self.menus).items()}
-        if details["seizure_history"] and not confirm(
-            self, "Seizure history", SEIZURE_QUESTION, "&Yes, go on"
+        if volunteer:
+            place.in_records("Checking…", lambda database: _require_healthy(database, patient))
+        if (behind := place.in_records("Checking…", _clock_question)) and not confirm(
+            self, "Check the clock", behind, "&Start all the same"
         ):
             return
-        with start_session(
-            place.folder,
-            self.patient.text(),
-            side,
-            protocol=self.protocol.currentData(),
-            budget_min=int(self.minutes.text()) if self.minutes.text() else None,
-            config=place.config,
-            details=details,
-            notes=self.notes.toPlainText().strip(),
-        ) as session:
-            self._clear()
-        self._sit(session.id)
+        if details["seizure_history"] and not confirm(
+            self, "Past seizures", SEIZURE_QUESTION, "&Yes, go on"
+        ):
+            return
 
-    def _clear(self) -> None:
+        def store() -> str:
+            with start_session(
+                place.folder,
+                patient,
+                side,
+                protocol=plan.protocol,
+                tasks=plan.tasks,
+                budget_min=plan.limit_min,
+                language=language,
+                config=place.config,
+                details=details,
+                notes=notes,
+            ) as session:
+                return session.id
+
+        session_id = place.work("Starting…", store)
+        if volunteer:
+            place.in_records("Starting…", lambda db: label_patient(db, patient, CONTROL_GROUP))
+        self.begin_new()
+        self.started.emit(session_id)
+
+    def _empty(self) -> None:
         """Nothing about one patient may be carried over to the next."""
-        self.notes.clear()
-        for text in (self.patient, self.minutes, *self.numbers.values()):
+        self.title.clear()
+        self.patient.setReadOnly(False)
+        for text in (self.patient, self.notes):
             text.clear()
-        for choices in (self.side, *self.menus.values()):
-            choices.setCurrentIndex(0)
+        self.details.fill({})
+        self.language.select()
+        self._show_known([])
 
-    def _what_is_known(self) -> str:
+    def _lesion_side(self) -> LesionSide | None:
+        chosen: LesionSide | None = self.side.currentData()
+        return "none" if self.side.currentData() == _VOLUNTEER else chosen
+
+    def _follow_side(self) -> None:
+        side = self._lesion_side()
+        self._picture.show_side(side)
+        self.question.set_side(side)
+        if self.side.currentData() == _VOLUNTEER:
+            self.echo.setText(_FOR_NORMS)
+        else:
+            self.echo.setText(words.field_served(side) if side else "Choose the lesion side.")
+        self._look_up()
+
+    def _look_up(self) -> None:
         typed = self.patient.text().strip()
-        if not typed:
-            return ""
-        with self._place.records() as database:
-            similar = list_sessions(database, search=typed)
-        same = [found for found in similar if found.patient.casefold() == typed.casefold()]
-        return _known_words(same, typed, self.side.currentData()) if same else ""
+
+        def namesakes() -> list[Listing]:
+            with self._place.records() as database:
+                similar = list_sessions(database, search=typed) if typed else []
+            return [each for each in similar if each.patient.casefold() == typed.casefold()]
+
+        self._place.meanwhile(namesakes, self._show_known)
+
+    def _show_known(self, found: list[Listing] | BedsideError) -> None:
+        visits = [] if isinstance(found, BedsideError) else [v for v in found if not v.simulated]
+        typed, carried = self.patient.text().strip(), self.patient.isReadOnly()
+        last = next((visit for visit in visits if visit.patient == typed), None)
+        self._namesake = last.patient if last else visits[0].patient if visits else ""
+        self.carry.setVisible(bool(visits) and not carried)
+        if last:
+            say(self.known, _about_last_visit(last, self._lesion_side(), carried))
+        else:
+            other = f"There is a patient {self._namesake}. In other capitals, this is a new one."
+            say(self.known, other if visits else "")
 
 
-def _known_words(sessions: list[Listing], typed: str, side: str | None) -> str:
-    last = next((found for found in sessions if found.patient == typed), None)
-    if last is None:
-        return f"{sessions[0].patient} is known already. In other capitals it is another patient."
-    words = f"{typed} is known: last tested on {last.started[:10]}, lesion side {last.lesion_side}."
+def _about_last_visit(last: Listing, side: LesionSide | None, carried: bool) -> str:
+    tested = words.calendar_day(last.started)
+    said = (
+        f"The details are carried over from {tested}. Check that they still hold."
+        if carried
+        else f"This ID is known, and was last tested on {tested}."
+    )
     if side not in (None, last.lesion_side):
-        words += " That is not the side chosen now."
-    return words + " That session can be resumed under Patients." * last.resumable
+        said += f" The side was different then: {words.lesion(last).lower()}."
+    return said + " That visit was not finished, and can be resumed." * (last.ending is None)
 
 
-def _number(unit: str) -> QLineEdit:
-    field = QLineEdit()
-    field.setPlaceholderText(unit)
-    field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,5}")))
-    return field
+def _require_healthy(database: Database, patient: str) -> None:
+    """The label is the person's, so it would put a patient's earlier visits into the norms."""
+    visits = list_sessions(database, patient=patient)
+    if any(v.lesion_side != "none" or v.group not in (None, CONTROL_GROUP) for v in visits):
+        raise BedsideError(f"The ID {patient} is a patient’s. Give the volunteer another.")
 
 
-def _value(field: QLineEdit | QComboBox) -> object:
-    return field.currentData() if isinstance(field, QComboBox) else field.text() or None
+def _clock_question(database: Database) -> str | None:
+    """The records' own warning names a session and a command, so the desk has its own words."""
+    if not clock_warning(database):
+        return None
+    latest = max(list_sessions(database), key=lambda visit: datetime.fromisoformat(visit.started))
+    present = datetime.now().isoformat()
+    return (
+        f"This computer’s clock says {words.calendar_day(present)}, {present[11:16]}. But a visit "
+        f"of patient {latest.patient} is dated later: {words.calendar_day(latest.started)}, "
+        f"{latest.started[11:16]}.\n\nSet the clock first. If it is right, open that visit and "
+        "choose Correct. A session that starts now still counts as the later one, and its date is "
+        "marked as in doubt."
+    )

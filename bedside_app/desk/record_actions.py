@@ -1,149 +1,186 @@
-"""The dialogs behind the list's buttons. Heavy modules are imported when first needed."""
+"""What the buttons of a patient's page do. One that changes the records says whether it did."""
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QLocale
-from PyQt6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QWidget
+from PyQt6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from bedside_app.desk.new_session import SIDES
-from bedside_app.desk.widgets import ask, confirm, label, menu, tell
+from bedside_app.desk import words
+from bedside_app.desk.dialogs import ask, confirm, tell
+from bedside_app.desk.widgets import form, label, menu, text_box
 from bedside_app.desk.workplace import Workplace
-from bedside_app.domain.clock import file_stamp
-from bedside_app.domain.names import CONTROL_GROUP, describe_side
+from bedside_app.domain.names import CONTROL_GROUP
+from bedside_app.records import observations
 from bedside_app.records.catalogue import Listing, label_patient, list_sessions
+from bedside_app.records.database import Database
+
+if TYPE_CHECKING:
+    from bedside_app.report import Paper
 
 Action = Callable[[QWidget, Workplace, Listing], object]
 
-_FORMATS = {
-    "Reports (PDF)": "pdf",
-    "Reports (HTML)": "html",
-    "Spreadsheets (CSV)": "csv",
-    "REDCap": "redcap",
-    "BIDS": "bids",
-    "FHIR R4": "fhir",
-}
+
+def local_paper() -> "Paper":
+    letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+    return "letter" if letter else "a4"
 
 
-def note(place: Workplace, chosen: Listing) -> str:
-    from bedside_app.records.record import Record
-    from bedside_app.report import chart_note
-
-    with place.records() as database:
-        return chart_note(Record(database, chosen))
+def open_report(_: QWidget, place: Workplace, visit: Listing) -> None:
+    place.open(_report(place, visit))
 
 
-def open_report(_: QWidget, place: Workplace, chosen: Listing) -> None:
-    place.open(_report(place, chosen))
-
-
-def open_pdf(_: QWidget, place: Workplace, chosen: Listing) -> None:
+def open_pdf(_: QWidget, place: Workplace, visit: Listing) -> None:
+    report = _report(place, visit)
     from bedside_app.report import pdf_of
 
-    letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-    place.open(pdf_of(_report(place, chosen), "letter" if letter else "a4"))
+    place.open(pdf_of(report, local_paper()))
 
 
-def _report(place: Workplace, chosen: Listing) -> Path:
-    from bedside_app.workflows.sitting import report_on
+def _report(place: Workplace, visit: Listing) -> Path:
+    def issue(database: Database) -> Path:
+        from bedside_app.report import issue_report
 
-    return place.work("Making the report…", lambda: report_on(place.folder, chosen.id))
+        return issue_report(database, visit.id)
+
+    return place.in_records("Making the report…", issue)
 
 
-def copy_note(_: QWidget, place: Workplace, chosen: Listing) -> None:
+def open_family_page(_: QWidget, place: Workplace, visit: Listing) -> None:
+    def make(database: Database) -> Path:
+        from bedside_app.report import family_pdf
+
+        return family_pdf(database, visit.id, local_paper())
+
+    place.open(place.in_records("Making the family’s page…", make))
+
+
+def copy_note(_: QWidget, place: Workplace, visit: Listing) -> None:
+    def write(database: Database) -> str:
+        from bedside_app.records.record import load_record
+        from bedside_app.report import chart_note
+
+        return chart_note(load_record(database, visit.id))
+
     if clipboard := QApplication.clipboard():
-        clipboard.setText(note(place, chosen))
-        place.status.setText(f"The note on {chosen.patient} is copied. Paste it into the chart.")
+        clipboard.setText(place.in_records("Writing the note…", write))
+        place.status.setText(f"The note on {visit.patient} is copied. Paste it into the chart.")
 
 
-def export(parent: QWidget, place: Workplace, chosen: Listing) -> None:
-    from bedside_app.export import always_included, included_by_default
-    from bedside_app.export import export as export_records
+def add_observation(parent: QWidget, place: Workplace, visit: Listing) -> bool:
+    box = text_box("For example: looked toward the dots at first, and tired near the end")
 
-    with place.records() as database:
-        scope = menu(
-            {
-                "This session": lambda: [chosen],
-                "This patient": lambda: list_sessions(database, patient=chosen.patient),
-                "All patients": lambda: list_sessions(database),
-            }
-        )
-        kind, notes, dates = menu(_FORMATS), QCheckBox("Typed &notes"), QCheckBox("Exact &dates")
+    def add() -> None:
+        text = box.toPlainText()
+        place.in_records("Saving…", lambda db: observations.add_observation(db, visit.id, text))
 
-        def follow_format() -> None:
-            for name, box in (("notes", notes), ("dates", dates)):
-                box.setChecked(name in included_by_default(kind.currentData()))
-                box.setEnabled(name not in always_included(kind.currentData()))
-
-        kind.currentIndexChanged.connect(follow_format)
-        follow_format()
-        explanation = "What is not ticked is left out. REDCap and FHIR cannot do without dates."
-        fields = ("&Sessions", scope), ("&Format", kind), ("Include", notes), ("", dates)
-        if not ask(parent, "Export", explanation, *fields):
-            return
-        if not (into := QFileDialog.getExistingDirectory(parent, "Export into", str(Path.home()))):
-            return
-        format, listings = kind.currentData(), scope.currentData()()
-        out = Path(into) / f"bedside-{format}-{file_stamp()}"
-        with_notes, with_dates = notes.isChecked(), dates.isChecked()
-        place.work(
-            "Exporting…",
-            lambda: export_records(
-                database, listings, format, out, with_notes=with_notes, with_dates=with_dates
-            ),
-        )
-    tell(parent, "Exported", f"The files are in {out}")
+    explanation = "It goes into this visit’s report and note, and cannot be changed afterwards."
+    return ask(parent, "Add an observation", label(explanation), box, verb="&Add", then=add)
 
 
-def enter_group(parent: QWidget, place: Workplace, chosen: Listing) -> None:
-    from models.lesion.model import reference_model
+def extends(visit: Listing) -> bool:
+    """Whether the visit has done what it set out to, so that going on fills in the profile."""
+    timed_out = visit.ending == "budget" and visit.protocol == "screen"
+    return visit.resumable and (visit.ending == "settled" or timed_out)
 
-    with place.records() as database:
+
+def ask_how_to_resume(parent: QWidget, place: Workplace, visit: Listing) -> str | None:
+    """The way of answering, or None if the examiner thinks better of it."""
+
+    def look_ahead(database: Database) -> tuple[str, float]:
+        from bedside_app.records.record import load_record
+        from bedside_app.session import Session
+
+        record = load_record(database, visit.id)
+        unsaved = Session(record.info, record.events)
+        unsaved.go_on()
+        return unsaved.response_mode, unsaved.outlook().minutes_left
+
+    before, minutes = place.in_records("Opening…", look_ahead)
+    mode, chosen = menu(words.MODES, before), []
+    explanation = (
+        f"Patient {visit.patient} goes on from the last answer, and no trial is repeated. "
+        f"The rest takes {words.about_minutes(minutes)}. You can stop at any time."
+    )
+    fields = form(("The patient &answers", mode), ("Patient’s displa&y", place.screen_menu()))
+    ask(
+        parent,
+        "Go on with this visit",
+        label(explanation),
+        fields,
+        verb="&Go on",
+        then=lambda: chosen.append(mode.currentData()),
+    )
+    return chosen[0] if chosen else None
+
+
+def enter_group(parent: QWidget, place: Workplace, visit: Listing) -> bool:
+    def known_groups(database: Database) -> list[str]:
+        from models.lesion.model import reference_model
+
         in_use = {listing.group for listing in list_sessions(database) if listing.group}
-        groups = dict.fromkeys(["", *reference_model().groups, CONTROL_GROUP, *sorted(in_use)])
-        field = menu(groups)
-        field.setEditable(True)
-        field.setCurrentText(chosen.group or "")
-        explanation = (
-            f"The group of {chosen.patient} as confirmed from imaging, never from this test. "
-            "Choose one, type your own, or leave it empty for none."
-        )
-        if ask(parent, "Confirmed group", explanation, ("&Group", field)):
-            label_patient(database, chosen.patient, field.currentText().strip() or None)
+        return ["", *reference_model().groups, CONTROL_GROUP, *sorted(in_use)]
+
+    field = menu(dict.fromkeys(place.in_records("Opening…", known_groups)))
+    field.setEditable(True)
+    field.setCurrentText(visit.group or "")
+
+    def save() -> None:
+        group = field.currentText().strip() or None
+        place.in_records("Saving…", lambda db: label_patient(db, visit.patient, group))
+
+    explanation = (
+        f"The lesion group of {visit.patient} as confirmed from imaging, never from this test. "
+        "Choose one, type your own, or leave it empty for none. A healthy volunteer’s group is "
+        f"“{CONTROL_GROUP}”."
+    )
+    parts = label(explanation), form(("&Group", field))
+    return ask(parent, "Confirmed group", *parts, verb="&Save", then=save)
 
 
-def correct(parent: QWidget, place: Workplace, chosen: Listing) -> None:
-    from bedside_app.records.upkeep import correct_session
+def correct(parent: QWidget, place: Workplace, visit: Listing) -> bool:
+    dated = visit.started[:16].replace("T", " ")
+    patient, date = QLineEdit(visit.patient), QLineEdit(dated)
+    side = menu({text: side for side, text in words.SIDES.items()}, visit.lesion_side)
+    echo = label(role="hint")
 
-    patient, side, echo = QLineEdit(chosen.patient), menu(SIDES), label(role="hint")
-    side.setCurrentIndex(-1)
-    side.currentIndexChanged.connect(lambda: echo.setText(describe_side(side.currentData())))
-    side.setCurrentIndex(side.findData(chosen.lesion_side))
-    explanation = "The change is logged, and the session is rescored and gets a new report."
-    fields = ("Patient &ID", patient), ("&Lesion side", side), ("", echo)
-    if ask(parent, "Correct this session", explanation, *fields):
-        with place.records() as database:
+    def echo_side() -> None:
+        echo.setText(words.field_served(side.currentData()))
+
+    def save() -> None:
+        # Saving a date that is in doubt confirms it.
+        new_date = date.text() if date.text() != dated or visit.date_in_doubt else None
+        new_patient, new_side = patient.text(), side.currentData()
+
+        def store(database: Database) -> None:
+            from bedside_app.records.upkeep import correct_session
+
             correct_session(
-                database, chosen.id, patient=patient.text(), lesion_side=side.currentData()
+                database, visit.id, patient=new_patient, lesion_side=new_side, date=new_date
             )
 
+        place.in_records("Correcting…", store)
 
-def erase(parent: QWidget, place: Workplace, chosen: Listing) -> None:
-    from bedside_app.records.upkeep import erase_patient, erase_question
-
-    with place.records() as database:
-        question = (
-            erase_question(database, chosen.patient) + " Backups and exports are not touched."
-        )
-        if confirm(parent, "Erase", question, "&Erase for good"):
-            erased = place.work("Erasing…", lambda: erase_patient(database, chosen.patient))
-            place.status.setText(" ".join(erased.notes))
+    side.currentIndexChanged.connect(echo_side)
+    echo_side()
+    explanation = "This changes the chosen visit alone. It is logged, and gives a new report."
+    explanation += " Saving also confirms the date, which is in doubt." * visit.date_in_doubt
+    fields = form(("Patient &ID", patient), ("&Date, year first", date), ("&Lesion side", side))
+    parts = label(explanation), fields, echo
+    return ask(parent, "Correct this visit", *parts, verb="&Save", then=save)
 
 
-def back_up(parent: QWidget, place: Workplace) -> None:
-    from bedside_app.records import upkeep
+def erase(parent: QWidget, place: Workplace, visit: Listing) -> bool:
+    def question(database: Database) -> str:
+        from bedside_app.records.upkeep import erase_question
 
-    if into := QFileDialog.getExistingDirectory(parent, "Back up into", str(Path.home())):
-        with place.records() as database:
-            made = place.work("Backing up…", lambda: upkeep.back_up(database, Path(into)))
-        tell(parent, "Backed up", f"The copy is in {made}")
+        return f"{erase_question(database, visit.patient)} Backups and exports are not touched."
+
+    if not confirm(parent, "Erase", place.in_records("Looking…", question), "&Erase for good"):
+        return False
+    from bedside_app.records.upkeep import erase_patient
+
+    erased = place.in_records("Erasing…", lambda database: erase_patient(database, visit.patient))
+    tell(parent, "Erased", f"Patient {visit.patient} is erased.", *erased.notes)
+    return True

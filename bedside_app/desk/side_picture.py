@@ -1,10 +1,10 @@
 """The lesion side as a picture: a head seen from above, facing the screen."""
 
-from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
-from bedside_app.desk.style import ACCENT, FAINT, INK, TINT
+from bedside_app.desk.style import ACCENT, FAINT, INK, TINT, em
 from bedside_app.domain.names import FIELDS, LesionSide, contralesional_field
 
 _WIDTH, _HEIGHT = 320, 190
@@ -15,8 +15,11 @@ class SidePicture(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._side: LesionSide | None = None
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setMinimumHeight(8 * self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(20), em(15))
 
     def show_side(self, side: LesionSide | None) -> None:
         self._side = side
@@ -31,7 +34,7 @@ class SidePicture(QWidget):
         painter.translate(self.width() / 2, (self.height() - scale * _HEIGHT) / 2)
         painter.scale(scale, scale)
         font = painter.font()
-        font.setPixelSize(11)
+        font.setPixelSize(12)
         painter.setFont(font)
         contra = contralesional_field(self._side) if self._side else None
         head = QRectF(-42, 92, 84, 92)
@@ -40,7 +43,7 @@ class SidePicture(QWidget):
             painter.setPen(QPen(QColor(FAINT)))
             painter.setBrush(QColor(TINT if field == contra else "white"))
             painter.drawRect(half)
-            role = "" if not contra else "\ncontralesional" if field == contra else "\nipsilesional"
+            role = "\nat risk" if field == contra else ""
             painter.setPen(QColor(INK))
             painter.drawText(half, _CENTRED, f"{field} field{role}")
             lesioned = self._side in (field, "bilateral")

@@ -1,118 +1,195 @@
-"""The desk's building blocks. Labels and dialogs never read users' text as markup."""
+"""The desk's building blocks. None of them reads users' text as markup."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QRegularExpression, Qt
+from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent, QRegularExpressionValidator
 from PyQt6.QtWidgets import (
+    QBoxLayout,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QFormLayout,
-    QGroupBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
+    QLineEdit,
+    QPlainTextEdit,
     QPushButton,
+    QRadioButton,
+    QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
+from bedside_app.desk.style import em
 
-def label(text: str = "", role: str = "") -> QLabel:
-    """`role` picks a style: hint, warning or heading."""
+Part = QWidget | QLayout | None  # None is a stretch
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = True) -> QLabel:
+    """`role` picks a style: hint, warning, heading or title."""
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setWordWrap(True)
+    made.setWordWrap(wrap)
     made.setObjectName(role)
+    if wrap:  # so that one long word, such as an ID, never widens a page
+        made.setMinimumWidth(1)
     return made
+
+
+def say(target: QLabel, text: str) -> None:
+    """A label with nothing to say takes no room."""
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    widget.setObjectName(role)
+    if style := widget.style():
+        style.unpolish(widget)
+        style.polish(widget)
+
+
+def literal(text: str) -> str:
+    """For a button or a check box, which would take & to mark its key."""
+    return text.replace("&", "&&")
+
+
+class OneLine(QLabel):
+    """Text that is cut to fit, so that nothing around it ever moves."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setObjectName(role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        cut = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, cut)
+
+
+class Option(QFrame):
+    """A radio button with room for sentences. A click anywhere on it chooses it."""
+
+    def __init__(self, beside: QLayout) -> None:
+        super().__init__()
+        self.radio = QRadioButton()
+        self.radio.toggled.connect(self._show_chosen)
+        self.setObjectName("option")
+        self.setLayout(padded(row(self.radio, beside, shares=(0, 1)), 0.7))
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        self.radio.click()
+        self.radio.setFocus()
+
+    def _show_chosen(self, chosen: bool) -> None:
+        self.setProperty("chosen", chosen)
+        set_role(self, "option")
 
 
 def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
     made = QPushButton(text)
     made.setObjectName(role)
+    made.setAutoDefault(True)  # Enter presses it, as well as Space
     made.clicked.connect(lambda: action())
     return made
 
 
-def menu(choices: Mapping[str, Any]) -> QComboBox:
+def menu(choices: Mapping[str, Any], chosen: Any = None) -> QComboBox:
     """Shows the keys; `currentData` gives the value."""
     made = QComboBox()
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(8)
     for text, value in choices.items():
         made.addItem(text, value)
+    choose(made, chosen)
     return made
 
 
-def row(*parts: QWidget | QLayout | None) -> QHBoxLayout:
-    """None is a stretch."""
-    made = QHBoxLayout()
-    _fill(made, parts)
+def choose(choices: QComboBox, value: Any) -> None:
+    """Selects the entry with this value, or else the first."""
+    values = [choices.itemData(index) for index in range(choices.count())]
+    choices.setCurrentIndex(values.index(value) if value in values else 0)
+
+
+def line(hint: str) -> QLineEdit:
+    made = QLineEdit()
+    made.setPlaceholderText(hint)
     return made
 
 
-def column(*parts: QWidget | QLayout | None) -> QVBoxLayout:
-    made = QVBoxLayout()
-    _fill(made, parts)
+def number(unit: str) -> QLineEdit:
+    made = line(unit)
+    made.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,5}")))
     return made
 
 
-def _fill(layout: QHBoxLayout | QVBoxLayout, parts: tuple[QWidget | QLayout | None, ...]) -> None:
+def text_box(hint: str = "") -> QPlainTextEdit:
+    made = QPlainTextEdit()
+    made.setPlaceholderText(hint)
+    made.setTabChangesFocus(True)
+    return made
+
+
+def row(*parts: Part, shares: tuple[int, ...] = ()) -> QBoxLayout:
+    """`shares` divide the spare room among the first parts."""
+    return _fill(QHBoxLayout(), parts, shares)
+
+
+def column(*parts: Part, shares: tuple[int, ...] = (), gap: float = 0.55) -> QBoxLayout:
+    made = _fill(QVBoxLayout(), parts, shares)
+    made.setSpacing(em(gap))
+    return made
+
+
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], shares: tuple[int, ...]) -> QBoxLayout:
+    layout.setSpacing(em(0.55))
     for part in parts:
         if part is None:
-            layout.addStretch()
+            layout.addStretch(1)
         elif isinstance(part, QLayout):
             layout.addLayout(part)
         else:
             layout.addWidget(part)
+    for index, share in enumerate(shares):
+        layout.setStretch(index, share)
+    return layout
+
+
+def padded(layout: QLayout, ems: float) -> QLayout:
+    layout.setContentsMargins(em(ems), em(ems), em(ems), em(ems))
+    return layout
 
 
 def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     made = QFormLayout()
     made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    made.setSpacing(em(0.5))
     for name, field in fields:
         made.addRow(name, field)
     return made
 
 
-def card(title: str, layout: QLayout) -> QGroupBox:
-    made = QGroupBox(title)
-    made.setLayout(layout)
+def panel(layout: QLayout, role: str = "", padding: float = 0) -> QFrame:
+    """`role` picks a style: card, calm, neutral or attention."""
+    made = QFrame()
+    made.setObjectName(role)
+    made.setLayout(padded(layout, padding))
     return made
 
 
-def tell(parent: QWidget | None, title: str, text: str) -> None:
-    _message(parent, title, text).exec()
+def card(title: str, *parts: Part) -> QFrame:
+    heading = label(title, "heading", wrap=False)
+    heading.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    return panel(column(heading, *parts), "card", 0.9)
 
 
-def confirm(parent: QWidget, title: str, text: str, verb: str) -> bool:
-    """Enter and Escape both decline, so that a stray key agrees to nothing."""
-    box = _message(parent, title, text)
-    agree = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.exec()
-    return box.clickedButton() is agree
-
-
-def _message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
-    box = QMessageBox(parent)
-    box.setWindowTitle(title)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    return box
-
-
-def ask(parent: QWidget, title: str, explanation: str, *fields: tuple[str, QWidget]) -> bool:
-    """Shows the fields, and says whether the examiner accepted them."""
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setMinimumWidth(dialog.fontMetrics().averageCharWidth() * 70)
-    choices = QDialogButtonBox.StandardButton
-    buttons = QDialogButtonBox(choices.Ok | choices.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    dialog.setLayout(column(label(explanation), form(*fields), buttons))
-    accepted = bool(dialog.exec())
-    for _, field in fields:
-        field.setParent(None)  # or the dialog would take them with it, before they are read
-    return accepted
+def scrolling(layout: QLayout, padding: float = 0) -> QScrollArea:
+    """It scrolls only on a screen too small for it, or with an unusual amount to say."""
+    made = QScrollArea()
+    made.setWidgetResizable(True)
+    made.setWidget(panel(layout, "scrolled", padding))
+    return made

@@ -1,72 +1,139 @@
-"""The desk's window and its four pages."""
+"""The desk's window and its pages."""
 
 import os
 import signal
 import sys
 import traceback
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
+from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
-from PyQt6.QtWidgets import QApplication, QTabWidget, QWidget
+from PyQt6.QtWidgets import QApplication, QStackedWidget, QTabWidget, QWidget
 
+from bedside_app.desk.backups import Backups
+from bedside_app.desk.dialogs import tell
 from bedside_app.desk.equipment import Equipment
-from bedside_app.desk.model import ModelPage
 from bedside_app.desk.new_session import NewSession
-from bedside_app.desk.patients import Patients
-from bedside_app.desk.style import apply_style
-from bedside_app.desk.widgets import column, tell
+from bedside_app.desk.norms_and_model import NormsAndModel
+from bedside_app.desk.patient_list import PatientList
+from bedside_app.desk.patient_page import PatientPage
+from bedside_app.desk.style import apply_style, em
+from bedside_app.desk.widgets import column, label, padded
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.folder import DataFolder
 
-_WIDTH_EM, _HEIGHT_EM = 86, 47
+_WIDTH_EM, _HEIGHT_EM = 94, 48
+# What the first click is likely to need. It loads once the list is on screen.
+_LOADED_AHEAD = ("bedside_app.workflows.sitting", "bedside_app.report.pictures")
+_LOAD_AHEAD_AFTER_MS = 300
 
 
 class Desk(QWidget):
     def __init__(self, folder: DataFolder, config: Path | None) -> None:
         super().__init__()
         self.setWindowTitle("Bedside")
-        self.place = Workplace(self, folder, config)
-        self.new_session = NewSession(self.place, self.sit)
-        self.patients = Patients(self.place, self.sit)
-        self.equipment = Equipment(self.place)
-        self.model = ModelPage(self.place)
-        self._pages = self.new_session, self.patients, self.equipment, self.model
-        self.tabs = QTabWidget()
-        titles = "&New session", "&Patients", "&Equipment", "&Model"
-        for page, title in zip(self._pages, titles, strict=True):
-            self.tabs.addTab(page, title)
-        self.tabs.currentChanged.connect(self._turn_to)
-        self.setLayout(column(self.tabs, self.place.status))
-        self._turn_to(0)
+        self.tabs, self._patients, self._front = QTabWidget(), QStackedWidget(), QStackedWidget()
+        self.place = place = Workplace(self.tabs, folder, config)
+        self.patient_list, self.patient_page = PatientList(place), PatientPage(place)
+        self.new_session, self.norms_and_model = NewSession(place), NormsAndModel(place)
+        self.backups, self.equipment = Backups(place), Equipment(place)
+        self._patients.addWidget(self.patient_list)
+        self._patients.addWidget(self.patient_page)
+        self.tabs.addTab(self._patients, "&Patients")
+        self.tabs.addTab(self.new_session, "&New session")
+        self.tabs.addTab(self.norms_and_model, "Norms and &model")
+        self.tabs.addTab(self.backups, "&Backups")
+        self.tabs.addTab(self.equipment, "&Equipment")
+        # The patient may face this display when their window opens or closes: show no records.
+        self.curtain = label("Bedside", "title")
+        self.curtain.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._front.addWidget(self.tabs)
+        self._front.addWidget(self.curtain)
+        self.setLayout(padded(column(self._front, place.footer, gap=0), 0.3))
+        self._connect()
+        self.show_list()
 
-    def sit(self, session_id: str) -> None:
-        """Runs the patient's window, then shows that session however it ended."""
-        # The patient still faces the screen when their window closes: show them no records.
-        self.tabs.setCurrentWidget(self.equipment)
+    def _connect(self) -> None:
+        self.tabs.currentChanged.connect(self._refresh_page)
+        self.tabs.tabBarClicked.connect(lambda index: None if index else self.show_list())
+        self.patient_list.opened.connect(lambda patient: self.show_patient(patient=patient))
+        self.patient_list.new_patient.connect(lambda: self._begin(volunteer=False))
+        self.patient_list.new_volunteer.connect(lambda: self._begin(volunteer=True))
+        self.patient_list.restore_wanted.connect(self._restore)
+        self.norms_and_model.new_volunteer.connect(lambda: self._begin(volunteer=True))
+        self.patient_page.closed.connect(self.show_list)
+        self.patient_page.new_visit.connect(self._begin_visit)
+        self.patient_page.resumed.connect(
+            lambda session_id, mode: self.sit(session_id, f"--response-mode={mode}")
+        )
+        self.new_session.started.connect(self.sit)
+
+    def load_ahead(self) -> None:
+        self.place.meanwhile(lambda: [*map(import_module, _LOADED_AHEAD)], lambda _: None)
+
+    def show_list(self) -> None:
+        self.tabs.setCurrentWidget(self._patients)
+        self._refresh_page()
+
+    def show_patient(self, *, patient: str | None = None, session_id: str | None = None) -> None:
+        self.patient_page.load(patient=patient, session_id=session_id)
+        self.tabs.setCurrentWidget(self._patients)
+        self._patients.setCurrentWidget(self.patient_page)
+        self.patient_page.setFocus()
+
+    def sit(self, session_id: str, *options: str) -> None:
+        """Runs the patient's window, then shows that visit however it ended."""
+        self._front.setCurrentWidget(self.curtain)
         ending = "The session is over."
         try:
-            self.place.launch("A session is running…", "resume", session_id)
-        except BedsideError as error:
-            ending = str(error)
-        tell(
-            self, "Session over", f"{ending}\n\nTurn the screen away, then press OK for the result."
-        )
-        self.patients.search.clear()
-        self.tabs.setCurrentWidget(self.patients)
-        self.patients.refresh(session_id)
-        self.patients.table.setFocus()
+            try:
+                self.place.launch("A session is running…", "resume", session_id, *options)
+            except BedsideError as error:
+                ending = str(error)
+            self.patient_list.search.clear()
+            self.show_patient(session_id=session_id)
+            turn = "Turn the display away from the patient, then press OK for the result."
+            tell(self, "Session over", ending, turn)
+        finally:
+            self._front.setCurrentWidget(self.tabs)
+        self.patient_page.setFocus()
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         # Closing now would kill a running session or cut an export short.
         if event and self.place.busy:
             event.ignore()
 
-    def _turn_to(self, index: int) -> None:
+    def _restore(self) -> None:
+        self.backups.restore()
+        self.show_list()
+
+    def _begin(self, *, volunteer: bool) -> None:
+        self.tabs.setCurrentWidget(self.new_session)
+        self.new_session.begin_new(volunteer=volunteer)
+
+    def _begin_visit(self, patient: str) -> None:
+        self.new_session.begin_visit(patient)
+        self.tabs.setCurrentWidget(self.new_session)
+        self.new_session.question.setFocus()
+
+    def _refresh_page(self) -> None:
+        """Leaving a patient's page closes it, since a restore or a merge may change them."""
         self.place.status.clear()
-        self._pages[index].setFocus()
-        self._pages[index].refresh()
+        self.place.footer.show_last_backup(self.place.folder)
+        self._patients.setCurrentWidget(self.patient_list)
+        pages = (
+            self.patient_list,
+            self.new_session,
+            self.norms_and_model,
+            self.backups,
+            self.equipment,
+        )
+        page = pages[self.tabs.currentIndex()]
+        page.setFocus()
+        page.refresh()
 
 
 def open_desk(folder: DataFolder, config: Path | None) -> None:
@@ -87,9 +154,9 @@ def open_desk(folder: DataFolder, config: Path | None) -> None:
         raise
     application.screenAdded.connect(desk.place.list_screens)
     application.screenRemoved.connect(desk.place.list_screens)
-    em = application.font().pixelSize()
-    desk.resize(min(_WIDTH_EM * em, room.width()), min(_HEIGHT_EM * em, room.height() - 3 * em))
+    desk.resize(min(em(_WIDTH_EM), room.width()), min(em(_HEIGHT_EM), room.height() - em(3)))
     desk.show()
+    QTimer.singleShot(_LOAD_AHEAD_AFTER_MS, desk.load_ahead)
     application.exec()
 
 
@@ -103,4 +170,4 @@ def _show_problem(
         words = (
             f"Something went wrong in Bedside. The records are safe.\n\n{kind.__name__}: {error}"
         )
-    tell(QApplication.activeWindow(), "Problem", words)
+    tell(QApplication.activeWindow(), "That could not be done", words)

@@ -2,23 +2,29 @@
 
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from PyQt6 import sip
 from PyQt6.QtCore import QEventLoop, QProcess, Qt, QTimer, QUrl
 from PyQt6.QtGui import QDesktopServices, QGuiApplication, QScreen
 from PyQt6.QtWidgets import QComboBox, QWidget
 
-from bedside_app.desk.widgets import label, menu
+from bedside_app.desk.footer import Footer
+from bedside_app.desk.widgets import menu
 from bedside_app.display.screens import in_numbered_order
 from bedside_app.domain.errors import EXIT_CRASHED, EXIT_REFUSED, BedsideError
-from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 
+if TYPE_CHECKING:
+    from bedside_app.domain.settings import Settings
+
 T = TypeVar("T")
 _POLL_MS = 20
+# A job that ends within this time does not grey the desk out.
+_UNNOTICED_S = 0.15
 _CLOSED_UNEXPECTEDLY = (
     "The patient's window closed unexpectedly. Every answer given is saved, and the session can "
     "be resumed."
@@ -26,15 +32,27 @@ _CLOSED_UNEXPECTEDLY = (
 
 
 class Workplace:
-    def __init__(self, window: QWidget, folder: DataFolder, config: Path | None) -> None:
+    """Jobs run one at a time on one other thread, so that the desk keeps painting.
+
+    They import their own heavy modules, so that it is on screen before NumPy has loaded.
+    """
+
+    def __init__(self, pages: QWidget, folder: DataFolder, config: Path | None) -> None:
         self.folder, self.config = folder, config
-        self.status = label(role="hint")
+        self.footer = Footer()
+        self.status = self.footer.status
         self.screen = 0  # the patient's
         self.busy = False
-        self._window = window
+        self._pages = pages
         self._screen_menus: list[QComboBox] = []
+        self._worker = ThreadPoolExecutor(1)
+        self._pending: dict[Callable[[Any], object], Future[Any]] = {}
+        self._delivery = QTimer(pages)
+        self._delivery.timeout.connect(self._deliver)
 
-    def settings(self) -> Settings:
+    def settings(self) -> "Settings":
+        from bedside_app.domain.settings import load_settings
+
         return load_settings(self.folder.config(self.config))
 
     def records(self) -> Database:
@@ -53,6 +71,8 @@ class Workplace:
             QGuiApplication.screens(), QGuiApplication.primaryScreen(), _corner
         )
         self.screen = min(self.screen, len(screens) - 1)
+        # A dialog takes its menu with it when it closes.
+        self._screen_menus = [each for each in self._screen_menus if not sip.isdeleted(each)]
         for each in self._screen_menus:
             each.clear()
             for number, screen in enumerate(screens):
@@ -71,11 +91,41 @@ class Workplace:
         self.status.setText(f"If nothing opens, the file is {path}")
 
     def work(self, doing: str, job: Callable[[], T]) -> T:
-        """Runs a slow job on another thread, so that the desk keeps painting."""
-        with ThreadPoolExecutor(1) as pool:
-            future = pool.submit(job)
+        """The job's result. The pages take no input meanwhile."""
+        future = self._worker.submit(job)
+        if not wait([future], _UNNOTICED_S).done:
             self._wait(doing, future.done)
         return future.result()
+
+    def in_records(self, doing: str, job: Callable[[Database], T]) -> T:
+        def with_records() -> T:
+            with self.records() as database:
+                return job(database)
+
+        return self.work(doing, with_records)
+
+    def meanwhile(self, job: Callable[[], T], show: Callable[[T | BedsideError], object]) -> None:
+        """The examiner goes on working. `show` gets the latest job's result, or its refusal."""
+        if outdated := self._pending.pop(show, None):
+            outdated.cancel()
+        self._pending[show] = self._worker.submit(job)
+        self._delivery.start(_POLL_MS)
+
+    def catch_up(self) -> None:
+        """Returns once the pages show all that was asked for `meanwhile`."""
+        while self._pending:
+            self.work("One moment…", lambda: None)
+            self._deliver()
+
+    def _deliver(self) -> None:
+        while show := next((show for show, job in self._pending.items() if job.done()), None):
+            try:
+                outcome = self._pending.pop(show).result()
+            except BedsideError as error:
+                outcome = error
+            show(outcome)
+        if not self._pending:
+            self._delivery.stop()
 
     def launch(self, doing: str, command: str, *arguments: str) -> str:
         """Runs a `bedside` command in its own process, whose crash cannot take the desk down.
@@ -116,19 +166,22 @@ class Workplace:
         return EXIT_CRASHED if crashed else process.exitCode(), printed, errors
 
     def _wait(self, doing: str, is_done: Callable[[], bool]) -> None:
-        loop, timer, focus = QEventLoop(), QTimer(), self._window.focusWidget()
-        timer.timeout.connect(lambda: loop.quit() if is_done() else None)
+        window = self._pages.window()
+        assert window
+        loop, timer, focus = QEventLoop(), QTimer(), window.focusWidget()
+        timer.timeout.connect(lambda: loop.quit() if is_done() else self.footer.show_progress())
         timer.start(_POLL_MS)
         self.status.setText(doing)
         self.busy = True
-        self._window.setEnabled(False)
+        self._pages.setEnabled(False)
         QGuiApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
         loop.exec()
+        timer.stop()
         QGuiApplication.restoreOverrideCursor()
-        self._window.setEnabled(True)
+        self._pages.setEnabled(True)
         self.busy = False
-        self.status.clear()
-        self._window.activateWindow()
+        self.footer.rest()
+        window.activateWindow()
         if focus:
             focus.setFocus()
 

@@ -6,6 +6,7 @@ TITLE = "Bedside"
 def fill_in(screen, patient):
     """A new session for a patient aged 71, 12 days after a right stroke."""
     screen.focus(TITLE)
+    screen.key("alt+t")
     screen.type(f"{patient}\tR\t71\t12")
 
 
@@ -14,7 +15,7 @@ def choose_touch(screen):
 
 
 def choose_the_second_screen(screen):
-    screen.key("alt+t", "Tab", "down")
+    screen.key("alt+y", "down")
 
 
 def start(screen):
@@ -31,6 +32,8 @@ def acknowledge_the_end(screen):
 
 def resume(screen):
     screen.key("alt+r")
+    screen.focus("Go on with this visit")
+    screen.key("return")
 
 
 def open_report(screen):

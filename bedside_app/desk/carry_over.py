@@ -1,0 +1,49 @@
+"""What a new visit takes from a patient's earlier ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from bedside_app.desk.words import day_of
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.catalogue import Listing, list_sessions
+from bedside_app.records.database import Database
+
+_DAYS_IN_A_YEAR = 365.25
+
+
+@dataclass(frozen=True)
+class CarriedOver:
+    last_visit: Listing
+    details: dict[str, Any]  # as in `Details`, without the examiner
+    language: str
+
+
+def carry_over(database: Database, patient: str, today: date) -> CarriedOver:
+    from bedside_app.records.record import Record
+
+    visits = [each for each in list_sessions(database, patient=patient) if not each.simulated]
+    if not visits:
+        raise BedsideError(f"Patient {patient} has no earlier visit.")
+    infos = [Record(database, visit).info for visit in visits]
+    ages, since_stroke = [], []
+    for visit, info in zip(visits, infos, strict=True):
+        own, days = info.details, (today - day_of(visit.started)).days
+        # A date that cannot be right says nothing of how much time has passed.
+        trusted = days >= 0 and not visit.date_in_doubt
+        if own.age is not None:
+            ages.append(own.age + (int(days / _DAYS_IN_A_YEAR) if trusted else 0))
+        if own.days_since_stroke is not None and trusted:
+            since_stroke.append(own.days_since_stroke + days)
+    moved_on = {"age": _age(ages), "days_since_stroke": next(iter(since_stroke), None)}
+    details = infos[0].details.model_dump(exclude={"examiner"}) | moved_on
+    return CarriedOver(visits[0], details, infos[0].language)
+
+
+def _age(newest_first: Sequence[int]) -> int | None:
+    """Visits less than a year apart would never age anyone, so an older one can add a year.
+
+    One that disagrees by more is a slip that was put right later.
+    """
+    return max((age for age in newest_first if age <= newest_first[0] + 1), default=None)

@@ -1,0 +1,183 @@
+"""The form that starts a session."""
+
+from datetime import date, timedelta
+
+import pytest
+from PyQt6.QtCore import Qt
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+
+from bedside_app import BedsideError
+from bedside_app.desk.carry_over import carry_over
+from tests.support.desk import latest_info, listed, open_patient, press, sessions, text_of
+from tests.support.patients import steady
+from tests.support.ward import visit
+
+
+def fill_in(desk, patient="009", side="Right hemisphere"):
+    desk.show_list()
+    press(desk.patient_list, "New patient")
+    desk.new_session.patient.setText(patient)
+    desk.new_session.side.setCurrentText(side)
+    desk.place.catch_up()
+    return desk.new_session
+
+
+def test_the_screen_is_the_default_and_only_the_examiner_stays_for_the_next_patient(desk):
+    form = fill_in(desk)
+    for name, text in {"acuity": "6/12", "examiner": "JM", "age": "71"}.items():
+        form.details.lines[name].setText(text)
+    for name in ("aphasia", "double_vision", "seizure_history"):
+        form.details.menus[name].setCurrentText("Yes")
+    form.language.select("es")
+    desk.reply(lambda box: QTest.keyClick(box, Qt.Key.Key_Return))
+    form.start()
+    assert (sessions(desk), desk.launched) == ([], [])
+
+    def still_shows_no_records(box):
+        assert not desk.tabs.isVisible()
+        box.accept()
+
+    desk.reply("Yes, go on", still_shows_no_records)
+    form.start()
+    info = latest_info(desk)
+    assert desk.launched == [("resume", info.id)]
+    assert desk.patient_page.isVisible()
+    assert (info.patient, info.protocol, info.language) == ("009", "screen", "es")
+    assert info.details.model_dump(exclude_defaults=True) == {
+        **{"age": 71, "acuity": "6/12", "examiner": "JM"},
+        **dict.fromkeys(("aphasia", "double_vision", "seizure_history"), True),
+    }
+    assert (form.patient.text(), form.side.currentData()) == ("", None)
+    left = {name: value for name, value in form.details.values().items() if value is not None}
+    assert left == {"examiner": "JM", "response_mode": "keys"}
+    assert form.language.usable() == "en"
+
+
+@pytest.mark.parametrize(
+    ("patient", "side", "age", "message"),
+    [
+        (" ", "Left hemisphere", "", "Enter the patient’s ID"),
+        ("009", "Choose…", "", "Choose the lesion side"),
+        ("009", "Left hemisphere", "710", "Check the age: 710"),
+    ],
+)
+def test_a_gap_or_a_slip_is_named_and_nothing_is_stored(desk, patient, side, age, message):
+    form = fill_in(desk, patient, side)
+    form.details.lines["age"].setText(age)
+    with pytest.raises(BedsideError, match=message):
+        form.start()
+    assert (sessions(desk), form.patient.text()) == ([], patient)
+
+
+def test_the_minutes_follow_the_side_and_the_tasks(desk):
+    question = fill_in(desk).question
+
+    def minutes(protocol):
+        desk.place.catch_up()
+        return int(question.minutes[protocol].text().split()[1])
+
+    assert minutes("screen") < minutes("rapid") < 12 < minutes("standard")
+    assert question.minutes["screen"].text().endswith("12 at most")
+    desk.new_session.side.setCurrentText("Unknown side")
+    assert minutes("rapid") == minutes("screen")
+    assert "Runs the screen instead" in text_of(question)
+
+    def keep_only(*tasks):
+        def step(dialog):
+            for box in dialog.findChildren(QCheckBox):
+                box.setChecked(box.text() in tasks)
+            dialog.findChild(QComboBox).setCurrentText("Protocol “paper”")
+            dialog.findChild(QLineEdit).setText("25")
+            press(dialog, "OK")
+
+        return step
+
+    whole = minutes("standard")
+    desk.reply(keep_only(), keep_only("Coherence"))
+    press(question, "Tasks and time…")
+    assert "at least one task" in desk.script.said[-1]
+    assert minutes("standard") < whole / 4
+    assert not any(option.radio.isChecked() for option in question.options.values())
+    desk.reply("OK")
+    desk.new_session.start()
+    info = latest_info(desk)
+    assert (info.protocol, list(info.settings.tasks)) == ("paper", ["coherence"])
+    assert info.levers.budget_min == 25
+    assert question.options["screen"].radio.isChecked()
+
+
+def test_a_new_visit_carries_the_details_over_and_moves_them_on(desk):
+    details = {"age": 70, "days_since_stroke": 5, "aphasia": True, "response_mode": "touch"}
+    options = {"details": details | {"examiner": "JM"}, "language": "fr", "notes": "tired"}
+    visit(desk.place.folder.root, "007", steady, days_ago=400, answers=0, side="left", **options)
+    press(open_patient(desk, "007"), "New visit")
+    assert desk.new_session.isVisible()
+    assert desk.new_session.patient.isReadOnly()
+    desk.reply("OK")
+    desk.new_session.start()
+    info = latest_info(desk)
+    assert (info.patient, info.lesion_side, info.language, info.notes) == ("007", "left", "fr", "")
+    moved_on = details | {"age": 71, "days_since_stroke": 405}
+    assert info.details.model_dump(exclude_defaults=True) == moved_on
+
+
+def test_frequent_visits_still_age_the_patient_and_an_old_slip_does_not(desk):
+    for days_ago, age in ((900, 96), (500, 69), (250, 69), (10, None)):
+        visit(
+            desk.place.folder.root, "7", steady, days_ago=days_ago, answers=0, details={"age": age}
+        )
+    with desk.place.records() as database:
+        assert carry_over(database, "7", date.today()).details["age"] == 70
+        assert carry_over(database, "7", date.today() - timedelta(200)).details["age"] == 69
+
+
+def test_a_known_id_is_pointed_out(ward):
+    form = fill_in(ward, "R-014", "Left hemisphere")
+    assert "The side was different then: right hemisphere" in form.known.text()
+    form = fill_in(ward, "r-014")
+    assert "There is a patient R-014" in form.known.text()
+    press(form, "Take the details from the last visit")
+    assert (form.patient.text(), form.details.values()["age"]) == ("R-014", 71)
+    assert not fill_in(ward, "R-01").known.isVisible()
+
+
+def test_a_volunteer_is_one_step_and_never_takes_a_patients_id(ward):
+    press(ward.patient_list, "New healthy volunteer")
+    form = ward.new_session
+    form.patient.setText("R-014")
+    with pytest.raises(BedsideError, match="is a patient’s"):
+        form.start()
+    form.patient.setText("V1")
+    ward.reply("OK", "OK")
+    form.start()
+    fill_in(ward, "N1", "No lesion").start()
+    assert [(each.patient, each.lesion_side, each.group) for each in sessions(ward)[:2]] == [
+        ("N1", "none", None),
+        ("V1", "none", "control"),
+    ]
+
+
+def test_a_missing_font_is_named_before_anything_is_stored(desk, monkeypatch):
+    monkeypatch.setattr(
+        "bedside_app.workflows.languages.missing_font",
+        lambda language: "Install Nirmala UI." if language.code == "hi" else None,
+    )
+    form = fill_in(desk)
+    form.language.select("hi")
+    assert "Install Nirmala UI." in text_of(form)
+    with pytest.raises(BedsideError, match="Nirmala UI"):
+        form.start()
+    assert sessions(desk) == []
+
+
+def test_a_clock_that_is_behind_the_records_is_put_to_the_examiner(desk):
+    later = visit(desk.place.folder.root, "007", steady, days_ago=-3, answers=0)
+    desk.reply("Cancel")
+    fill_in(desk).start()
+    assert "patient 007 is dated later" in desk.script.said[0]
+    assert [each.id for each in sessions(desk)] == [later]
+    desk.reply("Start all the same", "OK")
+    desk.new_session.start()
+    desk.show_list()
+    assert "Date in doubt" in listed(desk)["009"][1]

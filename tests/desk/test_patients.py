@@ -1,0 +1,200 @@
+"""The patient list and a patient's page."""
+
+import subprocess
+import sys
+from collections import Counter
+
+from pypdf import PdfReader
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QKeySequence
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+)
+
+from bedside_app.desk import words
+from tests.support.desk import find_button, listed, open_patient, press, sessions, text_of
+from tests.support.patients import steady
+from tests.support.ward import visit
+
+MARKUP = "<b>R&D</b>"
+
+
+def test_each_kind_of_result_has_its_own_row(ward):
+    assert {patient: cells[:2] for patient, cells in listed(ward).items()} == {
+        "R-014": ["Left field worse", ""],
+        "R-021": ["Both fields impaired, severe", ""],
+        "R-022": ["Not testable", "Reliability poor"],
+        "R-024": ["Left field worse, severe", ""],
+        "R-025": ["Right field worse", "Check the lesion side"],
+        "R-026": ["Undecided", ""],
+        "R-027": ["Right field worse", ""],
+        "R-029": ["No conclusion yet", "Last visit not finished"],
+        "R-030": ["Dots missed on the left", "Examine for field loss or neglect"],
+        "R-031": ["Fields alike", ""],
+    }
+
+
+def test_an_unfinished_visit_does_not_hide_the_conclusion_before_it(ward):
+    visit(ward.place.folder.root, "R-024", steady, answers=2)
+    ward.show_list()
+    assert listed(ward)["R-024"][:2] == ["Left field worse, severe", "Last visit not finished"]
+
+
+def test_typing_an_id_and_enter_opens_that_patient_and_escape_goes_back(ward):
+    visit(ward.place.folder.root, "R-0140", steady, answers=0)
+    QTest.keyClicks(ward.patient_list.search, "r-014")
+    QTest.keyClick(ward.patient_list.search, Qt.Key.Key_Return)
+    assert ward.patient_page.isVisible()
+    assert (ward.patient_page.chosen.patient, ward.patient_page.visits.count()) == ("R-014", 3)
+    QTest.keyClick(ward.patient_page.visits, Qt.Key.Key_Escape)
+    assert ward.patient_list.isVisible()
+    assert list(listed(ward)) == ["R-014", "R-0140"]
+
+
+def test_a_page_shows_the_stored_conclusion_and_never_a_session_id(ward):
+    for patient in listed(ward):
+        page = open_patient(ward, patient)
+        said = text_of(page)
+        assert (page.chosen.headline or "Undecided") in said
+        assert page.chosen.id not in said
+        assert page.card.fields.renderer().isValid()
+        assert page.card.plot.isVisible() == (patient == "R-014")
+    page = open_patient(ward, "R-014")
+    page.visits.setCurrentRow(2)
+    ward.place.catch_up()
+    assert "Days since stroke: 12" in page.facts.text()
+    assert not page.card.plot.isVisible()
+
+
+def test_no_ending_is_called_settled(ward):
+    undecided = sessions(ward)[0]._replace(ending="settled", conclusion="undecided")
+    assert "settled" not in words.ending(undecided) + words.conclusion(undecided, None)
+
+
+def test_users_text_stays_text_and_no_two_controls_share_a_key(ward):
+    visit(ward.place.folder.root, MARKUP, steady, answers=3, notes="<i>tired</i>")
+    said = text_of(open_patient(ward, MARKUP))
+    assert MARKUP in said
+    assert "<i>tired</i>" in said
+
+    def keys():
+        ward.place.catch_up()
+        labels = [each for each in ward.findChildren(QLabel) if each.isVisible()]
+        assert all(
+            each.textFormat() == Qt.TextFormat.PlainText for each in labels if not each.buddy()
+        )
+        texts = [each.text() for each in labels if each.buddy()]
+        texts += [each.text() for each in ward.findChildren(QAbstractButton) if each.isVisible()]
+        texts += map(ward.tabs.tabText, range(ward.tabs.count()))
+        return Counter(QKeySequence.mnemonic(text).toString() for text in texts if "&" in text)
+
+    assert set(keys().values()) == {1}
+    ward.new_session.patient.setText(MARKUP)
+    for index in reversed(range(ward.tabs.count())):
+        ward.tabs.setCurrentIndex(index)
+        assert set(keys().values()) == {1}
+
+
+def test_copying_the_note_moves_no_button(ward):
+    page = open_patient(ward, "R-014")
+    copy = find_button(page, "Copy note")
+    QApplication.processEvents()
+    before = copy.mapTo(ward, copy.rect().center()), ward.size()
+    copy.click()
+    assert "R-014" in QApplication.clipboard().text()
+    ward.place.status.setText("A very long message. " * 40)
+    QApplication.processEvents()
+    assert (copy.mapTo(ward, copy.rect().center()), ward.size()) == before
+
+
+def test_an_observation_reaches_the_page_and_the_report_and_the_family_has_a_page(ward):
+    page = open_patient(ward, "R-027")
+
+    def type_it(dialog):
+        dialog.findChild(QPlainTextEdit).setPlainText("Yawned often")
+        press(dialog, "Add")
+
+    ward.reply("Add", type_it)  # the first is empty, and is refused
+    press(page, "Add an observation…")
+    ward.place.catch_up()
+    assert "Yawned often" in page.observations.text()
+    press(page, "Open PDF")
+    press(page, "Family page")
+    report, family = map(PdfReader, ward.opened)
+    assert "Yawned often" in report.pages[0].extract_text()
+    assert len(family.pages) == 1
+
+
+def test_a_correction_keeps_what_was_typed_when_it_is_refused(ward):
+    page = open_patient(ward, "R-025")
+
+    def mistype(dialog):
+        patient, date = dialog.findChildren(QLineEdit)
+        patient.setText("R-052")
+        date.setText("3/4/20")
+        dialog.findChild(QComboBox).setCurrentText("Left hemisphere")
+        press(dialog, "Save")
+
+    def mend(dialog):
+        assert "year first" in text_of(dialog)
+        dialog.findChildren(QLineEdit)[1].setText("2020-04-03")
+        press(dialog, "Save")
+
+    ward.reply(mistype, mend)
+    press(page, "Correct…")
+    assert page.title.text() == "Patient R-052"
+    ward.show_list()
+    assert listed(ward)["R-052"] == ["Right field worse", "", "3 Apr 2020", "1", "Left hemisphere"]
+
+
+def test_a_resume_can_change_the_way_of_answering(ward):
+    page = open_patient(ward, "R-026")
+
+    def by_card(dialog):
+        dialog.findChild(QComboBox).setCurrentText("Points at a card")
+        press(dialog, "Go on")
+
+    ward.reply("Cancel", by_card, "OK")
+    press(page, "Resume…")
+    assert ward.launched == []
+    press(page, "Resume…")
+    assert ward.launched == [("resume", page.chosen.id, "--response-mode=card")]
+    assert find_button(open_patient(ward, "R-027"), "Go on to the full profile…").isEnabled()
+    assert not open_patient(ward, "R-022").resume.isEnabled()
+
+
+def test_confirming_a_group_and_erasing(ward):
+    page = open_patient(ward, "R-014")
+    ward.reply(lambda box: (box.findChild(QComboBox).setCurrentText("Thalamic"), box.accept()))
+    press(page, "Confirmed group…")
+    assert page.chosen.group == "thalamic"
+    ward.reply(lambda box: QTest.keyClick(box, Qt.Key.Key_Return))
+    press(page, "Erase patient…")
+    assert len(sessions(ward, patient="R-014")) == 3
+    ward.reply("Erase for good", "OK")
+    press(page, "Erase patient…")
+    assert ward.patient_list.isVisible()
+    assert "R-014" not in listed(ward)
+
+
+def test_the_list_is_shown_without_the_heavy_libraries(ward_records):
+    program = f"""
+import sys
+from pathlib import Path
+from PyQt6.QtWidgets import QApplication
+import bedside_app.cli
+from bedside_app.desk.window import DataFolder, Desk
+application = QApplication(["test", "-platform", "minimal"])
+desk = Desk(DataFolder(Path({str(ward_records)!r})), None)
+desk.place.catch_up()
+rows = desk.patient_list.rows
+print(rows.data(rows.index(0, 1)), {{"numpy", "pandas", "pydantic"}} & set(sys.modules))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout.strip() == "Left field worse set()", done.stderr
