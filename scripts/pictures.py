@@ -9,6 +9,7 @@ sys.path.insert(0, str(ROOT))
 
 from bedside_app.display.pictures import task_overview  # noqa: E402
 from bedside_app.domain.settings import load_settings  # noqa: E402
+from tests.support.ward import fill_ward  # noqa: E402
 from tests.support.xvfb import virtual_screen, write_config  # noqa: E402
 
 IMAGES = ROOT / "docs" / "images"
@@ -35,17 +36,16 @@ def photograph_a_session(screen, home):
     save(screen, "window-answer")
 
 
-def photograph_the_desk(screen, _):
-    for protocol in ("rapid", "standard"):
-        screen.finish(screen.bedside("demo", "--terminal", "--seed", 1, "--protocol", protocol))
-    screen.bedside()
+def photograph_the_desk(screen, home):
+    """The patients are simulated, as the captions say, and their records are thrown away."""
+    fill_ward(home / "ward")
+    screen.bedside("--data-dir", home / "ward")
     screen.focus("Bedside")
-    screen.type("example\tR")
-    screen.xdotool("sleep", 1)
-    save(screen, "desk-new")
-    screen.key("alt+p", "Tab", "Tab", "Down", "Up")
-    screen.xdotool("sleep", 2)
-    save(screen, "desk-patients")
+    screen.xdotool("mousemove", *screen.size)
+    for name, key in (("desk-patients", "Home"), ("desk-patient", "Return"), ("desk-new", "alt+v")):
+        screen.key(key)
+        screen.xdotool("sleep", 5)
+        save(screen, name)
 
 
 def photograph_the_demo(screen, _):

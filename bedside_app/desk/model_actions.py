@@ -50,14 +50,12 @@ def use_reference(parent: QWidget, place: Workplace) -> None:
 
 def _train(place: Workplace, source: Database | list[str]) -> Candidate:
     from bedside_app.research.clinic_model import train_from_records, train_from_tables
-    from bedside_app.research.order.options import OrderOptions
 
-    # The model and its own error are the same without these, and the desk shows neither.
-    quick, settings = OrderOptions(permutations=0, resamples=0), place.settings()
+    settings = place.settings()
     if isinstance(source, Database):
-        trained = train_from_records(source, settings, order=quick, current_settings_only=True)
+        trained = train_from_records(source, settings, current_settings_only=True)
     else:
-        trained = train_from_tables(source, settings, order=quick, current_settings_only=True)
+        trained = train_from_tables(source, settings, current_settings_only=True)
     return trained.model, trained.notes
 
 

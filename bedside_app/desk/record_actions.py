@@ -12,7 +12,6 @@ from bedside_app.desk.dialogs import ask, confirm, tell
 from bedside_app.desk.widgets import form, label, menu, text_box
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.names import CONTROL_GROUP
-from bedside_app.records import observations
 from bedside_app.records.catalogue import Listing, label_patient, list_sessions
 from bedside_app.records.database import Database
 
@@ -73,7 +72,13 @@ def add_observation(parent: QWidget, place: Workplace, visit: Listing) -> bool:
 
     def add() -> None:
         text = box.toPlainText()
-        place.in_records("Saving…", lambda db: observations.add_observation(db, visit.id, text))
+
+        def store(database: Database) -> None:
+            from bedside_app.records import observations
+
+            observations.add_observation(database, visit.id, text)
+
+        place.in_records("Saving…", store)
 
     explanation = "It goes into this visit’s report and note, and cannot be changed afterwards."
     return ask(parent, "Add an observation", label(explanation), box, verb="&Add", then=add)

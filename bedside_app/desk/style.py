@@ -1,6 +1,6 @@
 """The desk's look: light whatever the system's theme, and sized to the screen."""
 
-from PyQt6.QtGui import QColor, QPalette
+from PyQt6.QtGui import QColor, QFontInfo, QPalette
 from PyQt6.QtWidgets import QApplication
 
 INK, FAINT, ACCENT, TINT = "#1c2430", "#5d6877", "#1f5c99", "#dce9f6"
@@ -10,7 +10,7 @@ _PAPER, _LINE, _EDGE, _DISABLED, _MIST = "#f3f5f8", "#d5dbe3", "#aab4c1", "#98a1
 
 def em(times: float = 1) -> int:
     """A length in multiples of the text's size."""
-    return round(times * QApplication.font().pixelSize())
+    return round(times * QFontInfo(QApplication.font()).pixelSize())
 
 
 def apply_style(application: QApplication, screen_height: int) -> None:

@@ -105,6 +105,8 @@ class Desk(QWidget):
         # Closing now would kill a running session or cut an export short.
         if event and self.place.busy:
             event.ignore()
+        else:
+            self.place.close()
 
     def _restore(self) -> None:
         self.backups.restore()

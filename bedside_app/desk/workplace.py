@@ -117,6 +117,10 @@ class Workplace:
             self.work("One moment…", lambda: None)
             self._deliver()
 
+    def close(self) -> None:
+        self._delivery.stop()
+        self._worker.shutdown(cancel_futures=True)
+
     def _deliver(self) -> None:
         while show := next((show for show, job in self._pending.items() if job.done()), None):
             try:

@@ -190,7 +190,7 @@ from pathlib import Path
 from PyQt6.QtWidgets import QApplication
 import bedside_app.cli
 from bedside_app.desk.window import DataFolder, Desk
-application = QApplication(["test", "-platform", "minimal"])
+application = QApplication(["test", "-platform", "minimal:enable_fonts"])
 desk = Desk(DataFolder(Path({str(ward_records)!r})), None)
 desk.place.catch_up()
 rows = desk.patient_list.rows

@@ -42,7 +42,8 @@ def find_button(parent, text):
 
 
 def press(parent, text):
-    assert (found := find_button(parent, text)).isEnabled(), f"{text} is off."
+    found = find_button(parent, text)
+    assert found.isEnabled(), f"{text} is off."
     found.click()
 
 

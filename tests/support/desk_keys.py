@@ -6,7 +6,7 @@ TITLE = "Bedside"
 def fill_in(screen, patient):
     """A new session for a patient aged 71, 12 days after a right stroke."""
     screen.focus(TITLE)
-    screen.key("alt+t")
+    screen.key("alt+n")
     screen.type(f"{patient}\tR\t71\t12")
 
 
