@@ -37,8 +37,8 @@ def photograph_a_session(screen, home):
 
 
 def photograph_the_desk(screen, home):
-    """The patients are simulated, as the captions say, and their records are thrown away."""
-    fill_ward(home / "ward")
+    """The patients are simulated, as their IDs say, and their records are thrown away."""
+    fill_ward(home / "ward", prefix="simulated")
     screen.bedside("--data-dir", home / "ward")
     screen.focus("Bedside")
     screen.xdotool("mousemove", *screen.size)

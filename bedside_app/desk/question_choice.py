@@ -66,8 +66,12 @@ class QuestionChoice(QWidget):
         title = label(words.QUESTIONS[name], "heading", wrap=False)
         option = Option(column(row(title, None, self.minutes[name]), self.asks[name], gap=0.1))
         option.radio.setAccessibleName(words.QUESTIONS[name])
-        option.radio.clicked.connect(lambda: self.set_plan(replace(self.plan, protocol=name)))
+        option.radio.toggled.connect(lambda on: self._choose(name) if on else None)
         return option
+
+    def _choose(self, protocol: str) -> None:
+        if protocol != self.plan.protocol:
+            self.set_plan(replace(self.plan, protocol=protocol))
 
     def set_side(self, side: LesionSide | None) -> None:
         self._side = side

@@ -94,7 +94,7 @@ class Workplace:
         """The job's result. The pages take no input meanwhile."""
         future = self._worker.submit(job)
         if not wait([future], _UNNOTICED_S).done:
-            self._wait(doing, future.done)
+            self._wait(doing, future.done, with_bar=True)
         return future.result()
 
     def in_records(self, doing: str, job: Callable[[Database], T]) -> T:
@@ -161,6 +161,7 @@ class Workplace:
         # The Windows bundle runs with -I, which also shuts out any other Python on the laptop.
         python = ["-I" if sys.flags.isolated else "-P", "-X", "utf8", "-m", "bedside_app"]
         process.start(sys.executable, [*python, command, *options, *arguments])
+        # With no moving bar: the patient may see this display, and their window needs the CPU.
         self._wait(doing, lambda: process.state() == QProcess.ProcessState.NotRunning)
         crashed = process.error() != QProcess.ProcessError.UnknownError
         printed, errors = (
@@ -169,11 +170,13 @@ class Workplace:
         )
         return EXIT_CRASHED if crashed else process.exitCode(), printed, errors
 
-    def _wait(self, doing: str, is_done: Callable[[], bool]) -> None:
+    def _wait(self, doing: str, is_done: Callable[[], bool], *, with_bar: bool = False) -> None:
         window = self._pages.window()
         assert window
         loop, timer, focus = QEventLoop(), QTimer(), window.focusWidget()
-        timer.timeout.connect(lambda: loop.quit() if is_done() else self.footer.show_progress())
+        timer.timeout.connect(lambda: loop.quit() if is_done() else None)
+        if with_bar:
+            timer.timeout.connect(self.footer.show_progress)
         timer.start(_POLL_MS)
         self.status.setText(doing)
         self.busy = True

@@ -107,6 +107,14 @@ def test_the_minutes_follow_the_side_and_the_tasks(desk):
     assert question.options["screen"].radio.isChecked()
 
 
+def test_the_arrow_keys_choose_the_question(desk):
+    question = fill_in(desk).question
+    question.setFocus()
+    QTest.keyClick(question.options["screen"].radio, Qt.Key.Key_Down)
+    assert question.options["rapid"].radio.isChecked()
+    assert question.plan.protocol == "rapid"
+
+
 def test_a_new_visit_carries_the_details_over_and_moves_them_on(desk):
     details = {"age": 70, "days_since_stroke": 5, "aphasia": True, "response_mode": "touch"}
     options = {"details": details | {"examiner": "JM"}, "language": "fr", "notes": "tired"}

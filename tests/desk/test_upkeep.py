@@ -8,6 +8,7 @@ from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QRadioButton
 
 from bedside_app.desk.equipment import add_shortcut
+from bedside_app.desk.workplace import Workplace
 from bedside_app.records.catalogue import label_patient
 from bedside_app.scoring.norms import load_norms
 from bedside_app.scoring.prediction import load_model
@@ -104,6 +105,15 @@ def test_an_export_shows_its_progress_and_can_be_stopped(ward, monkeypatch):
     assert f"2 of {len(sessions(ward))}" in shown[0]
     assert "It was stopped" in ward.script.said[-1]
     assert not [path for path in ward.chosen_folder.rglob("*") if path.is_file()]
+
+
+def test_nothing_moves_on_the_desk_while_another_window_is_open(desk):
+    moving, watch = [], QTimer()
+    watch.timeout.connect(lambda: moving.append(desk.place.footer.bar.isVisible()))
+    watch.start(20)
+    Workplace.launch(desk.place, "Running…", "resume", "--help")
+    watch.stop()
+    assert set(moving) == {False}
 
 
 def add_person(desk, patient, group, respond, **options):

@@ -37,5 +37,6 @@ def resume(screen):
 
 
 def open_report(screen):
-    """Ignored until the desk has the session's result."""
+    """Ignored while the desk is busy, so a test may try it again and again."""
     screen.key("alt+o")
+    screen.xdotool("sleep", 0.3)  # Qt clicks after 0.1 s, and each new press puts that off
