@@ -160,8 +160,8 @@ checks:
   control_odds: 3        # for each of the aperture's three parts: 2 right in a row, of two choices
   practice_odds: 18      # 5 right in a row; also for each part of a field that is in doubt
   recheck_odds: 33       # 6 right in a row
-  fail_odds: 60          # 3 wrong in a row
-  max_trials: 20         # a run still undecided here goes to the likelier side
+  fail_odds: 60          # 3 wrong in a row; ten times these odds to give a field up
+  max_trials: 20         # a run still undecided here goes to the likelier side; twice that for a field
   control_every: 24      # a field's test trials between two of its control trials
   raised_factor: 2.5     # a threshold this many times `assumed_normal` counts only after checks
   recheck_after: 30      # test trials, from which on it gets them at once if its field had none

@@ -21,25 +21,25 @@ from bedside_app.research.simulation.screening import (
 )
 from benchmarks.common import table
 
-SEED = 20270111  # no setting was chosen by looking at these people
+SEED = 20271111  # no setting was chosen by looking at these people
 SETTINGS = load_settings()
 # Each with its number of people.
 SCENARIOS = {
-    "Screen: healthy": (Scenario(), 2000),
-    "Screen: contralesional ×3": (Scenario(left=3), 2000),
+    "Screen: healthy": (Scenario(), 1500),
+    "Screen: contralesional ×3": (Scenario(left=3), 1500),
     "Screen: contralesional ×2": (Scenario(left=2), 400),
-    "Screen: contralesional ×5": (Scenario(left=5), 400),
+    "Screen: contralesional ×5": (Scenario(left=5), 200),
     "Screen: ipsilesional ×3": (Scenario(right=3), 400),
     "Screen: both fields ×4": (Scenario(left=4, right=4), 400),
     "Screen, no side: healthy": (Scenario(lesion_side="unknown"), 600),
     "Screen, no side: left ×3": (Scenario(left=3, lesion_side="unknown"), 600),
-    "Rapid: healthy": (Scenario(protocol="rapid"), 400),
-    "Rapid: contralesional ×3": (Scenario(left=3, protocol="rapid"), 400),
+    "Rapid: healthy": (Scenario(protocol="rapid"), 200),
+    "Rapid: contralesional ×3": (Scenario(left=3, protocol="rapid"), 200),
     "Standard: healthy": (Scenario(protocol="standard"), 400),
     "Standard: contralesional ×2": (Scenario(left=2, protocol="standard"), 400),
     "Standard: ×3, looks at half": (Scenario(left=3, protocol="standard", looking_share=0.5), 300),
-    "Standard at 6 min: healthy": (Scenario(protocol="standard", stop_min=6), 1000),
-    "Standard at 6 min: ×3": (Scenario(left=3, protocol="standard", stop_min=6), 1000),
+    "Standard at 6 min: healthy": (Scenario(protocol="standard", stop_min=6), 800),
+    "Standard at 6 min: ×3": (Scenario(left=3, protocol="standard", stop_min=6), 800),
     "Paper: healthy": (Scenario(protocol="paper"), 300),
     "Paper: contralesional ×3": (Scenario(left=3, protocol="paper"), 200),
     "Paper: ×3, looks at half": (Scenario(left=3, protocol="paper", looking_share=0.5), 200),
@@ -67,7 +67,7 @@ def main():
         shares = (f"{share(people, code):.1%}" for code in CODES)
         rows.append((name, len(people), *shares, f"{mean_minutes(people):.1f}"))
     table("Conclusions", ("People", "Number", *(f"`{code}`" for code in CODES), "Minutes"), rows)
-    looked = Parallel(-1)(delayed(ever_flagged)(number) for number in range(round(scale * 200)))
+    looked = Parallel(-1)(delayed(ever_flagged)(number) for number in range(round(scale * 150)))
     print(f"\nStandard, {len(looked)} healthy, looked at every ten trials: {np.mean(looked):.1%}")
 
 

@@ -14,8 +14,6 @@ from bedside_app.scoring.sight import log_odds_able
 
 # A test this long whose threshold lies beyond the range has its field checked at once.
 _TRIALS_TO_SUSPECT_FIELD = 4
-# A long check that fails can cost a whole field, so a few slips must not fail it.
-_GIVING_UP_ODDS = 10
 _SAW_NOTHING_TO_SUSPECT_FIELD = 2
 # The latest answers of a block that is ending need a recheck if they favour guessing by this much.
 _GUESSING_LOG_ODDS = 2
@@ -52,9 +50,11 @@ def _decide(check: Check, answers: Sequence[bool], settings: Settings) -> bool |
         pass_odds = rules.practice_odds
     else:
         pass_odds = rules.control_odds if check.kind == "control" else rules.recheck_odds
-    fail_odds = rules.fail_odds * (_GIVING_UP_ODDS if check.purpose == "long_field" else 1)
+    fail_odds, max_trials = rules.fail_odds, rules.max_trials
+    if check.purpose == "long_field":  # failing it can cost a whole field, so slips must not
+        fail_odds, max_trials = 10 * fail_odds, 2 * max_trials
     undecided = -math.log(fail_odds) < log_odds < math.log(pass_odds)
-    return None if undecided and len(answers) < rules.max_trials else log_odds > 0
+    return None if undecided and len(answers) < max_trials else log_odds > 0
 
 
 def field_check(state: State, serves: Slot, field: Field, *, long: bool = False) -> Check:

@@ -21,10 +21,10 @@ from models.thresholds.psychometric import Array, Fit
 LARGE_DEFICIT_LOG10 = math.log10(3)
 # Standard errors that flag a field once a session has ended. With a known side, most of the false
 # flags are spent on the contralesional field.
-_CONTRALESIONAL_Z, _IPSILESIONAL_Z, _EITHER_Z, _ONE_TASK_Z = 1.75, 2.5, 2.05, 3.1
+_CONTRALESIONAL_Z, _IPSILESIONAL_Z, _EITHER_Z, _ONE_TASK_Z = 1.85, 2.5, 2.15, 3.3
 # A running session is looked at after every trial, so it needs more: a little always, and so much
 # for each log10 by which the standard error exceeds a settled one, up to a limit.
-_RUNNING_EXTRA_Z = 0.2
+_RUNNING_EXTRA_Z = 0.1
 _SETTLED_ERROR, _EXTRA_Z_PER_LOG10, _MOST_EXTRA_Z = 0.16, 11, 1.3
 # Standard errors that rule a threefold deficit out.
 _RULE_OUT_Z, _RULE_OUT_IPSILESIONAL_Z = 1.96, 1.6
