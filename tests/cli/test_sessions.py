@@ -58,7 +58,7 @@ def test_the_doctor_says_how_to_mend_each_fault(bedside, tmp_path):
     (tmp_path / "model.json").write_text("{")
     done = bedside("doctor", "--data-dir", tmp_path)
     assert done.returncode == 1
-    for remedy in ("did you mean", "restore a backup", "model --reference", "own desktop"):
+    for remedy in ("did you mean", "`bedside restore`", "model --reference", "own desktop"):
         assert remedy in done.stdout
 
 
