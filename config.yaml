@@ -149,7 +149,7 @@ rapid:
 screen:
   tasks: [coherence, direction, radial]  # any others follow, in the model's order
   block_trials: 44       # test trials in each field before the next task
-  typical_min: 5         # for the minutes left
+  typical_min: 5.4       # for the minutes left; one more with no lesion side
   longest_min: 12        # it ends here at the latest, settled or not
 
 # Control trials (does the patient see the dots there?), practice trials (is the task
@@ -181,7 +181,7 @@ minutes:
   teach_s: 30            # to teach a new task
   change_s: 5            # to change task
   answer_s: 1            # the part of `trial_s` that the patient's own response time replaces
-  typical_trials: 52     # test trials in a full test
+  typical_trials: 56     # test trials in a full test
   partner_trials: 6      # more in each, with mixed fields, while its partner finishes
   practice_trials: 5     # before a new task
   rest_every_min: 4      # a rest comes at the next change of test after this long

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from bedside_app.domain.events import Answered, answers
-from bedside_app.domain.names import FINISHED, Slot, can_go_on
+from bedside_app.domain.names import FINISHED, Slot, can_go_on, contralesional_field
 from bedside_app.engine import planner
 from bedside_app.engine.state import State
 
@@ -64,7 +64,8 @@ def minutes_left(state: State) -> float:
         ends_min.append(planner.time_limit_min(state, protocol))
         if protocol.stop != "battery":
             rules = settings.rapid if protocol.stop == "settled" else settings.screen
-            ends_min.append(max(rules.typical_min, state.time.minutes + 1))
+            either_field = contralesional_field(state.side) is None  # takes a minute more to settle
+            ends_min.append(max(rules.typical_min + either_field, state.time.minutes + 1))
     return max(min(ends_min) - state.time.minutes, 0)
 
 
