@@ -37,6 +37,15 @@ def from_file(parent: QWidget, place: Workplace) -> None:
         _offer(parent, place, "Opening…", load)
 
 
+def show_in_use(parent: QWidget, place: Workplace) -> None:
+    def load(_: Database) -> Candidate:
+        from bedside_app.scoring.prediction import load_model
+
+        return load_model(place.folder.model()), []
+
+    _offer(parent, place, "Opening…", load, in_use=True)
+
+
 def use_reference(parent: QWidget, place: Workplace) -> None:
     def go_back() -> Path | None:
         from bedside_app.research import clinic_model
@@ -60,7 +69,12 @@ def _train(place: Workplace, source: Database | list[str]) -> Candidate:
 
 
 def _offer(
-    parent: QWidget, place: Workplace, doing: str, make: Callable[[Database], Candidate]
+    parent: QWidget,
+    place: Workplace,
+    doing: str,
+    make: Callable[[Database], Candidate],
+    *,
+    in_use: bool = False,
 ) -> None:
     model, notes = place.in_records(doing, make)
     from bedside_app.research.clinic_model import describe_model, make_default, why_not_default
@@ -68,13 +82,13 @@ def _offer(
     settings = place.settings()
     if offer(
         parent,
-        "New model",
+        "The model in use" if in_use else "New model",
         *(label(sentence) for sentence in describe_model(model, settings)),
         label(f"Order of tests: {', '.join(model.order)}."),
         label("\n".join(notes), "hint"),
         file=("bedside-model.json", model.to_json()),
-        use="&Use it for new sessions",
-        refusal=why_not_default(model, settings),
+        use=None if in_use else "&Use it for new sessions",
+        refusal=None if in_use else why_not_default(model, settings),
     ):
         _say_changed(place, make_default(model, place.folder, settings))
 

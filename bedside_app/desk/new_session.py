@@ -151,8 +151,7 @@ class NewSession(QWidget):
         volunteer = self.side.currentData() == _VOLUNTEER
         from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
-        if volunteer:
-            place.in_records("Checking…", lambda database: _require_healthy(database, patient))
+        place.in_records("Checking…", lambda db: _require_one_role(db, patient, volunteer))
         if (behind := place.in_records("Checking…", _clock_question)) and not confirm(
             self, "Check the clock", behind, "&Start all the same"
         ):
@@ -242,11 +241,18 @@ def _about_last_visit(last: Listing, side: LesionSide | None, carried: bool) -> 
     return said + " That visit was not finished, and can be resumed." * (last.ending is None)
 
 
-def _require_healthy(database: Database, patient: str) -> None:
-    """The label is the person's, so it would put a patient's earlier visits into the norms."""
+def _require_one_role(database: Database, patient: str, volunteer: bool) -> None:
+    """The label `control` is the person's, and puts every visit of theirs into the norms."""
     visits = list_sessions(database, patient=patient)
-    if any(v.lesion_side != "none" or v.group not in (None, CONTROL_GROUP) for v in visits):
+    if volunteer and any(
+        visit.lesion_side != "none" or visit.group not in (None, CONTROL_GROUP) for visit in visits
+    ):
         raise BedsideError(f"The ID {patient} is a patient’s. Give the volunteer another.")
+    if not volunteer and any(map(words.is_volunteer, visits)):
+        raise BedsideError(
+            f"The ID {patient} is a healthy volunteer’s, so this visit would enter your norms. "
+            f"Choose {words.VOLUNTEER} as the lesion side, or give the patient another ID."
+        )
 
 
 def _clock_question(database: Database) -> str | None:

@@ -73,6 +73,7 @@ class NormsAndModel(QWidget):
                 self.train,
                 does("Train from t&ables…", model_actions.from_tables),
                 does("Use a mo&del file…", model_actions.from_file),
+                does("Sho&w the model…", model_actions.show_in_use),
                 self._reference,
             ),
             None,

@@ -32,6 +32,8 @@ def apply_style(application: QApplication, screen_height: int) -> None:
         QTabBar::tab:selected {{ color: {INK}; border-bottom-color: {ACCENT}; }}
         QTabBar::tab:focus {{ background: {TINT}; }}
 
+        /* Windows gives lists a smaller font of their own. */
+        QAbstractItemView {{ font-size: {em()}px; }}
         QFrame#card, QAbstractItemView#card {{
             background: white; border: 1px solid {_LINE}; border-radius: 6px; outline: none;
         }}
@@ -64,14 +66,11 @@ def apply_style(application: QApplication, screen_height: int) -> None:
         QPushButton:hover {{ background: {_MIST}; }}
         QPushButton:focus, QPushButton:pressed {{ background: {TINT}; border-color: {ACCENT}; }}
         QPushButton:disabled {{ background: {_PAPER}; border-color: {_LINE}; }}
-        QPushButton::menu-indicator {{ subcontrol-position: right center; right: 4px; }}
         QPushButton#main {{
             background: {ACCENT}; color: white; border-color: {ACCENT}; font-weight: bold;
         }}
         QPushButton#main:hover, QPushButton#main:focus {{ background: #123a63; }}
         QPushButton#main:disabled {{ background: {_EDGE}; border-color: {_EDGE}; }}
-        QMenu::item {{ padding: 0.4em 1.2em; }}
-        QMenu::item:selected {{ background: {TINT}; color: {INK}; }}
         QProgressBar {{ background: {_LINE}; border-radius: 4px; max-height: 8px; }}
         QProgressBar::chunk {{ background: {ACCENT}; border-radius: 4px; }}
 

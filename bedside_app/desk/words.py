@@ -119,7 +119,7 @@ def alerts(visit: Listing, glance: Glance | None) -> list[str]:
     }
     found = [words for words, holds in raised.items() if holds]
     if glance and not found:
-        found = glance.alerts[:1]
+        found = glance.alerts[visit.simulated :][:1]  # a simulated one's first says just that
     return ["Simulated patient"] * visit.simulated + found + ["Date in doubt"] * visit.date_in_doubt
 
 

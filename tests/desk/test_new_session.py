@@ -159,6 +159,8 @@ def test_a_volunteer_is_one_step_and_never_takes_a_patients_id(ward):
     form.patient.setText("V1")
     ward.reply("OK", "OK")
     form.start()
+    with pytest.raises(BedsideError, match="is a healthy volunteer’s"):
+        fill_in(ward, "V1").start()
     fill_in(ward, "N1", "No lesion").start()
     assert [(each.patient, each.lesion_side, each.group) for each in sessions(ward)[:2]] == [
         ("N1", "none", None),

@@ -46,6 +46,13 @@ def test_an_unfinished_visit_does_not_hide_the_conclusion_before_it(ward):
     assert listed(ward)["R-024"][:2] == ["Left field worse, severe", "Last visit not finished"]
 
 
+def test_a_simulated_patient_is_marked_once_and_gets_no_new_visit(desk):
+    visit(desk.place.folder.root, "demo", steady, answers=3, stop=True, simulated=True)
+    desk.show_list()
+    assert listed(desk)["demo"][1] == "Simulated patient"
+    assert not find_button(open_patient(desk, "demo"), "New visit").isEnabled()
+
+
 def test_typing_an_id_and_enter_opens_that_patient_and_escape_goes_back(ward):
     visit(ward.place.folder.root, "R-0140", steady, answers=0)
     QTest.keyClicks(ward.patient_list.search, "r-014")

@@ -163,7 +163,9 @@ def test_training_a_model_and_going_back(desk):
     press(page, "Train from your patients…")
     assert "own 12 patients" in turn_to(desk, page).model.text()
     assert load_model(desk.place.folder.model()).groups == ["frontal", "occipito-parietal"]
-    desk.reply("Use the reference")
+    desk.reply("Close", "Use the reference")
+    press(page, "Show the model…")
+    assert "nested error" in desk.script.said[-1]
     press(page, "Back to the reference model…")
     assert desk.place.folder.model() is None
 

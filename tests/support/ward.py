@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from unittest import mock
 
 from tests.support.patients import answer, attentive, guessing_when, start
+from tests.support.stored import unsynced
 
 _DETAILS = {"age": 71, "days_since_stroke": 12, "acuity": "6/9", "examiner": "JM"}
 
@@ -16,6 +17,7 @@ def visit(folder, patient, respond, *, days_ago=0, answers=10_000, stop=False, *
         mock.patch("bedside_app.session.session.now", lambda: began.isoformat(timespec="seconds")),
         start(data_dir=folder, patient=patient, **options) as session,
     ):
+        unsynced(session)
         answer(session, respond, answers)
         if stop:
             session.stop("tired")
