@@ -13,6 +13,7 @@ from bedside_app.export import FORMATS, choose, export
 from bedside_app.records.calibrations import load_calibrations
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
+from bedside_app.scoring.norms import norms_in_use
 from bedside_app.scoring.prediction import load_model
 from models.thresholds import psychometric
 from tests.support.patients import answer, steady
@@ -105,7 +106,8 @@ def test_records_export_in_every_format(database, tmp_path):
         assert export(database, some, format, tmp_path / format)
 
 
-def test_the_model_and_the_calibration_open(database):
+def test_the_model_the_norms_and_the_calibration_open(database):
     model = load_model(database.folder.model())
-    assert (sum(model.group_counts.values()), model.norms["direction"].controls) == (24, 6)
+    norms = norms_in_use(database.folder.norms(), model)
+    assert (sum(model.group_counts.values()), norms.tasks["direction"].controls) == (24, 6)
     assert [found.px_per_cm for found in load_calibrations(database.folder)] == [44]
