@@ -9,7 +9,7 @@ sys.path.insert(0, str(ROOT))
 
 from bedside_app.display.pictures import task_overview  # noqa: E402
 from bedside_app.domain.settings import load_settings  # noqa: E402
-from tests.support.ward import fill_ward  # noqa: E402
+from tests.support.filled_ward import fill_ward  # noqa: E402
 from tests.support.xvfb import virtual_screen, write_config  # noqa: E402
 
 IMAGES = ROOT / "docs" / "images"

@@ -6,6 +6,7 @@ which is pixels for an image and points for a PDF; x runs right and y down.
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from PIL import Image
@@ -14,7 +15,7 @@ from bedside_app.domain.languages import Language
 from bedside_app.rendering.qt import FALLBACK_FAMILY, start_qt
 
 if TYPE_CHECKING:
-    from PyQt6.QtGui import QFont, QGlyphRun, QPainterPath, QTextLayout
+    from PyQt6.QtGui import QFont, QPainterPath, QTextLayout
 
 # Laid out at one large size and scaled, so that lines break alike on every screen and on paper.
 _LAYOUT_PX = 64
@@ -44,6 +45,30 @@ class Typeface:
 PLAIN_TYPE = Typeface()
 
 
+@dataclass(frozen=True)
+class _Paragraph:
+    """It keeps none of Qt's fonts, which crash when used after their own thread has ended."""
+
+    text: str
+    typeface: Typeface
+    width_px: float
+
+    @cached_property
+    def paths(self) -> list["QPainterPath"]:
+        """Each line's glyphs at the layout's size, from the left end of its baseline."""
+        from PyQt6.QtGui import QPainterPath
+
+        layout, paths = _layout(self.text, self.typeface, self.width_px), []
+        for line in map(layout.lineAt, range(layout.lineCount())):
+            path = QPainterPath()
+            for run in line.glyphRuns():
+                font = run.rawFont()
+                for glyph, place in zip(run.glyphIndexes(), run.positions(), strict=True):
+                    path.addPath(font.pathForGlyph(glyph).translated(place))
+            paths.append(path.translated(-line.naturalTextRect().left(), -line.y() - line.ascent()))
+        return paths
+
+
 @dataclass(frozen=True, eq=False)
 class ShapedLine:
     """One line. Its origin is the left end of its baseline, in whichever direction it reads."""
@@ -51,8 +76,8 @@ class ShapedLine:
     text: str
     size: float
     width: float
-    _runs: tuple["QGlyphRun", ...]
-    _origin_px: tuple[float, float]
+    _paragraph: _Paragraph
+    _index: int
 
     def outline(self) -> list[Step]:
         """The glyphs as closed contours, to be filled by the non-zero winding rule."""
@@ -89,15 +114,10 @@ class ShapedLine:
 
     def _path(self) -> "QPainterPath":
         from PyQt6.QtCore import Qt
-        from PyQt6.QtGui import QPainterPath, QTransform
+        from PyQt6.QtGui import QTransform
 
-        path = QPainterPath()
-        for run in self._runs:
-            font = run.rawFont()
-            for glyph, place in zip(run.glyphIndexes(), run.positions(), strict=True):
-                path.addPath(font.pathForGlyph(glyph).translated(place))
-        scale, (x, y) = self.size / _LAYOUT_PX, self._origin_px
-        path = QTransform.fromScale(scale, scale).translate(-x, -y).map(path)
+        scale = self.size / _LAYOUT_PX
+        path = QTransform.fromScale(scale, scale).map(self._paragraph.paths[self._index])
         path.setFillRule(Qt.FillRule.WindingFill)
         return path
 
@@ -111,15 +131,17 @@ def shape(
     drawable = text.translate(
         dict.fromkeys(map(ord, missing_characters(text, typeface)), _NO_GLYPH)
     )
-    layout = _layout(drawable, typeface, _UNWRAPPED if width is None else width * _LAYOUT_PX / size)
+    width_px = _UNWRAPPED if width is None else width * _LAYOUT_PX / size
+    layout, paragraph = (
+        _layout(drawable, typeface, width_px),
+        _Paragraph(drawable, typeface, width_px),
+    )
     units, start, lines = drawable.encode("utf-16-le"), 0, []  # Qt counts in UTF-16
     for index in range(layout.lineCount() if text else 0):
         line = layout.lineAt(index)
         end = len(units[: 2 * (line.textStart() + line.textLength())].decode("utf-16-le"))
         words, box, start = text[start:end].rstrip(" "), line.naturalTextRect(), end
-        origin_px = (box.left(), line.y() + line.ascent())
-        runs = tuple(line.glyphRuns())
-        lines.append(ShapedLine(words, size, box.width() * size / _LAYOUT_PX, runs, origin_px))
+        lines.append(ShapedLine(words, size, box.width() * size / _LAYOUT_PX, paragraph, index))
     return tuple(lines)
 
 

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QFileDialog
 from bedside_app.desk.window import Desk
 from bedside_app.records.folder import DataFolder
 from tests.support.desk import Script
-from tests.support.ward import fill_ward
+from tests.support.filled_ward import fill_ward
 
 
 @pytest.fixture(scope="session")

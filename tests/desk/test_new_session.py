@@ -10,8 +10,8 @@ from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 from bedside_app import BedsideError
 from bedside_app.desk.carry_over import carry_over
 from tests.support.desk import latest_info, listed, open_patient, press, sessions, text_of
+from tests.support.filled_ward import visit
 from tests.support.patients import steady
-from tests.support.ward import visit
 
 
 def fill_in(desk, patient="009", side="Right hemisphere"):

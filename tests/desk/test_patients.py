@@ -19,8 +19,8 @@ from PyQt6.QtWidgets import (
 
 from bedside_app.desk import words
 from tests.support.desk import find_button, listed, open_patient, press, sessions, text_of
+from tests.support.filled_ward import visit
 from tests.support.patients import steady
-from tests.support.ward import visit
 
 MARKUP = "<b>R&D</b>"
 

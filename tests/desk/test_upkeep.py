@@ -14,9 +14,9 @@ from bedside_app.scoring.norms import load_norms
 from bedside_app.scoring.prediction import load_model
 from models.lesion.model import reference_model
 from tests.support.desk import find_button, listed, open_patient, press, sessions, text_of
+from tests.support.filled_ward import visit
 from tests.support.patients import attentive, steady
 from tests.support.upkeep import zero
-from tests.support.ward import visit
 
 
 def turn_to(desk, page):

@@ -2,6 +2,7 @@ import io
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -121,3 +122,9 @@ print(kept[0].width)
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert float(done.stdout) == pytest.approx(20 * 1212 / 2048, abs=0.2)  # DejaVu's advance
+
+
+def test_lines_shaped_on_a_thread_that_has_ended_can_still_be_drawn():
+    with ThreadPoolExecutor(1) as desk_worker:
+        [line] = desk_worker.submit(shape, "Left", 20).result()
+    assert line.outline() == shape("Left", 20)[0].outline()
