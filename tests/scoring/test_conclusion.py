@@ -179,7 +179,7 @@ def test_the_examiners_word_gives_up_a_field_whose_test_has_closed():
 
 def test_a_raised_test_that_awaits_its_checks_is_said_and_forbids_reassurance():
     session = start(protocol="screen")
-    answer(session, raised(left=5), until=lambda trial: trial.kind == "control")
+    answer(session, raised(left=5), until=lambda trial: trial.part == "outer")
     session.stop()
     assert "the left field looks impaired, but the checks" in session.result().conclusion.headline
     session = start()
