@@ -142,9 +142,9 @@ staircase:
 
 rapid:
   block_trials: 14       # test trials in each field between two choices of the next task
-  settled_p: 0.72        # stop once one finding has this probability
+  settled_p: 0.62        # stop once one finding has this probability
   min_bits_per_min: 0.04 # or once no test would tell this much about the group. That is the bar
-  typical_min: 8         # after this many minutes; it rises in proportion to the time spent
+  typical_min: 8         # after this many minutes; it rises with time, and with confidence
 
 screen:
   tasks: [coherence, direction, radial]  # any others follow, in the model's order

@@ -76,7 +76,7 @@ def with_norms(count):
 
 
 def main():
-    count, rows = int(sys.argv[1]) if sys.argv[1:] else 150, []
+    count, rows = int(sys.argv[1]) if sys.argv[1:] else 100, []
     seeds = range(FIRST_SEED, FIRST_SEED + count)
     for protocol in ("screen", "standard"):
         for name, factors in CHANGES.items():

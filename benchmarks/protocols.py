@@ -11,8 +11,8 @@ from benchmarks.common import table
 from models.simulation.patients import invented_population
 
 # No setting was chosen by looking at the populations of this seed.
-SEED = 20270113
-POPULATIONS, PATIENTS_EACH = 20, 80
+SEED = 20271113
+POPULATIONS, PATIENTS_EACH = 16, 100
 # Whether two groups look alike, and what every log deficit is multiplied by.
 KINDS = {
     "Two look-alike groups": (True, 1),

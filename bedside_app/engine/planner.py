@@ -19,6 +19,7 @@ _WORTH_TEACHING_MINUTES = 1.5
 # In each test under way, before the screen may end: fewer would only call for needless checks.
 _TRIALS_TO_SETTLE = 8
 _LEANING_Z = 0.8
+_TYPICAL_CONFIDENCE = 0.48
 
 
 def predicts(state: State) -> bool:
@@ -169,9 +170,11 @@ def _group_settled(state: State, belief: Belief, bits_per_minute: list[float]) -
     rapid, model = state.settings.rapid, state.info.model
     if model.no_deficit_groups and bits_per_minute and _deficit_in_doubt(state):
         return False
-    # A tiring patient's later minutes cost more, so they must tell more.
-    worth = rapid.min_bits_per_min * state.time.minutes / rapid.typical_min
     confidence = model.pooled(model.probabilities(belief)).max()
+    # A tiring patient's later minutes cost more, so they must tell more. While no finding leads,
+    # as with weak deficits, less is asked of them.
+    lead = (confidence / _TYPICAL_CONFIDENCE) ** 3
+    worth = rapid.min_bits_per_min * lead * state.time.minutes / rapid.typical_min
     return bool(confidence >= rapid.settled_p or max(bits_per_minute, default=0) < worth)
 
 

@@ -18,7 +18,7 @@ from bedside_app.domain.names import (
 from bedside_app.domain.result import ConclusionCode
 from bedside_app.scoring.norms import norms_mismatch
 from models.comparison import level
-from models.comparison.asymmetry import FieldDifference, field_difference
+from models.comparison.asymmetry import FieldDifference, Look, field_difference
 from models.comparison.norms import Expected
 from models.thresholds.psychometric import Fit
 
@@ -75,8 +75,12 @@ def weigh(
     }
     difference = None
     if pairs:
+        running: Look = "whole battery" if info.levers.stop == "battery" else "short session"
         difference = field_difference(
-            pairs, mixed=info.mixed, first_is_contralesional=bool(contra), final=final
+            pairs,
+            mixed=info.mixed,
+            first_is_contralesional=bool(contra),
+            look="final" if final else running,
         )
     norms = expected_by_norms(info)
     normal = {name: task.assumed_log_normal for name, task in tasks.items()}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -24,7 +25,8 @@ LARGE_DEFICIT_LOG10 = math.log10(3)
 _CONTRALESIONAL_Z, _IPSILESIONAL_Z, _EITHER_Z, _ONE_TASK_Z = 1.85, 2.5, 2.15, 3.3
 # A running session is looked at after every trial, so it needs more: a little always, and so much
 # for each log10 by which the standard error exceeds a settled one, up to a limit.
-_RUNNING_EXTRA_Z = 0.1
+Look = Literal["final", "short session", "whole battery"]
+_RUNNING_EXTRA_Z: dict[Look, float] = {"short session": 0.1, "whole battery": 0.7}
 _SETTLED_ERROR, _EXTRA_Z_PER_LOG10, _MOST_EXTRA_Z = 0.16, 11, 1.3
 # Standard errors that rule a threefold deficit out.
 _RULE_OUT_Z, _RULE_OUT_IPSILESIONAL_Z = 1.96, 1.6
@@ -42,7 +44,7 @@ def field_difference(
     *,
     mixed: bool,
     first_is_contralesional: bool,
-    final: bool = True,
+    look: Look = "final",
 ) -> FieldDifference:
     """Each pair is a task in the two fields. A positive difference means the first is worse."""
     own_sd = math.hypot(math.sqrt(2) * scatter.run_sd(mixed=mixed), scatter.HEALTHY_TASK_SD)
@@ -51,12 +53,12 @@ def field_difference(
     common = in_common(list(curves.values()), own_sd=own_sd, shared_sd=shared_sd)
     known = first_is_contralesional
     above, below = (_CONTRALESIONAL_Z, _IPSILESIONAL_Z) if known else (_EITHER_Z, _EITHER_Z)
-    overall = _contrast(common, above, below, final=final)
+    overall = _contrast(common, above, below, look=look)
     each = dict.fromkeys(curves, overall)
     if len(curves) > 1:
         for task, curve in curves.items():
             alone = allowing(curve, math.hypot(own_sd, shared_sd))
-            each[task] = _contrast(alone, _ONE_TASK_Z, _ONE_TASK_Z, final=final)
+            each[task] = _contrast(alone, _ONE_TASK_Z, _ONE_TASK_Z, look=look)
     from_second, _, from_first = _z_from_deficits(common)
     rules_out = (
         -from_first >= _RULE_OUT_Z
@@ -74,11 +76,11 @@ def _z_from_deficits(likelihood: Array) -> list[float]:
     return scores
 
 
-def _contrast(likelihood: Array, above: float, below: float, *, final: bool) -> Contrast:
+def _contrast(likelihood: Array, above: float, below: float, *, look: Look) -> Contrast:
     extra = 0.0
-    if not final:
+    if look != "final":
         from_second, z, from_first = _z_from_deficits(likelihood)
         error = LARGE_DEFICIT_LOG10 / max(z - from_first if z > 0 else from_second - z, 1e-6)
         early = _EXTRA_Z_PER_LOG10 * max(error - _SETTLED_ERROR, 0)
-        extra = _RUNNING_EXTRA_Z + min(early, _MOST_EXTRA_Z)
+        extra = _RUNNING_EXTRA_Z[look] + min(early, _MOST_EXTRA_Z)
     return Contrast.of(likelihood, flag_above_z=above + extra, flag_below_z=below + extra)
