@@ -27,7 +27,7 @@ CHANGES = {
     "One field recovers from ×2": ((2, 1), (1, 1)),
     "One field recovers from ×3": ((3, 1), (1, 1)),
 }
-KINDS = ("better", "worse", "gain", "loss")
+KINDS = ("better", "worse", "narrowed", "gain", "loss")
 
 
 def change(seed, first, second, protocol):
@@ -82,7 +82,13 @@ def main():
         for name, factors in CHANGES.items():
             kinds = Counter(Parallel(-1)(delayed(change)(s, *factors, protocol) for s in seeds))
             rows.append((name, protocol, *(f"{kinds[kind] / count:.1%}" for kind in KINDS)))
-    headings = "A field better", "A field worse", "A gain: may be practice", "Both worse"
+    headings = (
+        "A field better",
+        "A field worse",
+        "Gap narrowed",
+        "A gain: may be practice",
+        "Both worse",
+    )
     table(
         f"Change between two visits, {count} people a row", ("Truth", "Protocol", *headings), rows
     )

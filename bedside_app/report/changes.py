@@ -11,13 +11,13 @@ from bedside_app.domain.names import FIELDS, Field, Slot, other_field
 from bedside_app.report.visits import Visit
 from models.comparison.asymmetry import field_difference
 from models.comparison.change import Pair, change_between_fields, change_in_level
-from models.comparison.contrast import Contrast
+from models.comparison.contrast import Z_95, Contrast
 
 # The chance that a person who has not changed is told that they have.
 FALSE_CHANGE_RATE = 0.02
 # `better` and `worse` are against the other field. A gain or a loss is against nothing but the
-# earlier visit, so a gain may be practice.
-ChangeKind = Literal["better", "worse", "gain", "loss", "not_shown"]
+# earlier visit, so a gain may be practice. With `narrowed`, either field may have done the moving.
+ChangeKind = Literal["better", "worse", "narrowed", "gain", "loss", "not_shown"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,4 +96,6 @@ def _which_moved(
     was_behind = -between.sign * was.z > 1
     if was_behind and -each_field[gainer].z > each_field[loser].z:
         return "better", gainer
+    if was_behind and each_field[loser].z < Z_95:
+        return "narrowed", gainer
     return "worse", loser

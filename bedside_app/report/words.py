@@ -122,6 +122,7 @@ def _changed(change: Change) -> str:
     found = {
         "better": f"{subject} improved, by more than the {other_field(field)}",
         "worse": f"the {field} field has lost ground against the {other_field(field)}",
+        "narrowed": "the gap between the fields has narrowed, but either may have changed",
         "gain": f"{subject} improved, which may be practice at the tasks",
         "loss": f"{subject} become worse",
         "not_shown": "no change beyond chance is shown",

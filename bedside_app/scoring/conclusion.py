@@ -40,7 +40,9 @@ class Grounds:
         if self.reliability.grade == "poor":
             return "untrustworthy"
         statuses = {test.status for test in self.tests}
-        if self.ending == "no_motion" or statuses - {"skipped"} == {"not_understood"}:
+        nothing_passed = self.tasks_not_understood and not any(test.scored for test in self.tests)
+        no_more_tries = self.ending == "budget" or statuses - {"skipped"} == {"not_understood"}
+        if self.ending == "no_motion" or (nothing_passed and no_more_tries):
             return "not_understood"
         return None
 

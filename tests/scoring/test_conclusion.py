@@ -205,3 +205,8 @@ def test_tasks_not_understood_narrow_what_is_called_alike():
     assert found.conclusion.code == "fields_alike"
     assert "on the tasks that could be done (direction" in found.conclusion.headline
     assert not found.prediction.reassures
+
+
+def test_running_out_of_time_with_no_task_understood_is_not_testable():
+    found = result(wrong, config={"protocols": {"screen": {"budget_min": 1.2}}})
+    assert (found.ending, found.not_testable_cause) == ("budget", "not_understood")
