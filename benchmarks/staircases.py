@@ -3,15 +3,15 @@
 import time
 
 import numpy as np
-from bedside_app.engine.measuring import Run
 from psychopy import logging
 from psychopy.data import QuestPlusHandler, StairHandler
 
-from bedside_app.domain.names import Slot
 from bedside_app.domain.settings import load_settings
+from bedside_app.engine.progress import Progress
 from benchmarks.common import table
 from models.simulation.patients import SimulatedPatient
 from models.simulation.yardstick import reversal_mean
+from models.thresholds.placement import most_informative_level
 from models.thresholds.psychometric import weibull_correct
 
 SEED, PATIENTS, QUEST_PATIENTS, EQUAL_TRIALS = 20270103, 3000, 600, 50
@@ -22,11 +22,11 @@ SCALE = SETTINGS.tasks[TASK].scale
 
 def ours(bayesian, trials=None):
     def measure(answers_correctly):
-        run = Run(Slot(TASK, "left"), SETTINGS, bayesian=bayesian)
-        while run.fit.trials < trials if trials else not run.has_enough:
-            level = run.next_level(None)
-            run.add(level, answers_correctly(level))
-        return run.estimate.median, run.fit.trials, (run.estimate.low, run.estimate.high)
+        test = Progress.untested(SETTINGS.tasks[TASK], SETTINGS)
+        while test.trials < trials if trials else not test.has_enough:
+            level = most_informative_level(test.fit) if bayesian else test.staircase.level
+            test = test.after(level, answers_correctly(level), SETTINGS)
+        return test.estimate.median, test.trials, (test.estimate.low, test.estimate.high)
 
     return measure
 
