@@ -10,9 +10,9 @@ from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.domain.settings import Settings
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
-from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.record import load_records
-from bedside_app.research.defaults import keep_former
+from bedside_app.research.defaults import remove_default, replace_default
 from bedside_app.research.order.options import OrderOptions
 from bedside_app.research.tables.cells import name_key
 from bedside_app.research.tables.options import TableOptions
@@ -151,16 +151,12 @@ def make_default(model: LesionModel, folder: DataFolder, settings: Settings) -> 
     """Every new session will use this model. Returns where the former default is kept."""
     if reason := why_not_default(model, settings):
         raise BedsideError(f"This model cannot become the default. {reason}")
-    kept = keep_former(folder.default_model, folder.former_models)
-    write_file(folder.default_model, model.to_json(), overwrite=True)
-    return kept
+    return replace_default(folder.default_model, folder.former_models, model.to_json())
 
 
 def use_reference(folder: DataFolder) -> Path | None:
     """Goes back to the reference model. Returns where the former default is kept."""
-    if kept := keep_former(folder.default_model, folder.former_models):
-        folder.default_model.unlink()
-    return kept
+    return remove_default(folder.default_model, folder.former_models)
 
 
 def describe_model(model: LesionModel, settings: Settings) -> list[str]:

@@ -7,7 +7,21 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.records.folder import write_file
 
 
-def keep_former(default: Path, formers: Path) -> Path | None:
+def replace_default(default: Path, former: Path, content: str) -> Path | None:
+    """Returns where the former default is kept, if there was one."""
+    kept = _keep_former(default, former)
+    write_file(default, content, overwrite=True)
+    return kept
+
+
+def remove_default(default: Path, former: Path) -> Path | None:
+    """Returns where it is kept, if there was one."""
+    if kept := _keep_former(default, former):
+        default.unlink()
+    return kept
+
+
+def _keep_former(default: Path, formers: Path) -> Path | None:
     """Copies the file, if there is one, into the folder `formers`. Returns the copy."""
     if not default.exists():
         return None

@@ -7,8 +7,8 @@ from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.domain.settings import Settings
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
-from bedside_app.records.folder import DataFolder, write_file
-from bedside_app.research.defaults import keep_former
+from bedside_app.records.folder import DataFolder
+from bedside_app.research.defaults import remove_default, replace_default
 from bedside_app.scoring.norms import norms_mismatch
 from models.comparison.norms import MIN_CONTROLS, Norms
 
@@ -33,13 +33,9 @@ def use_norms(norms: Norms, folder: DataFolder, settings: Settings) -> Path | No
     """Every new session will use these norms. Returns where the former ones are kept."""
     if reason := why_not_usable(norms, settings):
         raise BedsideError(f"Sessions cannot use these norms. {reason}")
-    kept = keep_former(folder.default_norms, folder.former_norms)
-    write_file(folder.default_norms, norms.to_json(), overwrite=True)
-    return kept
+    return replace_default(folder.default_norms, folder.former_norms, norms.to_json())
 
 
 def stop_using_norms(folder: DataFolder) -> Path | None:
     """Returns where the former norms are kept."""
-    if kept := keep_former(folder.default_norms, folder.former_norms):
-        folder.default_norms.unlink()
-    return kept
+    return remove_default(folder.default_norms, folder.former_norms)
