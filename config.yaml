@@ -196,6 +196,7 @@ display:
   saw_nothing_key: "n"   # "I saw nothing"; if this key has another use, a free one is shown
   max_late_s: 0.035      # a step shown later than this fails the trial's timing
   max_timing_failures: 5 # in a row, before the session halts with a message
+  max_gaze_deg: 2        # with an eye tracker, a gaze this far from the cross voids the trial
 
 examiner_keys:
   go_on: space

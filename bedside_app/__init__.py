@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.voids import VoidCause
 
 if TYPE_CHECKING:
     from bedside_app.session import Session
 
-__all__ = ["BedsideError", "Session"]
+__all__ = ["BedsideError", "Session", "VoidCause"]
 __version__ = "0.2.0"
 
 

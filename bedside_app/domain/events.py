@@ -19,8 +19,8 @@ from bedside_app.domain.names import (
     ResponseMode,
     Slot,
     Verdict,
-    VoidCause,
 )
+from bedside_app.domain.voids import VoidCause
 
 
 class Shown(NamedTuple):
@@ -45,6 +45,8 @@ class Answered(NamedTuple):
     response_s: float | None = None
     mode: ResponseMode | None = None
     saw_nothing: bool = False
+    late_s: float | None = None  # the most by which any step of the dots missed its time
+    gaze_deg: float | None = None  # the gaze's largest deviation; None unless it was tracked
 
     @property
     def correct(self) -> bool:
@@ -55,8 +57,14 @@ class Answered(NamedTuple):
 class Voided:
     at: str
     trial: Shown
-    cause: VoidCause
+    cause: VoidCause | str  # compare it with `==`
     reason: str = ""  # as typed
+    late_s: float | None = None
+    gaze_deg: float | None = None
+
+    @property
+    def caught_by_tracker(self) -> bool:
+        return self.cause == VoidCause.FIXATION_BREAK and self.gaze_deg is not None
 
 
 @dataclass(frozen=True)
@@ -116,6 +124,24 @@ class Taught:
 @dataclass(frozen=True)
 class Rested:
     at: str
+
+
+@dataclass(frozen=True)
+class ScreenMeasured:
+    at: str
+    refresh_hz: float | None  # None for a screen whose flips do not wait for its refresh
+
+
+@dataclass(frozen=True)
+class TrackerConnected:
+    at: str
+    tracker: str  # the make, as `--tracker` names it
+
+
+@dataclass(frozen=True)
+class TrackerLost:
+    at: str
+    reason: str
 
 
 CheckPurpose = Literal[
@@ -190,8 +216,10 @@ class Ended:
 Decision = (
     CheckBegan | CheckEnded | PracticeWithdrawn | BlockBegan | TestClosed | FieldGivenUp | Ended
 )
+# These describe the conditions of testing, and the engine never sees them.
+Equipment = ScreenMeasured | TrackerConnected | TrackerLost
 # What stays true when the answer before it is taken back.
-Fact = Voided | SideCorrected | Resumed | Taught | Rested
+Fact = Voided | SideCorrected | Resumed | Taught | Rested | Equipment
 Event = Answered | Undone | Skipped | Stopped | WentOn | PairRequested | Fact | Decision
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bedside_app.domain.brief import is_brief
 from bedside_app.domain.languages import ENGLISH, Language, stored_language
 from bedside_app.domain.names import MAX_NAME_CHARACTERS, LesionSide, ResponseMode
 from bedside_app.domain.settings import Protocol, Settings, with_config_words
@@ -70,6 +71,11 @@ class SessionInfo(BaseModel):
     @property
     def levers(self) -> Protocol:
         return self.settings.protocols[self.protocol]
+
+    @property
+    def brief(self) -> bool:
+        """Whether the dots last 300 ms or less, whether by choice or through a config."""
+        return is_brief(self.settings)
 
     @property
     def mixed(self) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 from typing import Literal, NamedTuple, TypeGuard, get_args
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.voids import VoidCause
 from models.thresholds.identity import TestName
 
 LesionSide = Literal["left", "right", "bilateral", "unknown", "none"]
@@ -47,16 +48,16 @@ NOT_GIVEN: tuple[Status, ...] = ("skipped", "not_reached")
 _RESUMABLE: tuple[Ending | None, ...] = (None, "stopped", "settled", "budget", "faded")
 
 CONTROL_GROUP = "control"
-VoidCause = Literal["fixation_break", "timing_failure", "interrupted", "other"]
-# The sentences that `Session.void` and `Session.skip` take for a cause.
 FIXATION_BREAK = "fixation break"
 TIMING_FAILURE = "timing failure"
 INTERRUPTED = "interrupted by the examiner"
+# The reason with which `Session.skip` gives a field up.
 CANNOT_SEE = "The patient cannot see the dots"
-VOID_CAUSES: dict[str, VoidCause] = {
-    FIXATION_BREAK: "fixation_break",
-    TIMING_FAILURE: "timing_failure",
-    INTERRUPTED: "interrupted",
+# The reasons that version 1 of the records stored in place of a cause.
+VOID_CAUSES = {
+    FIXATION_BREAK: VoidCause.FIXATION_BREAK,
+    TIMING_FAILURE: VoidCause.TIMING_FAILURE,
+    INTERRUPTED: VoidCause.INTERRUPTED,
 }
 MAX_NAME_CHARACTERS = 64
 # These two change how Persian or Hindi letters look. Beside ASCII, or at an end, they do nothing.

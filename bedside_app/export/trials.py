@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bedside_app.domain.events import Voided
-from bedside_app.domain.names import FIXATION_BREAK, TIMING_FAILURE, LesionSide
+from bedside_app.domain.names import LesionSide
+from bedside_app.domain.voids import VoidCause
 from bedside_app.export.columns import SCORE, Column
 from bedside_app.export.selection import ExportedSession
 from bedside_app.records.shown_trials import read_kind, shown_trials
@@ -23,7 +24,10 @@ TRIAL = {
     "choice": Column("The answer given; none on a voided trial, or if nothing was seen"),
     "correct": Column("1 if right, 0 if wrong; none if the trial does not count", "flag"),
     "outcome": Column("Whether the trial counts", choices=("counted", "undone", "voided")),
-    "void_reason": Column("fixation break, timing failure, or other; as typed only with notes"),
+    "void_reason": Column(
+        "fixation break, timing failure, interrupted, keyboard lost or other; "
+        "as typed only with notes"
+    ),
     "mode": Column("How the answer was given"),
     "response_time": Column("Seconds to the answer", "number", unit="s"),
     "seed": Column("The seed from which the trial's dots can be made again", "integer"),
@@ -32,7 +36,6 @@ TRIAL = {
 }
 
 _MOST_KNOWN = 100_000
-_VOID_REASONS = {"fixation_break": FIXATION_BREAK, "timing_failure": TIMING_FAILURE}
 
 
 class TrialLines:
@@ -77,7 +80,9 @@ class TrialLines:
             event = Voided(undone.at, trial, undone.cause)
         outcome: tuple[Cell, ...]
         if isinstance(event, Voided):
-            reason = one_line(event.reason) * notes or _VOID_REASONS.get(event.cause, "other")
+            reason = (
+                one_line(event.reason) if notes and event.reason else VoidCause(event.cause).words
+            )
             outcome, saw_nothing = (None, None, "voided", reason, None), self._missing
         else:
             choice = None if event.saw_nothing else event.choice

@@ -3,6 +3,7 @@
 A trial has columns of its own, since there are millions. All else that an event holds is JSON.
 """
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -32,6 +33,9 @@ _TYPES: dict[str, type[Any]] = {
     "resume": events.Resumed,
     "taught": events.Taught,
     "rested": events.Rested,
+    "screen": events.ScreenMeasured,
+    "tracker_connected": events.TrackerConnected,
+    "tracker_lost": events.TrackerLost,
     "check_began": events.CheckBegan,
     "check_ended": events.CheckEnded,
     "practice_withdrawn": events.PracticeWithdrawn,
@@ -43,7 +47,9 @@ _TYPES: dict[str, type[Any]] = {
 # The types that take a session further. Opening it, teaching and correcting a side do not.
 PROGRESS_TYPES = ("answer", "void", "undo", "skip", "stop", "go_on", "pair")
 _NAMES = {type_: name for name, type_ in _TYPES.items()}
-_SAW_NOTHING = '{"saw_nothing":true}'
+# The last fields of an answer. Each is in the JSON only if it differs from its default.
+_ANSWER_DATA = {"saw_nothing": False, "late_s": None, "gaze_deg": None}
+_ANSWER_JSON = TypeAdapter(dict[str, bool | float])
 Row = tuple[Any, ...]
 
 
@@ -51,10 +57,17 @@ def to_row(event: Event) -> Row:
     """Under `COLUMNS`. A decision has no time of its own."""
     name = _NAMES[type(event)]
     if isinstance(event, Answered):
-        data = _SAW_NOTHING if event.saw_nothing else ""
+        known = {
+            key: value
+            for key, default in _ANSWER_DATA.items()
+            if (value := getattr(event, key)) is not default
+        }
+        data = json.dumps(known, separators=(",", ":")) if known else ""
         given = event.choice, event.response_s, event.mode
         return name, event.at, data, *_trial_cells(event.trial), *given
-    data = _adapter(name).dump_json(event, exclude={"at", "trial"}).decode()
+    # A void stored by 0.2.0 must be written as it was then, since copies are compared as text.
+    unmeasured = {key for key in _ANSWER_DATA if getattr(event, key, None) is None}
+    data = _adapter(name).dump_json(event, exclude={"at", "trial", *unmeasured}).decode()
     trial = _trial_cells(event.trial) if isinstance(event, Voided) else (None,) * 9
     return name, getattr(event, "at", ""), data, *trial, None, None, None
 
@@ -63,7 +76,7 @@ def from_row(row: Row) -> Event:
     """Raises ValueError or KeyError if the row is damaged."""
     name, at, data = row[:3]
     if name == "answer":
-        return Answered._make((at, _trial(row), *row[12:], data == _SAW_NOTHING))
+        return Answered._make((at, _trial(row), *row[12:], *_answer_data(data)))
     if not at:
         return _decision(name, data)
     trial = {"trial": _trial(row)} if name == "void" else {}
@@ -88,6 +101,12 @@ def _trial_cells(trial: Shown) -> Row:
 
 def _trial(row: Row) -> Shown:
     return Shown._make((*row[3:9], Slot(row[9], row[10]), row[11]))
+
+
+@lru_cache(maxsize=4096)
+def _answer_data(data: str) -> Row:
+    stored = _ANSWER_JSON.validate_json(data or "{}")
+    return tuple(stored.get(key, default) for key, default in _ANSWER_DATA.items())
 
 
 @lru_cache(maxsize=4096)

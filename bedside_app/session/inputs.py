@@ -20,7 +20,18 @@ def checked_mode(mode: str | None) -> ResponseMode | None:
     raise BedsideError(f"The mode must be one of {', '.join(RESPONSE_MODES)}, not {mode!r}.")
 
 
-def checked_response_s(response_s: float | None) -> float | None:
-    if response_s is not None and not 0 <= response_s < math.inf:
-        raise BedsideError(f"response_s must be 0 or more seconds, not {response_s}.")
-    return None if response_s is None else float(response_s)
+def checked_amount(name: str, value: float | None, unit: str, digits: int = 9) -> float | None:
+    """A measured amount, rounded to the digits worth storing. None is "not measured"."""
+    if value is not None and not 0 <= value < math.inf:
+        raise BedsideError(f"{name} must be 0 or more {unit}, not {value}.")
+    return None if value is None else round(float(value), digits)
+
+
+def checked_measures(
+    late_s: float | None, gaze_deg: float | None
+) -> tuple[float | None, float | None]:
+    """To the millisecond and to a tenth of a degree, which is finer than either is known."""
+    return (
+        checked_amount("late_s", late_s, "seconds", 3),
+        checked_amount("gaze_deg", gaze_deg, "degrees", 1),
+    )

@@ -11,20 +11,16 @@ from pydantic import ValidationError
 
 from bedside_app import __version__
 from bedside_app.domain import events, names
+from bedside_app.domain.brief import with_brief_dots
 from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import Event
 from bedside_app.domain.info import Details, SessionInfo
 from bedside_app.domain.languages import ENGLISH, Language
-from bedside_app.domain.names import (
-    FIELDS,
-    FIXATION_BREAK,
-    Field,
-    ResponseMode,
-    Slot,
-)
+from bedside_app.domain.names import FIELDS, Field, ResponseMode, Slot
 from bedside_app.domain.result import Result
 from bedside_app.domain.settings import Settings, load_settings
+from bedside_app.domain.voids import VoidCause
 from bedside_app.engine import State, planner, replay
 from bedside_app.engine.advancing import advance
 from bedside_app.engine.outlook import Outlook, outlook, pairing_test
@@ -33,7 +29,12 @@ from bedside_app.records.journal import Journal
 from bedside_app.scoring.norms import norms_in_use, norms_mismatch
 from bedside_app.scoring.prediction import load_model, stimulus_mismatch
 from bedside_app.scoring.scores import score_session
-from bedside_app.session.inputs import checked_mode, checked_reason, checked_response_s
+from bedside_app.session.inputs import (
+    checked_amount,
+    checked_measures,
+    checked_mode,
+    checked_reason,
+)
 from bedside_app.session.language import language_fields
 from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
@@ -55,6 +56,7 @@ class Session:
         self._events: list[Event]
         self._step: Step | None
         self._result: Result | None
+        self._unlogged: list[events.Equipment] = []
         self._closed = False
         self._take_up(info, log)
 
@@ -76,12 +78,15 @@ class Session:
         tasks: Iterable[str] | None = None,
         language: str | Path | Language = ENGLISH,
         norms: Path | str | Norms | None = None,
+        brief: bool = False,
     ) -> Self:
         """`data_dir=None` keeps nothing, and `model=None` is the reference model.
 
         `norms=None` takes any that the model holds. `language` is a code or a file.
+        `brief` shortens the dots to 300 ms, for a patient who cannot keep from looking at them.
         """
         settings = config if isinstance(config, Settings) else load_settings(config)
+        settings = with_brief_dots(settings) if brief else settings
         settings.protocol(protocol)
         side = names.lesion_side(lesion_side)
         model = model if isinstance(model, LesionModel) else load_model(model)
@@ -196,18 +201,33 @@ class Session:
             self._log(events.Rested(now()))
 
     def answer(
-        self, choice: str, response_s: float | None = None, *, mode: ResponseMode | None = None
+        self,
+        choice: str,
+        response_s: float | None = None,
+        *,
+        mode: ResponseMode | None = None,
+        late_s: float | None = None,
+        gaze_deg: float | None = None,
     ) -> None:
-        """Commits the answer before it returns."""
+        """Commits the answer before it returns.
+
+        `late_s` is the most by which any step of the dots missed its time. `gaze_deg` is the gaze's
+        largest deviation from the cross, given only if a tracker followed the whole trial.
+        """
         trial = self._pending("answer")
         if choice not in trial.choices:
             raise BedsideError(
                 f"The answer must be one of {', '.join(trial.choices)}, not {choice!r}."
             )
-        self._log(self._answered(trial, str(choice), response_s, mode))
+        self._log(self._answered(trial, str(choice), response_s, mode, late_s, gaze_deg))
 
     def saw_nothing(
-        self, response_s: float | None = None, *, mode: ResponseMode | None = None
+        self,
+        response_s: float | None = None,
+        *,
+        mode: ResponseMode | None = None,
+        late_s: float | None = None,
+        gaze_deg: float | None = None,
     ) -> None:
         """A miss on a check. On a test trial it counts as the guess that would have been forced.
 
@@ -215,17 +235,28 @@ class Session:
         """
         trial = self._pending("answer")
         guess = random.Random(f"{trial.seed}/guess").choice(trial.choices)
-        answer = self._answered(trial, guess if trial.kind == "test" else "", response_s, mode)
+        choice = guess if trial.kind == "test" else ""
+        answer = self._answered(trial, choice, response_s, mode, late_s, gaze_deg)
         self._log(answer._replace(saw_nothing=True))
 
-    def void(self, reason: str = FIXATION_BREAK) -> None:
-        """Logs the trial unscored. It comes again, with new dots and a fresh answer."""
-        trial, reason = self._pending("void").shown(), checked_reason(reason)
-        self._log(events.Voided(now(), trial, names.VOID_CAUSES.get(reason, "other"), reason))
+    def void(
+        self,
+        reason: VoidCause | str = VoidCause.FIXATION_BREAK,
+        *,
+        late_s: float | None = None,
+        gaze_deg: float | None = None,
+    ) -> None:
+        """Logs the trial unscored. It comes again, with new dots and a fresh answer.
+
+        Text is kept as typed. If it names a cause, as "Fixation break" does, it counts as that.
+        """
+        trial, text = self._pending("void").shown(), checked_reason(reason)
+        cause, typed = VoidCause.named_by(text), "" if isinstance(reason, VoidCause) else text
+        self._log(events.Voided(now(), trial, cause, typed, *checked_measures(late_s, gaze_deg)))
 
     def void_last_answer(self) -> None:
         """For a fixation break in the trial just answered: an undo that counts as one."""
-        self._undo(events.Undone(now(), "fixation_break"))
+        self._undo(events.Undone(now(), VoidCause.FIXATION_BREAK))
 
     def undo(self) -> None:
         """Takes back the last answer, and any skip or stop since. It comes again with new dots."""
@@ -264,6 +295,16 @@ class Session:
             raise BedsideError("No single test would complete a first pair.")
         self._log(events.PairRequested(now(), slot))
 
+    def record_screen(self, refresh_hz: float | None) -> None:
+        """None is for a screen whose refresh rate could not be measured."""
+        self._note(events.ScreenMeasured(now(), checked_amount("refresh_hz", refresh_hz, "Hz", 1)))
+
+    def record_tracker(self, tracker: str) -> None:
+        self._note(events.TrackerConnected(now(), checked_reason(tracker)))
+
+    def record_tracker_lost(self, reason: str) -> None:
+        self._note(events.TrackerLost(now(), checked_reason(reason)))
+
     def outlook(self) -> Outlook:
         return outlook(self._state)
 
@@ -290,10 +331,26 @@ class Session:
         return trial
 
     def _answered(
-        self, trial: Trial, choice: str, response_s: float | None, mode: str | None
+        self,
+        trial: Trial,
+        choice: str,
+        response_s: float | None,
+        mode: str | None,
+        late_s: float | None,
+        gaze_deg: float | None,
     ) -> events.Answered:
-        seconds, given = checked_response_s(response_s), checked_mode(mode) or self.response_mode
-        return events.Answered(now(), trial.shown(), choice, seconds, given)
+        seconds = checked_amount("response_s", response_s, "seconds")
+        given, measures = (
+            checked_mode(mode) or self.response_mode,
+            checked_measures(late_s, gaze_deg),
+        )
+        return events.Answered(now(), trial.shown(), choice, seconds, given, False, *measures)
+
+    def _note(self, equipment: events.Equipment) -> None:
+        """Opening an ended session must not change it, so the note waits until it goes on."""
+        self._unlogged.append(equipment)
+        if self._state.ending is None:
+            self._log()
 
     def _undo(self, undone: events.Undone) -> None:
         if not self._state.answered:
@@ -305,6 +362,7 @@ class Session:
         if self._closed:
             raise BedsideError(f"Session {self.id} is closed. Resume it first.")
         state, added, step = advance(self._state, happened)
+        added, self._unlogged = [*self._unlogged, *added], []
         log, result = [*self._events, *added], None
         try:
             if self._journal:
@@ -321,7 +379,8 @@ class Session:
             raise
 
     def _take_up(self, info: SessionInfo, log: Sequence[Event]) -> None:
-        self._state, self._events = replay(info, log), list(log)
+        for_engine = (event for event in log if not isinstance(event, events.Equipment))
+        self._state, self._events = replay(info, for_engine), list(log)
         self._step = advance(self._state, ())[2]
         self._result = None
 

@@ -170,6 +170,7 @@ class DisplaySettings(Section):
     saw_nothing_key: Text = "n"
     max_late_s: Positive
     max_timing_failures: Count
+    max_gaze_deg: Annotated[float, Field(ge=0.5, le=45)] = 2
 
 
 class ExaminerKeys(Section):

@@ -1,0 +1,47 @@
+"""Why a trial is logged without being scored."""
+
+from enum import StrEnum
+from typing import Self
+
+
+class VoidCause(StrEnum):
+    """The values are stored, so never change one."""
+
+    FIXATION_BREAK = "fixation_break"
+    TIMING_FAILURE = "timing_failure"
+    INTERRUPTED = "interrupted"  # by the examiner
+    KEYBOARD_LOST = "keyboard_lost"  # to another program
+    OTHER = "other"
+
+    @classmethod
+    def named_by(cls, text: str) -> Self:
+        """The cause that this text names, whatever its case, spacing and punctuation.
+
+        >>> VoidCause.named_by("Fixation-Break!").name, VoidCause.named_by("coughed").name
+        ('FIXATION_BREAK', 'OTHER')
+        """
+        letters = _letters(text)
+        for value, phrases in _PHRASES.items():
+            if letters in map(_letters, (value, *phrases)):
+                return cls(value)
+        return cls("other")
+
+    @property
+    def words(self) -> str:
+        """As exports and messages write it."""
+        return self.replace("_", " ")
+
+
+_PHRASES = {
+    "fixation_break": (
+        *("fixation", "fixation breaks", "fixation broke", "fixation broken", "broke fixation"),
+        *("broken fixation", "fixation loss", "fixation lost", "lost fixation", "loss of fixation"),
+    ),
+    "timing_failure": ("timing", "timing failed"),
+    "interrupted": ("interruption", "interrupted by the examiner"),
+    "keyboard_lost": ("lost keyboard",),
+}
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
