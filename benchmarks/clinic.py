@@ -48,9 +48,9 @@ def fill_clinic(data_dir: Path, sessions: int, *, seed: int = 0) -> list[str]:
             )
             connection.execute(
                 "INSERT INTO sessions SELECT ?, ?, ?, lesion_side, protocol, simulated, ending,"
-                " tests_scored, tests_left, conclusion, headline, reliability, NULL"
+                " tests_scored, tests_left, conclusion, headline, reliability, NULL, ?"
                 " FROM sessions WHERE id = ?",
-                (copy, name, started.isoformat(), originals[which]),
+                (copy, name, started.isoformat(), f"p{person:016x}", originals[which]),
             )
             for table, columns in _COPIED.items():
                 connection.execute(
@@ -58,6 +58,6 @@ def fill_clinic(data_dir: Path, sessions: int, *, seed: int = 0) -> list[str]:
                     (copy, originals[which]),
                 )
             label = name, patients[which].group
-            connection.execute("INSERT OR IGNORE INTO labels VALUES (?, ?)", label)
+            connection.execute("INSERT OR IGNORE INTO labels VALUES (?, ?, '')", label)
         connection.execute("DELETE FROM sessions WHERE patient = 'original'")
     return ids

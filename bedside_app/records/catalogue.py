@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import Ending, LesionSide, can_go_on, clean_name, visible
@@ -10,6 +10,9 @@ from bedside_app.records.database import Database
 
 if TYPE_CHECKING:
     from bedside_app.domain.result import ConclusionCode, Grade
+
+AffectedField = Literal["left", "right", "both", "none"]
+AFFECTED_FIELDS: tuple[AffectedField, ...] = get_args(AffectedField)
 
 LIST_HEADER = (
     "Patient",
@@ -57,6 +60,8 @@ class Listing(NamedTuple):
     reliability: "Grade | None"
     # Set if the clock was behind the records: the latest start among the sessions before this one.
     not_before: str | None = None
+    person: str = ""  # the permanent key, of which `patient` is only the present name
+    affected_field: AffectedField | None = None  # a study's reference standard
 
     @property
     def date_in_doubt(self) -> bool:
@@ -94,7 +99,8 @@ class Listing(NamedTuple):
 
 _LISTINGS = """
     SELECT id, sessions.patient, started, lesion_side, protocol, simulated, ending, tests_scored,
-           nullif(confirmed_group, ''), tests_left, conclusion, headline, reliability, not_before
+           nullif(confirmed_group, ''), tests_left, conclusion, headline, reliability, not_before,
+           person, nullif(affected_field, '')
     FROM sessions LEFT JOIN labels ON labels.patient = sessions.patient AND NOT simulated
 """
 # By date, except that a clock that was set back never puts a session before an earlier one.
@@ -102,13 +108,13 @@ _NEWEST_FIRST = "ORDER BY julianday(coalesce(not_before, started)) DESC, session
 
 
 def list_sessions(
-    database: Database, *, search: str = "", patient: str | None = None
+    database: Database, *, search: str = "", patient: str | None = None, person: str | None = None
 ) -> list[Listing]:
     """Newest first. `search` looks in IDs, dates and groups, in any letter case."""
-    where, values = (
-        ("", []) if patient is None else ("WHERE sessions.patient = ?", [clean_name(patient)])
-    )
-    rows = database.rows(f"{_LISTINGS} {where} {_NEWEST_FIRST}", *values)
+    asked = {"patient": None if patient is None else clean_name(patient), "person": person}
+    given = {column: value for column, value in asked.items() if value is not None}
+    where = " AND ".join(f"sessions.{column} = ?" for column in given) or "TRUE"
+    rows = database.rows(f"{_LISTINGS} WHERE {where} {_NEWEST_FIRST}", *given.values())
     wanted = visible(search).casefold()
     return [
         found
@@ -154,8 +160,29 @@ def label_patient(database: Database, patient: str, group: str | None) -> str | 
         # A label that was taken away leaves an empty one, so that a merge cannot bring it back.
         connection.execute("UPDATE labels SET confirmed_group = '' WHERE patient = ?", (patient,))
         if group:
-            connection.execute("REPLACE INTO labels VALUES (?, ?)", (patient, group))
+            connection.execute(
+                "INSERT INTO labels VALUES (?, ?, '')"
+                " ON CONFLICT DO UPDATE SET confirmed_group = excluded.confirmed_group",
+                (patient, group),
+            )
     return group
+
+
+def label_affected_field(database: Database, patient: str, field: str | None) -> str | None:
+    """Records the field that a reference standard found affected. None takes it away."""
+    patient = clean_name(patient)
+    if all(session.simulated for session in patient_sessions(database, patient)):
+        raise BedsideError(f"{patient!r} is simulated, and can never join a cohort.")
+    field = None if field is None else visible(field).lower()
+    if field is not None and field not in AFFECTED_FIELDS:
+        raise BedsideError(f"The affected field must be left, right, both or none, not {field!r}.")
+    with database.transaction() as connection:
+        connection.execute(
+            "INSERT INTO labels VALUES (?, '', ?)"
+            " ON CONFLICT DO UPDATE SET affected_field = excluded.affected_field",
+            (patient, field or ""),
+        )
+    return field
 
 
 def _listing(database: Database, row: Sequence[Any]) -> Listing:

@@ -13,7 +13,7 @@ from bedside_app.records.disk import make_private_folder
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.migrations import migrate
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 _APPLICATION_ID = 0x42454453  # "BEDS"
 _BUSY_WAIT_S = 30
 
@@ -24,8 +24,9 @@ CREATE TABLE IF NOT EXISTS sessions (
     id TEXT PRIMARY KEY, patient TEXT NOT NULL, started TEXT NOT NULL, lesion_side TEXT NOT NULL,
     protocol TEXT NOT NULL, simulated INTEGER NOT NULL, ending TEXT, tests_scored INTEGER NOT NULL,
     tests_left INTEGER NOT NULL DEFAULT 0, conclusion TEXT, headline TEXT, reliability TEXT,
-    not_before TEXT
+    not_before TEXT, person TEXT NOT NULL DEFAULT ''
 );
+CREATE INDEX IF NOT EXISTS sessions_by_person ON sessions (person);
 CREATE INDEX IF NOT EXISTS sessions_by_patient ON sessions (patient);
 CREATE TABLE IF NOT EXISTS setups (
     session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, info TEXT NOT NULL
@@ -45,7 +46,10 @@ CREATE TABLE IF NOT EXISTS corrections (
     session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     at TEXT NOT NULL, what TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL
 );
-CREATE TABLE IF NOT EXISTS labels (patient TEXT PRIMARY KEY, confirmed_group TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS labels (
+    patient TEXT PRIMARY KEY, confirmed_group TEXT NOT NULL,
+    affected_field TEXT NOT NULL DEFAULT ''
+);
 CREATE TABLE IF NOT EXISTS observations (
     session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     at TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (session, at, text)

@@ -16,6 +16,7 @@ from bedside_app.records.database import Database
 from bedside_app.records.event_rows import insert_events
 from bedside_app.records.locks import SessionLock
 from bedside_app.records.outcomes import store_outcome
+from bedside_app.records.people import key_for
 from bedside_app.records.record import LISTED_FIELDS, Record, load_record
 
 
@@ -50,8 +51,8 @@ class Journal:
             with journal._database.transaction() as connection:
                 connection.execute(
                     "INSERT INTO sessions (id, patient, started, lesion_side, protocol, simulated,"
-                    " tests_scored) VALUES (?, ?, ?, ?, ?, ?, 0)",
-                    listed,
+                    " tests_scored, person) VALUES (?, ?, ?, ?, ?, ?, 0, ?)",
+                    (*listed, key_for(connection, info.patient, simulated=info.simulated)),
                 )
                 place_in_time(connection, [info.id])
                 setup = info.model_dump_json(exclude=LISTED_FIELDS)

@@ -15,6 +15,7 @@ from bedside_app.records.database import Database
 from bedside_app.records.event_rows import insert_events
 from bedside_app.records.locks import SessionLock, holding_reports
 from bedside_app.records.outcomes import store_outcome
+from bedside_app.records.people import key_for
 from bedside_app.records.record import Correction, Record, load_record
 
 CORRECTABLE = ("patient", "lesion_side", "started")
@@ -82,6 +83,9 @@ def apply_corrections(
         "INSERT INTO corrections VALUES (?, ?, ?, ?, ?)", ((old.id, *each) for each in corrections)
     )
     last = {each.what: each for each in corrections}
+    if "patient" in last:
+        key = key_for(connection, last["patient"].new, simulated=old.simulated)
+        connection.execute("UPDATE sessions SET person = ? WHERE id = ?", (key, old.id))
     for what in last.keys() & CORRECTABLE:
         connection.execute(f"UPDATE sessions SET {what} = ? WHERE id = ?", (last[what].new, old.id))
     if (side := last.get("lesion_side")) and side.new != old.lesion_side:

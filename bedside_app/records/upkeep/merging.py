@@ -106,7 +106,7 @@ def _write(database: Database, incoming: Database, changes: Changes) -> None:
             apply_corrections(connection, record, corrections, result)
         connection.executemany("INSERT INTO observations VALUES (?, ?, ?)", changes.observations)
         connection.executemany("INSERT OR IGNORE INTO declined VALUES (?, ?)", changes.declined)
-        connection.executemany("REPLACE INTO labels VALUES (?, ?)", changes.labels.items())
+        connection.executemany("REPLACE INTO labels VALUES (?, ?, '')", changes.labels.items())
         connection.execute("DELETE FROM labels WHERE patient NOT IN (SELECT patient FROM sessions)")
 
 
