@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from bedside_app.report import document as look
 from bedside_app.report.document import Block, Document
-from bedside_app.report.typesetting import stack
+from bedside_app.report.typesetting import height_pt, stack
 
 _SHEETS = {"a4": A4, "letter": LETTER}
 _TOP_PT, _BOTTOM_PT, _BANNER_PT = 28, 36, 23
@@ -19,12 +19,13 @@ class Layout:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._top_pt = _TOP_PT + _BANNER_PT * bool(document.banner)
-        self._pages = [stack(page, look.WIDTH_PT) for page in document.pages]
+        self._top_pt = _TOP_PT + _BANNER_PT if document.banner else _TOP_PT
+        self._pages = [stack(page) for page in document.pages]
+        self._heights_pt = [height_pt(page) for page in self._pages]
 
     def scales(self, paper: str, *, spare_pt: float = 0) -> list[float]:
         room = _SHEETS[paper][1] - self._top_pt - _BOTTOM_PT - spare_pt
-        return [min(room / page.height_pt, 1) for page in self._pages]
+        return [min(room / height, 1) for height in self._heights_pt]
 
     def render(self, paper: str) -> bytes:
         document, file = self._document, io.BytesIO()
@@ -32,8 +33,8 @@ class Layout:
         canvas = Canvas(file, (width, height), lang="en", invariant=not document.dated)
         canvas.setTitle(document.title)
         canvas.setAuthor("Bedside")
-        pages = zip(self._pages, self.scales(paper), strict=True)
-        for number, (page, scale) in enumerate(pages, 1):
+        pages = zip(self._pages, self._heights_pt, self.scales(paper), strict=True)
+        for number, (page, page_height_pt, scale) in enumerate(pages, 1):
             left = (width - scale * look.WIDTH_PT) / 2
             if document.banner:
                 canvas.setLineWidth(1.5)
@@ -43,7 +44,7 @@ class Layout:
             canvas.saveState()
             canvas.translate(left, height - self._top_pt)
             canvas.scale(scale, scale)
-            page.draw(canvas, 0, 0)
+            page.drawOn(canvas, 0, -page_height_pt)
             canvas.restoreState()
             canvas.setFont("Helvetica", look.FONTS["small"].size_pt)
             canvas.setFillColor(look.MUTED)
@@ -55,11 +56,11 @@ class Layout:
 
 def paginate(head: Sequence[Block], sections: Iterable[Sequence[Block]]) -> Iterator[list[Block]]:
     """Whole sections, each page under `head`. They break alike on both papers and in the HTML."""
-    room_pt = LETTER[1] - _TOP_PT - _BANNER_PT - _BOTTOM_PT - stack(head, look.WIDTH_PT).height_pt
+    room_pt = LETTER[1] - _TOP_PT - _BANNER_PT - _BOTTOM_PT - height_pt(stack(head))
     page: list[Block] = []
     used_pt = 0.0
     for section in filter(None, sections):
-        needed_pt = look.space_before_pt(section[0]) + stack(section, look.WIDTH_PT).height_pt
+        needed_pt = look.space_before_pt(section[0]) + height_pt(stack(section))
         if page and used_pt + needed_pt > room_pt:
             yield [*head, *page]
             page, used_pt = [], 0

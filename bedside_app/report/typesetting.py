@@ -1,17 +1,16 @@
-"""Measures a document's blocks, and draws them on a PDF canvas."""
+"""Turns a document's blocks into Platypus flowables, which ReportLab measures and draws."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
-from typing import NamedTuple
+from typing import Any
 from xml.sax.saxutils import escape
 
+from reportlab import platypus
 from reportlab.lib.colors import HexColor
 from reportlab.lib.enums import TA_CENTER, TA_LEFT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, Paragraph
+from reportlab.platypus import Flowable, Paragraph, Spacer
 
 from bedside_app.rendering.pdf_text import LINE_SPACING, draw_lines
 from bedside_app.rendering.shaping import (
@@ -32,123 +31,105 @@ _LIKE_HELVETICA = ("Arial", "Helvetica", "Liberation Sans", "Nimbus Sans")
 _MAX_SPELLED_OUT = 16
 _NO_FONT = "(This computer had no font for some characters. The HTML report holds them.)"
 _RULED_PADDING_PT = 2
+_ALL_CELLS = (0, 0), (-1, -1)
 
 
-class Box(NamedTuple):
-    height_pt: float
-    draw: Callable[[Canvas, float, float], object]  # given its left and its top
+def stack(blocks: Sequence[Block]) -> Flowable:
+    """The blocks one below another, across the width of a page."""
+    return _grid([[_column(blocks, look.WIDTH_PT)]], [look.WIDTH_PT])
 
 
-def stack(blocks: Sequence[Block], width_pt: float) -> Box:
-    """One below another."""
-    placed, depth_pt = [], 0.0
-    for number, block in enumerate(blocks):
-        box = _box(block, width_pt)
-        depth_pt += look.space_before_pt(block) if number else 0
-        placed.append((box, 0.0, depth_pt))
-        depth_pt += box.height_pt
-    return _group(placed, depth_pt)
+def height_pt(flowable: Flowable) -> float:
+    return flowable.wrap(look.WIDTH_PT, 1e6)[1]
 
 
-def _group(placed: Sequence[tuple[Box, float, float]], height_pt: float) -> Box:
-    """Each box comes with how far it lies to the right, and how far down."""
-
-    def draw(canvas: Canvas, x: float, top: float) -> None:
-        for box, right_pt, down_pt in placed:
-            box.draw(canvas, x + right_pt, top - down_pt)
-
-    return Box(height_pt, draw)
+def _column(blocks: Sequence[Block], width_pt: float) -> list[Flowable]:
+    column: list[Flowable] = []
+    for block in blocks:
+        column += [Spacer(0, look.space_before_pt(block)), _flowable(block, width_pt)]
+    return column[1:]
 
 
-def _box(block: Block, width_pt: float) -> Box:
+def _flowable(block: Block, width_pt: float) -> Flowable:
     match block:
         case Text(style="item"):
-            bullet = _flowing(Paragraph("•", _paragraph_style("item", False)), look.BULLET_PT)
-            words = _text(block, width_pt - look.BULLET_PT)
-            return _group([(bullet, 0, 0), (words, look.BULLET_PT, 0)], words.height_pt)
+            widths_pt = look.BULLET_PT, width_pt - look.BULLET_PT
+            bullet = Paragraph("•", _paragraph_style("item", centred=False))
+            return _grid([[bullet, _text(block, widths_pt[1])]], widths_pt)
         case Text():
             return _text(block, width_pt)
         case Illustration():
-            return _flowing(block.drawing, width_pt)
+            return block.drawing
         case Space():
-            return _group([], block.height_pt)
+            return Spacer(0, block.height_pt)
         case Table():
             return _table(block)
         case Panel():
-            return _panel(block, width_pt)
+            return _grid(
+                [[_column(block.blocks, width_pt - 2 * look.PANEL_PADDING_PT)]],
+                [width_pt],
+                *_padding(look.PANEL_PADDING_PT),
+                ("BACKGROUND", *_ALL_CELLS, look.TINT),
+                ("BOX", *_ALL_CELLS, 2.4, look.ACCENT),  # Rounding clips its outer half.
+                ("ROUNDEDCORNERS", [4, 4, 4, 4]),
+            )
 
 
-def _flowing(flowable: Flowable, width_pt: float) -> Box:
-    height_pt = flowable.wrap(width_pt, 1e6)[1]
-    return Box(height_pt, lambda canvas, x, top: flowable.drawOn(canvas, x, top - height_pt))
+def _table(table: Table) -> Flowable:
+    header = [[[Text(name, "small")] for name in table.header]] if table.header else []
+    rows = [
+        [_column(cell, width_pt) for cell, width_pt in zip(row, table.widths_pt, strict=True)]
+        for row in [*header, *table.rows]
+    ]
+    style: list[Any] = [("VALIGN", *_ALL_CELLS, table.align.upper())]
+    if table.ruled or header:
+        ruled = (0, 0), (-1, -1 if table.ruled else 0)
+        style += [
+            ("LINEBELOW", *ruled, 0.5, look.RULE),
+            ("TOPPADDING", *ruled, _RULED_PADDING_PT),
+            ("BOTTOMPADDING", *ruled, _RULED_PADDING_PT),
+        ]
+    return _grid(rows, table.widths_pt, *style) if rows else Spacer(0, 0)
 
 
-def _text(text: Text, width_pt: float) -> Box:
+def _grid(rows: list[list[Any]], widths_pt: Sequence[float], *style: Any) -> Flowable:
+    """A table with its cells at the top left and unpadded, unless `style` says otherwise."""
+    plain = [("VALIGN", *_ALL_CELLS, "TOP"), *_padding(0)]
+    return platypus.Table(rows, list(widths_pt), style=[*plain, *style], hAlign="LEFT")
+
+
+def _padding(size_pt: float) -> list[Any]:
+    return [(f"{side}PADDING", *_ALL_CELLS, size_pt) for side in ("LEFT", "RIGHT", "TOP", "BOTTOM")]
+
+
+def _text(text: Text, width_pt: float) -> Flowable:
     right_to_left = bool(text.language and text.language.direction == "rtl")
     if right_to_left or _NOT_IN_HELVETICA.search(text.text):
-        return _shaped(text, width_pt, right_to_left)
-    style = _paragraph_style(text.style, text.centred)
-    return _flowing(Paragraph(escape(text.text), style), width_pt)
+        return _ShapedText(text, width_pt, right_to_left)
+    return Paragraph(escape(text.text), _paragraph_style(text.style, text.centred))
 
 
-def _shaped(text: Text, width_pt: float, right_to_left: bool) -> Box:
-    font, families = look.FONTS[text.style], text.language.fonts if text.language else ()
-    typeface, words = Typeface(families or _LIKE_HELVETICA, right_to_left, font.bold), text.text
-    if missing := missing_characters(words, typeface):
-        # A few Unicode numbers still tell two IDs apart. A note's worth would fill the page.
-        if sum(map(words.count, missing)) <= _MAX_SPELLED_OUT:
-            words = words.translate({ord(each): f"[U+{ord(each):04X}]" for each in missing})
-        words += f" {_NO_FONT}"
-    lines = shape(words, font.size_pt, width=width_pt, typeface=typeface)
-    align: Align = "centre" if text.centred else "right" if right_to_left else "left"
+class _ShapedText(Flowable):
+    """A paragraph in a script that Helvetica lacks, laid out by Qt."""
 
-    def draw(canvas: Canvas, x: float, top: float) -> None:
-        canvas.setFillColor(font.colour)
-        draw_lines(canvas, lines, x + SHARE_LEFT_OF_X[align] * width_pt, top, align)
+    def __init__(self, text: Text, width_pt: float, right_to_left: bool) -> None:
+        super().__init__()
+        font, families = look.FONTS[text.style], text.language.fonts if text.language else ()
+        typeface, words = Typeface(families or _LIKE_HELVETICA, right_to_left, font.bold), text.text
+        if missing := missing_characters(words, typeface):
+            # A few Unicode numbers still tell two IDs apart. A note's worth would fill the page.
+            if sum(map(words.count, missing)) <= _MAX_SPELLED_OUT:
+                words = words.translate({ord(each): f"[U+{ord(each):04X}]" for each in missing})
+            words += f" {_NO_FONT}"
+        self._lines = shape(words, font.size_pt, width=width_pt, typeface=typeface)
+        self._align: Align = "centre" if text.centred else "right" if right_to_left else "left"
+        self._colour = font.colour
+        self.width, self.height = width_pt, len(self._lines) * font.size_pt * LINE_SPACING
 
-    return Box(len(lines) * font.size_pt * LINE_SPACING, draw)
-
-
-def _table(table: Table) -> Box:
-    lefts = list(accumulate(table.widths_pt, initial=0.0))
-    header = [[[Text(name, "small")] for name in table.header]] if table.header else []
-    placed, depth_pt = [], 0.0
-    for number, row in enumerate([*header, *table.rows]):
-        cells = [stack(cell, width) for cell, width in zip(row, table.widths_pt, strict=True)]
-        tallest_pt = max(cell.height_pt for cell in cells)
-        ruled = table.ruled or number < len(header)
-        padding_pt = _RULED_PADDING_PT * ruled
-        for cell, left_pt in zip(cells, lefts, strict=False):
-            spare_pt = (tallest_pt - cell.height_pt) / 2 if table.align == "middle" else 0
-            placed.append((cell, left_pt, depth_pt + padding_pt + spare_pt))
-        depth_pt += tallest_pt + 2 * padding_pt
-        if ruled:
-            placed.append((_rule(lefts[-1]), 0, depth_pt))
-    return _group(placed, depth_pt)
-
-
-def _rule(width_pt: float) -> Box:
-    def draw(canvas: Canvas, x: float, top: float) -> None:
-        canvas.setStrokeColor(look.RULE)
-        canvas.setLineWidth(0.5)
-        canvas.line(x, top, x + width_pt, top)
-
-    return Box(0, draw)
-
-
-def _panel(panel: Panel, width_pt: float) -> Box:
-    padding_pt = look.PANEL_PADDING_PT
-    inside = stack(panel.blocks, width_pt - 2 * padding_pt)
-    height_pt = inside.height_pt + 2 * padding_pt
-
-    def draw(canvas: Canvas, x: float, top: float) -> None:
-        canvas.setStrokeColor(look.ACCENT)
-        canvas.setFillColor(look.TINT)
-        canvas.setLineWidth(1.2)
-        canvas.roundRect(x, top - height_pt, width_pt, height_pt, 4, fill=1)
-        inside.draw(canvas, x + padding_pt, top - padding_pt)
-
-    return Box(height_pt, draw)
+    def draw(self) -> None:
+        self.canv.setFillColor(self._colour)
+        x_pt = SHARE_LEFT_OF_X[self._align] * self.width
+        draw_lines(self.canv, self._lines, x_pt, self.height, self._align)
 
 
 @cache
