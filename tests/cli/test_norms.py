@@ -81,3 +81,10 @@ def test_predict_scores_another_clinics_labels_and_uses_the_norms(run):
     assert found["validation"]["by_group"]["control"]["sensitivity"] >= 0.85
     flagged = rows["worse_than_controls"].notna().groupby(rows["group"]).mean()
     assert flagged["control"] <= 0.2 < 0.6 <= flagged["Parietal"]
+
+
+def test_controls_who_do_not_vary_are_not_called_too_few(run):
+    motion_study().assign(form_contra=20, form_ipsi=20).to_csv("flat.csv", index=False)
+    assert "No norm for form: the controls' thresholds do not vary" in run("norms", "flat.csv")
+    with pytest.raises(BedsideError, match="do not vary in form"):
+        run("norms", "flat.csv", "--exclude", "direction_contra,direction_ipsi")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings import Settings, load_settings
+from bedside_app.research.cohort.ages import read_ages
 from bedside_app.research.cohort.frame import OTHER_PREFIX, Cohort, typed_frame
 from bedside_app.research.cohort.groups import is_control, may_be_control, with_named_groups
 from bedside_app.research.cohort.other_tests import other_tests, why_no_test
@@ -104,7 +105,8 @@ class _Reader:
         rest = [c for c in table.cells.columns if c not in taken | battery.columns]
         age = next((c for c in rest if headings.is_age(table.header[c])), None)
         if self.purpose in ("norms", "predict with ages") and age is not None:
-            about["age"] = _ages(table, age, options)
+            about["age"], remarks = read_ages(table, age, options)
+            notes += remarks
             rest.remove(age)
         scores, remarks = self._others(table, rest, len(battery.tests), label, patient)
         by_column |= {c: {OTHER_PREFIX + table.header[c]: values} for c, values in scores.items()}
@@ -208,13 +210,3 @@ def _refuse_labels_written_once(table: TextTable, label: int, ids: pd.Series) ->
             f"is written once, and {lacking.sum()} rows have no group. If it holds for the rows "
             "under it, write it in each of them",
         )
-
-
-def _ages(table: TextTable, column: int, options: TableOptions) -> pd.Series:
-    ages = table.numbers(column)
-    for row in ages.index[(ages < 0) | (ages > 120)]:
-        raise table.problem(
-            row, column, "is no age in years. If it is a code, name it with --missing"
-        )
-    codes.refuse_code_among_scores(table, column, ages, options)
-    return ages

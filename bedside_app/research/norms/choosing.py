@@ -19,12 +19,25 @@ def count_controls(database: Database) -> int:
     return len({s.patient for s in sessions if s.group == CONTROL_GROUP and s.tests_scored})
 
 
+def tasks_without_variation(norms: Norms) -> list[str]:
+    """The tasks that have enough controls, but no norm because all have the same threshold."""
+    sums = {name: task.with_age + task.without_age for name, task in norms.tasks.items()}
+    return [
+        name
+        for name, own in sums.items()
+        if own.controls >= MIN_CONTROLS
+        and own.level_squared / own.weight - (own.level / own.weight) ** 2 < 1e-10
+    ]
+
+
 def why_not_usable(norms: Norms, settings: Settings) -> str | None:
     """Why sessions could judge no one against these norms, if so."""
     if not any(norms.expected(task, None) for task in settings.tasks):
+        if alike := tasks_without_variation(norms):
+            return f"The controls' thresholds do not vary in {', '.join(alike)}. Check the table."
         return (
-            f"No task has enough controls yet. Each needs {MIN_CONTROLS} whose thresholds differ, "
-            "or more if their runs are short."
+            f"No task has enough controls yet. Each needs {MIN_CONTROLS}, or more if their runs "
+            "are short."
         )
     return norms_mismatch(norms, settings.stimulus_signature())
 

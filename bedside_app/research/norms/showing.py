@@ -8,6 +8,7 @@ import numpy as np
 
 from bedside_app.domain.settings import Settings, TaskSettings
 from bedside_app.rendering.pages import plain_label
+from bedside_app.research.norms.choosing import tasks_without_variation
 from bedside_app.research.tables.write import csv_text
 from models.comparison.norms import (
     MIN_AGE_SD_YEARS,
@@ -86,7 +87,12 @@ def describe_norms(norms: Norms, settings: Settings) -> list[str]:
             f"They do not adjust for age. That takes {MIN_CONTROLS_FOR_AGE} controls of known age, "
             f"with a standard deviation of {MIN_AGE_SD_YEARS} years or more."
         )
-    if lacking := [name for name in settings.tasks if name not in usable]:
+    if alike := tasks_without_variation(norms):
+        sentences.append(
+            f"No norm for {', '.join(alike)}: the controls' thresholds do not vary, so they "
+            "cannot show how far healthy people differ."
+        )
+    if lacking := [name for name in settings.tasks if name not in usable + alike]:
         counts = (f"{n} ({norms.tasks[n].controls if n in norms.tasks else 0})" for n in lacking)
         sentences.append(
             f"No norm yet for {', '.join(counts)}: each needs {MIN_CONTROLS} controls, or more "
