@@ -9,9 +9,9 @@ from bedside_app.domain.events import Event
 
 @dataclass(frozen=True, kw_only=True)
 class EquipmentSummary:
-    """The trials are those whose answers count. None means that nothing was measured."""
+    """None means that nothing was measured."""
 
-    trials: int
+    trials: int  # at the side, with an answer that counts; the eyes are free in central practice
     tracked_trials: int
     tracker_used: bool
     tracker_failures: int
@@ -32,7 +32,7 @@ class EquipmentSummary:
         # Rounded down, so that 100% means every trial.
         percent = 100 * self.tracked_trials // self.trials
         sentence = (
-            f"The eyes were tracked in {percent}% of counted trials "
+            f"The eyes were tracked in {percent}% of counted trials at the side "
             f"({self.tracked_trials:,} of {self.trials:,})"
         )
         if self.breaks_caught:
@@ -61,11 +61,12 @@ class EquipmentSummary:
 
 def summarise_equipment(log: Sequence[Event]) -> EquipmentSummary:
     answers = events.answers(log)
-    tracked = sum(answer.gaze_deg is not None for answer in answers)
+    at_side = [answer for answer in answers if answer.trial.field != "centre"]
+    tracked = sum(answer.gaze_deg is not None for answer in at_side)
     connected = any(isinstance(event, events.TrackerConnected) for event in log)
     screens = (event for event in log if isinstance(event, events.ScreenMeasured))
     return EquipmentSummary(
-        trials=len(answers),
+        trials=len(at_side),
         tracked_trials=tracked,
         tracker_used=connected or tracked > 0,
         tracker_failures=sum(isinstance(event, events.TrackerLost) for event in log),

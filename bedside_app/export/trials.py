@@ -1,14 +1,14 @@
 """Every trial that was shown, as lines of a delimited file."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bedside_app.domain.events import Voided
 from bedside_app.domain.names import LesionSide
 from bedside_app.domain.voids import VoidCause
 from bedside_app.export.columns import SCORE, Column
 from bedside_app.export.selection import ExportedSession
-from bedside_app.records.shown_trials import read_kind, shown_trials
+from bedside_app.records.shown_trials import read_pattern, shown_trials, split_measures
 from bedside_app.report.words import one_line
 from bedside_app.research.tables.write import Cell, csv_text
 
@@ -33,18 +33,26 @@ TRIAL = {
     "seed": Column("The seed from which the trial's dots can be made again", "integer"),
     "time": Column("When the trial was logged, ISO 8601", needs="dates"),
     "saw_nothing": Column('1 for "I saw nothing", which a test trial scores as a guess', "flag"),
+    "step_lateness": Column(
+        "The most seconds by which a step of the dots missed its time", "number", unit="s"
+    ),
+    "gaze_deviation": Column(
+        "The gaze's largest distance from the cross, in degrees; none if it was not tracked",
+        "number",
+        unit="deg",
+    ),
 }
 
-_MOST_KNOWN = 100_000
+_CACHED_PATTERNS = 100_000
 
 
 class TrialLines:
-    """A clinic has millions of trials but only thousands of kinds, so each is formatted once."""
+    """A clinic has millions of trials but only thousands of patterns. Each is formatted once."""
 
     def __init__(self, *, delimiter: str = ",", missing: str = "") -> None:
         self._gap, self._missing = delimiter, missing
-        self._known: dict[tuple[LesionSide, bool], dict[tuple[str, float], tuple[str, str]]]
-        self._known = defaultdict(dict)
+        self._describe = lru_cache(_CACHED_PATTERNS)(self._pattern_cells)
+        self._measure = lru_cache(_CACHED_PATTERNS)(self._measure_cells)
 
     def line(self, cells: Sequence[Cell]) -> str:
         """With no line ending."""
@@ -54,35 +62,46 @@ class TrialLines:
         """The session's trials, each after the `leading` cells."""
         record, options, gap, missing = session.record, session.options, self._gap, self._missing
         side, start = record.listing.lesion_side, self.line(leading) + gap
-        known = self._known[side, options.notes]
-        if len(known) > _MOST_KNOWN:
-            known.clear()
         lines = []
         with record.reading():
-            for number, (kind, level, response_s, seed, at) in enumerate(shown_trials(record), 1):
-                if (described := known.get((kind, level))) is None:
-                    described = known[kind, level] = self._describe(
-                        kind, level, side, options.notes
-                    )
-                middle, saw_nothing = described
+            rows, taken_back = shown_trials(record)
+            for place, (pattern, data, level, response_s, seed, at) in enumerate(rows):
+                data, measures = self._measure(data)
+                undone, cause = place in taken_back, taken_back.get(place)
+                middle, saw_nothing = self._describe(
+                    pattern, data, level, undone, cause, side, options.notes
+                )
                 response = missing if response_s is None else f"{response_s:.4f}"
-                end = f"{gap}{at}{gap}" if options.dates else gap
+                time = f"{at}{gap}" if options.dates else ""
                 lines.append(
-                    f"{start}{number}{gap}{middle}{gap}{response}{gap}{seed}{end}{saw_nothing}\r\n"
+                    f"{start}{place + 1}{gap}{middle}{gap}{response}{gap}{seed}{gap}{time}"
+                    f"{saw_nothing}{gap}{measures}\r\n"
                 )
         return "".join(lines)
 
-    def _describe(self, kind: str, level: float, side: LesionSide, notes: bool) -> tuple[str, str]:
+    def _measure_cells(self, data: str) -> tuple[str, str]:
+        """The rest of the data, and the last two columns."""
+        rest, late_s, gaze_deg = split_measures(data)
+        return rest, self.line((late_s, gaze_deg))
+
+    def _pattern_cells(
+        self,
+        pattern: str,
+        data: str,
+        level: float,
+        undone: bool,
+        cause: str | None,
+        side: LesionSide,
+        notes: bool,
+    ) -> tuple[str, str]:
         """The columns from `test` to `mode`, and `saw_nothing`."""
-        event, undone = read_kind(kind, level)
-        trial = event.trial
-        if undone and undone.cause:  # an answer that the examiner voided
-            event = Voided(undone.at, trial, undone.cause)
-        outcome: tuple[Cell, ...]
+        event = read_pattern(pattern, data, level)
+        trial, typed = event.trial, ""
         if isinstance(event, Voided):
-            reason = (
-                one_line(event.reason) if notes and event.reason else VoidCause(event.cause).words
-            )
+            cause, typed = event.cause, one_line(event.reason) if notes else ""
+        outcome: tuple[Cell, ...]
+        if cause:
+            reason = typed or VoidCause(cause).words
             outcome, saw_nothing = (None, None, "voided", reason, None), self._missing
         else:
             choice = None if event.saw_nothing else event.choice

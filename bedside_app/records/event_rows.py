@@ -65,7 +65,7 @@ def to_row(event: Event) -> Row:
         data = json.dumps(known, separators=(",", ":")) if known else ""
         given = event.choice, event.response_s, event.mode
         return name, event.at, data, *_trial_cells(event.trial), *given
-    # A void stored by 0.2.0 must be written as it was then, since copies are compared as text.
+    # Copies are compared as text, so a void with no measures is written as 0.2.0 wrote it.
     unmeasured = {key for key in _ANSWER_DATA if getattr(event, key, None) is None}
     data = _adapter(name).dump_json(event, exclude={"at", "trial", *unmeasured}).decode()
     trial = _trial_cells(event.trial) if isinstance(event, Voided) else (None,) * 9

@@ -109,6 +109,8 @@ def test_trials_agree_with_the_log_and_a_desk_session_has_its_calibration(tmp_pa
         with Session.resume(chosen[0].id, data_dir=folder, calibration=measured) as session:
             answer(session, steady, 40)
             steps = [session.undo, session.void, session.void_last_answer, session.saw_nothing]
+            steps.append(lambda: session.saw_nothing(late_s=0.004, gaze_deg=rng.uniform(0, 2)))
+            steps.append(lambda: session.void(gaze_deg=6.5))
             for step in rng.choices([*steps, *[lambda: answer(session, steady, 2)] * 2], k=40):
                 step()
         export(database, chosen, "csv", tmp_path / "out")
@@ -121,6 +123,12 @@ def test_trials_agree_with_the_log_and_a_desk_session_has_its_calibration(tmp_pa
         (a.trial.seed, a.trial.level * (a.trial.kind != "control"), a.saw_nothing, a.saw_nothing)
         for a in answers(session.log)
     ]
+    measured = [(r["step_lateness"], r["gaze_deviation"]) for r in rows(trials, outcome="counted")]
+    assert len(set(measured)) > 1
+    assert measured == [
+        ("", "") if a.late_s is None else ("0.004", str(a.gaze_deg)) for a in answers(session.log)
+    ]
+    assert rows(trials, void_reason="fixation break", gaze_deviation="6.5")
     voided = sorted(int(row["seed"]) for row in rows(trials, outcome="voided"))
     assert voided == sorted(each.trial.seed for each in voids(session.log))
     assert rows(trials, outcome="undone") and rows(trials, saw_nothing="1")

@@ -39,6 +39,8 @@ def test_a_void_counts_as_the_cause_that_it_names(reason, cause):
 
 def test_timing_and_gaze_are_stored_and_summarised(tmp_path):
     with begin(tmp_path) as session:
+        while session.next_trial().field == "centre":
+            answer_rightly(session)
         session.record_screen(59.94)
         session.record_tracker("opengaze")
         answer_rightly(session, late_s=0.0081, gaze_deg=0.0)
@@ -53,10 +55,10 @@ def test_timing_and_gaze_are_stored_and_summarised(tmp_path):
     with Session.resume(session.id, data_dir=tmp_path) as resumed:
         assert resumed.log[: len(log)] == log
         assert resumed.next_trial() == pending
-    assert [answer.gaze_deg for answer in events.answers(log)] == [0, 1.3, None]
+    assert [answer.gaze_deg for answer in events.answers(log)[-3:]] == [0, 1.3, None]
     assert summarise_equipment(log).sentences == (
-        "The eyes were tracked in 66% of counted trials (2 of 3); 1 more was voided when the eyes "
-        "left the cross. The tracker failed during the session. "
+        "The eyes were tracked in 66% of counted trials at the side (2 of 3); 1 more was voided "
+        "when the eyes left the cross. The tracker failed during the session. "
         "The screen refreshed at 60 Hz, and every counted step was within 8 ms of its time."
     )
 
