@@ -6,7 +6,15 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from bedside_app.cli.options import Config, DataDir, LanguageChoice, Model, Overwrite, Screen
+from bedside_app.cli.options import (
+    Config,
+    DataDir,
+    LanguageChoice,
+    Model,
+    Overwrite,
+    Screen,
+    TrackerName,
+)
 from bedside_app.domain.errors import EXIT_REFUSED
 from bedside_app.records.folder import DataFolder, write_file
 
@@ -64,13 +72,17 @@ def languages(
 
 
 def doctor(
-    screen: Screen = 0, model: Model = None, config: Config = None, data_dir: DataDir = None
+    screen: Screen = 0,
+    tracker: TrackerName = None,
+    model: Model = None,
+    config: Config = None,
+    data_dir: DataDir = None,
 ) -> None:
-    """Check the display, timing, calibration, data folder and model."""
+    """Check the display, timing, calibration, data folder, model and any eye tracker."""
     from bedside_app.workflows.doctor import diagnose
 
-    well = True
-    for found in diagnose(DataFolder.at(data_dir), config=config, model=model, screen=screen):
+    folder, well = DataFolder.at(data_dir), True
+    for found in diagnose(folder, config=config, model=model, screen=screen, tracker=tracker):
         print(f"{'ok  ' if found.well else 'MEND'}  {found.part}: {found.words}")
         well &= found.well
     raise typer.Exit(0 if well else EXIT_REFUSED)

@@ -19,4 +19,8 @@ Protocol = Annotated[str, Option(help="screen, rapid, standard, paper, or one fr
 LanguageChoice = Annotated[
     str, Option(help="The patient's: en, es, fr, de, pt, zh, ar, hi, your own code, or a file.")
 ]
+TrackerName = Annotated[
+    str | None,
+    Option(metavar="opengaze[:PORT]", help="An eye tracker on this computer.", show_default="none"),
+]
 Seed = Annotated[int | None, Option(min=0, help="Fixes the trials.", show_default="random")]

@@ -32,6 +32,9 @@ def run(
         list[str] | None,
         Option("--task", help="A task to give; repeat it for more.", show_default="all"),
     ] = None,
+    brief: Annotated[
+        bool, Option("--brief", help="300 ms dots, for a patient who keeps looking at them.")
+    ] = False,
     response_mode: Mode = "keys",
     language: LanguageChoice = "en",
     age: int | None = None,
@@ -71,6 +74,7 @@ def run(
         tasks=tasks or None,
         language=language,
         notes=notes,
+        brief=brief,
         seed=seed,
         details={
             "age": age,

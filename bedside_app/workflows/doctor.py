@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from bedside_app import display
+from bedside_app.display.tracking import TrackerChoice
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.records.catalogue import list_sessions
@@ -15,6 +18,9 @@ from bedside_app.records.folder import DataFolder
 from bedside_app.scoring.prediction import load_model, model_basis, stimulus_mismatch
 
 _MIN_FREE_MB = 100
+TRACKER_CHECK_S = 2.0
+_MIN_SAMPLES_PER_S = 25
+_MIN_SHARE_SEEN = 0.7
 
 
 class Diagnosis(NamedTuple):
@@ -24,8 +30,14 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(
-    folder: DataFolder, *, config: Path | None, model: Path | None, screen: int
+    folder: DataFolder,
+    *,
+    config: Path | None,
+    model: Path | None,
+    screen: int,
+    tracker: str | None = None,
 ) -> Iterator[Diagnosis]:
+    choice = None if tracker is None else TrackerChoice.parse(tracker)
     chosen = folder.config(config)
     try:
         settings = load_settings(chosen)
@@ -36,6 +48,33 @@ def diagnose(
     yield _attempt("Data folder", lambda: _data_folder(folder))
     yield _attempt("Model", lambda: _model(folder.model(model), settings))
     yield from _screen(settings, folder, screen)
+    if choice:
+        yield check_tracker(choice)
+
+
+def check_tracker(choice: TrackerChoice) -> Diagnosis:
+    """Somebody must sit in front of it."""
+    return _attempt("Eye tracker", lambda: _tracker(choice))
+
+
+def _tracker(choice: TrackerChoice) -> str:
+    with closing(choice.open()) as tracker:
+        if not tracker.problem:
+            time.sleep(TRACKER_CHECK_S)
+        if tracker.problem:
+            raise BedsideError(tracker.problem)
+        samples = tracker.read()
+    per_s = len(samples) / TRACKER_CHECK_S
+    if per_s < _MIN_SAMPLES_PER_S:
+        raise BedsideError(
+            f"It sends {per_s:.0f} samples a second, too few to catch a look. "
+            "Check its cable, and close other programs."
+        )
+    seen = sum(sample.position is not None for sample in samples) / len(samples)
+    found = f"It sends about {per_s:.0f} samples a second, and saw eyes in {seen:.0%} of them."
+    if seen < _MIN_SHARE_SEEN:
+        raise BedsideError(f"{found} Sit in front of it, and aim it with its own program.")
+    return found
 
 
 def _attempt(part: str, check: Callable[[], str]) -> Diagnosis:

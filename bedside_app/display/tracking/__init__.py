@@ -1,0 +1,40 @@
+"""Eye tracking. A second make needs a class like `OpenGaze`, and an entry in `MAKES`."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+from bedside_app.display.tracking.opengaze import OpenGaze
+from bedside_app.display.tracking.tracker import Tracker
+from bedside_app.domain.errors import BedsideError
+
+__all__ = ["MAKES", "Tracker", "TrackerChoice"]
+
+# Each takes a port on this computer, or None for the make's usual one.
+MAKES: dict[str, Callable[[int | None], Tracker]] = {OpenGaze.make: OpenGaze}
+
+
+class TrackerChoice(NamedTuple):
+    """It has no host, since a tracker is only ever sought on this computer."""
+
+    make: str
+    port: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """
+        >>> TrackerChoice.parse("OpenGaze:5000")
+        TrackerChoice(make='opengaze', port=5000)
+        """
+        make, colon, port = (part.strip() for part in text.lower().partition(":"))
+        is_port = port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16
+        if make not in MAKES or (colon and not is_port):
+            forms = " or ".join(f"{name} or {name}:PORT" for name in MAKES)
+            raise BedsideError(
+                f"The tracker must be {forms}, with a port from 1 to 65535, not {text!r}. "
+                "Its program must run on this computer."
+            )
+        return cls(make, int(port) if colon else None)
+
+    def open(self) -> Tracker:
+        """A tracker that does not answer is no error: see its `problem`."""
+        return MAKES[self.make](self.port)
