@@ -16,6 +16,7 @@ from bedside_app.cli import (
     reports,
     sessions,
     simulate,
+    study,
 )
 from bedside_app.domain.errors import EXIT_CRASHED, EXIT_REFUSED, BedsideError
 
@@ -25,7 +26,8 @@ app = typer.Typer(
     # A traceback with local variables would print patients' data.
     pretty_exceptions_enable=False,
 )
-for _module in (desk, sessions, equipment, records, reports, norms, order, cohorts, simulate):
+_MODULES = desk, sessions, equipment, records, reports, study, norms, order, cohorts, simulate
+for _module in _MODULES:
     _module.register(app)
 
 

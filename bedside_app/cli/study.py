@@ -1,0 +1,72 @@
+"""`bedside study`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer, launch
+
+from bedside_app.cli import table_options as shared
+from bedside_app.cli.options import AsJson, DataDir, Overwrite
+from bedside_app.domain.clock import file_stamp
+from bedside_app.research.tables.options import TableOptions
+
+
+def register(app: Typer) -> None:
+    app.command(rich_help_panel="Research")(study)
+
+
+def study(
+    reference: Annotated[
+        Path | None,
+        Option(
+            metavar="TABLE",
+            help="A table of patient and affected_field: left, right, both or none.",
+            show_default="the references in the records",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="FOLDER",
+            help="Where to write the report.",
+            show_default="a new folder here, or none with --json",
+        ),
+    ] = None,
+    retest_days: Annotated[
+        int, Option(min=0, help="The most days between a visit and its retest.")
+    ] = 14,
+    demo: Annotated[
+        bool, Option("--demo", help="Report on a simulated clinic instead of the records.")
+    ] = False,
+    open_it: Annotated[bool, Option("--open", help="Open the report.")] = False,
+    id_column: Annotated[
+        str | None,
+        Option("--id", help="The column that names patients.", rich_help_panel="The table"),
+    ] = None,
+    sheet: shared.Sheet = None,
+    hidden: shared.Hidden = None,
+    as_json: AsJson = False,
+    overwrite: Overwrite = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Report on a validation study: flow, accuracy and retest, with figures, CSV and JSON."""
+    from bedside_app.research.study import PAGE_FILE, run_study
+
+    if out is None and (open_it or not as_json):
+        out = Path(f"{'simulated-study' if demo else 'study'}-{file_stamp()}")
+    found = run_study(
+        data_dir,
+        out=out,
+        reference=reference,
+        table_options=TableOptions(id=id_column, sheets=sheet or (), hidden=hidden),
+        retest_days=retest_days,
+        demo=demo,
+        overwrite=overwrite,
+    )
+    print(json.dumps(found.to_dict(), indent=1) if as_json else "\n".join(found.summary()))
+    for line in (*found.notices, *([f"Report: {out / PAGE_FILE}"] if out else [])):
+        print(line, file=sys.stderr if as_json else sys.stdout)
+    if out and open_it:
+        launch(str(out / PAGE_FILE))

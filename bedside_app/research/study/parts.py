@@ -1,0 +1,103 @@
+"""What a part of the report is made of. The page, the CSV files and the JSON all come from it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from matplotlib.figure import Figure
+
+from bedside_app.research.tables.write import Cell
+from models.study.estimates import Estimate, Proportion
+
+PERCENT, DECIMAL, RATIO, MINUTES = "{:.1%}", "{:.2f}", "×{:#.3g}", "{:.1f}"
+UNDEFINED = "–"
+
+
+class Column(NamedTuple):
+    key: str  # its name in CSV and JSON
+    heading: str | None  # None for a column that the page leaves out
+    number_format: str = "{:g}"
+    is_prose: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # of its CSV file
+    caption: str | None  # None for a table that is only written as CSV
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell | Estimate]]
+
+    def records(self) -> list[dict[str, Any]]:
+        """Each row by its columns' keys."""
+        keys = [column.key for column in self.columns]
+        return [dict(zip(keys, row, strict=True)) for row in self.rows]
+
+    def flat_records(self) -> list[dict[str, Cell]]:
+        """For CSV, where an estimate takes several columns, such as `icc` and `icc_low`."""
+        return [dict(_flattened(record)) for record in self.records()]
+
+    def shown_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.heading is not None]
+
+    def shown_rows(self) -> list[list[str]]:
+        return [
+            [
+                shown(cell, column.number_format)
+                for column, cell in zip(self.columns, row, strict=True)
+                if column.heading is not None
+            ]
+            for row in self.rows
+        ]
+
+
+class Plot(NamedTuple):
+    name: str  # of its files
+    caption: str
+    draw: Callable[[], Figure]  # called only when a report is written
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    key: str  # its name in the JSON
+    title: str
+    numbers: Mapping[str, Any]  # for the JSON, with the same keys whether or not there is data
+    findings: Sequence[str] = ()
+    needs: Sequence[str] = ()  # what is still needed
+    exhibits: Sequence[Table | Plot] = ()  # in the page's order
+    methods: Sequence[str] = ()
+
+
+def shown(cell: Cell | Estimate, number_format: str) -> str:
+    """As the page prints it, such as "80.0% (44.4% to 97.5%)"."""
+    if isinstance(cell, Estimate):
+        value, low, high = (shown(end, number_format) for end in (cell.value, cell.low, cell.high))
+        return value if cell.low is None else f"{value} ({low} to {high})"
+    if cell is None:
+        return UNDEFINED
+    if isinstance(cell, str):
+        return cell
+    return number_format.format(cell).replace("-", "−").removesuffix(".")
+
+
+def stated(share: Proportion) -> str:
+    """For a sentence, such as "80.0% (8 of 10; 95% interval 44.4% to 97.5%)"."""
+    value, low, high = (shown(end, PERCENT) for end in (share.value, share.low, share.high))
+    return f"{value} ({share.count:,} of {share.total:,}; 95% interval {low} to {high})"
+
+
+def counted(number: int, singular: str = "person", plural: str = "people") -> str:
+    return f"{number:,} {singular if number == 1 else plural}"
+
+
+def in_words(code: str) -> str:
+    """A code such as `left_worse`, as a label."""
+    return code.replace("_", " ").capitalize()
+
+
+def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[str, Cell]]:
+    for key, cell in record.items():
+        if isinstance(cell, Estimate):
+            for name, number in vars(cell).items():
+                yield key if name == "value" else f"{key}_{name}", number
+        else:
+            yield key, cell

@@ -1,0 +1,1 @@
+"""The statistics of a validation study: proportions, agreement between visits, and sample sizes."""
