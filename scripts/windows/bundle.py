@@ -6,25 +6,20 @@ kept in CACHE, and only Bedside itself is added each time.
 
 import hashlib
 import io
-import json
-import os
 import shutil
-import subprocess
 import sys
 import zipfile
-from importlib import metadata, resources
+from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import licences
+from fetching import PACKAGES, PYTHON_VERSION, ROOT, from_conda, from_pypi, run
 from filelock import FileLock
 
 from bedside_app import __version__
 
 HERE = Path(__file__).parent
-ROOT = HERE.parents[1]
-PYTHON_VERSION = "3.11"
-PACKAGES = "python/Lib/site-packages"
-LICENCES = "python/licences"  # for texts that are not among the packages' own files
 MAX_ZIP_MB = 300
 # Windows allows 260 characters, and the folder that a user unpacks into needs its share.
 MAX_PATH_LENGTH = 140
@@ -33,24 +28,32 @@ MAX_PATH_LENGTH = 140
 UNUSED_CONDA_PACKAGES = {
     *("ca-certificates", "packaging", "pip", "setuptools", "tk", "tzdata", "ucrt", "vc", "wheel")
 }
-# The wheel of pyserial lacks the text of its licence, so conda-forge supplies that text alone.
-LICENCE_FROM_CONDA = ("pyserial",)
+# The licence of these packages forbids passing them on. The zip takes the same runtime from Qt's
+# wheel, which distributes it as part of Qt: see Microsoft.txt.
+MICROSOFT_CONDA_PACKAGES = {"vc14_runtime", "vcomp14"}
+RUNTIME_FROM_QT = ("vcruntime140", "vcruntime140_1", "msvcp140", "msvcp140_1", "msvcp140_2")
+
 UNUSED_IN_PYTHON = (
-    *("Tools", "Scripts", "include", "libs", "**/*.pdb", "DLLs/_test*", "DLLs/_tkinter.pyd"),
+    *("Tools", "Scripts", "etc", "include", "libs", "**/*.pdb"),
+    *("DLLs/*_test*", "DLLs/xx*", "DLLs/_tkinter.pyd"),
     *(f"Lib/{name}" for name in ("ensurepip", "idlelib", "test", "tkinter", "turtledemo", "venv")),
 )
-UNUSED_QT = ("Bluetooth", "Designer", "Labs", "Multimedia", "Qml", "Quick", "ShaderTools")
 UNUSED_IN_PACKAGES = (
-    *("bin", "**/tests", "**/*.pyi", "**/*.lib", "**/*.chm", "pythonwin", "psychopy/demos"),
-    *("PyQt6/bindings", "PyQt6/Qt6/qml", "PyQt6/Qt6/qsci", "PyQt6/Qt6/bin/opengl32sw.dll"),
-    *("PyQt6/Qt6/bin/av*.dll", "PyQt6/Qt6/bin/sw*.dll", "PyQt6/Qt6/plugins/multimedia"),
-    *(f"PyQt6/**/Qt*{name}*" for name in UNUSED_QT),
+    *("bin", ".lock", "**/tests", "**/*.pyi", "**/*.lib", "**/*.chm"),
+    *("psychopy/demos", "psychopy/psychojs.zip", "psychopy/assets/fonts", "reportlab/fonts"),
+    *("matplotlib/mpl-data/fonts/afm", "matplotlib/mpl-data/fonts/pdfcorefonts"),
+    # Of pywin32, PsychoPy needs only the plain calls to Windows.
+    *("adodbapi", "isapi", "pythonwin", "win32com*", "**/pythoncom*", "pypiwin32-*"),
+    *("win32/*.exe", "win32/*.dll", "win32/Demos", "win32/test"),
+    "*.dist-info/direct_url.json",  # It names a folder of the computer that built the zip.
 )
-
-
-def run(*command: object, **environment: str) -> str:
-    words = [str(word) for word in command]
-    return subprocess.check_output(words, cwd=ROOT, env=os.environ | environment, text=True)
+QT_MODULES = ("Core", "Gui", "Widgets", "Svg", "SvgWidgets")
+USED_IN_PYQT = (
+    *("__init__.py", "sip.*", "Qt6/plugins/platforms/*", "Qt6/plugins/styles/*"),
+    "Qt6/plugins/*/qsvg*",
+    *(f"Qt{name}.pyd" for name in QT_MODULES),
+    *(f"Qt6/bin/Qt6{name}.dll" for name in QT_MODULES),
+)
 
 
 def remove(folder: Path, patterns: tuple[str, ...]) -> None:
@@ -63,73 +66,43 @@ def remove(folder: Path, patterns: tuple[str, ...]) -> None:
 
 
 def add_python(bundle: Path, scratch: Path) -> list[str]:
-    """Returns a line for the list of licences for each part of Python."""
-    conda = scratch / "conda"
-    run(
-        *("micromamba", "create", "--quiet", "--yes", "--prefix", conda, "--platform", "win-64"),
-        *("--override-channels", "--channel", "conda-forge", f"python={PYTHON_VERSION}"),
-        *LICENCE_FROM_CONDA,
-        CONDA_OVERRIDE_WIN="10",
-    )
-    lines = []
-    for record in sorted(conda.glob("conda-meta/*.json")):
-        package = json.loads(record.read_text())
-        if package["name"] in UNUSED_CONDA_PACKAGES:
+    """Returns the entry in the list of licences for each part of Python."""
+    conda, entries = scratch / "conda", []
+    for package in from_conda(conda, "win-64", f"python={PYTHON_VERSION}"):
+        if package["name"] in UNUSED_CONDA_PACKAGES | MICROSOFT_CONDA_PACKAGES:
             continue
-        texts = Path(package["extracted_package_dir"], "info", "licenses")
-        if texts.is_dir():
-            shutil.copytree(texts, bundle / LICENCES / package["name"])
-        if package["name"] in LICENCE_FROM_CONDA:
-            continue
+        tops = set()
         for name in map(Path, package["files"]):
             # Beside python.exe, libraries are found with no activated environment.
             place = Path(name.name) if name.match("Library/bin/*.dll") else name
             if place.parts[0] != "Library" and "__pycache__" not in place.parts:
                 (bundle / "python" / place).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(conda / name, bundle / "python" / place)
-        lines.append(licence_line(bundle, package["name"], package["version"], package["license"]))
-    remove(bundle / "python", UNUSED_IN_PYTHON)
-    return lines
+                tops.add(f"python/{place.parts[0]}")
+        remove(bundle / "python", (*UNUSED_IN_PYTHON, "Lib/site-packages"))
+        kept = sorted(top for top in tops if (bundle / top).exists())
+        entries.append(licences.of_conda_package(bundle, package, kept))
+    return entries
 
 
 def install(bundle: Path, *what: object) -> None:
-    run(
-        *("uv", "pip", "install", "--quiet", "--no-config", "--no-deps", "--only-binary", ":all:"),
-        *("--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON_VERSION),
-        *("--target", bundle / PACKAGES, *what),
-    )
-    # direct_url.json would name a folder of the computer that built the zip.
-    remove(bundle / PACKAGES, (*UNUSED_IN_PACKAGES, ".lock", "*.dist-info/direct_url.json"))
+    from_pypi(bundle / PACKAGES, *what)
+    remove(bundle / PACKAGES, UNUSED_IN_PACKAGES)
 
 
-def package_licences(bundle: Path) -> list[str]:
-    lines = []
-    for package in metadata.distributions(path=[str(bundle / PACKAGES)]):
-        about = package.metadata
-        classified = [c for c in about.get_all("Classifier", []) if c.startswith("License ::")]
-        name = (
-            about.get("License-Expression")
-            or ", ".join(each.rpartition(":: ")[2] for each in classified)
-            or about.get("License", "").partition("\n")[0]
-        )
-        texts = [
-            f"{PACKAGES}/{file}"
-            for file in package.files
-            if file.name.upper().startswith(("LICEN", "COPYING")) and file.locate().exists()
-        ]
-        lines.append(licence_line(bundle, package.name, package.version, name, *texts))
-    return lines
-
-
-def licence_line(bundle: Path, package: str, version: str, licence: str, *texts: str) -> str:
-    if (bundle / LICENCES / package).exists():
-        texts = (*texts, f"{LICENCES}/{package}")
-    return "\n    ".join([f"{package} {version}: {licence or 'see its text'}", *texts])
+def trim_qt(bundle: Path) -> None:
+    pyqt = bundle / PACKAGES / "PyQt6"
+    for name in RUNTIME_FROM_QT:
+        shutil.move(pyqt / "Qt6" / "bin" / f"{name}.dll", bundle / "python")
+    used = {path for pattern in USED_IN_PYQT for path in pyqt.glob(pattern)}
+    for path in set(filter(Path.is_file, pyqt.rglob("*"))) - used:
+        path.unlink()
 
 
 def add_launcher(path: Path, python: str, code: str) -> None:
-    """distlib's launcher, which pip uses too, runs the zip at its end with the Python named.
+    """Writes an .exe that runs `code` with `python`, in the way that pip does.
 
+    It is distlib's launcher, followed by a line that names the Python, and a zip of the code.
     -I shuts out any other Python on the laptop, with its packages and environment variables.
     """
     stub = "w64.exe" if python.endswith("pythonw.exe") else "t64.exe"
@@ -160,7 +133,8 @@ def add_to_zip(bundle: Path, zip_path: Path) -> None:
 def runtime(cache: Path) -> Path:
     """A folder with the zip of Python and the locked packages, and the list of their licences."""
     locked = run("uv", "export", "--quiet", "--frozen", "--no-dev", "--no-emit-project")
-    recipe = hashlib.sha256(locked.encode() + Path(__file__).read_bytes()).hexdigest()
+    scripts = b"".join(path.read_bytes() for path in sorted(HERE.glob("*.*")))
+    recipe = hashlib.sha256(locked.encode() + scripts).hexdigest()
     kept = cache / f"runtime-{recipe[:16]}"
     with FileLock(cache / "runtime.lock"), TemporaryDirectory(dir=cache) as folder:
         if not kept.exists():
@@ -169,32 +143,34 @@ def runtime(cache: Path) -> Path:
             bundle, made = scratch / "Bedside", scratch / "made"
             made.mkdir()
             (scratch / "locked.txt").write_text(locked)
-            licences = add_python(bundle, scratch)
+            entries = add_python(bundle, scratch)
             install(bundle, "--requirement", scratch / "locked.txt")
-            licences += package_licences(bundle)
-            (made / "licences.txt").write_text("\n\n".join(sorted(licences, key=str.lower)))
+            trim_qt(bundle)
+            entries += licences.of_embedded_parts(bundle, scratch, QT_MODULES)
+            entries += licences.of_wheels(bundle)
+            (made / "licences.txt").write_text("\n\n".join(sorted(entries, key=str.lower)))
             add_to_zip(bundle, made / "runtime.zip")
             made.rename(kept)
     return kept
 
 
-def add_bedside(bundle: Path, scratch: Path, licences: str) -> None:
+def add_bedside(bundle: Path, scratch: Path, others_licences: str) -> None:
     run("uv", "build", "--quiet", "--wheel", "--no-build-isolation", "--out-dir", scratch)
     install(bundle, *scratch.glob("*.whl"))
     desk, command = (HERE / "launcher.py").read_text(), "import bedside_app.__main__"
-    add_launcher(bundle / "Bedside.exe", r"python\pythonw.exe", desk)
-    # The same two commands, in the same place, as in any other installation.
-    add_launcher(bundle / "python/Scripts/bedside-desk.exe", r"..\pythonw.exe", desk)
-    add_launcher(bundle / "python/Scripts/bedside.exe", r"..\python.exe", command)
+    launchers = {
+        "Bedside.exe": (r"python\pythonw.exe", desk),
+        # The same two commands, in the same place, as in any other installation.
+        "python/Scripts/bedside-desk.exe": (r"..\pythonw.exe", desk),
+        "python/Scripts/bedside.exe": (r"..\python.exe", command),
+    }
+    for name, (python, code) in launchers.items():
+        add_launcher(bundle / name, python, code)
     shutil.copytree(ROOT / "docs", bundle / "docs")
-    distlib = metadata.distribution("distlib")
-    (bundle / LICENCES / "distlib").mkdir(parents=True)
-    [text] = (file for file in distlib.files if file.name == "LICENSE.txt")
-    shutil.copy(text.locate(), bundle / LICENCES / "distlib")
-    launchers = licence_line(bundle, "distlib", distlib.version, "PSF-2.0 (its launchers only)")
+    entries = *licences.of_wheels(bundle), others_licences, licences.of_launchers(bundle, launchers)
     texts = {
         "README.txt": (HERE / "README.txt").read_text(),
-        "Licences.txt": "\n\n".join([*package_licences(bundle), licences, launchers]) + "\n",
+        "Licences.txt": "\n\n".join(entries) + "\n",
     }
     for name, text in texts.items():
         (bundle / name).write_text(text, encoding="utf-8", newline="\r\n")

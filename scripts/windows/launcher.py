@@ -22,7 +22,7 @@ except Exception as error:
 try:
     main()
 except SystemExit as ending:
-    # The desk has shown a BedsideError itself.
+    # The desk shows a BedsideError itself, so only other causes need the box.
     if ending.code and ending.__context__ and not isinstance(ending.__context__, BedsideError):
         show(ending.__context__)
     raise

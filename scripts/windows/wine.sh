@@ -7,6 +7,8 @@ WINE_PACKAGES="wine wine64 fonts-wine binutils-mingw-w64-x86-64 openbox wmctrl u
 export WINEDEBUG=-all LC_ALL=C.UTF-8
 export USER="Zoë Müller" # names the Windows account, and so the folder of the records
 export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase,mscms,cfgmgr32=n,b'
+# A bare Windows has no Visual C++ runtime, so Wine must not lend its own.
+WINEDLLOVERRIDES+=';vcruntime140,vcruntime140_1,msvcp140,msvcp140_1,msvcp140_2,vcomp140,concrt140=n'
 PATH=/usr/lib/wine:$PATH
 
 # Sets $wine_template to a finished prefix. Each run works in a copy of it.
@@ -19,7 +21,8 @@ need_wine() {
   ) 9>"$cache/wine.lock"
 }
 
-# Makes $WINEPREFIX from the template $1. Wine rewrites its registry in place, so that is no link.
+# Makes $WINEPREFIX from the template $1. Files are hard links, except for the registry,
+# which Wine rewrites in place.
 copy_prefix() {
   cp -al "$1" "$WINEPREFIX"
   cp --remove-destination "$1"/*.reg "$WINEPREFIX"

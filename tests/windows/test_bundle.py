@@ -1,13 +1,9 @@
-"""What the unpacked zip holds, and what its Python finds on Windows."""
+"""What the zip's Python finds on Windows."""
 
-import os
 import re
 from pathlib import Path
 
 from tests.support.xvfb import write_config
-
-BUNDLE = Path(os.environ["BEDSIDE_BUNDLE"])
-PACKAGES = BUNDLE / "python" / "Lib" / "site-packages"
 
 ASK_WINDOWS = """
 import ctypes, runpy, sys
@@ -39,17 +35,24 @@ def test_the_command_line_works_and_the_doctor_finds_only_the_calibration_missin
     assert (doctor.returncode, re.findall(r"MEND +(\w+)", said)) == (1, ["Calibration"]), errors
 
 
-def test_every_package_is_listed_with_its_licence():
-    listing = (BUNDLE / "Licences.txt").read_text(encoding="utf-8")
-    entries = {entry.split()[0].lower(): entry.splitlines() for entry in listing.split("\n\n")}
-    assert {"python", "openssl", "psychopy", "pyqt6-qt6", "bedside"} <= set(entries)
-    assert len(entries) > len(list(PACKAGES.glob("*.dist-info")))
-    # SQLite is in the public domain, and pypiwin32 holds no code.
-    assert {name for name, lines in entries.items() if not lines[1:]} <= {"libsqlite", "pypiwin32"}
-    for heading, *texts in entries.values():
-        assert all((BUNDLE / text.strip()).exists() for text in texts), heading
+FIT_AND_DRAW = """
+from bedside_app.rendering.qt import start_qt
+start_qt()  # first, as at the desk, so that the others get Qt's copy of the C++ runtime
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.tree import DecisionTreeClassifier
+for kind in (LinearDiscriminantAnalysis, DecisionTreeClassifier):
+    assert kind().fit([[0], [1], [8], [9]], [0, 0, 1, 1]).predict([[7]]) == 1
+
+from matplotlib.figure import Figure
+from bedside_app.rendering.pages import figure_bytes
+figure = Figure()
+figure.subplots().loglog([1, 100], label="Zoë")
+print(*(len(figure_bytes(figure, format)) for format in ("svg", "pdf", "png")))
+"""
 
 
-def test_nothing_that_only_wine_needs_is_in_the_bundle():
-    stand_ins = {"ucrtbase", "icuuc", "icuuc78", "bcryptprimitives", "mscms", "cfgmgr32"}
-    assert not stand_ins & {library.stem for library in BUNDLE.rglob("*.dll")}
+def test_models_and_figures_need_nothing_that_is_left_out(laptop):
+    sizes = laptop.finish(laptop.run("python/python.exe", "-I", "-W", "error", "-c", FIT_AND_DRAW))[
+        0
+    ]
+    assert [int(size) > 1000 for size in sizes.split()] == [True] * 3
