@@ -1,6 +1,6 @@
-"""Dot positions in degrees.
+"""Makes the random-dot stimuli, as dot positions in degrees.
 
-A task is a module that bears its name and defines `TASK`. The shipped ones are in `tasks/`, and a
+Each task is a module of the same name that defines `TASK`. The shipped ones are in `tasks/`, and a
 clinic's own may lie there or beside this file.
 """
 

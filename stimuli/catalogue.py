@@ -107,7 +107,7 @@ def _request(
     settings: StimulusSettings | None,
     task_settings: Mapping[str, float] | None,
 ) -> Request:
-    picture(name, answer)
+    picture(name, answer)  # Raises ValueError if the task has no such answer.
     config = shipped_config()
     settings = settings or StimulusSettings(**config["stimulus"])
     own = {**config["tasks"].get(name, {}).get("stimulus", {}), **(task_settings or {})}

@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from stimuli.shapes import UP, Points, as_xy
 from stimuli.task import Request
 
-# Takes points and a step in degrees, negative for backwards. Gives where each point goes,
-# and its chance of staying in the flow. The aperture's edge is not the flow's concern.
+# A flow takes points and a step in degrees, negative for backwards. It returns where each point
+# goes, and its chance of staying in the flow. `animate` deals with the aperture's edge.
 Flow = Callable[[Points, float], tuple[Points, NDArray[np.float64] | NDArray[np.bool_] | float]]
 
-# Enough to know a flow's losses to about 0.3% of its dots.
+# Random points that are run backwards to find a flow's gaps. This many measure the share of dots
+# that it loses to about 0.3%.
 PROBES = 4000
 
 
@@ -50,15 +51,16 @@ def opposed(in_region: Callable[[Points], NDArray[np.bool_]], sign: int) -> Flow
 def animate(
     flow: Flow, request: Request, *, percent: float = 100, speed_ratio: float = 1
 ) -> NDArray[np.float64]:
-    """Steps x dots x 2. At each step a fresh `percent` of the dots follow the flow.
+    """Returns one interval, as an array of steps x dots x 2.
 
-    The rest are noise, and jump to random places.
+    At each step a fresh `percent` of the dots follow the flow. The rest jump to random places.
     """
     settings, rng = request.settings, request.rng
     steps, count, radius_deg = settings.step_count, settings.dot_count, settings.radius_deg
     step_deg = settings.step_deg * speed_ratio
 
     def advance(points: Points, by_deg: float) -> tuple[Points, NDArray[np.bool_]]:
+        """Where the points go, and which of them are lost."""
         moved, chance = flow(points, by_deg)
         return moved, (np.abs(moved) >= radius_deg) | (rng.random(len(points)) >= chance)
 
@@ -73,7 +75,7 @@ def animate(
 
     gaps = find_gaps()
     entrance = entrances(gaps)
-    # A lost dot shows no motion, so a few more set out than the level asks for.
+    # A lost dot shows no motion, so slightly more dots are moved than the level asks for.
     share = min(1, percent / 100 * PROBES / max(1, PROBES - len(gaps)))
     frames = scatter(steps * count, radius_deg, rng).reshape(steps, count)
     for step in range(1, steps):

@@ -7,7 +7,7 @@ from stimuli.settings import StimulusSettings
 from stimuli.shapes import DOWN, LEFT, RIGHT, UP, Points, as_xy, covers
 from stimuli.task import Movie, Request
 
-# Its powers step through a square more evenly than random numbers do, and form no rows.
+# The base of the R2 quasi-random sequence, which fills a square evenly without forming rows.
 PLASTIC_NUMBER = 1.324717957244746
 MAX_CANDIDATES_PER_DOT = 1000
 
@@ -32,9 +32,8 @@ def fill(shapes: tuple[Points, ...], count: int, rng: np.random.Generator) -> Po
     start = rng.random(2)
     points = np.empty(0, dtype=np.complex128)
     for first in range(0, count * MAX_CANDIDATES_PER_DOT, count):
-        square = (
-            start + np.arange(first, first + count)[:, None] / PLASTIC_NUMBER ** np.r_[1, 2]
-        ) % 1
+        indices = np.arange(first, first + count)[:, None]
+        square = (start + indices / PLASTIC_NUMBER ** np.array([1, 2])) % 1
         candidates = (2 * square - 1).view(np.complex128).ravel()
         points = np.concatenate([points, candidates[covers(shapes, candidates)]])
         if len(points) >= count:

@@ -50,8 +50,10 @@ def covers(shapes: tuple[Points, ...], points: Points) -> NDArray[np.bool_]:
     inside = np.zeros(len(points), dtype=bool)
     for corners in shapes:
         start = corners[:, None]
-        edge = np.roll(start, 1, axis=0) - start
-        level = np.not_equal(start.imag > y, np.roll(start, 1, axis=0).imag > y)
-        turn = edge.real * (y - start.imag) - edge.imag * (x - start.real)
-        inside |= np.logical_xor.reduce(level & ((turn > 0) == (edge.imag > 0)), axis=0)
+        end = np.roll(start, 1, axis=0)
+        edge = end - start
+        spans_y = np.not_equal(start.imag > y, end.imag > y)
+        cross_product = edge.real * (y - start.imag) - edge.imag * (x - start.real)
+        to_the_right = (cross_product > 0) == (edge.imag > 0)
+        inside |= np.logical_xor.reduce(spans_y & to_the_right, axis=0)
     return inside

@@ -29,7 +29,7 @@ class Movie:
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """`own` holds the keys under the task's `stimulus` in `config.yaml`."""
+    """The trial to make. `own` is the task's own `stimulus` section of `config.yaml`."""
 
     answer: str
     rng: np.random.Generator

@@ -1,1 +1,1 @@
-"""What pages, figures and the patient's window share in order to draw."""
+"""Text layout, HTML pages and figures, shared by the reports and the patient's window."""

@@ -10,21 +10,23 @@ SENTENCE_END = re.compile(
     "(?<=[.?!\N{ARABIC QUESTION MARK}\N{DEVANAGARI DANDA}]) "
     "|(?<=[\N{IDEOGRAPHIC FULL STOP}\N{FULLWIDTH QUESTION MARK}])(?=.)"
 )
-STEP = 0.95
-# As shares of the size asked for: the least that keeps a sentence to a line, and the very least.
-SMALLEST_FOR_SENTENCES, SMALLEST = 0.85, 0.5
+SHRINK_FACTOR = 0.95
+# Text may shrink to this share of its size to keep each sentence on one line.
+MIN_SCALE_FOR_SENTENCES = 0.85
+# It never shrinks much below this share, even if it then takes more lines than asked for.
+MIN_SCALE = 0.5
 
 
 @lru_cache(maxsize=128)
 def fit(
     text: str, size: float, width: float, lines: int = 1, typeface: Typeface = PLAIN_TYPE
 ) -> tuple[ShapedLine, ...]:
-    """A sentence to a line if possible, and otherwise lines of even length, shrunk if need be."""
+    """Gives each sentence a line if possible. Otherwise wraps evenly, shrinking to fit `lines`."""
     sentences = SENTENCE_END.split(text)
     if len(sentences) <= lines:
         whole = [line for each in sentences for line in shape(each, size, typeface=typeface)]
         widest = max((line.width for line in whole), default=0)
-        if SMALLEST_FOR_SENTENCES * widest <= width:
+        if MIN_SCALE_FOR_SENTENCES * widest <= width:
             share = width / max(widest, width)
             return tuple(
                 replace(line, size=share * size, width=share * line.width) for line in whole
@@ -33,9 +35,10 @@ def fit(
     def count(size: float, width: float) -> int:
         return len(shape(text, size, width=width, typeface=typeface))
 
-    smallest = SMALLEST * size
+    smallest = MIN_SCALE * size
     while (needed := count(size, width)) > lines and size > smallest:
-        size *= STEP
-    while needed > 1 and count(size, STEP * width) == needed:
-        width *= STEP
+        size *= SHRINK_FACTOR
+    # The narrowest width that needs no extra line makes the lines even.
+    while needed > 1 and count(size, SHRINK_FACTOR * width) == needed:
+        width *= SHRINK_FACTOR
     return shape(text, size, width=width, typeface=typeface)

@@ -44,15 +44,15 @@ def figure_uri(figure: "Figure") -> str:
 
 
 def figure_format(path: Path) -> str:
-    """By the file's ending."""
+    """The format that a file's ending asks for."""
     if (ending := path.suffix.lower().removeprefix(".")) not in _UNDATED:
         raise BedsideError(f"A figure's name must end in .svg, .pdf or .png, unlike {path}.")
     return ending
 
 
 def figure_bytes(figure: "Figure", format: str) -> bytes:
-    """Text stays text, as journals ask, and so a browser can draw scripts that Matplotlib lacks."""
-    from matplotlib import rc_context
+    """Labels are saved as text, which journals ask for and a browser can draw in any script."""
+    from matplotlib import rc_context  # slow to import, and most pages have no figure
 
     content = io.BytesIO()
     with (

@@ -48,7 +48,7 @@ def _draw_outline(canvas: Canvas, line: ShapedLine) -> None:
 
 
 def _lay_words_over(canvas: Canvas, line: ShapedLine) -> None:
-    """Helvetica stands in for the letters that it has, and ActualText gives the true ones."""
+    """Adds invisible text in Helvetica. The ActualText tag holds the letters that it lacks."""
     stand_in = line.text.encode("cp1252", "replace").decode("cp1252")
     text = canvas.beginText()
     text.setFont("Helvetica", line.size)

@@ -17,7 +17,7 @@ WINDOWLESS_PLATFORM = "minimal:enable_fonts"
 
 @cache
 def start_qt() -> object:
-    """The desk's application if there is one, and otherwise one that lasts as long as we do."""
+    """Returns Qt's application, creating one if the desk has not. The cache keeps it alive."""
     try:
         from PyQt6.QtCore import QLoggingCategory
         from PyQt6.QtGui import QFontDatabase, QGuiApplication

@@ -1,7 +1,8 @@
 """Text in any script, laid out by Qt: joined, reordered, wrapped and with fonts filled in.
 
-Qt is loaded by the first call, and needs no display. Lengths are in the unit of `size`,
-which is pixels for an image and points for a PDF; x runs right and y down.
+Qt needs no display. It is imported inside the functions, so that a report in Latin letters never
+waits for it to load. Lengths are in the unit of `size`, which is pixels for an image and points
+for a PDF; x runs right and y down.
 """
 
 import re
@@ -47,18 +48,41 @@ PLAIN_TYPE = Typeface()
 
 @dataclass(frozen=True)
 class _Paragraph:
-    """It keeps none of Qt's fonts, which crash when used after their own thread has ended."""
+    """Text to lay out on demand.
+
+    It stores no layout, because Qt's fonts crash when used after their own thread has ended.
+    """
 
     text: str
     typeface: Typeface
     width_px: float
+
+    def layout(self) -> "QTextLayout":
+        from PyQt6.QtCore import Qt
+        from PyQt6.QtGui import QTextLayout, QTextOption
+
+        option = QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        option.setUseDesignMetrics(True)
+        directions = Qt.LayoutDirection
+        option.setTextDirection(
+            directions.RightToLeft if self.typeface.right_to_left else directions.LeftToRight
+        )
+        layout = QTextLayout(self.text, _font(self.typeface))
+        layout.setTextOption(option)
+        layout.setCacheEnabled(True)
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(self.width_px)
+        layout.endLayout()
+        return layout
 
     @cached_property
     def paths(self) -> list["QPainterPath"]:
         """Each line's glyphs at the layout's size, from the left end of its baseline."""
         from PyQt6.QtGui import QPainterPath
 
-        layout, paths = _layout(self.text, self.typeface, self.width_px), []
+        layout, paths = self.layout(), []
         for line in map(layout.lineAt, range(layout.lineCount())):
             path = QPainterPath()
             for run in line.glyphRuns():
@@ -132,16 +156,16 @@ def shape(
         dict.fromkeys(map(ord, missing_characters(text, typeface)), _NO_GLYPH)
     )
     width_px = _UNWRAPPED if width is None else width * _LAYOUT_PX / size
-    layout, paragraph = (
-        _layout(drawable, typeface, width_px),
-        _Paragraph(drawable, typeface, width_px),
-    )
-    units, start, lines = drawable.encode("utf-16-le"), 0, []  # Qt counts in UTF-16
+    paragraph = _Paragraph(drawable, typeface, width_px)
+    layout = paragraph.layout()
+    units = drawable.encode("utf-16-le")  # Qt counts positions in UTF-16 units.
+    start, lines = 0, []
     for index in range(layout.lineCount() if text else 0):
         line = layout.lineAt(index)
         end = len(units[: 2 * (line.textStart() + line.textLength())].decode("utf-16-le"))
-        words, box, start = text[start:end].rstrip(" "), line.naturalTextRect(), end
-        lines.append(ShapedLine(words, size, box.width() * size / _LAYOUT_PX, paragraph, index))
+        line_width = line.naturalTextRect().width() * size / _LAYOUT_PX
+        lines.append(ShapedLine(text[start:end].rstrip(" "), size, line_width, paragraph, index))
+        start = end
     return tuple(lines)
 
 
@@ -168,24 +192,3 @@ def _font(typeface: Typeface) -> "QFont":
     font.setBold(typeface.bold)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
-
-
-def _layout(text: str, typeface: Typeface, width_px: float) -> "QTextLayout":
-    from PyQt6.QtCore import Qt
-    from PyQt6.QtGui import QTextLayout, QTextOption
-
-    option = QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    option.setUseDesignMetrics(True)
-    directions = Qt.LayoutDirection
-    option.setTextDirection(
-        directions.RightToLeft if typeface.right_to_left else directions.LeftToRight
-    )
-    layout = QTextLayout(text, _font(typeface))
-    layout.setTextOption(option)
-    layout.setCacheEnabled(True)
-    layout.beginLayout()
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width_px)
-    layout.endLayout()
-    return layout

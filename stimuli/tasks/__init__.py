@@ -1,1 +1,1 @@
-"""The six tasks. Each module bears its task's name and defines `TASK`."""
+"""The six tasks. Each module is named after its task, and defines `TASK`."""

@@ -14,7 +14,7 @@ from stimuli.settings import StimulusSettings
 from stimuli.shapes import UP, Picture, Points, arrow, bar
 from stimuli.task import Movie, Request, Task
 
-ANTICLOCKWISE = {"left": 1, "right": -1}
+ANTICLOCKWISE = {"left": 1, "right": -1}  # the sign of each answer's angle from vertical
 
 
 def _heading(answer: str, angle_deg: float) -> complex:

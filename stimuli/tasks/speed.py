@@ -13,7 +13,7 @@ from stimuli.task import Movie, Request, Task
 
 MAX_GAP_S = 10
 DIAMOND = bar(0.55, 0.55) * np.sqrt(1j)
-DIE = (bar(1.4, 1.4),)
+DIE = (bar(1.4, 1.4),)  # The answers are faces of a die, with one pip or two.
 
 
 def _in_order(target: NDArray[np.float64], other: NDArray[np.float64], request: Request) -> Movie:
@@ -36,6 +36,7 @@ def _control(centre: complex, request: Request) -> Movie:
     settings, rng = request.settings, request.rng
     radius_deg = part_radius_deg(settings)
     count = settings.dot_count // 4  # the part's share of the aperture
+    # Ten times the dots needed, so that enough of them lie outside the part.
     around = scatter(10 * settings.dot_count, settings.radius_deg, rng)
     around = around[np.abs(around - centre) > radius_deg][: settings.dot_count - count]
     figure = np.concatenate([around, centre + radius_deg * fill((DIAMOND,), count, rng)])
