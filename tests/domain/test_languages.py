@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bedside_app import BedsideError
@@ -37,6 +39,7 @@ def test_a_shipped_language_is_whole_marked_and_keeps_left_and_right(code):
         name: list(task.choices) for name, task in load_settings().tasks.items()
     }
     assert language.provenance.startswith("Model-") and "not validated" in language.provenance
+    assert language.spoken.difficulty_with_aphasia not in (None, language.spoken.difficulty)
     assert bool(family.translation_note) == (code != "en")
     for side, word, other in zip(("left", "right"), SIDES[code], SIDES[code][::-1], strict=True):
         labels = [language.tasks[task].labels[side] for task in ("direction", "coherence")]
@@ -100,7 +103,7 @@ def test_a_clinics_words_outlive_their_file(tmp_path):
         ("plus: Plus", f"plus: {'x' * 41}", "tasks.form.labels.plus: .*at most 40"),
         ("direction: ltr", "direction: right", "direction: .*'ltr' or 'rtl'"),
         ("fonts: []", "fonts: Arial", "fonts: needs a list"),
-        ("format: 1", "format: 2", "format 2"),
+        ("format: 2", "format: 3", "format 3"),
     ],
 )
 def test_a_mistake_is_named_and_hides_no_other_language(tmp_path, old, new, cause):
@@ -114,3 +117,14 @@ def test_a_mistake_is_named_and_hides_no_other_language(tmp_path, old, new, caus
 def test_an_unknown_language_lists_the_known_ones():
     with pytest.raises(BedsideError, match=r"no language 'xx'. Use one of en, ar, de"):
         load_language("xx")
+
+
+def test_a_file_of_format_1_needs_no_newer_sentence_and_never_gets_it_in_english(tmp_path):
+    lacking = re.sub(r"  difficulty_with_aphasia.*\n", "", DUTCH_FILE)
+    with pytest.raises(BedsideError, match=r"it lacks spoken\.difficulty_with_aphasia"):
+        load_language(written(tmp_path, "nl.yaml", lacking))
+    dutch = load_language(written(tmp_path, "nl.yaml", lacking.replace("format: 2", "format: 1")))
+    assert dutch.spoken.script("keys", aphasia=True) == dutch.spoken.script("keys")
+    words = words_to_store(dutch)
+    del words["spoken"]["difficulty_with_aphasia"]  # as version 0.2.0 stored them
+    assert stored_language("nl", words) == dutch

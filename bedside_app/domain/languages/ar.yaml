@@ -1,5 +1,5 @@
 # Arabic. Model-translated and not validated. en.yaml explains each key.
-format: 1
+format: 2
 name: العربية
 english_name: Arabic
 direction: rtl
@@ -65,6 +65,7 @@ spoken:
   touch: ثم المس الصورة التي تدل على ما فعلته النقاط.
   card: ثم أشِر على هذه البطاقة إلى الصورة التي تدل على ما فعلته النقاط.
   difficulty: ستزداد الصعوبة حتى تضطر إلى التخمين. الجميع يخطئ أحيانًا. إذا لم ترَ أي نقاط فأخبرني.
+  difficulty_with_aphasia: ستزداد الصعوبة حتى تضطر إلى التخمين. الجميع يخطئ أحيانًا. إذا لم ترَ أي نقاط فأشِر إلى الدائرة المشطوبة.
   no_hurry: لا داعي للعجلة، ويمكننا التوقف متى شئت.
 
 family:

@@ -1,5 +1,5 @@
 # German. Model-translated and not validated. en.yaml explains each key.
-format: 1
+format: 2
 name: Deutsch
 english_name: German
 direction: ltr
@@ -65,6 +65,7 @@ spoken:
   touch: Tippen Sie dann auf das Bild, das zeigt, was die Punkte getan haben.
   card: Deuten Sie dann auf dieser Karte auf das Bild, das zeigt, was die Punkte getan haben.
   difficulty: Es wird immer schwieriger, bis Sie raten müssen. Alle machen dabei Fehler. Wenn Sie gar keine Punkte gesehen haben, sagen Sie es mir.
+  difficulty_with_aphasia: Es wird immer schwieriger, bis Sie raten müssen. Alle machen dabei Fehler. Wenn Sie gar keine Punkte gesehen haben, zeigen Sie auf den durchgestrichenen Kreis.
   no_hurry: Es eilt nicht, und wir können jederzeit aufhören.
 
 family:

@@ -1,7 +1,7 @@
 # Everything that Bedside says to a patient. docs/languages.md tells how to add a language.
 # Translate what follows each colon, and save the file as UTF-8. Put a sentence in double
 # quotes if it holds a colon or a #. "Left" and "right" always mean the patient's own.
-format: 1
+format: 2
 name: English            # as its speakers write it
 english_name: English
 direction: ltr           # ltr for left to right, or rtl
@@ -51,12 +51,14 @@ tasks:
     labels: {expanding: Outward, contracting: Inward}
 
 # What the examiner says before the first task. One of keys, touch and card is used.
+# A patient with aphasia hears `difficulty_with_aphasia`, which asks for no speech.
 spoken:
   opening: You will see dots for a moment, to the left or the right of a cross. Keep looking at the cross, even when the dots come.
   keys: Then press the key that shows what the dots did.
   touch: Then touch the picture that shows what the dots did.
   card: Then point at the picture on this card that shows what the dots did.
   difficulty: It gets harder until you have to guess. Everyone gets some wrong. If you saw no dots at all, tell me.
+  difficulty_with_aphasia: It gets harder until you have to guess. Everyone gets some wrong. If you saw no dots at all, point at the crossed-out circle.
   no_hurry: There is no hurry, and we can stop whenever you like.
 
 # The report's large-print page for the patient and family.

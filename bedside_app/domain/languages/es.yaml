@@ -1,5 +1,5 @@
 # Spanish. Model-translated and not validated. en.yaml explains each key.
-format: 1
+format: 2
 name: Español
 english_name: Spanish
 direction: ltr
@@ -65,6 +65,7 @@ spoken:
   touch: Después, toque el dibujo que muestra lo que hicieron los puntos.
   card: Después, señale en esta tarjeta el dibujo que muestra lo que hicieron los puntos.
   difficulty: Será cada vez más difícil, hasta que tenga que adivinar. Todo el mundo falla algunas. Si no vio ningún punto, dígamelo.
+  difficulty_with_aphasia: Será cada vez más difícil, hasta que tenga que adivinar. Todo el mundo falla algunas. Si no vio ningún punto, señale el círculo tachado.
   no_hurry: No hay prisa, y podemos parar cuando quiera.
 
 family:

@@ -1,5 +1,5 @@
 # French. Model-translated and not validated. en.yaml explains each key.
-format: 1
+format: 2
 name: Français
 english_name: French
 direction: ltr
@@ -65,6 +65,7 @@ spoken:
   touch: Ensuite, touchez l’image qui montre ce que les points ont fait.
   card: Ensuite, montrez sur cette carte l’image qui correspond à ce que les points ont fait.
   difficulty: Ce sera de plus en plus difficile, jusqu’à devoir deviner. Tout le monde fait des erreurs. Si vous n’avez vu aucun point, dites-le-moi.
+  difficulty_with_aphasia: Ce sera de plus en plus difficile, jusqu’à devoir deviner. Tout le monde fait des erreurs. Si vous n’avez vu aucun point, montrez le cercle barré.
   no_hurry: Rien ne presse, et nous pouvons arrêter quand vous voulez.
 
 family:

@@ -16,6 +16,9 @@ ENGLISH = "en"
 SHIPPED_FOLDER = Path(__file__).parent
 SUFFIXES = (".yaml", ".yml")
 MAX_PROBLEMS = 6
+FORMATS = ("1", "2")
+# By section. A file of format 1 may lack these, and each has a default in the schema.
+NEW_IN_FORMAT_2 = {"spoken": ("difficulty_with_aphasia",)}
 
 
 def language_files(folder: Path | None = None) -> dict[str, Path]:
@@ -68,10 +71,19 @@ def words_to_store(language: Language) -> dict[str, Any] | None:
 
 
 def stored_language(code: str, words: Mapping[str, Any] | None) -> Language:
-    """Undoes `words_to_store`. A sentence that Bedside has gained since then is in English."""
+    """Undoes `words_to_store`. A required sentence that the words lack is in English."""
     if words is None:
         return shipped_language(code)
-    return Language.model_validate(merge(_shipped_words(ENGLISH), words))
+    return Language.model_validate(merge(_required_words("1"), words))
+
+
+def _required_words(file_format: str) -> dict[str, Any]:
+    """The English for every key that a whole file of this format has."""
+    words = dict(_shipped_words(ENGLISH))
+    if file_format == "1":
+        for section, new in NEW_IN_FORMAT_2.items():
+            words[section] = {key: text for key, text in words[section].items() if key not in new}
+    return words
 
 
 @cache
@@ -98,16 +110,17 @@ def _load(path: Path) -> Language:
         return shipped_language(path.stem)
     shipped = language_files()
     code, words = _spelt_as_in(shipped, path.stem), read_yaml(path, "language file")
-    if words.get("format", "1") != "1":
-        raise BedsideError(f"{path} is in format {words['format']}, and this Bedside reads 1.")
+    if (file_format := words.get("format", "1")) not in FORMATS:
+        known = " and ".join(FORMATS)
+        raise BedsideError(f"{path} is in format {file_format}, and this Bedside reads {known}.")
     problems = list(_unknown_keys(words, _shipped_words(ENGLISH)))
     if base_of(code) in shipped:
         base = shipped_language(base_of(code))
         changed = {"provenance": f"{base.provenance} Changed by the clinic."}
         words = merge({**_shipped_words(base.code), **changed}, words)
-    words = {**words, "format": "1", "code": code}
-    if missing := list(_missing_keys(words, _shipped_words(ENGLISH))):
-        more = f" and {len(missing) - MAX_PROBLEMS} more" * (len(missing) > MAX_PROBLEMS)
+    words = {**words, "format": file_format, "code": code}
+    if missing := list(_missing_keys(words, _required_words(file_format))):
+        more = f" and {len(missing) - MAX_PROBLEMS} more" if len(missing) > MAX_PROBLEMS else ""
         problems.append(f"it lacks {', '.join(missing[:MAX_PROBLEMS])}{more}")
     if not problems:
         try:

@@ -1,5 +1,5 @@
 # Portuguese. Model-translated and not validated. en.yaml explains each key.
-format: 1
+format: 2
 name: Português
 english_name: Portuguese
 direction: ltr
@@ -65,6 +65,7 @@ spoken:
   touch: Depois, toque na figura que mostra o que os pontos fizeram.
   card: Depois, aponte neste cartão a figura que mostra o que os pontos fizeram.
   difficulty: Vai ficar cada vez mais difícil, até ser preciso adivinhar. Todas as pessoas erram algumas. Se não viu nenhum ponto, me avise.
+  difficulty_with_aphasia: Vai ficar cada vez mais difícil, até ser preciso adivinhar. Todas as pessoas erram algumas. Se não viu nenhum ponto, aponte para o círculo riscado.
   no_hurry: Não há pressa, e podemos parar quando quiser.
 
 family:

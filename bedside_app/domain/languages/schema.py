@@ -38,6 +38,9 @@ class TaskWords(_Words):
     control_instruction: Sentence
     labels: dict[str, Label]
 
+    def question(self, control: bool) -> str:
+        return self.control_instruction if control else self.instruction
+
 
 class SpokenWords(_Words):
     opening: Sentence
@@ -45,12 +48,14 @@ class SpokenWords(_Words):
     touch: Sentence
     card: Sentence
     difficulty: Sentence
+    difficulty_with_aphasia: Sentence | None = None  # None in a file of format 1
     no_hurry: Sentence
 
-    def script(self, *modes: str) -> list[str]:
+    def script(self, *modes: str, aphasia: bool = False) -> list[str]:
         """What to say, in order, to a patient who answers in one of these ways."""
         ways = [getattr(self, mode) for mode in modes]
-        return [self.opening, *ways, self.difficulty, self.no_hurry]
+        difficulty = (aphasia and self.difficulty_with_aphasia) or self.difficulty
+        return [self.opening, *ways, difficulty, self.no_hurry]
 
 
 class ConclusionWords(_Words):
@@ -104,7 +109,7 @@ class Language(_Words):
     """One language's words. `code` is its file's name, such as `es` or `pt-PT`."""
 
     code: str
-    format: Literal["1"]
+    format: Literal["1", "2"]
     name: Label
     english_name: Label
     direction: Annotated[Literal["ltr", "rtl"], BeforeValidator(lambda text: str(text).lower())]

@@ -1,5 +1,5 @@
 # Chinese. Model-translated and not validated. en.yaml explains each key.
-format: 1
+format: 2
 name: 简体中文
 english_name: Chinese
 direction: ltr
@@ -65,6 +65,7 @@ spoken:
   touch: 然后，请点一下与小点的移动相符的图片。
   card: 然后，请在这张卡片上指出与小点的移动相符的图片。
   difficulty: 题目会越来越难，直到您只能猜。每个人都会答错一些。如果您完全没有看到小点，请告诉我。
+  difficulty_with_aphasia: 题目会越来越难，直到您只能猜。每个人都会答错一些。如果您完全没有看到小点，请指一下画了斜线的圆圈。
   no_hurry: 不用着急，您随时可以要求停下来。
 
 family:
