@@ -176,7 +176,7 @@ def first_screen():
             process = screen.bedside("run", "--patient", "x", "--lesion-side", "left")
             if not attempt:  # which also fills every cache, and is not counted
                 screen.calibrate()
-            screen.wait_for_page("start")
+            screen.wait_for_page("start|distance")
             ours.append(time.perf_counter() - start)
             process.kill()
             process.wait()

@@ -1,13 +1,13 @@
 """A task's answers as tiles around the cross, with "I saw nothing" below them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from bedside_app.display.arrangement import COMPASS_ARCS, NOTHING_PICTURE, arrange
 from bedside_app.display.page import FAINT, FULL, WASH, Ink, Page
 from bedside_app.domain.languages import Language
-from bedside_app.domain.names import ResponseMode
+from bedside_app.domain.names import Field, ResponseMode
 from bedside_app.domain.settings import Settings
 from bedside_app.rendering.shaping import Typeface
 from stimuli import picture
@@ -19,6 +19,8 @@ REACH, HEIGHT = 194, 140
 WIDTHS = {"row": 210, "column": 300, "compass": 150}
 GAP, WIDEST_ROW, LABEL_SIZE = 12, 1200, 23
 NOTHING_Y, NOTHING_HEIGHT = 306, 52
+# A column of more than two has low tiles, with the picture beside the label.
+LOW_GAP = 6
 
 
 class Tile(NamedTuple):
@@ -29,11 +31,22 @@ class Tile(NamedTuple):
 
 
 class AnswerTiles:
+    """With one of `lost_sides`, the tiles form a column just across the midline from it.
+
+    With both, the column stands on the midline.
+    """
+
     def __init__(
-        self, settings: Settings, language: Language, task: str, mode: ResponseMode
+        self,
+        settings: Settings,
+        language: Language,
+        task: str,
+        mode: ResponseMode,
+        lost_sides: Set[Field],
     ) -> None:
         self._settings, self._language, self._task, self._mode = settings, language, task, mode
-        self._arrangement = arrange(settings.tasks[task], mode)
+        self._arrangement = arrange(settings.tasks[task], mode, stacked=bool(lost_sides))
+        self._rightward = ("left" in lost_sides) - ("right" in lost_sides)
 
     @property
     def free_span(self) -> tuple[float, float]:
@@ -46,10 +59,27 @@ class AnswerTiles:
         if shape == "row":
             pitch = min(WIDTHS[shape] + GAP, WIDEST_ROW / len(places))
             return {a: Tile(x * pitch, REACH, pitch - GAP, HEIGHT) for a, (x, _) in places.items()}
+        if shape == "column":
+            return self._column()
         return {
             answer: Tile(x * (REACH + 5), y * REACH, WIDTHS[shape], HEIGHT)
             for answer, (x, y) in places.items()
         }
+
+    def _column(self) -> dict[str, Tile]:
+        """The tiles on each side of the cross share the height of one."""
+        steps = {answer: down for answer, (_, down) in self._arrangement.places.items()}
+        width, pitch = WIDTHS["column"], (HEIGHT + LOW_GAP) / max(map(abs, steps.values()))
+        before_first = REACH - (HEIGHT + LOW_GAP + pitch) / 2
+        x, height = self._middle_of(width), pitch - LOW_GAP
+        return {
+            answer: Tile(x, math.copysign(before_first, step) + step * pitch, width, height)
+            for answer, step in steps.items()
+        }
+
+    def _middle_of(self, width: float) -> float:
+        """Of a tile that would stand on the midline, if no side were lost."""
+        return self._rightward * (GAP + width / 2)
 
     def draw(self, page: Page, ink: Ink, lit: Mapping[str | None, Ink]) -> None:
         """Each answer in `lit` is outlined in its own ink. None stands for "I saw nothing"."""
@@ -62,35 +92,47 @@ class AnswerTiles:
             page.box(x, y, width, height, WASH, radius=18)
             if answer in lit:
                 page.box(x, y, width, height, colour, radius=18, outline=3)
-            page.picture(picture(self._task, answer), x, y - 17, 86, colour)
+            drawing = picture(self._task, answer)
             label = self._language.tasks[self._task].labels[answer]
-            self._label(page, label, x, y + 46, width - 16, colour)
-            # An arrow is its own key, and needs no keycap beside it.
-            if self._mode != "touch" and (key != answer or self._arrangement.shape == "row"):
+            if height == HEIGHT:
+                page.picture(drawing, x, y - 17, 86, colour)
+                self._label(page, label, x, y + 46, width - 16, colour)
+            else:
+                page.picture(drawing, x - self._outward(x) * 68, y, height - 8, colour)
+                self._label(page, label, x + self._outward(x) * 36, y, 128, colour)
+            # An arrow that stands in its own direction needs no keycap.
+            if self._mode != "touch" and (key != answer or self._arrangement.shape != "compass"):
                 size = 13 if self._arrangement.shape == "compass" else 19
                 # In the outer corner, so that the left key is on the left.
                 inset = (width - page.keycap_width(key, size)) / 2 - 10
-                page.keycap(key, x + math.copysign(inset, x), y - 60 + 0.85 * size, size, colour)
+                top = y - height / 2 + 10
+                page.keycap(key, x + self._outward(x) * inset, top + 0.85 * size, size, colour)
             page.button(key, x, y, width, height)
         self._draw_nothing(page, lit.get(None, ink))
 
     def mark(self, page: Page, answer: str, sign: str, ink: Ink) -> None:
         """A tick or a cross in a tile's inner corner."""
-        x, y, width, _ = self.tiles()[answer]
-        page.text(sign, x - math.copysign(width / 2 - 22, x), y - 46, 30, ink)
+        x, y, width, height = self.tiles()[answer]
+        page.text(sign, x - self._outward(x) * (width / 2 - 22), y - height / 2 + 24, 30, ink)
+
+    @staticmethod
+    def _outward(x: float) -> int:
+        """The direction away from the midline, and to the right for a tile that stands on it."""
+        return -1 if x < 0 else 1
 
     def _draw_nothing(self, page: Page, ink: Ink) -> None:
         words, key = self._language.screen.saw_nothing, self._settings.saw_nothing_key
         beside = 0 if self._mode == "touch" else page.keycap_width(key, 16) + GAP
         text_width = min(page.width_of(words, LABEL_SIZE, Typeface.of(self._language)) + 2, 320)
         width = max(WIDTHS["column"], 44 + text_width + beside + 40)
-        left = -(44 + text_width + beside) / 2
-        page.box(0, NOTHING_Y, width, NOTHING_HEIGHT, WASH, radius=18)
+        x, content = self._middle_of(width), 44 + text_width + beside
+        left = x - content / 2
+        page.box(x, NOTHING_Y, width, NOTHING_HEIGHT, WASH, radius=18)
         page.picture(NOTHING_PICTURE, left + 16, NOTHING_Y, 32, ink)
         self._label(page, words, left + 44 + text_width / 2, NOTHING_Y, text_width, ink)
         if beside:
-            page.keycap(key, -left - (beside - GAP) / 2, NOTHING_Y, 16, ink)
-        page.button(key, 0, NOTHING_Y, width, NOTHING_HEIGHT)
+            page.keycap(key, left + content - (beside - GAP) / 2, NOTHING_Y, 16, ink)
+        page.button(key, x, NOTHING_Y, width, NOTHING_HEIGHT)
 
     def _label(self, page: Page, label: str, x: float, y: float, width: float, ink: Ink) -> None:
         page.fitted_text(

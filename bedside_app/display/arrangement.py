@@ -2,9 +2,11 @@
 
 An answer that names a direction stands in that direction, in every language. Otherwise the
 answers follow their arrow keys or, for a patient who points, are stacked on the midline, where
-neglect favours neither.
+neglect favours neither. For a patient with a known field loss or neglect, every task's answers
+are stacked.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,9 +34,11 @@ class Arrangement:
     places: dict[str, tuple[float, float]]
 
 
-def arrange(task: TaskSettings, mode: ResponseMode) -> Arrangement:
+def arrange(task: TaskSettings, mode: ResponseMode, *, stacked: bool = False) -> Arrangement:
     answers = list(task.choices)
     keys = [choice.key for choice in task.choices.values()]
+    if stacked:
+        return _column(answers, keys if mode == "keys" else answers)
     for names in (answers, keys) if mode == "keys" else (answers,):
         if set(names) <= DIRECTIONS.keys():
             places = dict(zip(answers, (DIRECTIONS[name] for name in names), strict=True))
@@ -42,8 +46,20 @@ def arrange(task: TaskSettings, mode: ResponseMode) -> Arrangement:
                 return _row(sorted(answers, key=places.__getitem__))
             return Arrangement("column" if set(names) == {"up", "down"} else "compass", {**places})
     if mode != "keys" and len(answers) == 2:
-        return Arrangement("column", {answers[0]: DIRECTIONS["up"], answers[1]: DIRECTIONS["down"]})
+        return _column(answers, answers)
     return _row(answers)
+
+
+def _column(answers: list[str], names: list[str]) -> Arrangement:
+    """Half above the middle and half below it. An answer named up is first, and down is last."""
+    downward = {
+        answer: DIRECTIONS.get(answer, DIRECTIONS.get(name, (0, 0)))[1]
+        for answer, name in zip(answers, names, strict=True)
+    }
+    above = math.ceil(len(answers) / 2)
+    steps = [step for step in range(-above, above + 1) if step]
+    ordered = sorted(answers, key=downward.__getitem__)
+    return Arrangement("column", {a: (0, step) for a, step in zip(ordered, steps, strict=False)})
 
 
 def _row(answers: list[str]) -> Arrangement:

@@ -26,11 +26,20 @@ DISTANCE_STEPS_CM = {"right": 1, "left": -1, "up": 5, "down": -5, WHEEL_UP: 1, W
 
 
 def ensure_calibration(window: Window, folder: DataFolder) -> Calibration | None:
-    """This screen's calibration if the stimuli fit it, or else a new one. None if cancelled."""
+    """This screen's calibration, at the distance of this patient. None if cancelled.
+
+    Beds differ, so the distance is always asked. The card is needed only on a new screen.
+    """
     stored = find_calibration(folder, window.screen, window.size_px)
-    if stored and not stored.misfit(window.settings):
-        return stored
-    return calibrate(window, folder)
+    if stored is None:
+        return calibrate(window, folder)
+    try:
+        confirmed = _take_distance(window, stored, alone=True)
+    except Interrupted:
+        return None
+    if confirmed and confirmed != stored:
+        save_calibration(folder, confirmed)
+    return confirmed
 
 
 def assumed_calibration(window: Window) -> Calibration:
@@ -99,7 +108,8 @@ def _beside_card(at_px: tuple[float, float], draft: Calibration) -> bool:
 
 
 def card_page(draft: Calibration) -> Page:
-    page = _step_page("calibrate card", draft, "Step 1 of 2", "Hold a bank card against the screen")
+    step = "Calibration · Step 1 of 2"
+    page = _step_page("calibrate card", draft, step, "Hold a bank card against the screen")
     page.text("Make the blue shape exactly as wide as the card.", 0, -250, 21, SOFT)
     width_px, height_px = (round(side * draft.px_per_cm) for side in CARD_CM)
     card = sprites.one_off_box(width_px, height_px, round(CARD_CORNER_CM * draft.px_per_cm), 0)
@@ -111,11 +121,13 @@ def card_page(draft: Calibration) -> Page:
     return page
 
 
-def _take_distance(window: Window, draft: Calibration) -> Calibration | None:
-    """None goes back to the card."""
+def _take_distance(
+    window: Window, draft: Calibration, *, alone: bool = False
+) -> Calibration | None:
+    """None goes back to the card or, when the distance is asked `alone`, cancels."""
     typed = ""
     while True:
-        press = _next_press(window, partial(distance_page, draft, window.settings))
+        press = _next_press(window, partial(distance_page, draft, window.settings, alone))
         if press.key == "escape":
             return None
         if press.key in NEXT and not _problem(draft, window.settings):
@@ -140,20 +152,24 @@ def _problem(draft: Calibration, settings: Settings) -> str | None:
     return draft.misfit(settings)
 
 
-def distance_page(draft: Calibration, settings: Settings) -> Page:
-    page = _step_page("calibrate distance", draft, "Step 2 of 2", "How far away is the patient?")
+def distance_page(draft: Calibration, settings: Settings, alone: bool) -> Page:
+    name = "distance" if alone else "calibrate distance"
+    step = (
+        "Beds and chairs differ, so check this each time" if alone else "Calibration · Step 2 of 2"
+    )
+    page = _step_page(name, draft, step, "How far away is the patient?")
     page.text("Measure from the eyes to the middle of the screen.", 0, -250, 21, SOFT)
     page.box(0, -40, 420, 150, FAINT, radius=16, outline=1.5)
     page.text(f"{draft.distance_cm:g} cm", 0, -40, 84, ACCENT)
     fitting = draft.farthest_cm(settings)
-    actions = {"escape": "Back"}
+    actions = {"escape": "Cancel" if alone else "Back"}
     if problem := _problem(draft, settings):
         page.text(problem, 0, 90, 21, CAUTION)
         if DISTANCES_CM[0] <= fitting < draft.distance_cm:
             actions = {"f": f"Use {fitting} cm"} | actions
     else:
         page.text(f"The stimuli fit this screen up to {fitting} cm.", 0, 90, 21, SOFT)
-        actions = {"return": "Save"} | actions
+        actions = {"return": "That is the distance" if alone else "Save"} | actions
     page.text("You can also type the number.", 0, 215, 15, SOFT)
     steps = {"down": "−5 cm", "left": "−1 cm", "right": "+1 cm", "up": "+5 cm"}
     page.key_row(steps, 268, 16, clickable=True, leading=False)
@@ -163,6 +179,6 @@ def distance_page(draft: Calibration, settings: Settings) -> Page:
 
 def _step_page(name: str, draft: Calibration, step: str, title: str) -> Page:
     page = Page(name, (draft.width_px, draft.height_px))
-    page.text(f"Calibration · {step}", 0, -345, 15, SOFT)
+    page.text(step, 0, -345, 15, SOFT)
     page.text(title, 0, -298, 34)
     return page

@@ -1,12 +1,14 @@
 """The printable response cards, and the sheet of what the examiner says."""
 
 import io
+import math
 from collections.abc import Sequence
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
 from bedside_app.display.arrangement import COMPASS_ARCS, NOTHING_PICTURE, arrange
+from bedside_app.display.english import english_beside
 from bedside_app.display.keys import describe_key
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.languages import ENGLISH, Language, shipped_language
@@ -23,14 +25,27 @@ BLACK, GREY, PALE, WHITE = 0.0, 0.35, 0.72, 1.0
 WIDTH, TOP, FOOT = 520, 368, -356
 ANSWERS_Y, NOTHING_Y = 0, -312
 # For each arrangement, a tile's width and height, and the step from one place to the next.
-TILES = {"row": (254, 290, 266), "column": (340, 254, 133), "compass": (166, 166, 177)}
-WAYS_TO_ANSWER = {"keys": "With keys", "touch": "By touch", "card": "With a card"}
+TILES: dict[str, tuple[float, float, float]] = {
+    "row": (254, 290, 266),
+    "column": (340, 254, 266),
+    "compass": (166, 166, 177),
+}
+WHEN_TO_SAY = {
+    "keys": "With keys only",
+    "touch": "By touch only",
+    "card": "With a card only",
+    "difficulty_with_aphasia": "With aphasia, in place of the words above",
+}
 
 
 def response_cards(
     settings: Settings, paper: str = "a4", language: Language | None = None
 ) -> bytes:
-    """A PDF with a page for each task, and a last page of the examiner's spoken words."""
+    """A PDF with a card for each task, and a last page of the examiner's spoken words.
+
+    A card whose answers stand side by side comes again with them in one column, for a patient
+    with a field loss or neglect.
+    """
     if paper.lower() not in PAPERS_PT:
         raise BedsideError(f"The paper must be {' or '.join(PAPERS_PT)}, not {paper!r}.")
     language = with_config_words(language or shipped_language(ENGLISH), settings)
@@ -38,7 +53,10 @@ def response_cards(
     content = io.BytesIO()
     sheets = _Sheets(content, PAPERS_PT[paper.lower()], settings, language)
     for task in settings.tasks:
-        sheets.card(task)
+        sheets.card(task, stacked=False)
+    for name, each in settings.tasks.items():
+        if arrange(each, "card").shape != "column":
+            sheets.card(name, stacked=True)
     sheets.spoken_words()
     sheets.canvas.save()
     return content.getvalue()
@@ -52,20 +70,33 @@ class _Sheets:
         self.canvas.setTitle("Response cards")
         self.canvas.setAuthor("Bedside")
         self._size_pt, self._settings, self._language = size_pt, settings, language
-        self._typeface = Typeface.of(language)
+        self._typeface, self._english = Typeface.of(language), english_beside(language, settings)
 
-    def card(self, name: str) -> None:
+    def card(self, name: str, *, stacked: bool) -> None:
         task, words = self._settings.tasks[name], self._language.tasks[name]
-        self._begin(task.title, "Examiner: press the key shown in the corner of the answer.")
+        arrangement = arrange(task, "card", stacked=stacked)
+        advice = "Examiner: press the key shown in the corner of the answer."
+        if arrangement.shape == "column":
+            advice += " With a field loss or neglect, hold it on the better side."
+        title = (
+            f"{task.title}, in one column: for a field loss or neglect" if stacked else task.title
+        )
+        self._begin(title, advice)
         self._fitted(words.instruction, 0, TOP - 56, 20, WIDTH, 2, self._typeface)
-        arrangement = arrange(task, "card")
+        if self._english:
+            self._text(self._english.tasks[name].instruction, 0, TOP - 84, 9, GREY)
         width, height, step = TILES[arrangement.shape]
+        if arrangement.shape == "column":
+            step /= math.ceil(len(task.choices) / 2)
+            height = step - 12
         if arrangement.shape == "row":
             step = min(step, (WIDTH + 12) // len(task.choices))
             width = step - 12
         if arrangement.shape == "compass":
             self._join_compass(step)
         for answer, (across, down) in arrangement.places.items():
+            # A column's places leave out the middle, where a card has no cross.
+            down -= math.copysign(0.5, down) if arrangement.shape == "column" else 0
             x, y = across * step, ANSWERS_Y - down * step
             self._frame(x, y, width, height, task.choices[answer].key)
             self._picture(picture(name, answer), x, y + 16, min(width - 50, height - 62))
@@ -77,15 +108,16 @@ class _Sheets:
 
     def spoken_words(self) -> None:
         self._begin("What to say", "Examiner: read this aloud before the first task.")
-        english = shipped_language(ENGLISH).spoken
         align: Align = "right" if self._typeface.right_to_left else "left"
         x, y = WIDTH / 2 if align == "right" else -WIDTH / 2, TOP - 40.0
         for key, sentence in self._language.spoken:
-            if key in WAYS_TO_ANSWER:
-                y = self._text(f"{WAYS_TO_ANSWER[key]} only", x, y, 10, GREY, align) - 1
+            if sentence is None:
+                continue
+            if key in WHEN_TO_SAY:
+                y = self._text(WHEN_TO_SAY[key], x, y, 10, GREY, align) - 1
             y = self._text(sentence, x, y, 17, BLACK, align, self._typeface)
-            if self._language.base_code != ENGLISH:
-                y = self._text(getattr(english, key), x, y - 2, 10, GREY, align)
+            if self._english:
+                y = self._text(getattr(self._english.spoken, key), x, y - 2, 10, GREY, align)
             y -= 20
         self.canvas.showPage()
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from bedside_app.display.calibrating import assumed_calibration
+from bedside_app.display.evenness import late_steps, screen_problem
 from bedside_app.display.opening import open_window
-from bedside_app.display.pacing import measure_refresh, no_garbage_collection
+from bedside_app.display.pacing import no_garbage_collection
 from bedside_app.display.page import Page
 from bedside_app.display.showing import Projection, show_movie
 from bedside_app.domain import movies
@@ -13,13 +14,12 @@ from bedside_app.domain.settings import Settings
 from bedside_app.records.calibrations import find_calibration
 from bedside_app.records.folder import DataFolder
 
-REFRESH_FLIPS = 30
-
 
 @dataclass(frozen=True, kw_only=True)
 class ScreenCheck:
     """`refresh_hz` is None without vsync. The steps are those of one sample trial.
 
+    `uneven` says why the screen cannot keep even steps, as a session would before it begins.
     `misfit` says why the stimuli do not fit the calibrated screen, and what distance would.
     """
 
@@ -30,16 +30,17 @@ class ScreenCheck:
     steps: int
     late_steps: int
     worst_late_s: float
+    uneven: str | None
     calibration: Calibration | None
     misfit: str | None
 
 
 def check_screen(settings: Settings, folder: DataFolder, screen: int = 0) -> ScreenCheck:
-    """Opens the window for about three seconds. Saves nothing."""
+    """Opens the window for a few seconds. Saves nothing."""
     with open_window(settings, screen) as window:
         stored = find_calibration(folder, window.screen, window.size_px)
         page = Page("screen check", window.size_px)
-        refresh = measure_refresh(window, REFRESH_FLIPS)
+        uneven = screen_problem(window, page)
         projection = Projection.true(assumed_calibration(window), "left", settings)
         movie = movies.sample(settings, next(iter(settings.tasks)))
         with no_garbage_collection():
@@ -47,11 +48,12 @@ def check_screen(settings: Settings, folder: DataFolder, screen: int = 0) -> Scr
         return ScreenCheck(
             screen=window.screen,
             size_px=window.size_px,
-            vsync=refresh.vsync,
-            refresh_hz=1 / refresh.period_s if refresh.vsync else None,
+            vsync=window.refresh.vsync,
+            refresh_hz=window.refresh.rate_hz,
             steps=len(lateness_s),
-            late_steps=sum(late_s > settings.display.max_late_s for late_s in lateness_s),
+            late_steps=late_steps(lateness_s, settings),
             worst_late_s=max(lateness_s),
+            uneven=uneven,
             calibration=stored,
             misfit=stored.misfit(settings) if stored else None,
         )

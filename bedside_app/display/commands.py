@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bedside_app.display import examiner_pages
-from bedside_app.display.keys import describe_key
+from bedside_app.display.keys import DISPLAY_CHANGED, KEYBOARD_LOST, describe_key
 from bedside_app.display.page import Page
 from bedside_app.display.panel import BUTTONS_Y, panel
 from bedside_app.display.patient_pages import PatientPages
@@ -60,6 +60,13 @@ class Commands:
         keys, running = self._keys, self._session.next_trial() is not None
         if key == keys.pause:
             self.note = "Paused."
+        elif key == KEYBOARD_LOST:
+            self.note = (
+                "Paused, because another program took the keyboard. "
+                f"Click or touch this window, and then press {describe_key(keys.go_on)}."
+            )
+        elif key == DISPLAY_CHANGED:
+            self.note = "Paused, because the display’s settings changed. It will be checked again."
         elif key == keys.panel:
             self.show_panel()
         elif key == keys.undo:

@@ -8,7 +8,7 @@ from bedside_app.display.page import ACCENT, CAUTION, FAINT, PLAIN, SOFT, WASH, 
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.domain.calibration import CARD_CM
 from bedside_app.domain.languages import ENGLISH
-from bedside_app.domain.names import describe_side
+from bedside_app.domain.names import FIELDS, describe_side
 from bedside_app.domain.settings import Settings
 from bedside_app.rendering.shaping import isolated, missing_characters
 from bedside_app.session import Outlook, Session
@@ -49,11 +49,13 @@ def start(pages: PatientPages, session: Session) -> Page:
         page.box(x + width / 2, -172, width, 1, FAINT)
     void = describe_key(info.settings.examiner_keys.void)
     nothing = describe_key(info.settings.saw_nothing_key)
+    aphasia = bool(info.details.aphasia)
+    sign_of_nothing = "points at the crossed-out circle" if aphasia else "saw no dots at all"
     steps = (
         f"Seat the patient {calibration.distance_cm:g} cm from the screen, facing its middle.",
-        HOW_TO_ANSWER[session.response_mode],
+        _how_to_answer(pages),
         f"Watch their eyes. If they leave the cross while the dots show, press {void}.",
-        f"If the patient saw no dots at all, press {nothing}.",
+        f"If the patient {sign_of_nothing}, press {nothing}.",
     )
     below = page.paragraphs(steps, LEFT, -156, 19, width=width, height=230)
     if not calibration.assumed:
@@ -63,16 +65,37 @@ def start(pages: PatientPages, session: Session) -> Page:
         card_px = round(CARD_CM[0] * calibration.px_per_cm)
         bar = sprites.box(card_px, page.px(6), 0, 0)
         page.place(bar, LEFT + card_px / 2 / page.unit_px, below + 52, SOFT)
-    script = language.spoken.script(session.response_mode)
+    notices = [*session.notices, *_language_notices(session)]
+    script = language.spoken.script(pages.mode, aphasia=aphasia)
+    # The English must say what the patient hears, even where a file has no words for pointing.
+    pointing = aphasia and bool(language.spoken.difficulty_with_aphasia)
+    english = pages.english.spoken.script(pages.mode, aphasia=pointing) if pages.english else ()
     below = page.paragraphs(
-        script, GUTTER, -156, 19, width=width, height=270, typeface=pages.typeface
+        script,
+        GUTTER,
+        -156,
+        19,
+        width=width,
+        height=280 if notices else 370,
+        typeface=pages.typeface,
+        in_english=english,
     )
     if language.code != ENGLISH:
         page.paragraphs([language.provenance], GUTTER, below + 10, 14, SOFT, width=width, height=36)
-    notices = [*session.notices, *_language_notices(session)]
     page.paragraphs(notices, LEFT, 168, 16, CAUTION, width=RIGHT - LEFT, height=88)
     page.key_row({info.settings.examiner_keys.go_on: "Begin"}, 290, 19, clickable=True)
     return page
+
+
+def _how_to_answer(pages: PatientPages) -> str:
+    how = HOW_TO_ANSWER[pages.mode]
+    if not pages.lost_sides:
+        return how
+    seeing = [field for field in FIELDS if field not in pages.lost_sides]
+    where = f"on the patient’s {seeing[0]}" if seeing else "straight ahead"
+    if pages.mode == "card":
+        return f"{how} Use the cards that have one column, and hold them {where}."
+    return f"{how} The answers stand {where}, for the recorded field loss or neglect."
 
 
 def _language_notices(session: Session) -> Iterator[str]:
@@ -80,8 +103,21 @@ def _language_notices(session: Session) -> Iterator[str]:
     lacking = [task.title for name, task in tasks.items() if name not in language.tasks]
     if lacking and language.base_code != ENGLISH:
         yield f"Not translated into {language.english_name}: {', '.join(lacking)}."
+    if session.info.details.aphasia and not language.spoken.difficulty_with_aphasia:
+        yield (
+            f"The {language.english_name} file asks the patient to tell you if they saw nothing. "
+            "Show them how to point at the crossed-out circle instead."
+        )
     if missing_characters(session.info.patient):
         yield "This computer has no font for part of the patient’s ID. It is stored as typed."
+
+
+def uneven_screen(pages: PatientPages, problem: str, anyway_key: str) -> Page:
+    keys = pages.settings.examiner_keys
+    lines = [problem, "A trial with uneven steps is never scored: it is given again."]
+    actions = {keys.go_on: "Check again", anyway_key: "Begin anyway", keys.stop: "Stop"}
+    title = "This screen cannot keep even steps"
+    return question(pages.blank("uneven screen"), title, lines, actions)
 
 
 def question(page: Page, title: str, lines: Sequence[str], actions: Mapping[str, str]) -> Page:
@@ -123,7 +159,7 @@ def what_is_left(session: Session) -> str:
     outlook = session.outlook()
     if not outlook.tests_left:
         return "No tests left"
-    tests = f"{outlook.tests_left} test{'s' * (outlook.tests_left > 1)} left"
+    tests = "1 test left" if outlook.tests_left == 1 else f"{outlook.tests_left} tests left"
     if outlook.can_go_on:
         return tests
     minutes = f"{max(1, round(outlook.minutes_left))} min"

@@ -7,6 +7,8 @@ SYMBOLS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": 
 CLOSED = "window closed"
 # The names of pointer events that hit no button.
 DRAG, WHEEL_UP, WHEEL_DOWN = "<drag>", "<wheel up>", "<wheel down>"
+# What befalls the window is queued like a key, so that it keeps its place among the answers.
+KEYBOARD_LOST, DISPLAY_CHANGED = "<keyboard lost>", "<display changed>"
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def open_window(settings: "Settings", screen: int = 0) -> Iterator["Window"]:
                 stack.enter_context(closing(examiner))
             # Opened last, so that it has the keyboard.
             patient = stack.enter_context(closing(surface.Surface(screen, settings.stimulus)))
-        yield Window(settings, screen, patient, examiner, interruptions)
+        yield Window(settings, screen, patient, examiner, interruptions, surface.monitors)
 
 
 def _check_keys(settings: "Settings", known: set[str]) -> None:

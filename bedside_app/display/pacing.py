@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from stimuli import Movie
 
 Frame = TypeVar("Frame")
-PROBE_FLIPS = 8
+PROBE_FLIPS = 12
 
 
 class Clocked(Protocol):
@@ -34,17 +34,21 @@ class Refresh:
     vsync: bool
 
     @property
+    def rate_hz(self) -> float | None:
+        return 1 / self.period_s if self.vsync else None
+
+    @property
     def lead_s(self) -> float:
         """How early to ask for a flip, so that it lands as near as it can to its time."""
         return self.period_s / 2 if self.vsync else self.period_s
 
 
-def measure_refresh(screen: Clocked, flips: int = PROBE_FLIPS) -> Refresh:
+def measure_refresh(screen: Clocked) -> Refresh:
     """A slow flip looks like vsync. But only vsync absorbs a wait between flips."""
 
     def period_s(wait_s: float) -> float:
         times = []
-        for _ in range(flips + 1):
+        for _ in range(PROBE_FLIPS + 1):
             screen.sleep(wait_s)
             screen.flip()
             times.append(screen.now())

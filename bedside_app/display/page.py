@@ -25,7 +25,7 @@ from stimuli import Picture
 
 SHEET = (1366, 768)
 LINE_SPACING, PARAGRAPH_GAP = 1.35, 0.5
-SMALLEST_TEXT = 10
+SMALLEST_TEXT, SMALLER = 10, 0.8
 BASELINE = 0.35  # below the middle of a line, as a share of the text's size
 
 
@@ -141,20 +141,30 @@ class Page:
         height: float,
         typeface: Typeface = PLAIN_TYPE,
         halfway_down: bool = False,
+        in_english: Sequence[str] = (),
     ) -> float:
-        """In a box whose left is `x`, made smaller until they fit it. Returns their bottom."""
+        """In a box whose left is `x`, made smaller until they fit it. Returns their bottom.
+
+        Each of `in_english` is set in smaller type below the text that it translates.
+        """
 
         def depth(size: float) -> float:
             count = sum(len(self.lines_of(text, size, width, typeface)) for text in texts)
-            return size * (count * LINE_SPACING + (len(texts) - 1) * PARAGRAPH_GAP)
+            small = sum(len(self.lines_of(text, size * SMALLER, width)) for text in in_english)
+            lines = count + small * SMALLER
+            return size * (lines * LINE_SPACING + (len(texts) - 1) * PARAGRAPH_GAP)
 
         while size > SMALLEST_TEXT and depth(size) > height:
             size -= 1
-        top += halfway_down * (height - depth(size)) / 2
+        if halfway_down:
+            top += (height - depth(size)) / 2
         align: Align = "right" if typeface.right_to_left else "left"
         start, y = x + SHARE_LEFT_OF_X[align] * width, top + size * LINE_SPACING / 2
-        for text in texts:
+        for index, text in enumerate(texts):
             y = self.text(text, start, y, size, ink, align=align, width=width, typeface=typeface)
+            if in_english:
+                small = size * SMALLER
+                y = self.text(in_english[index], start, y, small, SOFT, align=align, width=width)
             y += size * PARAGRAPH_GAP
         return top + max(0, depth(size))
 

@@ -47,7 +47,10 @@ def _heading(page: Page, left: float, right: float, titles: dict[str, float]) ->
 
 def _thresholds(page: Page, session: Session, result: Result) -> None:
     tasks, contra = session.settings.tasks, contralesional_field(session.info.lesion_side)
-    fields = {f"{f.title()} field{', contralesional' * (f == contra)}": FIELD_X[f] for f in FIELDS}
+    fields = {
+        f"{field.title()} field{', contralesional' if field == contra else ''}": FIELD_X[field]
+        for field in FIELDS
+    }
     _heading(page, LEFT, SPLIT, {"Threshold (95% interval)": LEFT, **fields})
     pitch = min(43, 258 / len(tasks))
     rows = {name: TABLE_Y + 36 + row * pitch for row, name in enumerate(tasks)}
@@ -65,7 +68,7 @@ def _thresholds(page: Page, session: Session, result: Result) -> None:
         words, ink = describe_score(score, tasks[score.task]), PLAIN if score.scored else CAUTION
         page.paragraphs([words], x, y - 11, 16, ink, width=FIELD_WIDTH, height=22)
         if score.trials:
-            trials = f"{score.trials} trial{'s' * (score.trials > 1)}"
+            trials = "1 trial" if score.trials == 1 else f"{score.trials} trials"
             page.text(trials, x, y + 18, 12, SOFT, align="left")
 
 

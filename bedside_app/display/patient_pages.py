@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from bedside_app.display import sprites
 from bedside_app.display.answer_tiles import DIM, AnswerTiles
+from bedside_app.display.english import english_beside
 from bedside_app.display.page import (
     ACCENT,
     CAUTION,
@@ -20,7 +22,7 @@ from bedside_app.display.page import (
 from bedside_app.display.showing import Projection
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.languages import Language
-from bedside_app.domain.names import ResponseMode
+from bedside_app.domain.names import Field, ResponseMode
 from bedside_app.domain.settings import Settings
 from bedside_app.rendering.shaping import Typeface
 from stimuli import Movie
@@ -32,17 +34,25 @@ INSTRUCTION_Y, INSTRUCTION_SIZE = -312, 27
 
 @dataclass(frozen=True, kw_only=True)
 class PatientPages:
-    """`language` has the config's words in it. `banner` marks a session that is not a patient's."""
+    """`language` has the config's words in it. `banner` marks a session that is not a patient's.
+
+    `lost_sides` are those with a recorded field loss or neglect.
+    """
 
     settings: Settings
     language: Language
     calibration: Calibration
     mode: ResponseMode
     banner: str | None
+    lost_sides: frozenset[Field] = frozenset()
 
     @property
     def typeface(self) -> Typeface:
         return Typeface.of(self.language)
+
+    @cached_property
+    def english(self) -> Language | None:
+        return english_beside(self.language, self.settings)
 
     def blank(self, name: str, size_px: tuple[int, int] | None = None) -> Page:
         page = Page(name, size_px or (self.calibration.width_px, self.calibration.height_px))
@@ -96,9 +106,15 @@ class PatientPages:
 
     def teaching(self, name: str, task: str, *, control: bool, lit: str) -> Page:
         """The question, above the answers as they will be asked, with the example's answer lit."""
-        page, words = self.blank(name), self.language.tasks[task]
-        instruction = words.control_instruction if control else words.instruction
-        self._say(page, instruction, INSTRUCTION_Y, INSTRUCTION_SIZE)
+        page = self.blank(name)
+        self._say(
+            page, self.language.tasks[task].question(control), INSTRUCTION_Y, INSTRUCTION_SIZE
+        )
+        if self.english:
+            meaning = f"In English: {self.english.tasks[task].question(control)}"
+            page.paragraphs(
+                [meaning], -665, 262, 14, SOFT, width=200, height=110, halfway_down=True
+            )
         self._tiles(task).draw(page, SOFT, {lit: ACCENT})
         page.buttons.clear()
         self._say(page, self.language.screen.guess, 357, 19, width=800, lines=1)
@@ -145,7 +161,7 @@ class PatientPages:
         return page
 
     def _tiles(self, task: str) -> AnswerTiles:
-        return AnswerTiles(self.settings, self.language, task, self.mode)
+        return AnswerTiles(self.settings, self.language, task, self.mode, self.lost_sides)
 
     def _say(
         self,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import count, cycle
 from typing import NamedTuple
 
+from bedside_app.display.evenness import is_uneven
 from bedside_app.display.keys import Press
 from bedside_app.display.pacing import no_garbage_collection, timeline
 from bedside_app.display.page import Page
@@ -31,7 +32,7 @@ _TOUCH = ""  # the name of a touch that hits no button
 
 
 class Command(Exception):
-    """The examiner pressed one of their keys. It ends whatever is on the screen."""
+    """A key of the examiner's, or a mishap to the window. It ends whatever is on the screen."""
 
     def __init__(self, key: str) -> None:
         self.key = key
@@ -48,9 +49,13 @@ class Answer(NamedTuple):
 
 @dataclass
 class Showing:
-    """What happened while a trial's dots were on the screen."""
+    """What happened while a trial's dots were on the screen.
 
-    on_time: bool = True
+    `late_s` is the most by which any step missed its time.
+    """
+
+    even: bool = True
+    late_s: float = 0.0
     early_answer: Press | None = None
     too_soon: bool = False
 
@@ -97,13 +102,13 @@ class Presenter:
         self.wait(timeout_s=until_s - self._window.now())
 
     def show_dots(self, trial: Trial, movie: Movie, *, strict: bool) -> Showing:
-        """An answer never cuts the dots short. A late step does, if timing is `strict`."""
+        """An answer never cuts the dots short. Uneven steps do, if timing is `strict`."""
         page, projection = self._stage(f"dots {trial.index}", trial, movie)
         answers = self._answers_by_key(trial.task)
         wanted = {*answers, _TOUCH} if self._pages.mode == "touch" else answers.keys()
         due_s = [time_s for time_s, _ in timeline(movie)]
         counts_from_s = due_s[-1] - (1 - SEEN_ENOUGH) * len(movie.intervals[-1]) * movie.step_s
-        showing = Showing()
+        showing, lateness_s = Showing(), []
         self._heed_commands()
         with no_garbage_collection():
             steps = show_movie(self._window, page, movie, projection)
@@ -117,8 +122,11 @@ class Presenter:
                 except Command as command:
                     command.as_dots_began = time_s < REACTION_S
                     raise
-                if strict and late_s > self._settings.display.max_late_s:
-                    return Showing(on_time=False)
+                lateness_s.append(late_s)
+                showing.late_s = max(lateness_s)
+                if strict and is_uneven(lateness_s, self._settings):
+                    return Showing(even=False, late_s=showing.late_s)
+        self._window.check_screens()
         return showing
 
     def _stage(self, name: str, trial: Trial, movie: Movie) -> tuple[Page, Projection]:

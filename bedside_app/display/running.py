@@ -6,15 +6,17 @@ from collections.abc import Callable
 
 from bedside_app.display import examiner_pages
 from bedside_app.display.commands import Commands, offer_key
-from bedside_app.display.keys import Interrupted
-from bedside_app.display.page import Page
+from bedside_app.display.evenness import FREE_THE_COMPUTER, screen_problem
+from bedside_app.display.keys import DISPLAY_CHANGED, KEYBOARD_LOST, Interrupted
+from bedside_app.display.page import CAUTION, Page
 from bedside_app.display.panel import BUTTONS_Y, panel
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.presenting import Answer, Command, Presenter, Showing, movie_of
-from bedside_app.display.window import Window
+from bedside_app.display.window import ScreensChanged, Window
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import FIXATION_BREAK, INTERRUPTED, TIMING_FAILURE, Slot
+from bedside_app.domain.names import FIELDS, Slot
+from bedside_app.domain.voids import VoidCause
 from bedside_app.rendering.fonts import require_font
 from bedside_app.session import Rest, Session, Teaching, Trial
 
@@ -26,6 +28,7 @@ DEMO_PANEL_FEEDBACKS = 4
 LATE_VOID_S = 5
 # Of each test, the demo shows so many trials of each kind, and answers the rest unseen.
 DEMO_TRIALS = {"control": 1, "practice": 1, "test": 2}
+MISHAPS = {KEYBOARD_LOST: VoidCause.KEYBOARD_LOST, DISPLAY_CHANGED: VoidCause.TIMING_FAILURE}
 WHY_ENDED = {
     "settled": "More trials would add little.",
     "budget": "The time budget is used up.",
@@ -47,8 +50,8 @@ def run_session(
     """Return when the session has ended or was stopped.
 
     With a `responder`, the pages advance by themselves and, if `abridged`, only the first
-    trials of each test are shown. A screen whose timing keeps failing raises BedsideError,
-    and the session can be resumed.
+    trials of each test are shown. If the screens change, or their timing keeps failing, this
+    raises BedsideError, and the session can be resumed.
     """
     if calibration.assumed and not (responder or session.info.simulated):
         raise BedsideError("A real session needs a calibrated screen. Run `bedside calibrate`.")
@@ -59,6 +62,7 @@ def run_session(
         language=session.info.wording(),
         calibration=calibration,
         mode=session.response_mode,
+        lost_sides=frozenset(filter(session.info.details.has_known_loss, FIELDS)),
         banner=_banner(session, calibration, responder is not None, abridged),
     )
     require_font(pages.language)
@@ -89,24 +93,24 @@ class _Run:
 
     wait_s = math.inf  # on a page that waits for the examiner
     examples: int | None = None  # in a lesson
-    strict_timing = True
+    measuring = True  # so uneven dots, a lost keyboard or a change of display must not pass
 
     def __init__(self, window: Window, session: Session, pages: PatientPages) -> None:
         self.window, self.session, self.pages = window, session, pages
         self.settings = session.settings
         self.keys = self.settings.examiner_keys
         self.legend = examiner_pages.key_legend(self.settings)
-        self.presenter = Presenter(window, pages, self.legend.keys() - {self.keys.go_on})
+        commands = self.legend.keys() - {self.keys.go_on}
+        self.presenter = Presenter(window, pages, {*commands, *(MISHAPS if self.measuring else ())})
         self.commands = Commands(window, session, pages, self.presenter)
         self._practised: set[str] = set()
-        self._begun = self._over = False
+        self._screen_checked = self._begun = self._over = False
         self._open: Trial | None = None  # on the screen, and not yet answered
         self._answered_s = -math.inf  # when the last trial shown was answered
         self._at_side = False  # the patient has been told that the dots now come at the side
         self._timing_failures = 0
 
     def run(self) -> None:
-        _ = self.window.refresh  # Measured now, while the screen is still blank.
         command = None
         while not (self._over or self.commands.stopped):
             try:
@@ -117,10 +121,19 @@ class _Run:
                 command = None
             except Command as given:
                 command = given
+            except ScreensChanged:
+                self._void_if_open(VoidCause.TIMING_FAILURE)
+                raise
 
     def _obey(self, command: Command) -> None:
         just_answered = self.window.now() - self._answered_s < LATE_VOID_S
         self._answered_s = -math.inf
+        if command.key in MISHAPS:
+            self._void_if_open(MISHAPS[command.key])
+        if command.key == DISPLAY_CHANGED:
+            self.window.check_screens()
+            # It may be another monitor of the same resolution, which the start page's bar shows.
+            self._screen_checked = self._begun = False
         if command.key != self.keys.void or not (just_answered or self._is_open()):
             self.commands.obey(command.key)
             return
@@ -128,7 +141,7 @@ class _Run:
             self.session.void_last_answer()
             note = "The trial just answered is voided."
         else:
-            self.session.void(FIXATION_BREAK)
+            self.session.void(VoidCause.FIXATION_BREAK)
             note = "This trial is voided."
         self._open = None
         self.presenter.draw_eye_to_cross(self.settings.display.feedback_s, note=note)
@@ -136,16 +149,23 @@ class _Run:
     def _is_open(self) -> bool:
         return self._open is not None and self._open == self.session.next_trial()
 
-    def _step(self) -> None:
+    def _void_if_open(self, cause: VoidCause) -> None:
         if self._is_open():
-            self.session.void(INTERRUPTED)
+            self.session.void(cause)
         self._open = None
+
+    def _step(self) -> None:
+        self._void_if_open(VoidCause.INTERRUPTED)
         step, trial = self.session.next_step(), self.session.next_trial()
         if self.commands.note:
-            self._wait_for_examiner(self.pages.blank("paused"), [self.commands.note], math.inf)
+            paused = self.pages.blank("paused")
+            paused.pointer = True  # A click may be needed to bring the keyboard back.
+            self._wait_for_examiner(paused, [self.commands.note], math.inf)
             self.commands.note = None
         elif trial is None:
             self._end()
+        elif not self._screen_checked:
+            self._check_screen()
         elif not self._begun:
             self._wait_for_examiner(examiner_pages.start(self.pages, self.session), [], self.wait_s)
             self._begun = True
@@ -169,10 +189,27 @@ class _Run:
             self._at_side = trial.field != "centre"
             self.give(trial)
 
+    def _check_screen(self) -> None:
+        """Measure the refresh rate, and name a screen that cannot keep even steps."""
+        blank = self.pages.blank("screen check")
+        self.presenter.put_up(blank)
+        self.window.forget_refresh()
+        self.session.record_screen(self.window.refresh.rate_hz)
+        if self.measuring and (problem := screen_problem(self.window, blank)):
+            anyway = offer_key(self.settings)
+            page = examiner_pages.uneven_screen(self.pages, problem, anyway)
+            press = self.presenter.hold(page, (self.keys.go_on, anyway))
+            if press and press.key != anyway:
+                return
+        self._screen_checked = True
+
     def _update_second_screen(self) -> None:
         def live_panel(size_px: tuple[int, int]) -> Page:
             page = self.pages.blank("live panel", size_px)
-            page.key_row(self.legend, BUTTONS_Y, 15)
+            if self.commands.note:
+                page.text(self.commands.note, 0, BUTTONS_Y, 17, CAUTION, width=1270)
+            else:
+                page.key_row(self.legend, BUTTONS_Y, 15)
             return panel(page, self.session)
 
         self.window.show_examiner(live_panel)
@@ -205,16 +242,16 @@ class _Run:
         # The second screen is drawn here, where a delay can only lengthen the fixation.
         self.presenter.fixate(trial, movie, meanwhile=self._update_second_screen)
         self._open = trial
-        showing = self.presenter.show_dots(trial, movie, strict=self.strict_timing)
-        if not showing.on_time:
-            self._fail_timing()
+        showing = self.presenter.show_dots(trial, movie, strict=self.measuring)
+        if not showing.even:
+            self._fail_timing(showing.late_s)
             return
         self._timing_failures = 0
         choice, response_s, mode = self.take_answer(trial, showing)
         if choice is None:
-            self.session.saw_nothing(response_s, mode=mode)
+            self.session.saw_nothing(response_s, mode=mode, late_s=showing.late_s)
         else:
-            self.session.answer(choice, response_s, mode=mode)
+            self.session.answer(choice, response_s, mode=mode, late_s=showing.late_s)
         self._open, self._answered_s = None, self.window.now()
         if trial.feedback:
             page = self.pages.feedback(trial.task, trial.correct_choice, choice)
@@ -225,15 +262,15 @@ class _Run:
     def take_answer(self, trial: Trial, showing: Showing) -> Answer:
         return self.presenter.take_answer(trial, showing)
 
-    def _fail_timing(self) -> None:
-        self.session.void(TIMING_FAILURE)
+    def _fail_timing(self, late_s: float) -> None:
+        self.session.void(VoidCause.TIMING_FAILURE, late_s=late_s)
         self._open, self._answered_s = None, -math.inf
         self._timing_failures += 1
         if self._timing_failures >= self.settings.display.max_timing_failures:
             raise BedsideError(
                 f"The screen could not keep time in {self._timing_failures} trials in a row, so "
-                "none of them was scored. Close other programs, plug the computer in, and "
-                "resume the session. `bedside doctor` checks the timing."
+                f"none of them was scored. {FREE_THE_COMPUTER} Then resume the session. "
+                "`bedside doctor` checks the timing."
             )
 
     def _end(self) -> None:
@@ -260,7 +297,7 @@ class _Demo(_Run):
     """A simulated patient answers, and nothing waits for the examiner."""
 
     examples = 1
-    strict_timing = False  # Nobody's threshold depends on it.
+    measuring = False  # Nobody's threshold depends on it.
 
     def __init__(
         self,

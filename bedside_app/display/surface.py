@@ -27,7 +27,7 @@ pyglet.options["debug_gl"] = False
 from psychopy import visual  # noqa: E402
 from pyglet import gl  # noqa: E402
 
-from bedside_app.display import systems  # noqa: E402
+from bedside_app.display import systems, win32  # noqa: E402
 from bedside_app.display.keys import CLOSED, DRAG, Press, wheel_turn  # noqa: E402
 from bedside_app.display.page import Dots, Page  # noqa: E402
 from bedside_app.display.screens import Monitor  # noqa: E402
@@ -90,6 +90,8 @@ class Surface:
         interrupted: Callable[[str], None],
         closed: Callable[[], None],
         uncovered: Callable[[], None],
+        focused: Callable[[bool], None],
+        display_changed: Callable[[], None],
     ) -> None:
         """Take pyglet's own events: they miss no quick tap, and a held key does not repeat."""
         handled = pyglet.event.EVENT_HANDLED
@@ -123,10 +125,14 @@ class Surface:
         if sys.platform == "linux":
             # Another program can destroy a window unasked, and pyglet does not notice.
             self._handle._event_handlers[X_DESTROY_NOTIFY] = on_destroyed
+        elif sys.platform == "win32":
+            win32.on_display_change(self._handle, display_changed)
         self._handle.push_handlers(
             on_key_press=on_key_press,
             on_close=on_close,
             on_expose=uncovered,
+            on_activate=lambda: focused(True),
+            on_deactivate=lambda: focused(False),
             on_mouse_press=lambda x, y, *_: pointer("", x, y),
             on_mouse_drag=lambda x, y, *_: pointer(DRAG, x, y),
             on_mouse_scroll=on_mouse_scroll,
@@ -214,6 +220,8 @@ class Surface:
 
 
 def monitors() -> list[Monitor]:
-    """In the order of their numbers."""
-    screens = systems.numbered_screens(pyglet.canvas.get_display().get_screens())
+    """As they are at this moment, in the order of their numbers."""
+    display = pyglet.canvas.get_display()
+    display._screens = None  # On Linux, pyglet would give its first answer for ever.
+    screens = systems.numbered_screens(display.get_screens())
     return [Monitor(each.x, each.y, each.width, each.height) for each in screens]

@@ -12,6 +12,7 @@ from typing import Any
 import pyglet
 
 from bedside_app.display.screens import in_numbered_order
+from bedside_app.display.win32 import adapt_to_windows
 
 # What is printed on the keys of a US keyboard, by each system's code for the key's position.
 X11_POSITIONS = {
@@ -48,6 +49,8 @@ def adapt_window(window: Any, *, paced: bool) -> None:
         adapt_to_x11(handle)
     elif sys.platform == "darwin":
         adapt_to_macos(window.backend, paced=paced)
+    else:
+        adapt_to_windows(handle)
 
 
 def adapt_to_x11(handle: Any) -> None:
@@ -108,7 +111,7 @@ class LimitedRefreshWait:
 
 
 def keep_awake(handle: Any) -> None:
-    """Restart the countdown to the screen saver and to sleep."""
+    """Restart the countdown to sleep and, except on Windows, to the screen saver."""
     if sys.platform == "linux":
         import_module("pyglet.libs.x11.xlib").XResetScreenSaver(handle.display._display)
     else:

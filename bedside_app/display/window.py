@@ -5,12 +5,15 @@ import platform
 import time
 from collections import deque
 from collections.abc import Callable, Container
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from bedside_app.display.keys import CLOSED, Interrupted, Press
+from bedside_app.display.keyboard import KeyboardFocus
+from bedside_app.display.keys import CLOSED, DISPLAY_CHANGED, KEYBOARD_LOST, Interrupted, Press
 from bedside_app.display.pacing import Refresh, measure_refresh
-from bedside_app.display.page import Dots, Page
+from bedside_app.display.page import SOFT, Dots, Page
+from bedside_app.display.screens import Monitor
+from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings import Settings
 
 if TYPE_CHECKING:
@@ -18,6 +21,17 @@ if TYPE_CHECKING:
 
 POLL_S = 0.004
 KEEP_AWAKE_EVERY_S = 10
+CHECK_SCREENS_EVERY_S = 0.25
+
+
+class ScreensChanged(BedsideError):
+    """The window's size, place and calibration all belong to the screens as they were."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "A screen was plugged in, unplugged, rotated or resized, so the window has closed. "
+            "Every answer is kept. Check which screen the patient uses, and resume the session."
+        )
 
 
 class Window:
@@ -30,6 +44,7 @@ class Window:
         patient: "Surface",
         examiner: "Surface | None",
         interruptions: list[str],
+        monitors: Callable[[], list[Monitor]],
     ) -> None:
         self.settings = settings
         self.screen = f"{platform.node().partition('.')[0]}, screen {screen}"
@@ -40,12 +55,16 @@ class Window:
         self._interruptions = interruptions
         self._presses: deque[Press] = deque()
         self._uncovered = False
-        self._kept_awake_s = -math.inf
+        self._kept_awake_s = self._screens_checked_s = -math.inf
+        self._monitors, self._first_monitors = monitors, monitors()
+        self._keyboard = KeyboardFocus(patient, self.now)
         patient.listen(
             pressed=self._pressed,
             interrupted=interruptions.append,
             closed=lambda: interruptions.append(CLOSED),
             uncovered=self._uncover,
+            focused=partial(self._keyboard.moved, patient),
+            display_changed=self._display_changed,
         )
         if examiner:
             examiner.listen(
@@ -55,7 +74,10 @@ class Window:
                 # Whoever closes the panel may not mean to end the session, so they are asked.
                 closed=lambda: self._pressed(Press(settings.examiner_keys.stop)),
                 uncovered=self._uncover,
+                focused=partial(self._keyboard.moved, examiner),
+                display_changed=lambda: None,  # The patient's window is told as well.
             )
+        self.show_examiner(_setting_up)
 
     def now(self) -> float:
         return time.perf_counter()
@@ -84,8 +106,11 @@ class Window:
 
     @cached_property
     def refresh(self) -> Refresh:
-        """Measured once, on a blank screen."""
+        """Measured on a blank screen when first needed, and again after `forget_refresh`."""
         return measure_refresh(self)
+
+    def forget_refresh(self) -> None:
+        vars(self).pop("refresh", None)
 
     def poll(self, wanted: Container[str] | None = None) -> Press | None:
         """The first wanted press that is waiting. Those before it are dropped."""
@@ -94,6 +119,8 @@ class Window:
                 surface.dispatch_events()
         if self._interruptions:
             raise Interrupted(self._interruptions[0])
+        if self._keyboard.newly_lost():
+            self._presses.append(Press(KEYBOARD_LOST))
         while self._presses:
             press = self._presses.popleft()
             if wanted is None or press.key in wanted:
@@ -114,10 +141,23 @@ class Window:
             if self.now() > self._kept_awake_s + KEEP_AWAKE_EVERY_S:
                 self._kept_awake_s = self.now()
                 self._patient.keep_awake()
+            if self.now() > self._screens_checked_s + CHECK_SCREENS_EVERY_S:
+                self.check_screens()
             self.sleep(min(POLL_S, left_s))
         return press
 
+    def check_screens(self) -> None:
+        """Raises `ScreensChanged` unless each screen has the place and size that it began with."""
+        self._screens_checked_s = self.now()
+        if self._monitors() != self._first_monitors:
+            raise ScreensChanged
+
+    def _display_changed(self) -> None:
+        self._presses.append(Press(DISPLAY_CHANGED))
+
     def _pressed(self, press: Press) -> None:
+        if press.at_px and not self._keyboard.clicks_count:
+            return
         if press.at_px and not press.key:
             press = Press(self.page.key_at(press.at_px) or "", press.at_px)
         self._presses.append(press)
@@ -129,3 +169,13 @@ class Window:
         if self._examiner and self._examiner_page:
             self._examiner.draw(self._examiner_page)
             self._examiner.flip(self._examiner_page)
+
+
+def _setting_up(size_px: tuple[int, int]) -> Page:
+    """What the examiner's window shows until a session has a panel for it."""
+    page = Page("setting up", size_px)
+    page.text("Setting up", 0, -40, 34)
+    page.text(
+        "Follow the steps on the patient’s screen. The keys work from here too.", 0, 20, 20, SOFT
+    )
+    return page

@@ -120,8 +120,7 @@ def _screen(settings: Settings, folder: DataFolder, screen: int) -> Iterator[Dia
     yield Diagnosis("Display", True, f"{found.size_px[0]}×{found.size_px[1]} pixels, {rate}.")
     worst_ms = found.worst_late_s * 1000
     timing = f"{found.late_steps} of {found.steps} steps late (worst {worst_ms:.0f} ms)."
-    remedy = " Close other programs, plug the computer in and turn power saving off."
-    yield Diagnosis("Timing", not found.late_steps, timing + remedy * bool(found.late_steps))
+    yield Diagnosis("Timing", not found.uneven, found.uneven or timing)
     if found.calibration and not found.misfit:
         made = f"Made on {found.calibration.date}, for {found.calibration.distance_cm:g} cm."
         yield Diagnosis("Calibration", True, made)

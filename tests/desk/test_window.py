@@ -79,6 +79,6 @@ def test_the_desk_outlives_a_crash_of_the_patients_window(screen, tmp_path):
 
     desk_keys.acknowledge_the_end(screen)
     desk_keys.resume(screen)
-    screen.focus("Bedside: start")
+    screen.focus("Bedside: distance")
     assert screen.go_on_to(r"answer \d+") == "answer 1"
     assert desk.poll() is None

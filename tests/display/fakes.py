@@ -11,6 +11,7 @@ from bedside_app.domain.calibration import Calibration
 WAITING_PAGES = "start|rest|instruction|control instruction|reminder|done"
 STALL = "stall"
 CLOSE = "close"
+KEYBOARD_AWAY, KEYBOARD_BACK = "keyboard away", "keyboard back"
 
 
 class After(NamedTuple):
@@ -35,8 +36,9 @@ class FakeSurface:
     def __init__(self, size_px, shown):
         self.size_px, self._shown, self.pages = size_px, shown, []
 
-    def listen(self, *, pressed, interrupted, closed, uncovered):
+    def listen(self, *, pressed, interrupted, closed, uncovered, focused, display_changed):
         self.press, self.close = pressed, closed
+        self.focus, self.change_display = focused, display_changed
 
     def dispatch_events(self):
         pass
@@ -64,7 +66,8 @@ class FakeWindow(Window):
         self.patient = FakeSurface(size_px, self._shown)
         self.examiner = FakeSurface((1200, 700), self._shown_to_examiner) if second else None
         self.behind_examiner, self._stalling, self._delayed = [], False, []
-        super().__init__(settings, 0, self.patient, self.examiner, [])
+        self.monitors = [(0, 0, *size_px)]
+        super().__init__(settings, 0, self.patient, self.examiner, [], lambda: [*self.monitors])
 
     def now(self):
         return self.time_s
@@ -89,7 +92,7 @@ class FakeWindow(Window):
         self._idle_s = 0
         if self.script and re.fullmatch(self.script[0][0], page.name):
             for action in self.script.pop(0)[1:]:
-                self._do(action(page) if callable(action) else action)
+                self._do(action)
         elif self._respond and re.fullmatch(WAITING_PAGES, page.name):
             self._do(self.settings.examiner_keys.go_on)
         elif self._respond and page.name.startswith("answer"):
@@ -100,6 +103,10 @@ class FakeWindow(Window):
             self._delayed.append((self.time_s + action.delay_s, action.action))
         elif action == CLOSE:
             self.patient.close()
+        elif action in (KEYBOARD_AWAY, KEYBOARD_BACK):
+            self.patient.focus(action == KEYBOARD_BACK)
+        elif callable(action):
+            self._do(action(self.page))
         elif action == STALL:
             self._stalling = True
         elif action:

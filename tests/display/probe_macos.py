@@ -46,7 +46,8 @@ view, quartz = load_cocoa_view(), import_module("pyglet.libs.darwin.quartzkey")
 window = surface.Surface(0, load_settings().stimulus)
 backend, handle = window.psychopy.backend, window.psychopy.winHandle
 presses = []
-window.listen(pressed=presses.append, interrupted=print, closed=print, uncovered=lambda: None)
+ignored = dict.fromkeys(("uncovered", "focused", "display_changed"), lambda *_: None)
+window.listen(pressed=presses.append, interrupted=print, closed=print, **ignored)
 
 
 def flip_s(*, paced, refresh_after_s):

@@ -23,7 +23,7 @@ class Sitting:
 
     def __init__(self, folder, *, mode="keys", protocol="paper", **start):
         self.folder, self.rng = folder, np.random.default_rng(0)
-        details = {"response_mode": mode}
+        details = {"response_mode": mode} | start.pop("details", {})
         self.session = Session.start(
             "007",
             "right",

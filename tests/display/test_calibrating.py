@@ -57,20 +57,11 @@ def test_the_card_cannot_be_made_absurd(folder):
     assert calibrate(screen, folder).px_per_cm == pytest.approx(5, abs=0.1)
 
 
-@pytest.mark.parametrize(
-    ("change", "asks"),
-    [
-        ({}, False),
-        ({"screen": "other"}, True),
-        ({"width_px": 1920}, True),
-        ({"distance_cm": 99}, True),
-    ],
-)
-def test_a_stored_calibration_is_used_only_for_its_screen_and_while_it_fits(folder, change, asks):
+@pytest.mark.parametrize("change", [{"screen": "other"}, {"width_px": 1920}])
+def test_a_stored_calibration_is_used_only_for_its_screen_and_resolution(folder, change):
     screen = window((CARD, "escape"))
-    stored = replace(calibration_for(), **{"screen": screen.screen} | change)
-    save_calibration(folder, stored)
-    assert ensure_calibration(screen, folder) == (None if asks else stored)
+    save_calibration(folder, replace(calibration_for(), **{"screen": screen.screen} | change))
+    assert ensure_calibration(screen, folder) is None
 
 
 @pytest.mark.parametrize("size_px", [(800, 600), (1366, 768), (3440, 900), (1080, 1920)])
@@ -78,3 +69,23 @@ def test_the_assumed_calibration_fits_any_screen(size_px):
     calibration = assumed_calibration(window(size_px=size_px))
     assert calibration.assumed
     assert calibration.misfit(load_settings()) is None
+
+
+def test_each_patients_distance_is_asked_and_the_card_keeps_its_scale_and_date(folder):
+    stored = replace(calibration_for(), screen=window().screen)
+    save_calibration(folder, stored)
+    nearer = ensure_calibration(window(("distance", "4", "5", "return")), folder)
+    assert nearer == replace(stored, distance_cm=45)
+    for cancelled in ("escape", CLOSE):
+        assert ensure_calibration(window(("distance", "up", cancelled)), folder) is None
+    assert ensure_calibration(window(("distance", "return")), folder) == nearer
+
+
+def test_a_stored_distance_that_no_longer_fits_cannot_be_confirmed(folder):
+    save_calibration(folder, replace(calibration_for(), screen=window().screen, distance_cm=99))
+    screen = window(("distance", "return"), ("distance", "f", "return"))
+    assert ensure_calibration(screen, folder).distance_cm == 72
+
+
+def test_the_examiners_window_is_painted_before_any_calibration():
+    assert "Setting up" in FakeWindow(load_settings(), second=True).examiner.pages[0].words

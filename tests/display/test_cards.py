@@ -21,7 +21,7 @@ def test_each_task_has_a_card_with_its_labels_and_the_keys_in_force(paper, width
     plus = {"key": "f7", "label": r"$\cross$ <b>"}
     settings = load_settings({"tasks": {"form": {"choices": {"plus": plus}}}})
     *cards, spoken = PdfReader(io.BytesIO(response_cards(settings, paper))).pages
-    texts = dict(zip(settings.tasks, (page.extract_text() for page in cards), strict=True))
+    texts = dict(zip(settings.tasks, (page.extract_text() for page in cards[:6]), strict=True))
     assert round(spoken.mediabox.width) == width_pt
     assert all(words in texts["form"] for words in ("F7", plus["label"], "Minus", "I saw nothing"))
     assert "There is no hurry" in spoken.extract_text()
@@ -41,3 +41,14 @@ def test_the_command_writes_cards_in_a_language_with_answers_where_they_point(be
 def test_an_unknown_paper_is_refused():
     with pytest.raises(BedsideError, match="a4 or letter, not 'a3'"):
         response_cards(load_settings(), "a3")
+
+
+def test_every_task_has_a_card_in_one_column_with_its_question_in_english_too():
+    settings, spanish = load_settings(), load_language("es")
+    cards = PdfReader(io.BytesIO(response_cards(settings, language=spanish))).pages[:-1]
+    in_a_column = [at for at in map(places, cards) if "on the better side" in " ".join(at)]
+    for name, words in spanish.tasks.items():
+        question = load_language().tasks[name].instruction
+        [at] = [at for at in in_a_column if question in at]
+        across, down = zip(*(at[label] for label in words.labels.values()), strict=True)
+        assert max(across) - min(across) < 50 and len(set(down)) == len(down)

@@ -11,7 +11,7 @@ import pytest
 from bedside_app.display import open_window
 from bedside_app.display.screens import second_screen
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.events import answers, stop_reason
+from bedside_app.domain.events import Voided, answers, stop_reason
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.calibrations import load_calibrations
 from bedside_app.records.catalogue import list_sessions
@@ -135,6 +135,22 @@ def test_a_touch_answers_and_the_panel_is_live_on_a_second_screen(tmp_path):
         assert screen.finish(process)[1] == ""
     (answer,) = answers(stored(tmp_path)[0])
     assert (answer.choice, answer.mode) == ("uniform", "touch")
+
+
+def test_a_lost_keyboard_pauses_and_a_new_screen_ends_the_sitting(screen, tmp_path):
+    process = start(screen, tmp_path)
+    screen.focus("Bedside: start")
+    screen.go_on_to("answer 0")
+    with screen.another_program():
+        screen.wait_for_page("paused")
+        screen.focus("Bedside: paused")
+    screen.key("space")
+    screen.wait_for_page("answer 0")
+    screen.split_into_monitors(683, 683)
+    assert "A screen was plugged in" in process.communicate(timeout=screen.patience_s)[1]
+    events, result = stored(tmp_path)
+    causes = [event.cause for event in events if isinstance(event, Voided)]
+    assert (causes, result.ending) == (["keyboard_lost", "timing_failure"], None)
 
 
 PROBE = """

@@ -1,4 +1,5 @@
-from itertools import combinations
+from dataclasses import replace
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -78,3 +79,30 @@ def test_saying_that_nothing_was_seen_is_not_called_wrong():
     pages = pages_for()
     assert {"Not that one", "✗", "✓"} <= set(pages.feedback("form", "plus", "minus").words)
     assert {"Not that one", "✗", "✓"} & set(pages.feedback("form", "plus", None).words) == {"✓"}
+
+
+@pytest.mark.parametrize("mode", ["keys", "touch"])
+@pytest.mark.parametrize(("lost", "outward"), [("left", 1), ("right", -1)])
+def test_nothing_of_an_answer_lies_on_a_lost_side(lost, outward, mode):
+    pages = replace(pages_for("de", mode), lost_sides={lost})
+    cross = pages.fixation("").marks
+    for task in SETTINGS.tasks:
+        page = pages.answer("", task)
+        edges = [x for mark in page.marks if mark not in cross for x in box(mark)[::2]]
+        assert all(0 < outward * (x - 1366 / 2) < 460 for x in edges)
+        assert all(outward * x > width / 2 for x, _, width, _ in page.buttons.values())
+
+
+def test_with_both_sides_lost_the_answers_stand_apart_on_the_midline_from_up_to_down():
+    buttons = replace(pages_for(), lost_sides={"left", "right"}).answer("", "coherence").buttons
+    assert list(buttons) == ["up", "left", "right", "down", "n"]
+    assert {x for x, *_ in buttons.values()} == {0}
+    for (_, y, _, height), (_, next_y, _, next_height) in pairwise(buttons.values()):
+        assert y + height / 2 < next_y - next_height / 2
+
+
+def test_a_lesson_in_another_language_gives_the_examiner_its_question_in_english():
+    question = load_language().tasks["form"].control_instruction
+    for code in ("en", "hi"):
+        words = pages_for(code).teaching("", "form", control=True, lit="plus").words
+        assert " ".join(words).count(question) == 1

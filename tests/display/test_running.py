@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from bedside_app import VoidCause
 from bedside_app.display.keys import Press
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import answers
@@ -75,15 +76,15 @@ def test_remapped_keys_answer_and_the_old_ones_do_not(sitting):
 
 @pytest.mark.parametrize("moment", ["dots 2", "answer 2"])
 @pytest.mark.parametrize(
-    ("keys", "reason"),
+    "keys",
     [
-        ([("p",), ("paused", "space")], "interrupted by the examiner"),
-        ([("e",), ("panel", "e")], "interrupted by the examiner"),
-        ([("escape",), ("stop", "left", "escape", "space")], "interrupted by the examiner"),
-        ([("s",), ("skip", "y", "space")], "interrupted by the examiner"),
+        [("p",), ("paused", "space")],
+        [("e",), ("panel", "e")],
+        [("escape",), ("stop", "left", "escape", "space")],
+        [("s",), ("skip", "y", "space")],
     ],
 )
-def test_a_trial_cut_short_is_voided_and_comes_again_with_new_dots(sitting, moment, keys, reason):
+def test_a_trial_cut_short_is_voided_and_comes_again_with_new_dots(sitting, moment, keys):
     sat = sitting().run((moment, *keys[0]), keys[1], ("dots 3", CLOSE))
     assert [type_of(event) for event in sat.events()] == [
         "answer",
@@ -93,7 +94,7 @@ def test_a_trial_cut_short_is_voided_and_comes_again_with_new_dots(sitting, mome
         "stop",
     ]
     void, again = sat.events()[2:4]
-    assert (void.reason, void.trial.level) == (reason, again.trial.level)
+    assert (void.cause, void.trial.level) == (VoidCause.INTERRUPTED, again.trial.level)
     assert void.trial.seed != again.trial.seed
 
 
@@ -161,9 +162,8 @@ def test_failed_timing_is_never_scored_and_only_a_run_of_it_halts(sitting):
     sat = sitting()
     with pytest.raises(BedsideError, match="could not keep time in 5 trials"):
         sat.run(*[("dots 0", STALL)] * 4, *[("dots 1", STALL)] * 5)
-    assert [getattr(e, "reason", "") for e in sat.events()] == ["timing failure"] * 4 + [""] + [
-        "timing failure"
-    ] * 5
+    late = VoidCause.TIMING_FAILURE
+    assert [getattr(e, "cause", None) for e in sat.events()] == [late] * 4 + [None] + [late] * 5
     assert len({event.trial.seed for event in sat.events()}) == 10
     assert sat.session.next_trial().index == 1
 
@@ -175,7 +175,8 @@ def test_closing_the_window_on_any_page_stops_the_session(sitting, page):
 
 def test_the_second_screen_is_live_but_never_drawn_during_the_dots(sitting):
     window = sitting().run(*STOP, second=True).window
-    assert {name.split()[0] for name in window.behind_examiner} == {"start", "fixation", "rest"}
+    behind = {name.split()[0] for name in window.behind_examiner}
+    assert behind == {"starting", "start", "fixation", "rest"}
     assert len({tuple(page.words) for page in window.examiner.pages}) > 20
 
 

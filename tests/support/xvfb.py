@@ -17,6 +17,11 @@ import pytest
 import yaml
 from PIL import ImageGrab
 
+if sys.platform == "linux":  # Xlib is installed nowhere else.
+    from Xlib import X, display, protocol
+    from Xlib.ext.randr import MonitorInfo
+    from Xlib.protocol import rq
+
 PATIENCE_S = 60
 # Short trials that a busy machine cannot fail.
 QUICK = {
@@ -137,8 +142,8 @@ class VirtualScreen:
             self.key("return")
 
     def go_on_to(self, pattern):
-        """Press Space through the start, rest and teaching pages, up to the page wanted."""
-        waiting, passed = "start|rest|instruction|control instruction|reminder", ""
+        """Press Space through the pages that wait for the examiner, up to the page wanted."""
+        waiting, passed = "distance|start|rest|instruction|control instruction|reminder", ""
         while True:
             page = self.wait_for_page(f"(?!{passed}$)(?:{waiting}|{pattern})")
             if re.fullmatch(pattern, page):
@@ -146,10 +151,20 @@ class VirtualScreen:
             self.key("space")
             passed = page
 
+    @contextmanager
+    def another_program(self):
+        """Its small window has the keyboard from when this is entered."""
+        with closing(display.Display(self.name)) as connection:
+            window = connection.screen().root.create_window(
+                0, 0, 20, 20, 0, X.CopyFromParent, override_redirect=True
+            )
+            window.map()
+            window.set_input_focus(X.RevertToParent, X.CurrentTime)
+            connection.sync()
+            yield
+
     def close_window(self, title_pattern="^Bedside: "):
         """Ask as a window manager's close button does."""
-        from Xlib import X, display, protocol
-
         found = self.xdotool("search", "--onlyvisible", "--name", title_pattern)
         with closing(display.Display(self.name)) as connection:
             window = connection.create_resource_object("window", int(found.split()[0]))
@@ -163,9 +178,6 @@ class VirtualScreen:
 
     def split_into_monitors(self, *widths):
         """Make side-by-side monitors of this one screen, as `xrandr --setmonitor` does."""
-        from Xlib import display
-        from Xlib.ext.randr import MonitorInfo
-        from Xlib.protocol import rq
 
         class SetMonitor(rq.Request):
             """python-xlib's own request fails to pack its nested list."""
