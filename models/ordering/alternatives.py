@@ -9,6 +9,7 @@ import numpy as np
 from models.ordering.available_case import ClassMeans, standardised
 from models.ordering.effort import BUDGET_S, score_seconds
 from models.ordering.problems import Floats, Ints, Problems, batches
+from models.ordering.redundancy import hardly_varies
 from models.ordering.scorers import make_scorer
 from models.ordering.search import Rule
 
@@ -55,6 +56,9 @@ def best_set(problem: Problems, rule: Rule, start: Ints, *, n_jobs: int | None =
     """
     pinned = list(rule.pinned)
     free = [column for column in range(problem.X.shape[1]) if column not in pinned]
+    if rule.redundant_last:
+        flat = hardly_varies(problem.X)
+        free = [column for column in free if not flat[column] or column in start]
     size = len(start) - len(pinned)
     tested = int(problem.times_tested().sum())
     affordable = BUDGET_S / score_seconds(problem, rule, len(start))

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from models.ordering import effort, resampling
 from models.ordering.alternatives import BestSet, best_set, order_by_separation
 from models.ordering.error_rates import default_tolerance, error_interval, recommended_length
-from models.ordering.performance import Performance
+from models.ordering.performance import Performance, confusion_of, patient_weights
 from models.ordering.problems import (
     LARGE_TABLE_FOLDS,
     Floats,
@@ -25,6 +25,7 @@ from models.ordering.search import Rule, forward_search, pose, search_many
 PERMUTATIONS, RESAMPLES = 1000, 200
 _FEWEST_REPEATS = 20  # with fewer permutations, no p-value is under 0.05
 _MOST_SINGLE_FOLDS = 500
+_FEWEST_AUC_FOLDS, _MOST_AUC_FOLDS = 5, 12
 _MOST_FACTOR_CELLS = 30_000_000  # LDA with gaps keeps rows x tests numbers for each step
 _SLOW_WIDE_SEARCH_S = 2
 _CHANCE_P = 0.05
@@ -32,7 +33,10 @@ _CHANCE_P = 0.05
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
-    """Arrays of errors hold a rate for each step. `None` folds means one patient at a time."""
+    """Arrays of errors hold a rate for each step. `None` folds means one patient at a time.
+
+    The selection error counts rows. In all other rates, repeat visits share one patient's weight.
+    """
 
     order: Ints
     selection_error: Floats
@@ -54,7 +58,7 @@ class Analysis:
     best_set: BestSet | None
 
     @property
-    def confusion(self) -> Ints:
+    def confusion(self) -> Floats:
         return self.performance.confusion
 
     @property
@@ -98,15 +102,33 @@ def analyse(
     permutations = _repeats(permutations, PERMUTATIONS, affordable)
     resamples = _repeats(resamples, RESAMPLES, affordable // 2)
 
-    def repeat(variants: Problems, title: str, *, exact: bool = False) -> tuple[Ints, Ints]:
-        shown = title if verbose else None
-        return search_many(variants, rule, exact=exact, n_jobs=n_jobs, title=shown)
+    labels, by_patient = problem.labels[0], patient_weights(people)
+    weights = _error_weights(problem, by_patient)
+    sample = _effective_patients(problem, people)
+    tolerance = default_tolerance(n_people) if tolerance is None else tolerance
+
+    def repeat(
+        variants: Problems, title: str, *, exact: bool = False, steps: int | None = rule.n_tests
+    ) -> tuple[Ints, Ints]:
+        shown, own = title if verbose else None, replace(rule, n_tests=steps)
+        return search_many(variants, own, exact=exact, n_jobs=n_jobs, title=shown)
+
+    def error_rates(classes: Ints) -> Floats:
+        return np.asarray(((classes != labels) @ weights / n_people).clip(0, 1))
 
     # The matrices are small, and BLAS's own threads would only fight joblib's.
     with threadpool_limits(1, user_api="blas"):
         (order,), (errors,) = forward_search(problem, rule, n_jobs=n_jobs, verbose=verbose)
         nested, _ = repeat(resampling.without_each_fold(problem, outer), "Nested error", exact=True)
         classes = resampling.held_out_classes(problem, outer, nested, rule.estimator)
+        error = error_rates(classes)
+        shortest = max(len(rule.pinned), 1)
+        longest = max(rule.useful_steps(X, order), shortest)
+        length = shortest - 1 + recommended_length(error[shortest - 1 : longest], sample, tolerance)
+        auc_folds = patient_folds(y, people, _auc_folds(n_people, affordable))
+        without_pairs = resampling.without_each_fold(problem, resampling.pairs_of_folds(auc_folds))
+        batteries, _ = repeat(without_pairs, "AUC", steps=length)
+        areas = resampling.paired_auc(problem, auc_folds, batteries, rule.estimator, by_patient)
         p_value = None
         if permutations:
             shuffles = resampling.shuffled(problem, people, permutations, rng)
@@ -116,27 +138,21 @@ def analyse(
         if resamples:
             orders, _ = repeat(resampling.subsampled(problem, people, resamples, rng), "Stability")
             np.put_along_axis(ranks, orders, np.arange(1, len(order) + 1), axis=1)
-        classical_error = _classical_error(problem, rule, outer)
+        classical_error = error_rates(_classical_classes(problem, rule, outer))
         best = best_set(problem, rule, order[:set_size], n_jobs=n_jobs) if set_size else None
 
-    labels = problem.labels[0]
-    error = _error_rates(problem, classes)
-    sample = _effective_patients(problem, people)
-    tolerance = default_tolerance(n_people) if tolerance is None else tolerance
-    given_anyway = max(len(rule.pinned) - 1, 0)
-    length = given_anyway + recommended_length(error[given_anyway:], sample, tolerance)
-    support = resampling.held_out_support(problem, outer, nested[:, :length], rule.estimator)
+    confusion = confusion_of(labels, classes[length - 1], by_patient, problem.n_classes)
     classical_order, wilks_lambda = order_by_separation(X, labels, rule)
     return Analysis(
         order=order,
         selection_error=errors / len(X),
         error=error,
         error_intervals=[error_interval(rate * sample, sample) for rate in error],
-        majority_error=float(problem.majority_errors()[0] / len(X)),
+        majority_error=float((n_people - np.bincount(labels, weights).max()) / n_people),
         recommended_length=length,
         tolerance=tolerance,
         classes=problem.classes.tolist(),
-        performance=Performance.of(labels, classes[length - 1], support),
+        performance=Performance(confusion, areas),
         selection_folds=folds,
         nested_folds=nested_folds,
         permutations=permutations,
@@ -149,9 +165,18 @@ def analyse(
     )
 
 
-def _error_rates(problem: Problems, classes: Ints) -> Floats:
-    weights = problem.error_weights()[0]
-    return np.asarray(((classes != problem.labels[0]) @ weights / len(weights)).clip(0, 1))
+def _error_weights(problem: Problems, by_patient: Floats) -> Floats:
+    """What each row's error counts for. They add up to the number of patients."""
+    if not problem.balanced:
+        return by_patient
+    sizes = np.bincount(problem.labels[0], by_patient)
+    return np.asarray(by_patient * sizes.mean() / sizes[problem.labels[0]])
+
+
+def _auc_folds(n_people: int, affordable: int) -> int:
+    """More folds leave more patients to train on, but each pair of folds costs an ordering."""
+    folds = int(np.clip(np.sqrt(affordable), _FEWEST_AUC_FOLDS, _MOST_AUC_FOLDS))
+    return min(folds, n_people)
 
 
 def _effective_patients(problem: Problems, people: Ints) -> int:
@@ -191,8 +216,7 @@ def _repeats(asked: int | None, usual: int, affordable: int) -> int:
     return min(usual, affordable // _FEWEST_REPEATS * _FEWEST_REPEATS)
 
 
-def _classical_error(problem: Problems, rule: Rule, folds: list[Split]) -> Floats:
+def _classical_classes(problem: Problems, rule: Rule, folds: list[Split]) -> Ints:
     labels = problem.labels[0]
     orders = [order_by_separation(problem.X[train], labels[train], rule)[0] for train, _ in folds]
-    classes = resampling.held_out_classes(problem, folds, np.array(orders), rule.estimator)
-    return _error_rates(problem, classes)
+    return resampling.held_out_classes(problem, folds, np.array(orders), rule.estimator)

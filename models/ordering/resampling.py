@@ -1,13 +1,15 @@
 """The whole ordering repeated: without each fold, with shuffled labels, and on subsamples."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
-from scipy.special import log_softmax
 
 from models.ordering.available_case import AvailableCaseLda
 from models.ordering.effort import RESAMPLED_SHARE
+from models.ordering.performance import pairs_won, share
 from models.ordering.problems import Floats, Ints, Problems, Split
 from models.ordering.refit import (
     fits_by_pattern,
@@ -51,26 +53,60 @@ def held_out_classes(
     return classes
 
 
-def held_out_support(
-    problem: Problems, folds: Sequence[Split], orders: Ints, estimator: Any
+def paired_auc(
+    problem: Problems, folds: Sequence[Split], orders: Ints, estimator: Any, weights: Floats
 ) -> Floats:
-    """(rows, classes): how probable each class is, from all the tests of the row's fold's order.
+    """Each class's AUC, with `orders` found without each of the `pairs_of_folds`.
 
-    LDA's priors are left out. Holding a row out lowers its own class's, which would bias an AUC.
-    A classifier that gives no probabilities has NaN.
+    Two rows are compared by one classifier that saw neither. Scores from different classifiers
+    cannot be pooled: leaving a patient out lowers their own score, which breaks every tie against
+    the truth.
     """
-    support = np.zeros((len(problem.X), problem.n_classes))
+    fold = np.empty(len(problem.X), np.intp)
+    for number, (_, test) in enumerate(folds):
+        fold[test] = number
+    # Two rows of one fold meet in every pair that holds it, so all but one meeting is taken off.
+    surplus = 1 - 1 / (len(folds) - 1)
+    counts = np.zeros((2, problem.n_classes))
+    for columns, split in zip(orders, pairs_of_folds(folds), strict=True):
+        rows, support = split[1], _held_out_support(problem, split, columns, estimator)
+        truth, first = problem.labels[0, rows], fold[rows] == fold[rows[0]]
+        counts += pairs_won(truth, support, weights[rows])
+        for one in (first, ~first):
+            counts -= surplus * pairs_won(truth[one], support[one], weights[rows][one])
+    return share(*counts).round(12)
+
+
+def pairs_of_folds(folds: Sequence[Split]) -> list[Split]:
+    """Each two folds held out together, so that any two patients meet in a held-out set."""
+    return [
+        (np.intersect1d(first[0], second[0]), np.union1d(first[1], second[1]))
+        for first, second in combinations(folds, 2)
+    ]
+
+
+def _held_out_support(problem: Problems, split: Split, columns: Ints, estimator: Any) -> Floats:
+    """(held-out rows, classes): higher where one classifier finds the class more probable.
+
+    LDA gives log odds without its priors. A classifier that gives no probabilities has NaN.
+    """
+    X, labels = problem.X[:, columns], problem.labels[0]
+    support = np.zeros((len(split[1]), problem.n_classes))
     if is_default_lda(estimator):
-        *_, lda = _along_orders(problem, folds, orders)
-        support[lda.rows] = log_softmax(-lda.distances[:, 0].T / 2, axis=1)
-        return support
-    if not hasattr(estimator, "predict_proba"):
-        return support + np.nan
-    for columns, fold in zip(orders, folds, strict=True):
-        fits = fits_by_pattern(estimator, problem.X[:, columns], problem.labels[0], fold)
-        for alike, fitted, values in fits:
-            support[np.ix_(fold[1][alike], fitted.classes_)] = fitted.predict_proba(values)
-    return support
+        steps = np.arange(len(columns))[None]
+        *_, lda = _along_orders(replace(problem, X=X), [split], steps)
+        trained = np.isin(np.arange(problem.n_classes), labels[split[0]])
+        log_likelihood = -lda.distances[:, 0].T / 2
+        for group in np.flatnonzero(trained) if trained.sum() > 1 else ():
+            rivals = trained & (np.arange(problem.n_classes) != group)
+            support[:, group] = log_likelihood[:, group]
+            support[:, group] -= np.logaddexp.reduce(log_likelihood[:, rivals], axis=1)
+    elif hasattr(estimator, "predict_proba"):
+        for alike, fitted, values in fits_by_pattern(estimator, X, labels, split):
+            support[np.ix_(alike, fitted.classes_)] = fitted.predict_proba(values)
+    else:
+        support += np.nan
+    return support.round(10)  # so that equal rows tie, whatever the order of a sum
 
 
 def _along_orders(

@@ -1,6 +1,6 @@
 """Algorithm 1: at each step, add the test that leaves the fewest cross-validated errors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -19,6 +19,7 @@ from models.ordering.problems import (
     batches,
     separates_without_scatter,
 )
+from models.ordering.redundancy import Redundancy
 from models.ordering.refit import is_default_lda
 from models.ordering.scorers import make_scorer
 
@@ -34,6 +35,7 @@ class Rule:
     minutes: Floats | None = None
     n_tests: int | None = None
     balanced: bool = False
+    redundant_last: bool = False  # a test that adds nothing waits until no other is left
 
     def check(self, n_columns: int) -> None:
         if len(set(self.pinned) & set(range(n_columns))) != len(self.pinned):
@@ -53,6 +55,15 @@ class Rule:
         minutes = np.ones(n_columns) if self.minutes is None else self.minutes
         free = [c for c in np.argsort(minutes, kind="stable") if c not in self.pinned]
         return np.array([*self.pinned, *free])
+
+    def useful_steps(self, X: Floats, order: Ints) -> int:
+        """The length of the order without the tests that were put last as redundant."""
+        redundancy = Redundancy(X, 1)
+        for step, column in enumerate(order[:, None] if self.redundant_last else ()):
+            if step >= len(self.pinned) and redundancy.of(column[None]).all():
+                return step
+            redundancy.add(column)
+        return len(order)
 
 
 def pose(X: Floats, y: Any, splits: Sequence[Split] | None, rule: Rule) -> Problems:
@@ -76,13 +87,19 @@ def forward_search(
     columns = np.tile(rule.columns(n_columns), (len(problems), 1))
     scorer = make_scorer(problems, columns, estimator=rule.estimator, exact=exact, n_jobs=n_jobs)
     history: list[NDArray[Any]] = [problems.majority_errors()]
+    redundancy = Redundancy(problems.X, len(problems)) if rule.redundant_last else None
     for step in with_progress(range(rule.n_tests or n_columns), "Ordering", show=verbose):
         count = 1 if step < len(rule.pinned) else n_columns - step
-        minutes = None if rule.minutes is None else rule.minutes[scorer.remaining[:, :count]]
-        errors = scorer.errors(count, partial(_contenders, history[-1], minutes))
-        best = _merit(history[-1], minutes, errors).argmax(-1)
+        candidates = scorer.remaining[:, :count]
+        minutes = None if rule.minutes is None else rule.minutes[candidates]
+        waiting = redundancy.of(candidates) if redundancy else np.zeros(candidates.shape, bool)
+        merit = partial(_merit, history[-1], minutes, waiting & ~waiting.all(-1, keepdims=True))
+        errors = scorer.errors(count, partial(_contenders, merit))
+        best = merit(errors).argmax(-1)
         history.append(errors[np.arange(len(best)), best])
         scorer.add(best)
+        if redundancy:
+            redundancy.add(scorer.chosen[:, -1])
     return scorer.chosen, np.column_stack(history[1:])
 
 
@@ -104,17 +121,16 @@ def search_many(
     return np.concatenate(orders), np.concatenate(errors)
 
 
-def _merit(before: Floats, minutes: Floats | None, errors: Ints) -> Floats:
-    gain: Floats = before[:, None] - errors
-    if minutes is None:
-        return gain
-    # Dividing a loss by the minutes would favour the longest of the tests that do harm.
-    return np.where(gain > 0, gain / minutes, gain * minutes)
+def _merit(before: Floats, minutes: Floats | None, waiting: Mask, errors: Ints) -> Floats:
+    gain = before[:, None] - errors
+    if minutes is not None:
+        # Dividing a loss by the minutes would favour the longest of the tests that do harm.
+        gain = np.where(gain > 0, gain / minutes, gain * minutes)
+    return np.where(waiting, -np.inf, gain)
 
 
-def _contenders(before: Floats, minutes: Floats | None, fewest: Ints, most: Ints) -> Mask:
-    assured = _merit(before, minutes, most).max(-1, keepdims=True)
-    return np.asarray(_merit(before, minutes, fewest) >= assured)
+def _contenders(merit: Callable[[Ints], Floats], fewest: Ints, most: Ints) -> Mask:
+    return np.asarray(merit(fewest) >= merit(most).max(-1, keepdims=True))
 
 
 def with_progress(

@@ -222,7 +222,10 @@ class Recommendation:
         if options.balanced:
             notes.append("Every group weighs the same in the errors, whatever its size.")
         if rows > patients:
-            notes.append(f"{rows} rows: a patient's repeat visits are always held out together.")
+            notes.append(
+                f"{rows} rows: a patient's repeat visits are always held out together, and share "
+                "one patient's weight in every figure but the selection score."
+            )
         if options.pinned:
             notes.append(f"Pinned first: {', '.join(options.pinned)}.")
         if options.minutes:

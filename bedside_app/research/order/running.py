@@ -25,6 +25,7 @@ def order_tests(study: Study, options: OrderOptions, *, verbose: bool = False) -
         pinned=pinned,
         minutes=_minutes(study, options.minutes),
         balanced=options.balanced,
+        redundant_last=True,
     )
     try:
         analysis = analyse(

@@ -12,8 +12,10 @@ from bedside_app.domain.settings import TaskSettings
 from bedside_app.research.cohort.frame import OTHER_PREFIX, Cohort, LeftOut, task_scales
 from bedside_app.research.cohort.thresholds import heading_reader
 from bedside_app.research.tables.cells import listed, name_key
+from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.options import TableOptions
 from models.lesion.training import ENOUGH_TAKERS, as_patient, log_levels, taken_enough
+from models.ordering.redundancy import hardly_varies
 from models.thresholds.identity import LESION_RELATIVE
 from models.thresholds.psychometric import Array
 from models.thresholds.scale import Scale
@@ -88,9 +90,12 @@ def make_study(cohort: Cohort, options: TableOptions | None = None) -> Study:
     if few := [test.name for test, kept in zip(tests, enough, strict=True) if not kept]:
         notes.append(f"Not used, since they were not taken {ENOUGH_TAKERS}: {listed(few, 30)}.")
     tests, values = [t for t, kept in zip(tests, enough, strict=True) if kept], values[:, enough]
-    for test, own in zip(tests, values[~aside].T, strict=True):
-        if np.nanmin(own) == np.nanmax(own):
-            notes.append(f"Column {test.name} has the same value in every row, so tells nothing.")
+    for test, flat in zip(tests, hardly_varies(values[~aside]), strict=True):
+        if flat:
+            notes.append(
+                f"Column {test.name} has the same value in every row, or all but one, so it tells "
+                "nothing and comes last."
+            )
     if aside.any():
         notes.append(f"The order tells the lesion groups apart. Rows of controls: {aside.sum()}.")
     return Study(
@@ -159,19 +164,20 @@ def _groups(
     where = f"{source}, column {cohort.label}"
     if len(names) < 2:
         only = f"there is only one group, {names[0]}" if names else "no row can be used"
-        advice = " `bedside norms` makes norms of controls alone." * (names == [CONTROL_GROUP])
+        advice = " `bedside norms` makes norms of controls." if names == [CONTROL_GROUP] else ""
         raise BedsideError(f"{where}: {only}. Two or more are needed.{advice}{_account(cohort)}")
     if len(names) > MAX_GROUPS:
         many = f"{len(names)} different labels is over the limit of {MAX_GROUPS} groups"
         raise BedsideError(f"{where}: {many}. Is it the right column?")
     labels = cohort.frame["group"].map(names.index).to_numpy(np.intp)
-    for label, name in enumerate(names):
-        if len(set(patients[labels == label])) == 1:
-            raise BedsideError(
-                f"{cohort.places[np.argmax(labels == label)]}, column {cohort.label}: {name!r} is "
-                "a group of only one patient. Each group needs two: correct the label, merge the "
-                f"group or remove the row.{_account(cohort)}"
-            )
+    with Doubts() as doubts:
+        for label, name in enumerate(names):
+            if len(set(patients[labels == label])) == 1:
+                doubts.add(
+                    f"{cohort.places[np.argmax(labels == label)]}, column {cohort.label}: {name!r} "
+                    "is a group of only one patient. Each group needs two: correct the label, "
+                    f"merge the group or remove the row.{_account(cohort)}"
+                )
     return names, labels
 
 

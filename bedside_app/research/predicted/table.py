@@ -20,7 +20,7 @@ from models.lesion.cohort import CohortVisit, Readings
 from models.lesion.model import LesionModel
 from models.lesion.training import as_patient
 from models.ordering.error_rates import error_interval
-from models.ordering.performance import Performance
+from models.ordering.performance import Performance, patient_weights
 from models.thresholds.scale import Scale
 
 # The chance that a healthy person's row has any test called worse than the controls.
@@ -111,7 +111,8 @@ def _predictions(
             field_unseen=unseen[at],
         )
         mismatch = norms and norms_mismatch(norms, stimulus)
-        notes += [f"{mismatch} Such rows are not compared with them."] * bool(mismatch)
+        if mismatch:
+            notes.append(f"{mismatch} Such rows are not compared with them.")
         normed = {
             test: (expected, scales[task])
             for test in visit.measurements
@@ -159,15 +160,13 @@ def _validation(
     truth = np.array([finding_of[label_key(visit.group)] for visit, _ in scored])
     chances = np.array([[found.probabilities[g] for g in model.groups] for _, found in scored])
     support = model.pooled(chances.T).T
-    _, person, visits = np.unique(
-        [v.patient for v, _ in scored], return_inverse=True, return_counts=True
-    )
-    weights, patients = 1 / visits[person], len(visits)
+    people = [visit.patient for visit, _ in scored]
+    weights, patients = patient_weights(people), len(set(people))
     missed = min(float(weights @ (support.argmax(1) != truth)), patients)
     return OutsideValidation(
         scorecard=Scorecard(
             [" or ".join(groups) for groups in model.findings],
-            Performance.of(truth, support.argmax(1), support),
+            Performance.of(truth, support.argmax(1), support, people),
         ),
         patients=patients,
         error=missed / patients,

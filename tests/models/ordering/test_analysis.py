@@ -44,11 +44,11 @@ def test_nested_error_equals_ordering_without_each_patient(repeats, make, n):
         order = ForwardOrdering(make()).fit(X[train], y[train], groups=patients[train]).order_
         for step in range(3):
             chosen = X[:, order[: step + 1]]
-            wrong[step] += np.sum(
+            wrong[step] += np.mean(
                 make().fit(chosen[train], y[train]).predict(chosen[test]) != y[test]
             )
     found = run(X, y, patients=patients, rule=Rule(estimator=make()))
-    assert found.error.tolist() == (wrong / n).tolist()
+    assert found.error == pytest.approx(wrong / (n - repeats))
 
 
 def test_noise_is_at_chance_though_the_selection_score_is_not():

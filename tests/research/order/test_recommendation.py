@@ -37,7 +37,7 @@ def test_options_steer_the_order(study):
     assert pinned["best_set"] == {"tests": pinned["order"][:3], "selection_error": 0, "exact": True}
     minutes = {ODD_NAME: 3, "same": 2, "MDTc": 1, "MDTi": 1}
     assert ordered(study, minutes=minutes).to_dict()["order"] == [
-        *("discontinuity_contra", "discontinuity_ipsi", "same", ODD_NAME)
+        *("discontinuity_contra", "discontinuity_ipsi", ODD_NAME, "same")
     ]
 
 

@@ -54,7 +54,7 @@ def test_ids_are_text_and_never_a_test(study):
     found = study(text, exclude=["Y"])
     assert [test.name for test in found.tests] == ["x"]
     assert found.patients == [0, 1, 0, 2, 3]
-    assert [note.split()[1] for note in found.notes] == ["Subject", "notes", "used,"]
+    assert [note.split()[1] for note in found.notes] == ["Subject", "notes", "taken", "used,"]
 
 
 @pytest.mark.parametrize(
