@@ -37,7 +37,7 @@ Sheet = Annotated[Many, _on_table(help="A workbook's sheet. Repeat it to read se
 Hidden = Annotated[HiddenCells | None, _on_table(help="What to do with hidden rows and columns.")]
 Long = Annotated[Many, _on_table(metavar="TEST,SCORE", help="For a row for each patient and test.")]
 Missing = Annotated[
-    Many, _on_table(metavar="CODE", help="A code for missing, as 999 or naming=99, or none.")
+    Many, _on_table(metavar="CODE", help="A missing code: 999, naming=99 or naming=none.")
 ]
 Control = Annotated[Many, _on_table(metavar="LABEL", help="A label that means controls, or none.")]
 Include = Annotated[Many, _on_table(help=f"Columns that are tests after all. {_LIST}")]

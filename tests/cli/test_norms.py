@@ -79,6 +79,8 @@ def test_predict_scores_another_clinics_labels_and_uses_the_norms(run):
     led = rows["best_finding"].replace("Like the controls", "control")
     assert found["validation"]["error"] == pytest.approx((led != rows["group"].str.lower()).mean())
     assert found["validation"]["by_group"]["control"]["sensitivity"] >= 0.85
+    low, high = found["validation"]["by_group"]["control"]["sensitivity_interval"]
+    assert 0.5 < low < 0.7 < 0.99 < high  # 9 or 10 of 10
     flagged = rows["worse_than_controls"].notna().groupby(rows["group"]).mean()
     assert flagged["control"] <= 0.2 < 0.6 <= flagged["Parietal"]
 

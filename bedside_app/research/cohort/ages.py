@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from bedside_app.research.tables import codes
-from bedside_app.research.tables.options import TableOptions, says_none
+from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.table import TextTable
 
 # De-identified files write the oldest ages as one class, such as "89+" or "90 or older".
@@ -26,16 +26,18 @@ def read_ages(table: TextTable, column: int, options: TableOptions) -> tuple[pd.
             bounds[text] = years
     ages = table.parsed(column, lambda text: bounds.get(text) or table.number(text, column))
     ages = ages.astype(float)
-    for row in ages.index[(ages < _YOUNGEST_TESTABLE_YEARS) | (ages > _OLDEST_YEARS)]:
-        code = f'--missing "{table.name(column)}={table.cells.at[row, column]}"'
-        raise table.problem(
+    impossible = (ages < _YOUNGEST_TESTABLE_YEARS) | (ages > _OLDEST_YEARS)
+    for row in ages.index[impossible]:
+        code = f'--missing "{table.name(column)}={ages[row]:g}"'
+        table.doubt(
             row, column, f"is no age in years of someone tested. Correct it, or pass {code}"
         )
+    ages = ages.mask(impossible)
     children = ages[ages < min(_ADULT_YEARS, ages[ages >= _ADULT_YEARS].min() - 10)]
-    if 0 < len(children) < ages.count() / 4 and not says_none(*options.missing):
-        raise table.problem(
-            children.index[0], column, "is a child's age among adults. If so, pass --missing none"
-        )
-    exact = ages.mask(table.cells[column].isin(list(bounds)))
-    codes.refuse_code_among_scores(table, column, exact, options)
+    if len(children) < ages.count() / 4:
+        for row in children.index:
+            table.doubt_code(
+                row, column, "is a child's age among adults. Correct it if it is a slip"
+            )
+    codes.check_scores(table, column, ages.mask(table.cells[column].isin(list(bounds))), options)
     return ages, [f"The age {text} is read as {years:g}." for text, years in bounds.items()]

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.research.cohort.frame import RECORDS, Cohort
 from bedside_app.research.tables.cells import label_key, listed, words
+from bedside_app.research.tables.doubts import STOP_AT_FIRST, Doubts
 from bedside_app.research.tables.options import TableOptions, says_none
 
 _HEALTHY = "(neurologically )?(healthy|normal|neurotypical)"
@@ -32,47 +32,50 @@ def may_be_control(label: str) -> bool:
     return bool(_PERHAPS_CONTROL.fullmatch(words(label)))
 
 
-def with_named_groups(cohort: Cohort, options: TableOptions) -> Cohort:
+def with_named_groups(
+    cohort: Cohort, options: TableOptions, doubts: Doubts = STOP_AT_FIRST
+) -> Cohort:
     """Each group in its commonest spelling, and each patient's label on all of their rows."""
     frame = cohort.frame
     spellings = frame["group"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
     commonest = {label_key(label): label for label in reversed(spellings.index)}
     names = {label: commonest[label_key(label)] for label in spellings.index}
     if cohort.tests:
-        names |= dict.fromkeys(_control_labels(cohort, list(names), options), CONTROL_GROUP)
+        names |= dict.fromkeys(_control_labels(cohort, list(names), options, doubts), CONTROL_GROUP)
     frame = frame.assign(group=frame["group"].map(names).astype("str"))
-    own = frame.groupby(["source", "patient"])["group"].transform("first")
+    first = frame.dropna(subset="group").groupby(["source", "patient"])[["group", "row"]].first()
+    first = frame[["source", "patient"]].join(first, on=["source", "patient"])
+    own = first["group"]
     for at in frame.index[own.notna() & frame["group"].notna() & (own != frame["group"])]:
-        same = frame[
-            (frame[["source", "patient"]] == frame.loc[at, ["source", "patient"]]).all(axis=1)
-        ]
-        raise BedsideError(
+        doubts.add(
             f"{cohort.places[at]}, column {cohort.label}: this patient is in two groups, "
-            f"{frame.at[at, 'group']} here and {own[at]} in row "
-            f"{same.dropna(subset='group')['row'].iloc[0]}. Correct the group or the ID. If IDs "
-            "start again in each group and no one came twice, pass --id none."
+            f"{frame.at[at, 'group']} here and {own[at]} in row {first.at[at, 'row']:.0f}. Correct "
+            "the group or the ID. If IDs start again in each group and no one came twice, pass "
+            "--id none.",
+            kind="two groups",
+            cell=frame.at[at, "patient"],
         )
     frame, notes = _told_apart(frame.assign(group=frame["group"].fillna(own)))
     return replace(cohort, frame=frame, notes=[*cohort.notes, *notes])
 
 
-def _control_labels(cohort: Cohort, labels: list[str], options: TableOptions) -> list[str]:
+def _control_labels(
+    cohort: Cohort, labels: list[str], options: TableOptions, doubts: Doubts
+) -> list[str]:
     keys = {label_key(label) for label in labels}
     for name in options.controls:
         if not says_none(name) and label_key(name) not in keys:
-            raise BedsideError(
-                f"--control: no row is labelled {name!r}, only {listed(labels, 30)}."
-            )
+            doubts.add(f"--control: no row is labelled {name!r}, only {listed(labels, 30)}.")
     named = {label_key(name) for name in options.controls}
     controls = [label for label in labels if is_control(label) or label_key(label) in named]
     for label in labels:
         if label not in controls and may_be_control(label) and not says_none(*options.controls):
             at = cohort.frame.index[cohort.frame["group"] == label][0]
-            from_records = cohort.frame.at[at, "source"] == RECORDS
-            raise BedsideError(
+            relabel = ", or label them control" if cohort.frame.at[at, "source"] == RECORDS else ""
+            doubts.add(
                 f"{cohort.places[at]}, column {cohort.label}: {label!r} may mean healthy controls. "
-                f'If so, pass --control "{label}"{", or label them control" * from_records}. If '
-                "they are patients, add --control none."
+                f'If so, pass --control "{label}"{relabel}. If they are patients, add '
+                "--control none."
             )
     return controls
 

@@ -4,18 +4,14 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from bedside_app.domain.errors import BedsideError
 from bedside_app.research.cohort.patients import counts_patients
 from bedside_app.research.tables import headings
-from bedside_app.research.tables.cells import label_key, listed, name_key, words
-from bedside_app.research.tables.codes import (
-    refuse_code_among_scores,
-    refuse_stray_score,
-    says_not_known,
-)
+from bedside_app.research.tables.cells import label_key, listed, name_key, quoted, words
+from bedside_app.research.tables.codes import check_scores, says_not_known
 from bedside_app.research.tables.options import TableOptions
-from bedside_app.research.tables.reshape import is_redcap
+from bedside_app.research.tables.redcap import is_redcap
 from bedside_app.research.tables.table import TextTable
+from bedside_app.research.tables.written_scores import has_written_scores, score_reader
 
 # The words for a sign that is absent (0), and for one that is present (1).
 _SIGNS = (
@@ -28,17 +24,20 @@ _SIGN_VALUES = {word: float(value) for value, line in enumerate(_SIGNS) for word
 def why_no_test(table: TextTable, column: int) -> str | None:
     """By the column's name and the kind of its cells."""
     name = table.header[column]
+    labels = {words(label) for label in table.label_numbers.get(column, ())}
     if not name:
         return "it has no name"
     if headings.is_identifier(name):
         return "it is an ID"
-    if headings.is_visit(name) or (is_redcap(table) and headings.is_redcap_field(name)):
+    if headings.is_visit(name) or (headings.is_redcap_field(name) and is_redcap(table.header)):
         return "it describes the visit"
-    if headings.describes_patient(name):
+    if headings.is_bookkeeping(name) or "not selected" in labels:
+        return "a statistics program made it"
+    if headings.describes_patient(name) or any(map(headings.names_a_sex, labels)):
         return "it describes the patient"
-    if table.has_numbers(column) or _sign_values(table, column, any_words=False):
+    if _has_scores(table, column) or _sign_values(table, column, any_words=False):
         return None
-    return "it holds no numbers"
+    return "it holds no scores"
 
 
 def other_tests(
@@ -58,47 +57,64 @@ def other_tests(
         if not reason and column not in asked and counts_patients(table, column, label, patient):
             reason = "it is an ID"
         if reason:
-            usable = table.has_numbers(column) or _sign_values(table, column, any_words=True)
             if (table.cells[column] != "").any():
-                advice = " --include makes it a test." * bool(usable and table.header[column])
+                usable = _has_scores(table, column) or _sign_values(table, column, any_words=True)
+                advice = " --include makes it a test." if usable and table.header[column] else ""
                 notes.append(f"Column {name} is not used: {reason}.{advice}")
-        elif signs := _sign_values(table, column, any_words=column in asked):
-            scores[column] = table.texts(column).map(signs).astype(float)
+            continue
+        if signs := _sign_values(table, column, any_words=column in asked):
+            scores[column] = table.parsed(column, signs.get).astype(float)
             coding = listed(f"{word} as {value:g}" for word, value in signs.items())
             notes.append(f"Column {name} is a sign: {coding}.")
         else:
-            scores[column] = table.numbers(column)
-            refuse_code_among_scores(table, column, scores[column], options)
-            refuse_stray_score(table, column, scores[column], options)
-        if column in scores and column not in asked and label is not None:
-            _refuse_second_label(table, column, scores[column], label)
+            reader = score_reader(table, column)
+            if reader.doubt and column not in asked:
+                table.doubt_column(
+                    column,
+                    f"{reader.doubt}, such as {quoted(table.texts(column).dropna().iloc[0])}. To "
+                    f'read it as {reader.meaning}, pass --include "{name}". Otherwise pass '
+                    f'--exclude "{name}"',
+                )
+            scores[column] = table.parsed(column, reader.parse).astype(float)
+            check_scores(table, column, scores[column], options, strays=True)
+            if reader.meaning:
+                notes.append(f"Column {name} is read as {reader.meaning}.")
+        if column not in asked and label is not None:
+            _check_second_label(table, column, scores[column], label)
     return scores, notes
+
+
+def _has_scores(table: TextTable, column: int) -> bool:
+    return table.has_numbers(column) or has_written_scores(table, column)
 
 
 def _sign_values(table: TextTable, column: int, *, any_words: bool) -> dict[str, float] | None:
     """0 or 1 for each spelling in a column of two values, such as yes and no."""
     if column in table.label_numbers:
         return None
-    spellings = table.texts(column).dropna().unique()
+    spellings = table.parsed(column, str).dropna().unique()
     keys = {word: label_key(word) for word in spellings if not says_not_known(word)}
     values = _SIGN_VALUES | {"0": 0.0, "1": 1.0}
     if set(keys.values()) <= values.keys() and not set(keys.values()) <= {"0", "1"}:
         signs = {word: values[key] for word, key in keys.items()}
         return signs if len(set(signs.values())) == 2 else None
     distinct = sorted(set(keys.values()))
-    if any_words and len(distinct) == 2 and not table.has_numbers(column):
+    if any_words and len(distinct) == 2 and not _has_scores(table, column):
         return {word: float(distinct.index(key)) for word, key in keys.items()}
     return None
 
 
-def _refuse_second_label(table: TextTable, column: int, scores: pd.Series, label: int) -> None:
-    """A perfect test and a recoding of the groups look the same, but for a yes or no of its own."""
+def _check_second_label(table: TextTable, column: int, scores: pd.Series, label: int) -> None:
+    """A column with one value in each group may be a perfect test, or the groups recoded.
+
+    A column of yes and no is taken for a test, unless its name refers to the groups.
+    """
     groups, name = table.texts(label).map(label_key, na_action="ignore"), table.name(column)
     about_groups = {*groups.dropna(), name_key(table.name(label)), "patient", "case", "control"}
-    named_for_groups = headings.may_hold_groups(name) or about_groups & {
-        name_key(name), *words(name).split()
-    }  # fmt: skip
-    if not table.has_numbers(column) and not named_for_groups:
+    own_words = {name_key(name), *words(name).split()}
+    if not (
+        table.has_numbers(column) or headings.may_hold_groups(name) or about_groups & own_words
+    ):
         return
     by_group = scores.groupby(groups).agg(["nunique", "count"])
     if (
@@ -106,8 +122,8 @@ def _refuse_second_label(table: TextTable, column: int, scores: pd.Series, label
         and (by_group["nunique"] <= 1).all()
         and by_group["count"].min() > 1
     ):
-        raise BedsideError(
-            f"{table.source}, column {name}: it has one value in each group, so it may be the "
-            f'groups again under another name. If so, pass --exclude "{name}". If it is a test, '
-            f'pass --include "{name}".'
+        table.doubt_column(
+            column,
+            "it has one value in each group, so it may be the groups again under another name. "
+            f'If so, pass --exclude "{name}". If it is a test, pass --include "{name}"',
         )

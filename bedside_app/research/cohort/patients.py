@@ -5,15 +5,20 @@ for a test, pure noise tells the groups apart. So a column is judged by its valu
 its name, and doubt stops the command.
 """
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.cohort.frame import FORMAT_COLUMN
 from bedside_app.research.tables import headings
-from bedside_app.research.tables.cells import is_missing, label_key, listed, name_key, plain_number
+from bedside_app.research.tables.cells import (
+    DATE,
+    is_missing,
+    label_key,
+    listed,
+    name_key,
+    plain_number,
+)
 from bedside_app.research.tables.codes import says_not_known
 from bedside_app.research.tables.options import TableOptions, says_none
 from bedside_app.research.tables.table import TextTable
@@ -22,7 +27,6 @@ _FEWEST_PATIENTS = 6  # with fewer different values, a column is a category
 _FEWEST_COUNTED = 10
 _MOST_VISITS = 20
 _CHANCE = 0.001
-_DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}.*")
 
 
 def find_patient_column(
@@ -42,18 +46,25 @@ def find_patient_column(
         if free[0] == 0 and table.cells[0].is_unique and not table.has_numbers(0):
             patient = 0
     trusted = patient is not None and ranks[patient] == 0 and table.cells[patient].is_unique
-    for column in named if trusted else free:
-        if column != patient and _joins_visits(table, column, label, patient):
-            raise BedsideError(
-                f"{table.source}, column {table.name(column)}: its values repeat, each within one "
-                "group, as the IDs of patients with several visits do. If it names patients, pass "
-                f'--id "{table.name(column)}". If not, name the column that does, or pass '
-                "--id none."
-            )
+    suspects = [
+        column
+        for column in (named if trusted else free)
+        if column != patient and _joins_visits(table, column, label, patient)
+    ]
+    for column in suspects:
+        table.doubt_column(
+            column,
+            "its values repeat, each within one group, as the IDs of patients with several visits "
+            f'do. If it names patients, pass --id "{table.name(column)}". If not, name the column '
+            "that does, or pass --id none",
+        )
+    if suspects:
+        return suspects[0]  # so that the search for other doubts can go on
     if patient is None:
-        _refuse_visits_without_id(table)
+        _check_copied_rows(table)
+        _check_visits_without_id(table)
     elif table.find(FORMAT_COLUMN) is None:
-        _refuse_near_twins(table, patient)
+        _check_similar_ids(table, patient)
     return patient
 
 
@@ -68,7 +79,7 @@ def patient_ids(table: TextTable, column: int | None) -> tuple[pd.Series, list[s
     # An ID may be written on a patient's first row alone, or lost from one visit of several.
     if lacking.any() and ((ids == "").any() or ids[~lacking].duplicated().any()):
         rows = ids.index[ids == ""] if (ids == "").any() else ids.index[lacking]
-        raise BedsideError(
+        table.doubts.add(
             f"{table.source}, row {listed(rows)}, column {table.name(column)}: the ID is empty, so "
             "a patient's visits cannot be kept together. Fill it in, or pass --id none if every "
             "row is a different patient."
@@ -76,11 +87,11 @@ def patient_ids(table: TextTable, column: int | None) -> tuple[pd.Series, list[s
     nameless = listed(ids.index[lacking])
     note = f"{table.source}: rows with no ID are each taken as one patient: {nameless}."
     whole = ids.str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
-    return whole.mask(lacking).astype("str"), [note] * bool(lacking.any())
+    return whole.mask(lacking).astype("str"), [note] if lacking.any() else []
 
 
 def counts_patients(table: TextTable, column: int, label: int | None, patient: int | None) -> bool:
-    """Whether a column of numbers is a second ID or a row number. Stops where it only may be."""
+    """Whether a column of numbers is a second ID or a row number. Asks where it only may be."""
     if _is_counter(table, column, None) or _is_counter(table, column, patient):
         return True
     numbers = _one_for_each(table, column, patient)
@@ -93,10 +104,10 @@ def counts_patients(table: TextTable, column: int, label: int | None, patient: i
         or (numbers.min() >= 10**5 and len(str(numbers.min())) == len(str(numbers.max())))
     ):
         name = table.name(column)
-        raise BedsideError(
-            f"{table.source}, column {name}: each patient has a whole number of their own, like "
-            f'an ID. If it is one, pass --id "{name}" or --exclude "{name}". If it is a test, pass '
-            f'--include "{name}".'
+        table.doubt_column(
+            column,
+            f"each patient has a whole number of their own, like an ID. If it is one, pass --id "
+            f'"{name}" or --exclude "{name}". If it is a test, pass --include "{name}"',
         )
     return False
 
@@ -161,7 +172,7 @@ def _joins_visits(table: TextTable, column: int, label: int | None, patient: int
     if headings.is_identifier(name):
         return patient is None or by_chance < _CHANCE or headings.patient_rank(name) is not None
     if not table.has_numbers(column):
-        if rows["value"].str.fullmatch(_DATE).all():
+        if rows["value"].str.fullmatch(DATE).all():
             return False
         return by_chance < _CHANCE or (patient is None and distinct >= len(table.cells) / 2)
     numbers = _whole_numbers(rows["value"])
@@ -177,11 +188,11 @@ def _joins_visits(table: TextTable, column: int, label: int | None, patient: int
     return bool(interleaved or (leading and (patient is None or in_blocks or regular)))
 
 
-def _refuse_near_twins(table: TextTable, column: int) -> None:
+def _check_similar_ids(table: TextTable, column: int) -> None:
     ids = table.texts(column).dropna().drop_duplicates()
     first = ids.groupby(ids.map(name_key)).transform("first")
     for row in ids.index[ids != first]:
-        raise table.problem(
+        table.doubt(
             row,
             column,
             f"may be the same patient as {first[row]!r}. Spell them alike or, if they are two, "
@@ -189,18 +200,30 @@ def _refuse_near_twins(table: TextTable, column: int) -> None:
         )
 
 
-def _refuse_visits_without_id(table: TextTable) -> None:
-    copies = table.cells.index[table.cells.duplicated()]
-    rows = len(table.cells)
-    by_chance = rows**2 / 2 * np.exp(-np.log(table.cells.nunique()).sum())
-    if len(copies) >= max(rows / 4, 20 * by_chance, _FEWEST_PATIENTS):
-        raise BedsideError(
+def _check_copied_rows(table: TextTable) -> None:
+    """Coarse scales give equal rows by chance, some twice and some many times over.
+
+    Copies show in a finely scored test, or in many rows that all come equally often.
+    """
+    cells = table.cells
+    copies, times = cells.index[cells.duplicated()], cells.value_counts()
+    by_chance = len(cells) ** 2 / 2 * np.exp(-np.log(cells.nunique()).sum())
+    enough = max(len(cells) / 4, 20 * by_chance, _FEWEST_PATIENTS)
+    finely_scored = cells.nunique().max() >= max(_FEWEST_COUNTED, 0.6 * len(times))
+    alike = times[times > 1].value_counts()  # how many rows come twice, three times, and so on
+    regular = (alike[alike >= _FEWEST_PATIENTS] >= 0.6 * len(times)).any()
+    if len(copies) >= enough and (finely_scored or regular):
+        table.doubts.add(
             f"{table.source}: rows {listed(copies)} are copies of earlier ones, and no column "
             "names the patients. Remove them, or pass --id none if they are different people."
         )
+
+
+def _check_visits_without_id(table: TextTable) -> None:
     for column, name in enumerate(table.header):
         if headings.is_visit(name) and 1 < table.cells[column].nunique() < len(table.cells):
-            raise BedsideError(
-                f"{table.source}, column {name}: the table has visits, but no column is known to "
-                "name the patients. Name it with --id, or pass --id none if no one came twice."
+            table.doubt_column(
+                column,
+                "the table has visits, but no column is known to name the patients. Name it with "
+                "--id, or pass --id none if no one came twice",
             )

@@ -1,7 +1,7 @@
 """Users' tables as a cohort: which column is what, and then their values."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,8 +15,9 @@ from bedside_app.research.cohort.groups import is_control, may_be_control, with_
 from bedside_app.research.cohort.other_tests import other_tests, why_no_test
 from bedside_app.research.cohort.patients import find_patient_column, patient_ids
 from bedside_app.research.cohort.thresholds import BatteryColumns, Heading, heading_reader
-from bedside_app.research.tables import codes, headings, reshape
+from bedside_app.research.tables import codes, headings, redcap, reshape
 from bedside_app.research.tables.cells import label_key, listed, name_key
+from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.options import TableOptions, says_none
 from bedside_app.research.tables.read import read_tables
 from bedside_app.research.tables.table import TextTable
@@ -42,21 +43,37 @@ def read_cohort(
         return name_key(name) == name_key(label) or bool(read_heading(name))
 
     reader = _Reader(settings, options, purpose, read_heading)
-    tables = [t for path in dict.fromkeys(paths) for t in read_tables(path, options, is_expected)]
-    frames, notes = [], []
-    for table in tables:
-        frame, remarks = reader.read(table, alone=len(tables) == 1)
-        frames.append(frame)
-        notes += remarks
-    spelling = {name_key(name): name for frame in reversed(frames) for name in frame.columns}
-    frame = pd.concat([f.rename(columns=lambda n: spelling[name_key(n)]) for f in frames])
-    cohort = Cohort(
-        frame=frame.reset_index(drop=True).copy(),
-        settings=settings,
-        notes=[*dict.fromkeys(notes)],
-        label=label,
-    )
-    return with_named_groups(cohort, options)
+    with Doubts() as doubts:
+        tables = [
+            table
+            for path in dict.fromkeys(paths)
+            for table in read_tables(path, options, is_expected, doubts)
+        ]
+        frames, notes = [], []
+        for table in tables:
+            frame, remarks = reader.read(table, alone=len(tables) == 1)
+            frames.append(frame)
+            notes += remarks
+        if says_none(*options.missing):
+            notes += doubts.settle_only_code_column()
+        spelling = {name_key(name): name for frame in reversed(frames) for name in frame.columns}
+        frame = pd.concat([f.rename(columns=lambda n: spelling[name_key(n)]) for f in frames])
+        cohort = Cohort(frame=frame.reset_index(drop=True).copy(), settings=settings, label=label)
+        cohort = replace(cohort, notes=[*dict.fromkeys(notes), _tests_and_ranges(cohort)])
+        return with_named_groups(cohort, options, doubts)
+
+
+def _tests_and_ranges(cohort: Cohort) -> str:
+    """Shows a reader any column that is no test, and any code that passed for a score."""
+    frame, tests = cohort.frame, []
+    for name in frame.columns:
+        if name in cohort.tests or name.startswith(OTHER_PREFIX):
+            values = frame[name]
+            if name in cohort.tests:
+                values = values.fillna(frame[f"{name}_low"])
+            span = f"{values.min():g} to {values.max():g}" if values.count() else "empty"
+            tests.append(f"{name.removeprefix(OTHER_PREFIX)} ({span})")
+    return f"Columns taken as tests: {', '.join(tests)}. --exclude leaves one out."
 
 
 @dataclass(frozen=True)
@@ -73,23 +90,26 @@ class _Reader:
         coded = [name for item in options.missing if (name := item.rpartition("=")[0])]
         for name in (*options.exclude, *options.include, *coded):
             if alone and self._find(table, name) is None:
-                table.column(name)
-        spared = [] if patient is None else [patient]
-        table = codes.without_named_codes(table, options, lambda n: self._find(table, n), spared)
+                table.doubts.add(table.why_not_found(name))
+        table = codes.without_named_codes(table, options, lambda n: self._find(table, n), patient)
         label = self._label(table)
+        if patient is not None and redcap.is_redcap(table.header):
+            table = redcap.without_unfilled_checkboxes(table, {label, patient})
+            if not options.long:
+                table = redcap.joined_instruments(table, patient)
         ids, notes = patient_ids(table, patient)
         if patient is not None and not options.id:
             notes.append(
                 f"Column {table.name(patient)} is taken as the patient's ID. --id names another."
             )
         elif patient is None and self.purpose == "train" and not says_none(options.id):
-            raise BedsideError(
+            table.doubts.add(
                 f"{table.source} has no column 'patient'. Name the column of IDs with --id, or "
                 "pass --id none if every row is a different patient."
             )
         if label is not None:
-            codes.refuse_code_among_labels(table, label, options)
-            _refuse_labels_written_once(table, label, ids)
+            codes.check_labels(table, label)
+            _check_labels_written_once(table, label, ids)
 
         taken = {label, patient, *self._columns(table, options.exclude)}
         battery = BatteryColumns(
@@ -120,7 +140,8 @@ class _Reader:
             for column, test in battery.tests.items()
             if name_key(table.header[column]) != name_key(str(test))
         ]
-        remarks += [f"Read {listed(renamed, 24)}."] * bool(renamed)
+        if renamed:
+            remarks.append(f"Read {listed(renamed, 24)}.")
         return typed_frame(columns), [*table.notes, *notes, *remarks]
 
     def _one_row_for_each_visit(self, table: TextTable) -> tuple[TextTable, int | None]:
@@ -130,13 +151,15 @@ class _Reader:
         known |= BatteryColumns(table, self.settings, known).columns
         free = [column for column in table.cells.columns if column not in known]
         patient = find_patient_column(table, options, label, free)
-        if options.long:
-            wide = reshape.widened(table, options.long, patient, label)
+        long = options.long
+        if not long and not any(map(self.read_heading, table.header)):
+            joined = table
+            if patient is not None and redcap.is_redcap(table.header):
+                joined = redcap.joined_instruments(table, patient)
+            long = reshape.check_long(joined, patient, list(known))
+        if long:
+            wide = reshape.widened(table, long, patient, label)
             return wide, wide.header.index(table.header[patient or 0])
-        if patient is not None and reshape.is_redcap(table):
-            table = reshape.joined_instruments(table, patient)
-        if not any(map(self.read_heading, table.header)):
-            reshape.refuse_long(table, patient, list(known))
         return table, patient
 
     def _label(self, table: TextTable) -> int | None:
@@ -147,10 +170,12 @@ class _Reader:
         # A table of volunteers alone needs no groups, if nothing in it says that some are patients.
         if self.purpose == "norms" and not any(_may_hold_groups(table, c) for c in table.cells):
             return None
-        raise BedsideError(
+        table.doubts.add(
             f"{table.source} has no column {GROUP_COLUMN!r}. Name the column of groups with "
-            f"--label. Its columns are {listed(filter(None, table.header), 30)}."
+            f"--label. Its columns are {listed(filter(None, table.header), 30)}.",
+            kind=(table.source, "label"),
         )
+        return None
 
     def _others(
         self,
@@ -173,7 +198,7 @@ class _Reader:
         )
         unused = [table.header[c] for c in rest if c not in wanted and table.header[c]]
         if unused := [name for name in unused if not headings.is_visit(name)]:
-            advice = " --include makes one a test." * (self.purpose == "order")
+            advice = " --include makes one a test." if self.purpose == "order" else ""
             notes.append(f"{table.source}: columns not used: {listed(unused, 30)}.{advice}")
         return scores, notes
 
@@ -198,13 +223,13 @@ def _may_hold_groups(table: TextTable, column: int) -> bool:
     )
 
 
-def _refuse_labels_written_once(table: TextTable, label: int, ids: pd.Series) -> None:
+def _check_labels_written_once(table: TextTable, label: int, ids: pd.Series) -> None:
     """As merged cells become when a sheet is saved as text."""
     labels = table.texts(label)
     written = labels.dropna().map(label_key)
     lacking = labels.isna() & ~ids.isin(ids[labels.notna()].dropna())
     if len(written) > 1 and written.is_unique and lacking.sum() >= len(written):
-        raise table.problem(
+        table.doubt(
             written.index[0],
             label,
             f"is written once, and {lacking.sum()} rows have no group. If it holds for the rows "

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import LESION_SIDES, SCORED, STATUSES, Slot
 from bedside_app.domain.settings import Settings, TaskSettings
 from bedside_app.research.cohort.frame import (
@@ -18,7 +17,7 @@ from bedside_app.research.cohort.frame import (
     all_tests,
 )
 from bedside_app.research.tables.cells import label_key, name_key
-from bedside_app.research.tables.codes import refuse_code_among_scores
+from bedside_app.research.tables.codes import check_scores
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.table import TextTable
 from models.thresholds.identity import TestName
@@ -98,11 +97,10 @@ class BatteryColumns:
             if column not in unread and (heading := read_heading(name)):
                 if (first := self._headings.setdefault(heading, column)) != column:
                     both = f"{table.header[first]} and {name}"
-                    raise BedsideError(f"{table.source}: {both} are the same test. Remove one.")
+                    table.doubts.add(f"{table.source}: {both} are the same test. Remove one.")
             elif column not in unread and name.lower().startswith(SETTING_PREFIX):
-                self._setting_columns[keys.get(name_key(name), name[len(SETTING_PREFIX) :])] = (
-                    column
-                )
+                key = keys.get(name_key(name), name[len(SETTING_PREFIX) :])
+                self._setting_columns[key] = column
         self.tests = {at: test for (test, part), at in self._headings.items() if not part}
         found = [table.find(name) for name in ("lesion_side", "simulated", FORMAT_COLUMN)]
         self._side, self._simulated, self._format = (None if c in unread else c for c in found)
@@ -136,7 +134,7 @@ class BatteryColumns:
                     name = str(Slot(test.task, test.side).name(side_of[row]))
                 first_column.setdefault(name, column)
                 if tests.setdefault(name, {}).setdefault(row, cells) != cells:
-                    raise table.problem(row, column, f"contradicts {name}")
+                    table.doubt(row, column, f"contradicts {name}")
         by_column: dict[int, dict[str, Any]] = {column: {} for column in self.tests}
         for name, rows in tests.items():
             parts = pd.DataFrame([rows.get(row, _Cells()) for row in sides.index], sides.index)
@@ -153,11 +151,11 @@ class BatteryColumns:
         read_level = partial(self._level, task, column)
         levels, lows, highs = (table.parsed(at[part], read_level) for part in ("", "low", "high"))
         statuses = table.parsed(at["status"], partial(_word, _STATUS_WORDS))
-        if self._format is None:
+        if self._format is None or options.missing:
             plain = levels.map(
                 lambda level: None if level.sign else level.value, na_action="ignore"
             )
-            refuse_code_among_scores(table, column, plain.astype(float), options)
+            check_scores(table, column, plain.astype(float), options)
         ends = [
             about.get(f"{SETTING_PREFIX}{test.task}.{end}", table.numbers(None)).fillna(now)
             for end, now in (("hardest", task.hardest), ("easiest", task.easiest))
@@ -168,7 +166,7 @@ class BatteryColumns:
                 try:
                     found[row] = _judged(task, *cells)
                 except _BadCell as error:
-                    raise table.problem(row, at[error.part] or column, str(error)) from None
+                    table.doubt(row, at[error.part] or column, str(error))
         return found
 
     def _level(self, task: TaskSettings, column: int, text: str) -> _Level:

@@ -18,6 +18,12 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\x1a]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]+")
 _LARGEST = 1e100
+_MONTH = r"(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w*"
+DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d.*|\d{{1,4}}(st|nd|rd|th)?[-/. ]*{_MONTH}.*"
+    r"|\d\d?/(19|20)\d\d|(19|20)\d\d-\d\d",
+    re.IGNORECASE,
+)
 
 
 def clean(cell: str) -> str:
@@ -55,7 +61,7 @@ def quoted(cell: str) -> str:
 
 def listed(items: Iterable[object], most: int = 6) -> str:
     texts = [str(item) for item in items]
-    return ", ".join(texts[:most]) + ", …" * (len(texts) > most)
+    return ", ".join(texts[:most]) + (", …" if len(texts) > most else "")
 
 
 def looks_numeric(cell: str) -> bool:

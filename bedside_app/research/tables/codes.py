@@ -1,19 +1,26 @@
 """Codes such as 999 that stand for a missing value. One is never guessed, nor taken for a score."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from bedside_app.research.tables.cells import label_key, plain_number, words
+from bedside_app.research.tables.cells import label_key, listed, plain_number, words
 from bedside_app.research.tables.options import TableOptions, says_none
 from bedside_app.research.tables.table import TextTable
 
 _CODE = re.compile(r"-?(9+[5-9]?|8{2,}|7{2,}|6{3,}|1000)(\.9+)?|-[1-9]|-9+0+")
 _NOT_KNOWN = re.compile(
     r"missing( .*)?|unknown|unk|n ?[akd]|tbd|tbc|pending|refused|unable|don t know|no data"
-    r"|not (known|done|tested|assessed|administered|applicable|available|recorded)"
+    r"|untest(ed|able)|not (known|done|tested|testable|assessed|administered|applicable|available"
+    r"|recorded)"
+)
+# Words in a value's label that suggest a reason why there is no score.
+_REASON = re.compile(
+    r"\b(un|untest\w*|unassess\w*|amput\w*|intubat\w*|barrier|refus\w*|declin(ed)|withdr\w*|missing"
+    r"|unknown|skipped|too (ill|unwell|tired|drowsy)|(not|unable to)( be)? (test|assess|scor)\w*)\b"
 )
 _FEWEST_TO_COMPARE = 5
 _STRAY_RANGES = 10
@@ -24,58 +31,74 @@ def says_not_known(text: str) -> bool:
 
 
 def without_named_codes(
-    table: TextTable,
-    options: TableOptions,
-    find: Callable[[str], int | None],
-    spared: Collection[int],
+    table: TextTable, options: TableOptions, find: Callable[[str], int | None], patient: int | None
 ) -> TextTable:
-    """Empties the cells that hold a code of `--missing`. IDs are `spared`: one may well be 99."""
-    cells = table.cells.copy()
-    for item in options.missing:
-        name, _, code = item.rpartition("=")
-        for column in [find(name)] if name else cells.columns.difference(list(spared)):
-            if column is not None and not says_none(code):
-                same = [t for t in cells[column].unique() if label_key(t) == label_key(code)]
-                numbers = table.label_numbers.get(column, {})
-                same += [label for label, n in numbers.items() if n == plain_number(code)]
-                cells[column] = cells[column].mask(cells[column].isin(same), "")
-    return replace(table, cells=cells)
+    """Applies `--missing`. The column of IDs is left alone, because an ID may well be 99."""
+    answers = [item.rpartition("=")[::2] for item in options.missing]
+    settled = {find(name) for name, code in answers if name and says_none(code)}
+    cells, notes = table.cells.copy(), list(table.notes)
+    # A code for one column goes first, so that it settles a doubt about a code for all columns.
+    for name, code in sorted(answers, key=lambda answer: not answer[0]):
+        columns = [find(name)] if name else [column for column in cells if column != patient]
+        if says_none(code) or columns == [None]:
+            continue
+        found = {c: cells[c].isin(_spellings(table, c, code)) for c in columns if c is not None}
+        found = {column: rows for column, rows in found.items() if rows.any()}
+        if len(found) > 1:  # `check_scores` asks where the code could also be a score
+            found = {c: rows for c, rows in found.items() if not _lies_among(code, cells[c])}
+        for column, rows in found.items():
+            cells[column] = cells[column].mask(rows, "")
+        if counts := listed((f"{table.name(c)} {rows.sum()}" for c, rows in found.items()), 30):
+            notes.append(f"Cells in which {code} is read as missing: {counts}.")
+    return replace(table, cells=cells, notes=notes, columns_without_codes=settled)
 
 
-def refuse_code_among_scores(
-    table: TextTable, column: int, values: pd.Series, options: TableOptions
+def _spellings(table: TextTable, column: int, code: str) -> list[str]:
+    same = [text for text in table.cells[column].unique() if label_key(text) == label_key(code)]
+    numbers = table.label_numbers.get(column, {})
+    return same + [label for label, number in numbers.items() if number == plain_number(code)]
+
+
+def _lies_among(code: str, texts: pd.Series) -> bool:
+    value = plain_number(code)
+    ordinary = [n for n in map(plain_number, texts.unique()) if n is not None and not _is_code(n)]
+    return value is not None and bool(ordinary) and min(ordinary) < value < max(ordinary)
+
+
+def check_scores(
+    table: TextTable, column: int, values: pd.Series, options: TableOptions, *, strays: bool = False
 ) -> None:
-    """A code is a well-known number that stands far from all the column's other values."""
-    if says_none(*options.missing):
-        return
+    """Asks about each value that may be a code and, with `strays`, any that is very far out."""
     distinct = values.dropna().drop_duplicates()
-    suspects = distinct[distinct.map(_is_code).astype(bool)]
-    for row, value in suspects.sort_values(key=abs, ascending=False).items():
+    for row in distinct.index[distinct.isin([plain_number(code) for code in options.missing])]:
+        as_written = plain_number(table.cells.at[row, column]) == distinct[row]  # not 1:39 for 99
+        if as_written and column not in table.columns_without_codes:
+            name = table.name(column)
+            advice = f'Pass --missing "{name}={distinct[row]:g}" or --missing "{name}=none"'
+            table.doubt(row, column, f"is a code elsewhere, but may be a score here. {advice}")
+    suspects = {*_labelled_as_reasons(table, column, distinct), *_codes_of_short_scale(values)}
+    known = distinct[distinct.map(_is_code).astype(bool)].tolist()
+    for value in known:
         # Codes come in sets, such as 97, 98 and 99, or -8 and -9.
-        kin = suspects[(suspects < 0) | (suspects > abs(value) - 3) & (suspects > 9)]
+        kin = [code for code in known if code < 0 or code > max(abs(value) - 3, 9)]
         others = values[values.notna() & ~values.isin([value, *kin])]
-        if len(others) >= _FEWEST_TO_COMPARE and _stands_apart(value, others, (kin < 0).sum()):
-            among = f"the other values run from {others.min():g} to {others.max():g}"
-            raise table.problem(row, column, _advice(table, column, f"{value:g}", among))
+        if (
+            len(others) >= _FEWEST_TO_COMPARE
+            and _stands_apart(value, others, sum(code < 0 for code in kin))
+            # A bare --missing none may be meant for this value, and so not for another column.
+            and (says_none(*options.missing) or not _continues_tail(value, values, others))
+        ):
+            suspects.add(value)
+    if strays:
+        suspects.update(_far_out(distinct[~distinct.isin(suspects)]))
+    rest = distinct[~distinct.isin(suspects)]
+    why = f": the other values run from {rest.min():g} to {rest.max():g}" if len(rest) else ""
+    for row in distinct.index[distinct.isin(suspects)]:
+        _ask(table, row, column, f"looks like a code for a missing value{why}")
 
 
-def refuse_stray_score(
-    table: TextTable, column: int, values: pd.Series, options: TableOptions
-) -> None:
-    """One value very far out, whether a private code or a slip of the hand, would ruin a test."""
-    distinct = values.dropna().drop_duplicates().sort_values()
-    if len(distinct) <= _FEWEST_TO_COMPARE or says_none(*options.missing):
-        return
-    for row in distinct.index[[0, -1]]:
-        low, high = distinct.drop(row).iloc[[0, -1]]
-        if max(distinct[row] - high, low - distinct[row]) > _STRAY_RANGES * (high - low):
-            among = f"the other values run from {low:g} to {high:g}"
-            raise table.problem(row, column, _advice(table, column, f"{distinct[row]:g}", among))
-
-
-def refuse_code_among_labels(table: TextTable, column: int, options: TableOptions) -> None:
-    if says_none(*options.missing):
-        return
+def check_labels(table: TextTable, column: int) -> None:
+    """Asks about each label of a group that may be a code."""
     labels = table.texts(column).dropna().drop_duplicates()
     numbers = {row: plain_number(label) for row, label in labels.items()}
     ordinary = [abs(n) for n in numbers.values() if n is not None and not _is_code(n)]
@@ -88,7 +111,7 @@ def refuse_code_among_labels(table: TextTable, column: int, options: TableOption
         else:
             doubtful = number > 1.5 * max(ordinary, default=0)
         if doubtful:
-            raise table.problem(row, column, _advice(table, column, label, "it is unlike a group"))
+            _ask(table, row, column, "looks like a code for a missing value, and not like a group")
 
 
 def _is_code(value: float) -> bool:
@@ -100,16 +123,62 @@ def _stands_apart(value: float, others: pd.Series, negative_codes: int) -> bool:
     if value < 0 <= low:
         on_a_scale = low <= 1 and value > -9 and (negative_codes > 2 or -value <= high <= 3)
         return not on_a_scale  # such as one from -2 to 2
-    if value == 9:
-        return bool(high <= 5 and (others % 1 == 0).all())
-    if others.nunique() < 2 and abs(value) < 999:
+    if value == 9 or (others.nunique() < 2 and abs(value) < 999):
         return False
     return bool(max(value - high, low - value) > 0.75 * (high - low) and not 0 < value < low)
 
 
-def _advice(table: TextTable, column: int, code: str, why: str) -> str:
-    return (
-        f'looks like a code for a missing value: {why}. If it is one, pass --missing="{code}", or '
-        f'--missing "{table.header[column]}={code}" for this column alone. If it is not, add '
-        "--missing none"
-    )
+def _continues_tail(value: float, values: pd.Series, others: pd.Series) -> bool:
+    """Whether a negative value is just the lowest of a long scale, as a T-score of -1 can be.
+
+    It must be alone, and a small step from its neighbour. A score of 0 suggests a scale's floor.
+    """
+    levels = np.unique(others)
+    if value > 0 or levels[0] == 0 or len(levels) < 10 or (values < 0).sum() > 1:
+        return False
+    return bool(levels[0] - value <= min(np.diff(levels).max(), np.ptp(levels) / 10))
+
+
+def _codes_of_short_scale(values: pd.Series) -> Sequence[float]:
+    """On an item scored from 0 to 5 or less, 7, 8 and 9 are the usual codes."""
+    high, scale = values[values.isin([7, 8, 9])], values[values.between(0, 9) & (values < 7)]
+    unusual = values[values > 9].dropna().map(_is_code)
+    if high.empty or len(scale) < _FEWEST_TO_COMPARE or (scale % 1).any() or not unusual.all():
+        return []
+    gap = high.min() - scale.max()
+    usual = high.max() == 9 or (len(high) > 1 and high.nunique() == 1 and gap >= 4)
+    return high.unique().tolist() if usual and gap >= 3 and scale.max() <= 5 else []
+
+
+def _labelled_as_reasons(table: TextTable, column: int, distinct: pd.Series) -> list[float]:
+    """SPSS and Stata values whose label reads as a reason, or that are labelled off the scale."""
+    labels = {number: text for text, number in table.label_numbers.get(column, {}).items()}
+    found = [number for number, text in labels.items() if _REASON.search(words(text))]
+    levels = np.sort(distinct)
+    if len(levels) < 3 or set(labels) == {levels[0], levels[-1]}:  # a scale's two ends
+        return found
+    steps = np.diff(levels)
+    for at in np.flatnonzero(steps >= 2):
+        below, above = levels[: at + 1], levels[at + 1 :]
+        # One unused level makes a gap of two steps, which is suspect only below zero.
+        apart, scale, fewest_steps = (below, above, 2) if below[-1] < 0 else (above, below, 2.5)
+        step = np.diff(scale).max() if len(scale) > 1 else steps.min()
+        if set(apart) <= set(labels) and steps[at] >= fewest_steps * step:
+            found += apart.tolist()
+    return found
+
+
+def _far_out(distinct: pd.Series) -> list[float]:
+    """One such value, whether a private code or a slip of the hand, would ruin a test."""
+    levels = np.sort(distinct)
+    if len(levels) <= _FEWEST_TO_COMPARE:
+        return []
+    ends = ((levels[0], levels[1:]), (levels[-1], levels[:-1]))
+    return [end for end, rest in ends if np.abs(rest - end).min() > _STRAY_RANGES * np.ptp(rest)]
+
+
+def _ask(table: TextTable, row: int, column: int, why: str) -> None:
+    text, name = table.cells.at[row, column], table.name(column)
+    number = table.label_numbers.get(column, {}).get(text, plain_number(text))
+    code = text if number is None else f"{number:.15g}"
+    table.doubt_code(row, column, f'{why}. If it means missing, pass --missing "{name}={code}"')

@@ -9,6 +9,7 @@ import pandas as pd
 from bs4.dammit import UnicodeDammit
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, check_size, tidy
 from bedside_app.research.tables.layout import IsExpected, find_header, table_in
 from bedside_app.research.tables.table import TextTable
@@ -18,7 +19,9 @@ _TOP_CHARACTERS = 200_000
 _QUOTED = re.compile(r'"[^"]*"')
 
 
-def read_delimited(source: str, content: bytes, is_expected: IsExpected) -> TextTable:
+def read_delimited(
+    source: str, content: bytes, is_expected: IsExpected, doubts: Doubts
+) -> TextTable:
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     text = decoded if content and decoded else ""
     if "\0" in text:
@@ -37,7 +40,7 @@ def read_delimited(source: str, content: bytes, is_expected: IsExpected) -> Text
 
     delimiter = max(_DELIMITERS, key=merit)
     grid = _grid(source, text, delimiter)
-    return table_in(source, grid, is_expected, commas_separate_cells=delimiter == ",")
+    return table_in(source, grid, is_expected, doubts, commas_separate_cells=delimiter == ",")
 
 
 def _grid(source: str, text: str, delimiter: str) -> pd.DataFrame:

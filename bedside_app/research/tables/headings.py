@@ -19,13 +19,23 @@ _VISIT = re.compile(
     r"(visit|session|ses|time ?point|wave|occasion|run|assessment)( ?(id|no|nr|num|number|label))?"
 )
 _AGE = re.compile(r"age( ?(in )?(y|yrs?|years))?|age at (test|testing|visit|assessment)( years)?")
+_SEX = "(fe)?males?|wom[ae]n|weiblich|männlich|femme|homme|mujer|hombre|vrouw"
 _DESCRIPTIVE = re.compile(
     r"(.* )?(age|sex|gender|education|educ|handedness|handed|date|site|centre|center|clinic|ward"
-    r"|examiner|rater|ethnicity|hemisphere|consent|consented)( .*)?|hand|edu|(fe)?male|side"
+    r"|examiner|rater|ethnicity|hemisphere|consent|consented|geschlecht|sex[eo]|sesso|geslacht"
+    rf"|{_SEX}|m f|f m|m w|w m)( .*)?|mf|hand|edu|side|[rl] [rl]|race|height|weight|bmi|yob"
     r"|lesion side|(days|weeks|months|years|time) (since|post|after|from|of) .*|year( of birth)?"
 )
+# SPSS's filters, marks of duplicates and saved predictions, and Stata's marks of merges and samples
+_BOOKKEEPING = re.compile(
+    r"filter(_?\W*\d*)?|.*_\$|\$?casenum|primary(first|last)|matchsequence|imputation_"
+    r"|(?-i:(PGR|ZPR|ZRE|SRE|COO|MAH|QCL|Dis\d*)_\d+)"
+    r"|_(merge\d*|est_.*|mi_.*|n|st|d|t0?)",
+    re.IGNORECASE,
+)
 _REDCAP = re.compile(
-    r"redcap .*|.* (complete|timestamp)|complete|event name|repeat (instrument|instance)"
+    r"redcap .*|(.* )?(complete|timestamp)( \d+)?|event name|repeat (instrument|instance)"
+    r"|data access group"
 )
 _TEST_NAME = re.compile(r"(test|subtest|task|measure|variable|item|instrument|scale)( name)?")
 _LABEL = re.compile(r"(.* )?(group|grp|diagnosis|dx|condition|cohort|type|category|class|label)")
@@ -52,6 +62,15 @@ def is_age(name: str) -> bool:
 def describes_patient(name: str) -> bool:
     """Such as age and sex, which are known without giving a test."""
     return _matches(_DESCRIPTIVE, name)
+
+
+def names_a_sex(label: str) -> bool:
+    return bool(re.fullmatch(_SEX, label))
+
+
+def is_bookkeeping(name: str) -> bool:
+    """Whether SPSS or Stata added the column. These go by their exact spelling."""
+    return bool(_BOOKKEEPING.fullmatch(name))
 
 
 def is_redcap_field(name: str) -> bool:

@@ -1,49 +1,69 @@
 """SPSS and Stata files, with their value labels and their declared missing values."""
 
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+import pyreadstat
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.research.tables.cells import clean
+from bedside_app.research.tables.cells import clean, listed, words
 from bedside_app.research.tables.codes import says_not_known
+from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.grid import check_size
 from bedside_app.research.tables.layout import without_trimmings
 from bedside_app.research.tables.table import TextTable
 
 
-def read_labelled(path: Path | str, *, spss: bool) -> TextTable:
-    read = pd.read_spss if spss else pd.read_stata
+def read_labelled(path: Path | str, doubts: Doubts, *, spss: bool) -> TextTable:
+    read: Any = pyreadstat.read_sav if spss else pyreadstat.read_dta
     try:
-        with warnings.catch_warnings(action="ignore"):
-            values = read(path, convert_categoricals=False)
-            check_size(str(path), *values.shape)
-            labels = read(path, convert_categoricals=True)
-    except BedsideError:
-        raise
-    except Exception as error:  # each reader fails in ways of its own
+        with warnings.catch_warnings(action="ignore"), Path(path).open("rb") as file:
+            values, about = read(file)
+    except Exception as error:  # a damaged file fails in many ways
         kind, cause = "SPSS" if spss else "Stata", " ".join(str(error).split())[:200]
         raise BedsideError(f"{path} is not a readable {kind} file: {cause}") from None
-    cells, label_numbers = {}, {}
+    check_size(str(path), *values.shape)
+    cells, label_numbers, notes = {}, {}, []
     for column, name in enumerate(values):
-        cells[column] = _as_text(values[name])
-        labelled = isinstance(labels[name].dtype, pd.CategoricalDtype)
-        if labelled and pd.api.types.is_numeric_dtype(values[name]):
-            named = labels[name].astype(object).map(lambda label: isinstance(label, str))
-            shown = labels[name].astype(object)[named].map(clean)
-            # Such a code is often labelled, but not declared missing.
-            cells[column][named] = shown.mask(shown.map(says_not_known).astype(bool), "")
-            label_numbers[column] = dict(zip(shown, map(float, values[name][named]), strict=True))
-        elif labelled:
-            cells[column] = _as_text(labels[name].astype(object))
+        single_precision = about.readstat_variable_types[name] == "float"
+        numeric = pd.api.types.is_numeric_dtype(values[name])
+        own = values[name].astype("float32") if single_precision and numeric else values[name]
+        labels = _labels_in_use(about.variable_value_labels.get(name, {}), own)
+        # Such a code is often labelled, but not declared missing. "Unable" is a Barthel score.
+        unknown = [t for t in labels.values() if says_not_known(t) and words(t) != "unable"]
+        shown = own.map(labels).astype(object).where(own.isin(labels), _as_text(own))
+        cells[column] = shown.mask(shown.isin(unknown), "")
+        if labels and numeric:
+            label_numbers[column] = {t: float(n) for n, t in labels.items() if t not in unknown}
+        if unknown:
+            notes.append(f"Column {name}: read as missing: {listed(unknown)}.")
+        if shared := {text.strip() for text in labels.values() if text != text.strip()}:
+            notes.append(f"Column {name}: several codes share the label {listed(sorted(shared))}.")
     table = TextTable(
         source=str(path),
         header=[clean(name) for name in values],
         cells=pd.DataFrame(cells, dtype=object).set_axis(range(1, len(values) + 1)),
+        notes=notes,
         label_numbers=label_numbers,
+        doubts=doubts,
     )
     return without_trimmings(table)
+
+
+def _labels_in_use(labels: Mapping[Any, str], values: pd.Series) -> dict[Any, str]:
+    """Codes with one label are one group but different scores, so each repeat gains a space."""
+    found: dict[Any, str] = {}
+    taken: set[str] = set()
+    for value in values.dropna().unique():
+        if text := clean(labels.get(value, "")):
+            while text in taken:
+                text += " "
+            found[value] = text
+            taken.add(text)
+    return found
 
 
 def _as_text(column: pd.Series) -> pd.Series:

@@ -1,6 +1,7 @@
 """Finding the header and the patients' rows among titles, units and summaries."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -16,6 +17,7 @@ from bedside_app.research.tables.cells import (
     quoted,
     words,
 )
+from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, MAX_COLUMNS, check_size
 from bedside_app.research.tables.headings import patient_rank
 from bedside_app.research.tables.table import TextTable
@@ -55,7 +57,12 @@ def find_header(
 
 
 def table_in(
-    source: str, grid: pd.DataFrame, is_expected: IsExpected, *, commas_separate_cells: bool = True
+    source: str,
+    grid: pd.DataFrame,
+    is_expected: IsExpected,
+    doubts: Doubts,
+    *,
+    commas_separate_cells: bool = True,
 ) -> TextTable:
     if grid.empty:
         raise BedsideError(f"{source} is empty: it has no rows.")
@@ -66,11 +73,6 @@ def table_in(
     elif first and _is_upper_header(top[first - 1], top[first]):
         first -= 1
     header = [" ".join(name.split()) for name in _joined(top[first], top[last])]
-    keys = [name_key(name) for name in header]
-    for column, key in enumerate(keys):
-        if key and keys.index(key) < column:
-            both = f"Columns {keys.index(key) + 1} and {column + 1} of {source}"
-            raise BedsideError(f"{both} are both named {header[column]}. Rename or remove one.")
     width = max(column for column, name in enumerate(header) if name) + 1
     body = grid.iloc[last + 1 :]
     for (row, column), text in body.iloc[:, width:].stack().items():
@@ -84,11 +86,25 @@ def table_in(
     body = body[~(body == top[first]).all(axis=1) & ~(body == top[last]).all(axis=1)]
     table = TextTable(
         source=source,
-        header=header[:width],
+        header=_distinct_names(source, header[:width], doubts),
         cells=body.iloc[:, :width],
         commas_separate_cells=commas_separate_cells,
+        doubts=doubts,
     )
     return without_trimmings(table)
+
+
+def _distinct_names(source: str, header: list[str], doubts: Doubts) -> list[str]:
+    """REDCap's labels repeat, as "Complete?" does for each form, so there they are numbered."""
+    keys, seen, names = [name_key(name) for name in header], Counter[str](), []
+    for column, (key, name) in enumerate(zip(keys, header, strict=True)):
+        seen[key] += 1
+        repeated = key and seen[key] > 1
+        if repeated and "complete?" not in keys:
+            both = f"Columns {keys.index(key) + 1} and {column + 1} of {source}"
+            doubts.add(f"{both} are both named {name}. Rename or remove one.")
+        names.append(f"{name} ({seen[key]})" if repeated else name)
+    return names
 
 
 def _is_lower_header(upper: list[str], lower: list[str], body: list[list[str]]) -> bool:

@@ -16,7 +16,7 @@ class TableOptions:
     sheets: Sequence[str] = ()
     hidden: str | None = None  # "use" or "skip"
     long: Sequence[str] = ()  # the columns that name the test, then the one with its score
-    missing: Sequence[str] = ()  # "999" for every column, or "naming=99" for one
+    missing: Sequence[str] = ()  # "999" for every column; "naming=99" or "naming=none" for one
     controls: Sequence[str] = ()
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()

@@ -1,4 +1,4 @@
-"""Tables that spread one visit over several rows: long ones, and REDCap's exports."""
+"""Tables that spread one visit over several rows: one for each test."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,7 +30,8 @@ def widened(
     places = pd.DataFrame({"visit": visit, "test": names, "row": cells.index})[names != ""]
     for row in places.index[places.duplicated(["visit", "test"])]:
         advice = "Tell the visits apart in a column named visit"
-        raise table.problem(row, naming[0], f"is this patient's second score in it. {advice}")
+        table.doubt(row, naming[0], f"is this patient's second score in it. {advice}")
+    places = places.drop_duplicates(["visit", "test"])
 
     others = cells.drop(columns=[*naming, score])
     filled = others.mask(others == "").groupby(visit)
@@ -50,7 +51,7 @@ def widened(
         table,
         header=[*(table.header[column] for column in kept), *origins.columns],
         cells=wide.astype(object).fillna("").set_axis(first_rows),
-        notes=[*table.notes, *[note] * bool(varying)],
+        notes=[*table.notes, note] if varying else table.notes,
         label_numbers={},
         moved_from={
             (first_rows[at], len(kept) + origins.columns.get_loc(test)): int(row)
@@ -59,15 +60,19 @@ def widened(
     )
 
 
-def refuse_long(table: TextTable, patient: int | None, known: Sequence[int | None]) -> None:
-    """Read as it is, a long table would be a single test, with each score a visit."""
+def check_long(table: TextTable, patient: int | None, known: Sequence[int | None]) -> list[str]:
+    """Asks if the table seems long, and returns the `--long` that it suggests.
+
+    Read as it is, a long table would be a single test, with each score a visit.
+    """
     if patient is None or not table.cells[patient].duplicated().any():
-        return
+        return []
     free = [
         column
         for column, name in enumerate(table.header)
         if column not in (patient, *known)
         and not (headings.is_visit(name) or headings.describes_patient(name))
+        and not headings.is_redcap_field(name)
     ]
     by_patient = table.cells[free].groupby(table.cells[patient]).nunique()
     changing = [column for column in free if (by_patient[column] > 1).mean() > 0.5]
@@ -76,37 +81,16 @@ def refuse_long(table: TextTable, patient: int | None, known: Sequence[int | Non
     if len(scores) < _FEWEST_WIDE_TESTS:
         few = len(table.cells) / 2
         naming = [c for c in changing if c not in scores and table.cells[c].nunique() <= few]
-    if naming and scores:
-        names = ",".join(table.header[column] for column in (*naming, scores[0]))
-        raise BedsideError(
-            f"{table.source} seems to have a row for each patient and test: column "
-            f"{table.name(naming[0])} holds {listed(table.cells[naming[0]].unique(), 3)}. If so, "
-            f'pass --long "{names}". If its rows are visits, pass '
-            f'--exclude "{table.name(naming[0])}".'
-        )
+    if not naming or not scores:
+        return []
+    names = [table.header[column] for column in (*naming, scores[0])]
+    table.doubts.add(
+        f"{table.source} seems to have a row for each patient and test: column {names[0]} holds "
+        f'{listed(table.cells[naming[0]].unique(), 3)}. If so, pass --long "{",".join(names)}". '
+        f'If its rows are visits, pass --exclude "{names[0]}".'
+    )
+    return names
 
 
 def _visit_columns(table: TextTable) -> list[int]:
     return [column for column, name in enumerate(table.header) if headings.is_visit(name)]
-
-
-def is_redcap(table: TextTable) -> bool:
-    return table.find("record_id", "redcap_event_name", "redcap_repeat_instance") is not None
-
-
-def joined_instruments(table: TextTable, patient: int) -> TextTable:
-    """REDCap gives a record a row for each form that repeats. Those of one visit become one."""
-    instance = table.find("redcap_repeat_instance", "Repeat Instance")
-    if instance is None:
-        return table
-    cells, event = table.cells, table.find("redcap_event_name", "Event Name")
-    keys = [cells[patient], cells[instance].replace("", "1"), *([cells[event]] if event else [])]
-    visit = cells.groupby(keys, sort=False).ngroup()
-    first_rows = cells.index[~visit.duplicated()]
-    filled = cells.mask(cells == "")
-    origins = filled.notna().mul(cells.index, axis=0).where(filled.notna()).groupby(visit).first()
-    return replace(
-        table,
-        cells=filled.groupby(visit).first().astype(object).fillna("").set_axis(first_rows),
-        moved_from=origins.set_axis(first_rows).stack().dropna().astype(int).to_dict(),
-    )

@@ -1,7 +1,8 @@
 """A table of text cells that knows where each came from, and how it writes its numbers."""
 
 import difflib
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +11,7 @@ import pandas as pd
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables import cells as cell
 from bedside_app.research.tables.cells import is_missing, listed, name_key, quoted
+from bedside_app.research.tables.doubts import STOP_AT_FIRST, Doubts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,8 @@ class TextTable:
     label_numbers: Mapping[int, Mapping[str, float]] = field(default_factory=dict)
     # By row and column, the row of the file that a cell was moved from.
     moved_from: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    columns_without_codes: Set[int | None] = frozenset()  # as `--missing COLUMN=none` says
+    doubts: Doubts = STOP_AT_FIRST
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that the table has."""
@@ -33,10 +37,13 @@ class TextTable:
     def column(self, name: str) -> int:
         if (column := self.find(name)) is not None:
             return column
+        raise BedsideError(self.why_not_found(name))
+
+    def why_not_found(self, name: str) -> str:
         close = difflib.get_close_matches(name, self.header, n=1)
         known = listed(filter(None, self.header), 30)
         hint = f"Did you mean {close[0]}?" if close else f"Its columns are {known}."
-        raise BedsideError(f"{self.source} has no column {name!r}. {hint}")
+        return f"{self.source} has no column {name!r}. {hint}"
 
     def name(self, column: int) -> str:
         return self.header[column] or str(column + 1)
@@ -46,6 +53,26 @@ class TextTable:
         shown = self.moved_from.get((row, column), row)
         place = f"{self.source}, row {shown}, column {self.name(column)}"
         return BedsideError(f"{place}: {quoted(self.cells.at[row, column])} {what}.")
+
+    def doubt(self, row: int, column: int, what: str, *, code_column: str | None = None) -> None:
+        """Records a `problem`. Those in one column that begin with the same words are joined."""
+        shown = self.moved_from.get((row, column), row)
+        self.doubts.add(
+            str(self.problem(row, column, what)),
+            kind=(self.source, self.name(column), re.split(r"[.\d]", what)[0]),
+            cell=f"{quoted(self.cells.at[row, column])} in row {shown}",
+            code_column=code_column,
+        )
+
+    def doubt_code(self, row: int, column: int, what: str) -> None:
+        """A `doubt` that `--missing COLUMN=none` settles."""
+        if column not in self.columns_without_codes:
+            name = self.name(column)
+            advice = f'If it is a true value, pass --missing "{name}=none"'
+            self.doubt(row, column, f"{what}. {advice}", code_column=name)
+
+    def doubt_column(self, column: int, what: str) -> None:
+        self.doubts.add(f"{self.source}, column {self.name(column)}: {what}.")
 
     def parsed(self, column: int | None, parse: Callable[[str], object]) -> pd.Series:
         """Each cell's value, and None where it is missing or there is no such column.
@@ -59,7 +86,8 @@ class TextTable:
             try:
                 values[text] = None if is_missing(text) else parse(text)
             except ValueError as error:
-                raise self.problem(row, column, str(error)) from None
+                self.doubt(row, column, str(error))
+                values[text] = None
         return pd.Series([values[text] for text in texts.tolist()], texts.index, dtype=object)
 
     def texts(self, column: int | None) -> pd.Series:

@@ -3,6 +3,7 @@
 pandas reads values alone. Here a cell's format, and which cells are hidden or merged, matter too.
 """
 
+import datetime
 import io
 import re
 import warnings
@@ -17,6 +18,7 @@ from openpyxl.utils import coordinate_to_tuple, get_column_letter, range_boundar
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables.cells import listed, looks_numeric, name_key
+from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, MAX_COLUMNS, check_size, tidy
 from bedside_app.research.tables.layout import IsExpected, find_header, table_in
 from bedside_app.research.tables.options import TableOptions
@@ -26,7 +28,7 @@ MAX_UNPACKED_BYTES = 100_000_000
 
 
 def read_workbook(
-    source: str, content: bytes, options: TableOptions, is_expected: IsExpected
+    source: str, content: bytes, options: TableOptions, is_expected: IsExpected, doubts: Doubts
 ) -> list[TextTable]:
     """A table for each sheet that the options name, or for the only sheet that can be meant."""
     try:
@@ -36,7 +38,9 @@ def read_workbook(
         # openpyxl warns of styles and extensions that it drops, none of which holds a value.
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheets = _named(source, book, options) or [_only_sheet(source, book, is_expected)]
+            sheets = _named(source, book, options) or _data_sheets(
+                source, book, is_expected, doubts
+            )
             several = len(book.worksheets) > 1
             places = [f"{source}, sheet {sheet.title}" if several else source for sheet in sheets]
             grids = [(_grid(p, s), _Structure.of(s)) for p, s in zip(places, sheets, strict=True)]
@@ -46,8 +50,9 @@ def read_workbook(
         raise BedsideError(f"{source} is not a readable xlsx file. Save it again.") from None
     tables = []
     for place, (grid, structure) in zip(places, grids, strict=True):
-        table = table_in(place, structure.unmerged(grid), is_expected)
-        tables.append(_without_hidden(_with_every_value(table, structure), structure, options))
+        table = table_in(place, structure.unmerged(grid), is_expected, doubts)
+        _check_formulas(table, structure)
+        tables.append(_without_hidden(table, structure, options))
     return tables
 
 
@@ -60,7 +65,7 @@ def _named(source: str, book: Any, options: TableOptions) -> list[Any]:
     return [sheets[key] for key in dict.fromkeys(map(name_key, options.sheets))]
 
 
-def _only_sheet(source: str, book: Any, is_expected: IsExpected) -> Any:
+def _data_sheets(source: str, book: Any, is_expected: IsExpected, doubts: Doubts) -> list[Any]:
     """Notes and charts are passed over, but never a second sheet of such data, even if hidden."""
     headers, merits = {}, {}
     for sheet in book.worksheets:
@@ -77,11 +82,12 @@ def _only_sheet(source: str, book: Any, is_expected: IsExpected) -> Any:
     ]
     if len(alike) > 1:
         every = " ".join(f'--sheet "{title}"' for title in alike[:6])
-        raise BedsideError(
+        doubts.add(
             f"{source} has a table on several sheets: {listed(alike)}. Name each one to read, as "
             f"in {every}."
         )
-    return book[best]
+        return [book[title] for title in alike if merits[title][1]] or [book[best]]
+    return [book[best]]
 
 
 def _grid(source: str, sheet: Any, most_rows: int | None = None) -> pd.DataFrame:
@@ -103,9 +109,13 @@ def _grid(source: str, sheet: Any, most_rows: int | None = None) -> pd.DataFrame
 def _as_shown(cell: Any) -> str:
     """A spreadsheet stores 15% as 0.15, and may store the ID 007 as 7."""
     value = cell.value
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(round(value.total_seconds(), 3), 60)
+        return f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
     if type(value) not in (int, float):
         return "" if value is None else str(value)
-    shape = re.sub(r'"[^"]*"|\\.', "", cell.number_format)
+    # Quoted and escaped text, padding (_% or *%) and bracketed colours are no part of the number.
+    shape = re.sub(r'"[^"]*"|[\\_*].|\[[^]]*]', "", cell.number_format).split(";")[0]
     if "%" in shape:
         return f"{value * 100:.15g}%"
     if value % 1 == 0:
@@ -130,7 +140,8 @@ class _Structure:
             tag, hidden = tag.rpartition(":")[2], attributes.get("hidden") in ("1", "true")
             if tag == "row":
                 row = int(attributes.get("r", row + 1))
-                found.hidden_rows.update([row] * hidden)
+                if hidden:
+                    found.hidden_rows.add(row)
             elif tag == "col" and hidden:
                 last = min(int(attributes["max"]), MAX_COLUMNS)
                 found.hidden_columns.update(range(int(attributes["min"]) - 1, last))
@@ -157,28 +168,29 @@ class _Structure:
         return pd.DataFrame(cells, grid.index, dtype=object)
 
 
-def _with_every_value(table: TextTable, structure: _Structure) -> TextTable:
+def _check_formulas(table: TextTable, structure: _Structure) -> None:
     """A program that writes formulas may not work them out, and they would pass for gaps."""
     for cell in structure.formulas:
         row, column = coordinate_to_tuple(cell)
         inside = row in table.cells.index and column <= len(table.header)
         if inside and not table.cells.at[row, column - 1]:
-            raise BedsideError(
+            table.doubts.add(
                 f"{table.source}: cell {cell} holds a formula without its value. Open the file in "
-                "a spreadsheet, and save it again."
+                "a spreadsheet, and save it again.",
+                kind=(table.source, "formula"),
+                cell=cell,
             )
-    return table
 
 
 def _without_hidden(table: TextTable, structure: _Structure, options: TableOptions) -> TextTable:
     rows = [row for row in table.cells.index if row in structure.hidden_rows]
     columns = [c for c in table.cells if c in structure.hidden_columns and table.has_numbers(c)]
-    parts = [f"rows {listed(rows)}"] * bool(rows)
-    parts += [f"columns {listed(get_column_letter(c + 1) for c in columns)}"] * bool(columns)
+    places = {"rows": rows, "columns": [get_column_letter(column + 1) for column in columns]}
+    parts = [f"{kind} {listed(hidden)}" for kind, hidden in places.items() if hidden]
     if not parts or options.hidden == "use":
         return table
     if options.hidden != "skip":
-        raise BedsideError(
+        table.doubts.add(
             f"{table.source} has data in hidden or filtered {' and '.join(parts)}. Pass "
             "--hidden skip to leave them out, or --hidden use to read them."
         )

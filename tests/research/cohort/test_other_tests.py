@@ -28,3 +28,8 @@ def test_a_column_that_may_be_the_groups_again_stops(study, name, values):
     with pytest.raises(BedsideError, match=f"column {name}: it has one value in each group"):
         study(table)
     assert len(study(table, include=[name]).tests) == 4
+
+
+@pytest.mark.parametrize("name", ["M/F", "f_m", "is_male", "Geschlecht", "filter_$", "_merge"])
+def test_sex_and_a_statistics_programs_own_columns_are_no_tests(study, clean, name):
+    assert essence(study(clean_table().assign(**{name: 1 + SOME}))) == clean

@@ -89,3 +89,13 @@ def test_with_no_id_copied_rows_and_numbers_given_by_group_stop(study):
     numbered = table.assign(Akte=np.arange(24) * 7 % 24 * 3 + np.repeat([1000, 2000], 12))
     with pytest.raises(BedsideError, match="column Akte: each patient has a whole number"):
         study(numbered)
+
+
+@pytest.mark.parametrize("items", [5, 10])
+def test_equal_rows_from_coarse_scales_are_no_copies(study, items):
+    rng = np.random.default_rng(items)
+    severity = rng.exponential(size=(150, 1)) + rng.normal(0, 0.2, (150, items))
+    table = pd.DataFrame(severity.clip(0, 3).astype(int)).add_prefix("item")
+    table.insert(0, "group", rng.choice(["a", "b"], 150))
+    assert table.duplicated().mean() > 0.25
+    assert len(set(study(table).patients)) == 150

@@ -54,5 +54,17 @@ def test_an_id_is_never_a_code(study):
 
 @pytest.mark.parametrize("value", [5555, 410])
 def test_any_value_very_far_out_stops(study, value):
-    with pytest.raises(BedsideError, match=f"row 4, column naming: '{value}'.*--missing none"):
+    with pytest.raises(BedsideError, match=f"row 4, column naming: '{value}'.*naming=none"):
         study(with_cells("naming", value))
+
+
+def test_codes_of_a_short_scale_do_not_hide_each_other(study):
+    with pytest.raises(BedsideError, match=r"'8' looks like a code.*'9' in row 3"):
+        study(clean_table().assign(span=[8, 9, *np.arange(22) % 5]))
+
+
+def test_the_lowest_score_of_a_long_scale_is_no_code_unless_it_repeats(study):
+    scores = [-1, 2, 5, *(np.arange(21) * 5 % 21 * 3 + 9)]
+    assert study(clean_table().assign(span=scores)).values[0, 1] == -1
+    with pytest.raises(BedsideError, match="'-1' looks like a code"):
+        study(clean_table().assign(span=[-1, -1, *scores[:-2]]))

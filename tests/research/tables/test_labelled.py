@@ -47,3 +47,41 @@ def test_a_damaged_file_is_named(tmp_path, start, kind):
     (tmp_path / "t").write_bytes(start + bytes(300))
     with pytest.raises(BedsideError, match=f"not a readable {kind} file"):
         study_of(tmp_path / "t")
+
+
+def sav(folder, name, values, labels):
+    table = clean_table().assign(**{name: np.resize(values, 24)})
+    pyreadstat.write_sav(table, folder / "t.sav", variable_value_labels={name: labels})
+    return folder / "t.sav"
+
+
+@pytest.mark.parametrize(("code", "label"), [(6, "Limb in a cast"), (4, "Intubated"), (-2, "Away")])
+def test_a_value_labelled_as_a_reason_or_off_the_scale_stops(tmp_path, code, label):
+    path = sav(tmp_path, "item", [0, 1, 2, 3, 1, code], {0: "normal", 3: "severe", code: label})
+    with pytest.raises(BedsideError, match=f"{label}.*item={code}"):
+        study_of(path)
+    assert np.nanmax(study_of(path, missing=[f"item={code}"]).values[:, 3]) == 3
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ([0, 5, 10, 15], {0: "Unable", 5: "Major help", 10: "Minor help", 15: "Independent"}),
+        ([0, 1, 2, 3, 10], {0: "None", 10: "Worst"}),
+        ([1, 2, 3], {1: "mild", 2: "mild", 3: "severe"}),
+    ],
+)
+def test_labelled_scores_keep_their_numbers(tmp_path, values, labels):
+    found = study_of(sav(tmp_path, "item", values, labels))
+    assert found.values[:, 3].tolist() == np.resize(values, 24).tolist()
+
+
+def test_value_labels_can_show_that_a_column_is_no_test(tmp_path, clean):
+    assert essence(study_of(sav(tmp_path, "v7", [1, 2, 2], {1: "Male", 2: "Female"}))) == clean
+
+
+def test_stata_codes_with_one_label_are_one_group(tmp_path, clean):
+    table = clean_table().assign(group=np.repeat([1, 2, 3, 3], 6))
+    labels = {"group": {1: "left", 2: "left", 3: "right"}}
+    table.to_stata(tmp_path / "t.dta", write_index=False, value_labels=labels)
+    assert essence(study_of(tmp_path / "t.dta")) == clean

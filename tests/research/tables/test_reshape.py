@@ -36,16 +36,3 @@ def test_a_long_table_of_the_battery_with_two_visits(study):
         study(text)
     found = study(text, long=["task", "field", "threshold"])
     assert (found.values.tolist(), found.patients) == ([[2, 1]] * 8, [0, 0, 1, 1, 2, 2, 3, 3])
-
-
-def test_redcaps_rows_for_each_form_are_one_visit_under_the_records_label(study, clean):
-    table = clean_table().rename(columns={"id": "record_id"}).set_index("record_id")
-    forms = [
-        table[["group"]],
-        table[["naming"]].assign(redcap_repeat_instrument="words", redcap_repeat_instance=1),
-        table[["span", "trails"]].assign(
-            redcap_repeat_instrument="speed", redcap_repeat_instance=1, speed_complete=2
-        ),
-    ]
-    export = pd.concat(forms).sort_index(kind="stable").reset_index()
-    assert essence(study(export)) == clean

@@ -44,3 +44,11 @@ def test_merged_cells_hold_for_each_of_their_rows(study, clean):
 def test_a_formula_that_was_never_worked_out_is_not_a_gap(study):
     with pytest.raises(BedsideError, match=r"cell C2 holds a formula"):
         study(workbook(data=[HEADER, ["P99", "left", "=20+21", 5, 60], *BODY]))
+
+
+@pytest.mark.parametrize("shape", ["0_%", "0.0_%_);(0.0_%)", '0"%"', r"0\%", "0*%", "[$%-409]0"])
+def test_a_percent_sign_that_is_only_decoration_does_not_scale(study, clean, shape):
+    book = workbook(data=ROWS)
+    for cell in book.active["C"]:
+        cell.number_format = shape
+    assert essence(study(book)) == clean
