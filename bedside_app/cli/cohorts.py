@@ -7,9 +7,13 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from bedside_app.cli import table_options as shared
+from bedside_app.cli.option_groups import OptionGroup, with_option_groups
 from bedside_app.cli.options import AsJson, Config, DataDir, Model, Overwrite
+from bedside_app.cli.table_options import OTHER_BATTERIES, CsvFile, check_outputs, table_options
+from bedside_app.cli.terminal import print_columns
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.research.tables.options import TableOptions
 
 
 def register(app: Typer) -> None:
@@ -17,41 +21,36 @@ def register(app: Typer) -> None:
     app.command("model", rich_help_panel="Research")(choose_model)
 
 
+@with_option_groups
 def predict(
     table: Annotated[Path, Argument(help="Thresholds, one row for each visit.")],
     model: Model = None,
     norms: Annotated[
         Path | None, Option(help="A norms file.", show_default="the clinic's, if any")
     ] = None,
-    label: shared.Label = None,
-    id_column: shared.IdColumn = None,
-    sheet: shared.Sheet = None,
-    hidden: shared.Hidden = None,
-    long: shared.Long = None,
-    missing: shared.Missing = None,
-    control: shared.Control = None,
-    exclude: shared.Exclude = None,
-    csv: shared.CsvFile = None,
+    *,
+    reading: Annotated[
+        TableOptions,
+        OptionGroup(table_options, without=[*OTHER_BATTERIES, "current_settings_only"]),
+    ],
+    csv: CsvFile = None,
     as_json: AsJson = False,
     overwrite: Overwrite = False,
     config: Config = None,
     data_dir: DataDir = None,
 ) -> None:
     """Predict lesion groups for thresholds measured elsewhere, and score any that are labelled."""
-    given = dict(locals())
-    from bedside_app.cli.terminal import print_columns
     from bedside_app.domain.settings import load_settings
-    from bedside_app.records.folder import DataFolder, write_file
     from bedside_app.research.predicted import showing
     from bedside_app.research.predicted.table import predict_table
     from bedside_app.scoring.norms import norms_in_use
     from bedside_app.scoring.prediction import load_model, model_basis
 
-    shared.check_outputs(csv, overwrite=overwrite)
+    check_outputs(csv, overwrite=overwrite)
     folder = DataFolder.at(data_dir)
     chosen, settings = load_model(folder.model(model)), load_settings(folder.config(config))
     against = norms_in_use(folder.norms(norms), chosen)
-    found = predict_table(table, chosen, settings, shared.table_options(given), norms=against)
+    found = predict_table(table, chosen, settings, reading, norms=against)
     if as_json:
         print(json.dumps(showing.as_dict(found, chosen), indent=1))
     else:
@@ -74,9 +73,7 @@ def choose_model(
     data_dir: DataDir = None,
 ) -> None:
     """Show the model that sessions use, or change it."""
-    from bedside_app.cli.terminal import print_columns
     from bedside_app.domain.settings import load_settings
-    from bedside_app.records.folder import DataFolder
     from bedside_app.research import clinic_model
     from bedside_app.scoring.prediction import load_model
 

@@ -3,13 +3,15 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from bedside_app.cli import table_options as shared
+from bedside_app.cli.option_groups import OptionGroup, with_option_groups
 from bedside_app.cli.options import AsJson, Config, DataDir, Overwrite
 from bedside_app.domain.errors import BedsideError
+from bedside_app.research.tables.options import TableOptions
 
 if TYPE_CHECKING:
     from bedside_app.domain.settings import Settings
@@ -22,6 +24,7 @@ def register(app: Typer) -> None:
     app.command(rich_help_panel="Research")(norms)
 
 
+@with_option_groups
 def norms(
     files: Annotated[
         list[Path] | None,
@@ -40,15 +43,10 @@ def norms(
         bool, Option("--show", help="Only show the norms in use, or the files'.")
     ] = False,
     off: Annotated[bool, Option("--off", help="Stop using the clinic's norms file.")] = False,
-    label: shared.Label = None,
-    id_column: shared.IdColumn = None,
-    sheet: shared.Sheet = None,
-    hidden: shared.Hidden = None,
-    long: shared.Long = None,
-    missing: shared.Missing = None,
-    control: shared.Control = None,
-    exclude: shared.Exclude = None,
-    current_settings_only: shared.CurrentSettingsOnly = False,
+    *,
+    reading: Annotated[
+        TableOptions, OptionGroup(shared.table_options, without=shared.OTHER_BATTERIES)
+    ],
     figure: shared.FigureFile = None,
     csv: shared.CsvFile = None,
     as_json: AsJson = False,
@@ -57,7 +55,6 @@ def norms(
     data_dir: DataDir = None,
 ) -> None:
     """Make norms from healthy controls. New sessions are then judged against them."""
-    given = dict(locals())
     from bedside_app.cli.terminal import print_columns
     from bedside_app.domain.settings import load_settings
     from bedside_app.records.folder import DataFolder, write_file
@@ -76,7 +73,10 @@ def norms(
         raise BedsideError(f"{out} holds the clinic's norms. Leave out --out to replace them.")
     shared.check_outputs(out, csv, figures=(figure,), overwrite=overwrite)
     settings = load_settings(folder.config(config))
-    built = _in_use(folder) if show and not (files or with_records) else _built(given, settings)
+    if show and not (files or with_records):
+        built = _in_use(folder)
+    else:
+        built = _built(files or [], with_records, data_dir, settings, reading)
     found, rows = built.norms, showing.cutoff_table(built.norms, settings)
     summary = showing.describe_norms(found, settings)
     if as_json:
@@ -105,15 +105,21 @@ def norms(
         print("Sessions are unchanged. `bedside norms FILE` makes these the clinic's.", file=say)
 
 
-def _built(given: dict[str, Any], settings: "Settings") -> "BuiltNorms":
+def _built(
+    files: list[Path],
+    with_records: bool,
+    data_dir: Path | None,
+    settings: Settings,
+    options: TableOptions,
+) -> BuiltNorms:
     from bedside_app.records.database import Database
     from bedside_app.research.norms.building import norms_from_files, norms_from_records
 
-    options, own = shared.table_options(given), None
-    if given["with_records"] or not given["files"]:
-        with Database(given["data_dir"]) as records:
+    own = None
+    if with_records or not files:
+        with Database(data_dir) as records:
             own = norms_from_records(records, settings, options)
-    return norms_from_files(given["files"] or [], settings, options, also=own)
+    return norms_from_files(files, settings, options, also=own)
 
 
 def _in_use(folder: "DataFolder") -> "BuiltNorms":

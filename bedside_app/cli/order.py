@@ -3,14 +3,20 @@
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 from typer import Argument, Option, Typer
 
-from bedside_app.cli import table_options as shared
+from bedside_app.cli.option_groups import OptionGroup, with_option_groups
 from bedside_app.cli.options import AsJson, Config, DataDir, Overwrite
+from bedside_app.cli.table_options import OTHER_BATTERIES, OrderFiles, order_options, table_options
+from bedside_app.cli.terminal import print_columns
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.research.order.options import OrderOptions
+from bedside_app.research.tables.options import TableOptions
 
 if TYPE_CHECKING:
     from bedside_app.research.order.recommendation import Recommendation
@@ -19,6 +25,7 @@ Tables = Annotated[
     list[Path] | None,
     Argument(help="CSV, TSV, xlsx, SPSS or Stata files.", show_default="the labelled records"),
 ]
+Files = Annotated[OrderFiles, OptionGroup(OrderFiles)]
 
 
 def register(app: Typer) -> None:
@@ -26,51 +33,28 @@ def register(app: Typer) -> None:
     app.command(rich_help_panel="Research")(train)
 
 
+@with_option_groups
 def order(
     tables: Tables = None,
-    label: shared.Label = None,
-    id_column: shared.IdColumn = None,
-    sheet: shared.Sheet = None,
-    hidden: shared.Hidden = None,
-    long: shared.Long = None,
-    missing: shared.Missing = None,
-    control: shared.Control = None,
-    include: shared.Include = None,
-    exclude: shared.Exclude = None,
-    as_given: shared.AsGiven = False,
-    current_settings_only: shared.CurrentSettingsOnly = False,
-    pin: shared.Pin = None,
-    minutes: shared.Minutes = None,
-    balanced: shared.Balanced = False,
-    tolerance: shared.Tolerance = None,
-    best: shared.Best = None,
-    classifier: shared.Classifier = "lda",
-    folds: shared.Folds = None,
-    permutations: shared.Permutations = None,
-    resamples: shared.Resamples = None,
-    seed: shared.OrderSeed = 0,
-    jobs: shared.Jobs = None,
-    html: shared.Html = None,
-    figure: shared.FigureFile = None,
-    means_figure: shared.MeansFigure = None,
-    csv: shared.CsvFile = None,
+    *,
+    reading: Annotated[TableOptions, OptionGroup(table_options)],
+    ordering: Annotated[OrderOptions, OptionGroup(order_options)],
+    files: Files,
     as_json: AsJson = False,
     overwrite: Overwrite = False,
     config: Config = None,
     data_dir: DataDir = None,
 ) -> None:
     """Order any battery's tests so that each adds the most accuracy, with an honest error."""
-    given = dict(locals())
     from bedside_app.domain.settings import load_settings
     from bedside_app.records.database import Database
-    from bedside_app.records.folder import DataFolder
     from bedside_app.research.clinic_model import labelled_records
     from bedside_app.research.cohort import read_cohort
     from bedside_app.research.order.running import order_tests
     from bedside_app.research.order.study import make_study
 
-    shared.check_outputs(html, csv, figures=(figure, means_figure), overwrite=overwrite)
-    reading, ordering = shared.table_options(given), shared.order_options(given)
+    files.check(overwrite=overwrite)
+    reading = replace(reading, include=[*reading.include, *ordering.pinned])
     settings = load_settings(DataFolder.at(data_dir).config(config))
     if tables:
         cohort = read_cohort(tables, settings, reading)
@@ -82,59 +66,38 @@ def order(
         print(json.dumps(advice.to_dict(), indent=1))
     else:
         _print_report(advice)
-    _write_files(advice, given)
+    _write_files(advice, files, overwrite, sys.stderr if as_json else sys.stdout)
 
 
+@with_option_groups
 def train(
     out: Annotated[Path, Option(help="The model file to write.")],
     tables: Tables = None,
     default: Annotated[bool, Option("--default", help="Make it the clinic's default.")] = False,
-    label: shared.Label = None,
-    id_column: shared.IdColumn = None,
-    sheet: shared.Sheet = None,
-    hidden: shared.Hidden = None,
-    long: shared.Long = None,
-    missing: shared.Missing = None,
-    control: shared.Control = None,
-    exclude: shared.Exclude = None,
-    current_settings_only: shared.CurrentSettingsOnly = False,
-    pin: shared.Pin = None,
-    minutes: shared.Minutes = None,
-    balanced: shared.Balanced = False,
-    tolerance: shared.Tolerance = None,
-    best: shared.Best = None,
-    folds: shared.Folds = None,
-    permutations: shared.Permutations = None,
-    resamples: shared.Resamples = None,
-    seed: shared.OrderSeed = 0,
-    jobs: shared.Jobs = None,
-    html: shared.Html = None,
-    figure: shared.FigureFile = None,
-    means_figure: shared.MeansFigure = None,
-    csv: shared.CsvFile = None,
+    *,
+    reading: Annotated[TableOptions, OptionGroup(table_options, without=OTHER_BATTERIES)],
+    ordering: Annotated[OrderOptions, OptionGroup(order_options, without=["classifier"])],
+    files: Files,
     as_json: AsJson = False,
     overwrite: Overwrite = False,
     config: Config = None,
     data_dir: DataDir = None,
 ) -> None:
     """Build a bedside model, with the order and the short battery that `order` gives."""
-    given = dict(locals())
     from bedside_app.domain.settings import load_settings
     from bedside_app.records.database import Database
-    from bedside_app.records.folder import DataFolder, write_file
     from bedside_app.research import clinic_model
 
     folder = DataFolder.at(data_dir)
     if out.resolve() == folder.default_model.resolve():
         raise BedsideError(f"{out} is the clinic's default. Choose another name, with --default.")
-    shared.check_outputs(out, html, csv, figures=(figure, means_figure), overwrite=overwrite)
-    options = shared.table_options(given), shared.order_options(given)
+    files.check(out, overwrite=overwrite)
     settings = load_settings(folder.config(config))
     if tables:
-        trained = clinic_model.train_from_tables(tables, settings, *options)
+        trained = clinic_model.train_from_tables(tables, settings, reading, ordering)
     else:
         with Database(data_dir) as records:
-            trained = clinic_model.train_from_records(records, settings, *options)
+            trained = clinic_model.train_from_records(records, settings, reading, ordering)
     model, advice = trained.model, trained.recommendation
     write_file(out, model.to_json(), overwrite=overwrite)
     about = [*clinic_model.describe_model(model, settings), *trained.model_notes]
@@ -146,9 +109,9 @@ def train(
     else:
         _print_report(advice)
         print("", *about, "", sep="\n")
-    say = _progress_stream(as_json)
+    say = sys.stderr if as_json else sys.stdout
     print(f"Model: {out}", file=say)
-    _write_files(advice, given, about)
+    _write_files(advice, files, overwrite, say, about)
     if default:
         if kept := clinic_model.make_default(model, folder, settings):
             print(f"The former default is kept as {kept}", file=say)
@@ -159,40 +122,35 @@ def train(
         print("`bedside model --use FILE` makes it the clinic's default.", file=say)
 
 
-def _progress_stream(as_json: bool) -> Any:
-    return sys.stderr if as_json else sys.stdout
-
-
-def _print_report(advice: "Recommendation") -> None:
-    from bedside_app.cli.terminal import print_columns
-    from bedside_app.research.order.recommendation import STEP_HEADER
-
-    print_columns(STEP_HEADER, advice.steps())
+def _print_report(advice: Recommendation) -> None:
+    print_columns(advice.STEP_HEADER, advice.steps())
     print("", *advice.summary(), "", sep="\n")
     print_columns(advice.scorecard.header, advice.scorecard.rows())
     print("", *advice.notes(), *advice.study.left_out, sep="\n")
 
 
 def _write_files(
-    advice: "Recommendation", given: dict[str, Any], about_model: Sequence[str] = ()
+    advice: Recommendation,
+    files: OrderFiles,
+    overwrite: bool,
+    say: TextIO,
+    about_model: Sequence[str] = (),
 ) -> None:
-    from bedside_app.records.folder import write_file
-    from bedside_app.rendering.pages import figure_bytes, figure_format
+    def write(title: str, path: Path, content: str | bytes) -> None:
+        write_file(path, content, overwrite=overwrite)
+        print(f"{title}: {path}", file=say)
 
-    contents: dict[str, str | bytes] = {"csv": advice.steps_csv()}
-    if given["html"] or given["figure"] or given["means_figure"]:
+    if files.html or files.figure or files.means_figure:
+        from bedside_app.rendering.pages import figure_bytes, figure_format
         from bedside_app.research.order import report  # Matplotlib is slow to load
 
-        if given["html"]:
-            contents["html"] = report.order_report(advice, about_model)
-        for option, draw in (
-            ("figure", report.error_figure),
-            ("means_figure", report.means_figure),
+        if files.html:
+            write("Report", files.html, report.order_report(advice, about_model))
+        for title, path, draw in (
+            ("Figure", files.figure, report.error_figure),
+            ("Group means", files.means_figure, report.means_figure),
         ):
-            if given[option]:
-                contents[option] = figure_bytes(draw(advice), figure_format(given[option]))
-    titles = {"html": "Report", "figure": "Figure", "means_figure": "Group means", "csv": "Steps"}
-    for option, title in titles.items():
-        if given[option]:
-            write_file(given[option], contents[option], overwrite=given["overwrite"])
-            print(f"{title}: {given[option]}", file=_progress_stream(given["as_json"]))
+            if path:
+                write(title, path, figure_bytes(draw(advice), figure_format(path)))
+    if files.csv:
+        write("Steps", files.csv, advice.steps_csv())

@@ -17,10 +17,6 @@ from models.ordering.search import Rule
 FORMAT_VERSION = 1
 _UNEVEN = 3  # the largest group over the smallest, from which a plain error can mislead
 _RANKS = ("rank_5th", "rank_median", "rank_95th")
-STEP_HEADER = (
-    *("Step", "Test", "Error (nested)", "95% interval", "Selection score"),
-    *("Rank in resamples", "Classical order", "Its error"),
-)
 
 
 @dataclass(frozen=True)
@@ -29,6 +25,11 @@ class Recommendation:
     options: OrderOptions
     rule: Rule
     analysis: Analysis
+
+    STEP_HEADER = (
+        *("Step", "Test", "Error (nested)", "95% interval", "Selection score"),
+        *("Rank in resamples", "Classical order", "Its error"),
+    )
 
     def names(self, columns: Any) -> list[str]:
         return [self.study.tests[column].name for column in columns]

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from bedside_app.rendering.pages import figure_uri, plain_label, render_page
-from bedside_app.research.order.recommendation import STEP_HEADER, Recommendation
+from bedside_app.research.order.recommendation import Recommendation
 from bedside_app.research.order.study import Study, StudyTest
 from models.thresholds.psychometric import Array
 
@@ -31,7 +31,6 @@ def order_report(advice: Recommendation, about_model: Sequence[str] = ()) -> str
         "report.html",
         advice=advice,
         source=", ".join(Path(name).name for name in advice.study.cohort.frame["source"].unique()),
-        header=STEP_HEADER,
         about_model=about_model,
         error_figure=figure_uri(error_figure(advice)),
         means_figure=figure_uri(means_figure(advice)),
