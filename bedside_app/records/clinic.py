@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.database import Database
-from bedside_app.records.folder import write_file
+from bedside_app.records.folder import DataFolder, write_file
 from bedside_app.records.small_files import read_json
 
 
@@ -17,14 +17,20 @@ class _File(BaseModel):
     patient_id_system: Annotated[str, Field(pattern=r"^[a-z][a-z0-9+.-]*:\S+$")]
 
 
+def stored_id_system(folder: DataFolder) -> str | None:
+    remedy = "Its patient_id_system must be a URI. Mend it, or take the file from a backup."
+    stored = read_json(folder.clinic, _File, remedy)
+    return stored.patient_id_system if stored else None
+
+
 def patient_id_system(database: Database) -> str:
     """A URI, made when it is first needed and then kept. A clinic may put its own in the file."""
-    remedy = "Its patient_id_system must be a URI. Mend it, or take the file from a backup."
-    stored = read_json(database.folder.clinic, _File, remedy)
-    if stored is None:
-        # From a session's random ID, so that a copy of these records arrives at the same one.
-        [(first,)] = database.rows("SELECT id FROM sessions ORDER BY rowid LIMIT 1")
-        stored = _File(patient_id_system=uuid.uuid5(uuid.NAMESPACE_OID, first).urn)
+    if stored := stored_id_system(database.folder):
+        return stored
+    # From a session's random ID, so that a copy of these records arrives at the same one.
+    [(first,)] = database.rows("SELECT id FROM sessions ORDER BY rowid LIMIT 1")
+    made = _File(patient_id_system=uuid.uuid5(uuid.NAMESPACE_OID, first).urn)
+    if not database.folder.is_backup:
         with suppress(BedsideError):  # a folder that is read-only cannot change either
-            write_file(database.folder.clinic, stored.model_dump_json(indent=2))
-    return stored.patient_id_system
+            write_file(database.folder.clinic, made.model_dump_json(indent=2))
+    return made.patient_id_system

@@ -1,12 +1,44 @@
 """Files and folders that behave alike on every system, and that outlast a power cut."""
 
+import errno
 import os
+import shutil
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
+from typing import TypeVar
 
 from bedside_app.domain.errors import BedsideError
+
+_HELD_AT_MOST_S, _RETRY_S = 2.0, 0.02
+Value = TypeVar("Value")
+
+
+def once_released(action: Callable[[], Value]) -> Value:
+    """Windows denies access to a file while a virus scanner or OneDrive briefly holds it."""
+    deadline = time.monotonic() + _HELD_AT_MOST_S
+    while True:
+        try:
+            return action()
+        except PermissionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(_RETRY_S)
+
+
+def move(source: Path, target: Path) -> None:
+    once_released(lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    """Deletes a file or a whole folder, if it exists."""
+    if path.is_dir() and not path.is_symlink():
+        once_released(lambda: shutil.rmtree(path))
+    else:
+        once_released(lambda: path.unlink(missing_ok=True))
 
 
 def folder_mode() -> int:
@@ -17,9 +49,16 @@ def folder_mode() -> int:
 
 def make_private_folder(path: Path) -> None:
     """For its owner alone, or on Windows for whoever may use the folder above it."""
-    if not path.is_dir():
-        make_private_folder(path.parent)
-        path.mkdir(mode=folder_mode(), exist_ok=True)
+    missing = takewhile(lambda each: not each.is_dir(), (path, *path.parents))
+    for each in reversed(list(missing)):
+        if each == each.parent:
+            raise FileNotFoundError(errno.ENOENT, "there is no such drive", str(each))
+        each.mkdir(mode=folder_mode(), exist_ok=True)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    path.touch(mode=0o600)
+    once_released(lambda: path.write_bytes(content))
 
 
 def files_in(path: Path) -> list[Path]:
@@ -30,7 +69,7 @@ def files_in(path: Path) -> list[Path]:
 def sync(path: Path) -> None:
     """Waits until a file's content, or a folder's list of names, is on the disk."""
     if not path.is_dir():
-        _flush(path, os.O_RDWR)
+        once_released(lambda: _flush(path, os.O_RDWR))
         return
     with suppress(OSError):  # Windows and some shared drives cannot flush a folder
         _flush(path, os.O_RDONLY)
@@ -53,7 +92,7 @@ def publish(draft: Path, path: Path) -> None:
     """Renames a file or a folder, so that after a power cut `path` is whole or as it was."""
     for each in (*draft.rglob("*"), draft):
         sync(each)
-    draft.replace(path)
+    move(draft, path)
     sync(path.parent)
 
 
@@ -61,7 +100,7 @@ def require_closed(paths: Iterable[Path]) -> None:
     """Windows cannot delete or replace an open file, so ask before the first one is touched."""
     for file in (file for path in paths for file in files_in(path)):
         try:
-            file.replace(file)
+            move(file, file)
         except PermissionError:
             raise BedsideError(
                 f"{file} is open in another program, or is protected. Close it and try again."

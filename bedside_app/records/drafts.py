@@ -1,4 +1,4 @@
-"""Hidden folders in which an export, a backup or a copy is built until it is whole.
+"""Hidden folders in which a file, an export or a backup is built until it is whole.
 
 One is removed when its job ends, fails or is sent a signal. After a hard kill the next job removes
 it, if that job works in the same place or for the same data folder.
@@ -7,7 +7,6 @@ it, if that job works in the same place or for the same data folder.
 import json
 import os
 import secrets
-import shutil
 import signal
 import threading
 from collections.abc import Collection, Iterator, Sequence
@@ -17,9 +16,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import make_private_folder, require_closed, sync
-from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.records.disk import (
+    make_private_folder,
+    move,
+    publish,
+    remove,
+    require_closed,
+    sync,
+    write_private,
+)
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.locks import is_free
+from bedside_app.records.small_files import read_small
 
 _PATTERN = ".bedside-*.part"
 _SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # Ctrl-C raises an exception already
@@ -40,24 +48,24 @@ class Draft:
         for name in names:
             sync(self.content / name)
         moves = {name: (self.content / name).stat().st_mtime_ns for name in names}
-        write_file(self._moves, json.dumps(moves))
+        write_private(unpublished := self._moves.with_suffix(".new"), json.dumps(moves).encode())
+        publish(unpublished, self._moves)
         for name in names:
             make_private_folder((place / name).parent)
             if (place / name).exists():
                 make_private_folder((self._replaced / name).parent)
-                (place / name).replace(self._replaced / name)
-            (self.content / name).replace(place / name)
+                move(place / name, self._replaced / name)
+            move(self.content / name, place / name)
         for folder in {(place / name).parent for name in names}:
             sync(folder)
-        self._moves.unlink()
+        remove(self._moves)
 
     def discard(self) -> None:
         if self._moves.exists():
-            for name, modified_ns in json.loads(self._moves.read_bytes()).items():
+            for name, modified_ns in json.loads(read_small(self._moves)).items():
                 self._take_back(name, modified_ns)
-            self._moves.unlink()
-        if self.path.exists():
-            shutil.rmtree(self.path)
+            remove(self._moves)
+        remove(self.path)
 
     def _take_back(self, name: str, modified_ns: int) -> None:
         place = self.path.parent
@@ -66,40 +74,60 @@ class Draft:
             return
         moved = path.is_file() and not (self.content / name).exists()
         if moved and path.stat().st_mtime_ns == modified_ns:  # and nobody has edited it since
-            path.unlink()
+            remove(path)
         if replaced.exists() and not path.exists():
-            replaced.replace(path)
+            move(replaced, path)
         for folder in Path(name).parents[:-1]:
             with suppress(OSError):
                 (place / folder).rmdir()
 
 
 @contextmanager
-def drafting(folder: DataFolder, place: Path) -> Iterator[Draft]:
-    """A draft inside `place`, which must exist, for a job on this data folder."""
-    sweep(folder, place)
+def draft_in(place: Path) -> Iterator[Draft]:
+    """An empty draft inside `place`, which must exist."""
+    _sweep_place(place)
     draft = Draft(place.absolute() / _PATTERN.replace("*", secrets.token_hex(6)))
-    pointer = folder.unfinished / draft.path.name
     with _signals_as_exits(), ExitStack() as afterwards:
         for _ in range(2):  # since a signal can strike in the middle of the first
-            afterwards.callback(_tidy, draft, pointer)
+            afterwards.callback(_tidy, draft)
         make_private_folder(draft.path)
         with FileLock(draft.lock):
-            with suppress(BedsideError):  # a data folder that is read-only can still be exported
-                write_file(pointer, os.fsencode(place.absolute()))
             make_private_folder(draft.content)
             yield draft
+
+
+@contextmanager
+def drafting(folder: DataFolder, place: Path) -> Iterator[Draft]:
+    """A draft that will hold patients' data. The folder notes where it is, for erasing to find."""
+    sweep(folder)
+    try:
+        with draft_in(place) as draft:
+            with suppress(OSError):  # a data folder that is read-only can still be exported
+                if not folder.is_backup:
+                    make_private_folder(folder.unfinished)
+                    pointer = folder.unfinished / draft.path.name
+                    write_private(pointer, os.fsencode(place.absolute()))
+                    sync(pointer)
+            yield draft
+    finally:
+        sweep(folder)
 
 
 def sweep(folder: DataFolder, *places: Path) -> None:
     """Removes what killed jobs left in these places, and wherever this data folder's jobs ran."""
     for pointer in folder.unfinished.glob(_PATTERN):
-        with suppress(OSError):  # as when its disk is unplugged: a later job will try again
-            place = Path(os.fsdecode(pointer.read_bytes()))
+        with suppress(OSError, BedsideError):  # as when its disk is unplugged: a later job tries
+            place = Path(os.fsdecode(read_small(pointer)))
             if place.is_dir() and _discard_if_abandoned(Draft(place / pointer.name)):
-                pointer.unlink()
-    for path in (path for place in places for path in place.glob(_PATTERN)):
-        with suppress(OSError):
+                remove(pointer)
+                folder.unfinished.rmdir()
+    for place in places:
+        _sweep_place(place)
+
+
+def _sweep_place(place: Path) -> None:
+    for path in place.glob(_PATTERN):
+        with suppress(OSError, BedsideError):
             _discard_if_abandoned(Draft(path))
 
 
@@ -109,8 +137,8 @@ def sweep_for_erasing(folder: DataFolder, names: Collection[str]) -> None:
     for path in folder.root.glob(_PATTERN):
         _discard_if_abandoned(Draft(path))
     for pointer in folder.unfinished.glob("*"):
-        if any(os.fsencode(name) in pointer.read_bytes() for name in names):
-            pointer.unlink()
+        if any(os.fsencode(name) in read_small(pointer) for name in names):
+            remove(pointer)
 
 
 def is_draft(path: Path) -> bool:
@@ -124,11 +152,9 @@ def _discard_if_abandoned(draft: Draft) -> bool:
     return True
 
 
-def _tidy(draft: Draft, pointer: Path) -> None:
+def _tidy(draft: Draft) -> None:
     with suppress(OSError):  # what cannot go now is swept later
         draft.discard()
-        pointer.unlink(missing_ok=True)
-        pointer.parent.rmdir()
 
 
 @contextmanager

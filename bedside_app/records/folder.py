@@ -1,16 +1,14 @@
 """The data folder: where each kind of file lives, and how it is written."""
 
-import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import make_private_folder, publish
+from bedside_app.records.disk import make_private_folder, publish, write_private
+
+BACKUP_PREFIX = "bedside-backup-"
 
 
 @dataclass(frozen=True)
@@ -109,6 +107,15 @@ class DataFolder:
         name = self.database.name
         return [self.root / f"{name}{suffix}" for suffix in ("", "-journal", "-wal", "-shm")]
 
+    @property
+    def is_backup(self) -> bool:
+        """Whether this is a backup or a folder in `replaced/`, in which no session has run."""
+        root = self.root.resolve()
+        named = root.name.startswith(BACKUP_PREFIX) or root.parent.name == self.replaced.name
+        # A backup that was renamed is known by its own note. The folder that made it has a lock.
+        noted = self.last_backup.exists() and not self.reports_lock.exists()
+        return (named or noted) and not self.locks.exists()
+
     def reports(self, session_id: str) -> Path:
         """Named by session, never by patient: `erase` removes it whole, and no ID steers it."""
         return self.all_reports / session_id
@@ -138,25 +145,18 @@ def refuse_overwrite(path: Path) -> None:
         raise BedsideError(f"{path} exists already. Choose another name, or pass --overwrite.")
 
 
-@contextmanager
-def drafted(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
-    """Gives a file to fill, which becomes `path` only once whole. Its owner alone can read it."""
+def write_file(path: Path, content: str | bytes, *, overwrite: bool = False) -> None:
+    """The file appears only once it is whole. Its owner alone can read it."""
+    # Imported here because filelock is slow to load, and most commands only read.
+    from bedside_app.records.drafts import draft_in
+
     if not overwrite:
         refuse_overwrite(path)
     try:
         make_private_folder(path.parent)
-        descriptor, name = tempfile.mkstemp(dir=path.parent, suffix=".part")
-        os.close(descriptor)
-        draft = Path(name)
-        try:
-            yield draft
-            publish(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with draft_in(path.parent) as draft:
+            file = draft.content / "file"
+            write_private(file, content.encode() if isinstance(content, str) else content)
+            publish(file, path)
     except OSError as error:
         raise BedsideError(f"Cannot write {path}: {error.strerror or error}.") from None
-
-
-def write_file(path: Path, content: str | bytes, *, overwrite: bool = False) -> None:
-    with drafted(path, overwrite=overwrite) as draft:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)

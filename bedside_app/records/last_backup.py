@@ -1,9 +1,12 @@
 """When the records were last backed up. Light to import, so that the desk can show it at once."""
 
 import json
+from datetime import datetime
 from typing import NamedTuple
 
+from bedside_app.domain.errors import BedsideError
 from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.records.small_files import read_small
 
 
 class LastBackup(NamedTuple):
@@ -14,9 +17,10 @@ class LastBackup(NamedTuple):
 def last_backup(folder: DataFolder) -> LastBackup | None:
     """None if there has been none, or none that can be vouched for."""
     try:
-        stored = json.loads(folder.last_backup.read_bytes())
-        return LastBackup(stored["at"], stored["place"])
-    except (OSError, ValueError, LookupError, TypeError):
+        stored = json.loads(read_small(folder.last_backup))
+        datetime.fromisoformat(stored["at"])
+        return LastBackup(stored["at"], str(stored["place"]))
+    except (OSError, BedsideError, RecursionError, ValueError, LookupError, TypeError):
         return None
 
 

@@ -13,7 +13,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import make_private_folder
+from bedside_app.records.disk import make_private_folder, once_released, remove
 from bedside_app.records.folder import DataFolder
 
 _WAIT_S = 120
@@ -65,7 +65,7 @@ def alone_in(folder: DataFolder, doing: str) -> Iterator[None]:
                     f"Session {path.stem} is open in another window, and its patient would be kept "
                     f"waiting. Nothing was changed: {doing} once it has ended."
                 )
-            path.unlink(missing_ok=True)
+            remove(path)
         yield
 
 
@@ -83,6 +83,8 @@ def _holding(path: Path) -> Iterator[None]:
     lock = FileLock(path.absolute(), timeout=_WAIT_S, is_singleton=True)
     try:
         make_private_folder(path.parent)
+        # On Windows, filelock takes a forbidden folder for a held lock, and would wait for it.
+        once_released(lambda: path.touch(mode=0o600))
         lock.acquire()
     except Timeout:
         raise BedsideError(

@@ -1,22 +1,37 @@
-"""The small JSON files that the data folder keeps about itself."""
+"""Reads the small files of the data folder, and refuses one that is not small."""
 
 from pathlib import Path
-from typing import TypeVar
-
-from pydantic import BaseModel, ValidationError
+from typing import TYPE_CHECKING, TypeVar
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.disk import once_released
 
-Content = TypeVar("Content", bound=BaseModel)
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+MAX_SMALL_FILE_BYTES = 20_000_000  # room for about 40,000 erased patients
+
+Content = TypeVar("Content", bound="BaseModel")
+
+
+def read_small(path: Path, remedy: str = "Move it away.") -> bytes:
+    """Raises OSError if it cannot be read, and BedsideError if it is over the limit."""
+    with once_released(lambda: path.open("rb")) as file:
+        content = file.read(MAX_SMALL_FILE_BYTES + 1)
+    if len(content) > MAX_SMALL_FILE_BYTES:
+        raise BedsideError(f"{path} is over the limit of {MAX_SMALL_FILE_BYTES:,} bytes. {remedy}")
+    return content
 
 
 def read_json(path: Path, shape: type[Content], remedy: str) -> Content | None:
     """None if there is no such file."""
     try:
-        return shape.model_validate_json(path.read_bytes())
+        content = read_small(path, remedy)
     except FileNotFoundError:
         return None
     except OSError as error:
         raise BedsideError(f"Cannot read {path}: {error.strerror}.") from None
-    except ValidationError:
+    try:
+        return shape.model_validate_json(content)
+    except ValueError:
         raise BedsideError(f"{path} is damaged, or comes from a newer Bedside. {remedy}") from None

@@ -4,7 +4,9 @@ import hashlib
 from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.disk import remove
 from bedside_app.records.folder import write_file
+from bedside_app.records.small_files import read_small
 
 
 def replace_default(default: Path, former: Path, content: str) -> Path | None:
@@ -17,7 +19,7 @@ def replace_default(default: Path, former: Path, content: str) -> Path | None:
 def remove_default(default: Path, former: Path) -> Path | None:
     """Returns where it is kept, if there was one."""
     if kept := _keep_former(default, former):
-        default.unlink()
+        remove(default)
     return kept
 
 
@@ -26,7 +28,7 @@ def _keep_former(default: Path, formers: Path) -> Path | None:
     if not default.exists():
         return None
     try:
-        content = default.read_bytes()
+        content = read_small(default)
     except OSError as error:
         raise BedsideError(f"Cannot read {default}: {error.strerror}.") from None
     kept = formers / f"{hashlib.sha256(content).hexdigest()[:12]}.json"

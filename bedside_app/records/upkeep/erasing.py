@@ -8,12 +8,12 @@ from pathlib import Path
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import clean_name
 from bedside_app.records.database import Database, open_if_whole
-from bedside_app.records.disk import files_in, require_closed
+from bedside_app.records.disk import files_in, remove, require_closed
 from bedside_app.records.drafts import sweep_for_erasing
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.locks import alone_in
 from bedside_app.records.upkeep.tombstones import Tombstone, add_tombstones, read_tombstones
-from bedside_app.records.upkeep.traces import Traces, compact, find_traces, remove
+from bedside_app.records.upkeep.traces import Traces, compact, find_traces
 
 _UNCOMPACTED = (
     "The records file could not be rewritten afterwards, because the disk is too full or another "

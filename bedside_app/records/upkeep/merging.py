@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from bedside_app.records.database import Database
-from bedside_app.records.disk import make_private_folder, publish, require_closed
+from bedside_app.records.disk import make_private_folder, publish, remove, require_closed
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.locks import alone_in, holding_reports
 from bedside_app.records.record import load_record
@@ -16,7 +16,7 @@ from bedside_app.records.upkeep.erasing import erasure
 from bedside_app.records.upkeep.questions import Answers, Interview, Plan, sessions_phrase
 from bedside_app.records.upkeep.reconciling import Changes, Reconciler
 from bedside_app.records.upkeep.tombstones import add_tombstones
-from bedside_app.records.upkeep.traces import find_traces, remove
+from bedside_app.records.upkeep.traces import find_traces
 
 _SESSION_TABLES = ("setups", "outcomes", "events", "corrections")
 

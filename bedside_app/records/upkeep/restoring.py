@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database, open_if_whole
-from bedside_app.records.disk import make_private_folder, publish, require_closed
+from bedside_app.records.disk import make_private_folder, publish, remove, require_closed
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.locks import alone_in, holding_reports
 from bedside_app.records.upkeep.comparing import answer_counts
@@ -14,7 +14,7 @@ from bedside_app.records.upkeep.copying import explaining, restorable, set_aside
 from bedside_app.records.upkeep.questions import Answers, Interview, Plan, listed, sessions_phrase
 from bedside_app.records.upkeep.returning import leave_out_erased
 from bedside_app.records.upkeep.tombstones import add_tombstones, read_tombstones
-from bedside_app.records.upkeep.traces import compact, remove
+from bedside_app.records.upkeep.traces import compact
 
 
 def plan_restore(folder: DataFolder, backup: Path, answers: Answers | None = None) -> Plan:
@@ -91,7 +91,7 @@ def _swap(folder: DataFolder, current: Database | None, incoming: Database) -> N
     else:
         incoming.close()
         for journal in folder.database_files[1:]:
-            journal.unlink(missing_ok=True)
+            remove(journal)
         publish(copy.database, folder.database)
     make_private_folder(folder.locks)
     for old, new in zip(restorable(folder), restorable(copy), strict=True):

@@ -7,7 +7,6 @@ and a report that the records cannot account for goes too.
 """
 
 import json
-import shutil
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from bedside_app.domain.names import visible
 from bedside_app.records.clock import forget_date
 from bedside_app.records.database import Database
 from bedside_app.records.digests import digest
-from bedside_app.records.disk import sync
+from bedside_app.records.disk import remove, sync
 
 ERASED = "(erased)"
 
@@ -124,12 +123,5 @@ def compact(database: Database) -> bool:
             return False
         if busy:
             return False
-        database.folder.uncompacted.unlink()
+        remove(database.folder.uncompacted)
     return True
-
-
-def remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
