@@ -1,24 +1,31 @@
 """Commands that run a session."""
 
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from bedside_app.cli.options import Config, DataDir, LanguageChoice, Model, Protocol, Screen, Seed
+from bedside_app import display
+from bedside_app.cli.options import (
+    Config,
+    DataDir,
+    LanguageChoice,
+    Model,
+    Protocol,
+    Screen,
+    Seed,
+    TrackerName,
+)
+from bedside_app.cli.terminal import narrate
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import describe_side
 from bedside_app.records.folder import DataFolder
 
-if TYPE_CHECKING:
-    from bedside_app.domain.info import SessionInfo
-    from bedside_app.session import Session
-
+Brief = Annotated[
+    bool, Option("--brief", help="300 ms dots, for a patient who keeps looking at them.")
+]
 Mode = Annotated[str, Option(help="How the patient answers: keys, touch or card.")]
 Loss = Annotated[str | None, Option(help="If known: none, left, right or both.")]
 
@@ -32,9 +39,8 @@ def run(
         list[str] | None,
         Option("--task", help="A task to give; repeat it for more.", show_default="all"),
     ] = None,
-    brief: Annotated[
-        bool, Option("--brief", help="300 ms dots, for a patient who keeps looking at them.")
-    ] = False,
+    brief: Brief = False,
+    tracker: TrackerName = None,
     response_mode: Mode = "keys",
     language: LanguageChoice = "en",
     age: int | None = None,
@@ -56,6 +62,7 @@ def run(
     data_dir: DataDir = None,
 ) -> None:
     """Run a session with a patient."""
+    from bedside_app.cli.in_window import sit
     from bedside_app.records.clock import clock_warning
     from bedside_app.records.database import Database
     from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
@@ -98,7 +105,7 @@ def run(
             typer.confirm(f"{warning} Begin anyway?", abort=True)
     if seizure_history:
         typer.confirm(SEIZURE_QUESTION, abort=True)
-    _sit(folder, draft.info, screen, lambda calibration: start(calibration=calibration))
+    sit(folder, draft.info, lambda calibration: start(calibration=calibration), screen, tracker)
 
 
 def resume(
@@ -108,10 +115,12 @@ def resume(
     response_mode: Annotated[
         str | None, Option(help="keys, touch or card.", show_default="as before")
     ] = None,
+    tracker: TrackerName = None,
     screen: Screen = 0,
     data_dir: DataDir = None,
 ) -> None:
     """Go on with a session that was stopped or cut short."""
+    from bedside_app.cli.in_window import sit
     from bedside_app.records.catalogue import find_session
     from bedside_app.records.database import Database
     from bedside_app.records.locks import SessionLock
@@ -138,7 +147,7 @@ def resume(
         resumed.go_on()
         return resumed
 
-    _sit(database.folder, info, screen, reopen)
+    sit(database.folder, info, reopen, screen, tracker)
 
 
 def demo(
@@ -152,8 +161,7 @@ def demo(
     data_dir: DataDir = None,
 ) -> None:
     """Watch a simulated patient sit a session, and get its report."""
-    from bedside_app import display
-    from bedside_app.cli.terminal import narrate
+    from bedside_app.cli.in_window import concluding
     from bedside_app.research.simulation.responder import DEMO_PATIENT, demo_responder
     from bedside_app.workflows.sitting import start_session
 
@@ -171,7 +179,7 @@ def demo(
     )
     print("Demo: a simulated patient with a right occipito-parietal lesion.", *session.notices)
     respond = demo_responder(session)
-    with _concluding(folder, session):
+    with concluding(folder, [session]):
         if terminal or not display.has_display():
             narrate(session, respond)
         else:
@@ -182,6 +190,8 @@ def demo(
 
 def rehearse(
     protocol: Protocol = "standard",
+    brief: Brief = False,
+    tracker: TrackerName = None,
     response_mode: Mode = "keys",
     language: LanguageChoice = "en",
     screen: Screen = 0,
@@ -189,6 +199,7 @@ def rehearse(
     data_dir: DataDir = None,
 ) -> None:
     """A training run for the examiner. Nothing is stored."""
+    from bedside_app.cli.in_window import sit
     from bedside_app.workflows.sitting import start_session
 
     folder = DataFolder.at(data_dir)
@@ -201,52 +212,10 @@ def rehearse(
         config=config,
         details=details,
         language=language,
+        brief=brief,
         keep=False,
     )
-    _sit(folder, session.info, screen, lambda _: session, keep=False)
-
-
-def _sit(
-    folder: DataFolder,
-    info: "SessionInfo",
-    screen: int,
-    open_session: Callable[[dict[str, object]], "Session"],
-    *,
-    keep: bool = True,
-) -> None:
-    from bedside_app import display
-    from bedside_app.rendering.fonts import require_font
-
-    require_font(info.wording())
-    # The stack is left last, so the window has closed by the time that the report is made.
-    with ExitStack() as afterwards, display.open_window(info.settings, screen) as window:
-        calibration = display.ensure_calibration(window, folder)
-        if calibration is None:
-            raise BedsideError("The screen is not calibrated, so the session did not begin.")
-        session = open_session(calibration.to_dict())
-        afterwards.enter_context(_concluding(folder, session, keep=keep))
-        display.run_session(window, session, calibration)
-
-
-@contextmanager
-def _concluding(folder: DataFolder, session: "Session", *, keep: bool = True) -> Iterator[None]:
-    """Leaves a result and a report, however the session ends."""
-    from bedside_app.cli.terminal import print_result
-    from bedside_app.workflows.sitting import report_on
-
-    try:
-        yield
-    except KeyboardInterrupt:
-        session.stop("Ctrl-C")
-    finally:
-        # A second, impatient Ctrl-C must not cost the report, nor a closed terminal either.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        session.close()
-        try:
-            report = report_on(folder, session.id) if keep else None
-        finally:
-            print_result(session)
-        print(f"Report: {report}" if report else "Nothing was stored.")
+    sit(folder, session.info, lambda _: session, screen, tracker, keep=False)
 
 
 def register(app: typer.Typer) -> None:

@@ -9,7 +9,7 @@ from bedside_app.display.keys import DISPLAY_CHANGED, KEYBOARD_LOST, describe_ke
 from bedside_app.display.page import Page
 from bedside_app.display.panel import BUTTONS_Y, panel
 from bedside_app.display.patient_pages import PatientPages
-from bedside_app.display.presenting import Presenter
+from bedside_app.display.watching import EyeWatch
 from bedside_app.display.window import Window
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CANNOT_SEE, FIELDS, Field
@@ -48,10 +48,10 @@ class Commands:
     """After `obey`, `note` is what to tell the examiner while the session waits for them."""
 
     def __init__(
-        self, window: Window, session: Session, pages: PatientPages, presenter: Presenter
+        self, window: Window, session: Session, pages: PatientPages, eyes: EyeWatch
     ) -> None:
         self._window, self._session = window, session
-        self._pages, self._presenter = pages, presenter
+        self._pages, self._eyes = pages, eyes
         self._keys = session.settings.examiner_keys
         self.note: str | None = None
         self.stopped = False
@@ -81,12 +81,12 @@ class Commands:
 
     def show_panel(self, timeout_s: float = math.inf) -> None:
         keys = self._keys
-        page = panel(self._pages.blank("panel"), self._session)
+        page = panel(self._pages.blank("panel"), self._session, self._eyes.picture())
         actions = {keys.go_on: "Close the panel"}
         if self._session.next_trial():
             actions |= {keys.skip: "Skip", keys.stop: "Stop"}
         page.key_row(actions, BUTTONS_Y, 17, clickable=True)
-        self._presenter.hold(page, (keys.go_on, keys.panel), timeout_s)
+        self._eyes.hold_with_gaze(page, (keys.go_on, keys.panel), timeout_s)
 
     def _undo(self) -> None:
         trial = self._session.next_trial()

@@ -34,7 +34,7 @@ def key_legend(settings: Settings) -> dict[str, str]:
     }
 
 
-def start(pages: PatientPages, session: Session) -> Page:
+def start(pages: PatientPages, session: Session, *, tracked: bool = False) -> Page:
     """The set-up on the left, and the words to say on the right, around the cross they speak of."""
     info, calibration, language = session.info, pages.calibration, pages.language
     page = pages.fixation("start")
@@ -47,14 +47,13 @@ def start(pages: PatientPages, session: Session) -> Page:
     for heading, x in (("Set up", LEFT), (say, GUTTER)):
         page.text(heading, x, -190, 15, SOFT, align="left")
         page.box(x + width / 2, -172, width, 1, FAINT)
-    void = describe_key(info.settings.examiner_keys.void)
     nothing = describe_key(info.settings.saw_nothing_key)
     aphasia = bool(info.details.aphasia)
     sign_of_nothing = "points at the crossed-out circle" if aphasia else "saw no dots at all"
     steps = (
         f"Seat the patient {calibration.distance_cm:g} cm from the screen, facing its middle.",
         _how_to_answer(pages),
-        f"Watch their eyes. If they leave the cross while the dots show, press {void}.",
+        _how_to_watch(session, tracked),
         f"If the patient {sign_of_nothing}, press {nothing}.",
     )
     below = page.paragraphs(steps, LEFT, -156, 19, width=width, height=230)
@@ -85,6 +84,15 @@ def start(pages: PatientPages, session: Session) -> Page:
     page.paragraphs(notices, LEFT, 168, 16, CAUTION, width=RIGHT - LEFT, height=88)
     page.key_row({info.settings.examiner_keys.go_on: "Begin"}, 290, 19, clickable=True)
     return page
+
+
+def _how_to_watch(session: Session, tracked: bool) -> str:
+    void = describe_key(session.settings.examiner_keys.void)
+    if tracked:
+        return f"The tracker voids a trial if the eyes leave the cross. So does {void}."
+    if session.info.brief:
+        return f"The dots are brief. Press {void} only if the eyes are off the cross as they come."
+    return f"Watch their eyes. If they leave the cross while the dots show, press {void}."
 
 
 def _how_to_answer(pages: PatientPages) -> str:

@@ -1,6 +1,8 @@
 """The examiner's panel. It may be within the patient's sight, so it never shows the next trial."""
 
+from bedside_app.display import gaze_picture
 from bedside_app.display.examiner_pages import LEFT, RIGHT, advice, what_is_left
+from bedside_app.display.gaze_picture import GazePicture
 from bedside_app.display.page import ACCENT, CAUTION, FAINT, PLAIN, SOFT, WASH, Page
 from bedside_app.domain.names import FIELDS, contralesional_field, describe_side
 from bedside_app.domain.result import Result
@@ -15,7 +17,7 @@ FIELD_X, FIELD_WIDTH, SPLIT = {"left": -440, "right": -140}, 285, 160
 MAX_FINDINGS = 4
 
 
-def panel(page: Page, session: Session) -> Page:
+def panel(page: Page, session: Session, gaze: GazePicture | None) -> Page:
     """The conclusion and its reliability first, and then what they rest on."""
     result, outlook, info = session.result(), session.outlook(), session.info
     about = f"Patient {isolated(info.patient)}: {describe_side(info.lesion_side)}"
@@ -35,7 +37,10 @@ def panel(page: Page, session: Session) -> Page:
     _findings(page, result)
     notes = [alert for alert in result.alerts if alert != reliability]
     notes += advice(outlook, session.settings)
-    page.paragraphs(notes, LEFT, NOTES_Y, 16, CAUTION, width=WIDTH, height=BUTTONS_Y - 34 - NOTES_Y)
+    width = WIDTH - gaze_picture.WIDTH - 20 if gaze else WIDTH
+    page.paragraphs(notes, LEFT, NOTES_Y, 16, CAUTION, width=width, height=BUTTONS_Y - 34 - NOTES_Y)
+    if gaze:
+        gaze.draw(page)
     return page
 
 

@@ -101,8 +101,10 @@ class Presenter:
         meanwhile()
         self.wait(timeout_s=until_s - self._window.now())
 
-    def show_dots(self, trial: Trial, movie: Movie, *, strict: bool) -> Showing:
-        """An answer never cuts the dots short. Uneven steps do, if timing is `strict`."""
+    def show_dots(
+        self, trial: Trial, movie: Movie, *, strict: bool, eyes_left: Callable[[], bool]
+    ) -> Showing:
+        """An answer never cuts the dots short. A look does, and uneven steps do if `strict`."""
         page, projection = self._stage(f"dots {trial.index}", trial, movie)
         answers = self._answers_by_key(trial.task)
         wanted = {*answers, _TOUCH} if self._pages.mode == "touch" else answers.keys()
@@ -126,6 +128,8 @@ class Presenter:
                 showing.late_s = max(lateness_s)
                 if strict and is_uneven(lateness_s, self._settings):
                     return Showing(even=False, late_s=showing.late_s)
+                if eyes_left():
+                    break
         self._window.check_screens()
         return showing
 

@@ -3,8 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from bedside_app.display import examiner_pages
+from bedside_app.display.brief_offer import BriefOffer
 from bedside_app.display.commands import Commands, offer_key
 from bedside_app.display.evenness import FREE_THE_COMPUTER, screen_problem
 from bedside_app.display.keys import DISPLAY_CHANGED, KEYBOARD_LOST, Interrupted
@@ -12,6 +14,8 @@ from bedside_app.display.page import CAUTION, Page
 from bedside_app.display.panel import BUTTONS_Y, panel
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.presenting import Answer, Command, Presenter, Showing, movie_of
+from bedside_app.display.tracking import Tracker
+from bedside_app.display.watching import EyeWatch
 from bedside_app.display.window import ScreensChanged, Window
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.errors import BedsideError
@@ -28,6 +32,7 @@ DEMO_PANEL_FEEDBACKS = 4
 LATE_VOID_S = 5
 # Of each test, the demo shows so many trials of each kind, and answers the rest unseen.
 DEMO_TRIALS = {"control": 1, "practice": 1, "test": 2}
+CAUGHT = "The eye tracker saw the eyes leave the cross, so the trial is voided."
 MISHAPS = {KEYBOARD_LOST: VoidCause.KEYBOARD_LOST, DISPLAY_CHANGED: VoidCause.TIMING_FAILURE}
 WHY_ENDED = {
     "settled": "More trials would add little.",
@@ -46,8 +51,9 @@ def run_session(
     *,
     responder: Callable[[Trial], str] | None = None,
     abridged: bool = True,
-) -> None:
-    """Return when the session has ended or was stopped.
+    tracker: Tracker | None = None,
+) -> bool:
+    """Runs until the session ends or is stopped. True if that was to begin again with brief dots.
 
     With a `responder`, the pages advance by themselves and, if `abridged`, only the first
     trials of each test are shown. If the screens change, or their timing keeps failing, this
@@ -66,13 +72,15 @@ def run_session(
         banner=_banner(session, calibration, responder is not None, abridged),
     )
     require_font(pages.language)
+    if responder:
+        run: _Run = _Demo(window, session, pages, responder, abridged)
+    else:
+        run = _Run(window, session, pages, tracker)
     try:
-        if responder:
-            _Demo(window, session, pages, responder, abridged).run()
-        else:
-            _Run(window, session, pages).run()
+        run.run()
     except Interrupted as interruption:
         session.stop(str(interruption))
+    return run.brief_offer.accepted
 
 
 def _banner(session: Session, calibration: Calibration, demo: bool, abridged: bool) -> str | None:
@@ -95,24 +103,29 @@ class _Run:
     examples: int | None = None  # in a lesson
     measuring = True  # so uneven dots, a lost keyboard or a change of display must not pass
 
-    def __init__(self, window: Window, session: Session, pages: PatientPages) -> None:
+    def __init__(
+        self, window: Window, session: Session, pages: PatientPages, tracker: Tracker | None = None
+    ) -> None:
         self.window, self.session, self.pages = window, session, pages
         self.settings = session.settings
         self.keys = self.settings.examiner_keys
         self.legend = examiner_pages.key_legend(self.settings)
         commands = self.legend.keys() - {self.keys.go_on}
         self.presenter = Presenter(window, pages, {*commands, *(MISHAPS if self.measuring else ())})
-        self.commands = Commands(window, session, pages, self.presenter)
+        self.eyes = EyeWatch(window, session, pages, self.presenter, tracker)
+        self.brief_offer = BriefOffer(session, pages, self.presenter)
+        self.commands = Commands(window, session, pages, self.eyes)
         self._practised: set[str] = set()
         self._screen_checked = self._begun = self._over = False
         self._open: Trial | None = None  # on the screen, and not yet answered
         self._answered_s = -math.inf  # when the last trial shown was answered
+        self._caught_s = -math.inf  # when the tracker voided the last trial shown
         self._at_side = False  # the patient has been told that the dots now come at the side
         self._timing_failures = 0
 
     def run(self) -> None:
         command = None
-        while not (self._over or self.commands.stopped):
+        while not (self._over or self.commands.stopped or self.brief_offer.accepted):
             try:
                 if command:
                     self._obey(command)
@@ -134,10 +147,13 @@ class _Run:
             self.window.check_screens()
             # It may be another monitor of the same resolution, which the start page's bar shows.
             self._screen_checked = self._begun = False
-        if command.key != self.keys.void or not (just_answered or self._is_open()):
+        just_caught = self.window.now() - self._caught_s < LATE_VOID_S
+        if command.key != self.keys.void or not (just_answered or just_caught or self._is_open()):
             self.commands.obey(command.key)
             return
-        if just_answered and (command.as_dots_began or not self._is_open()):
+        if just_caught and not self._is_open():
+            note = CAUGHT
+        elif just_answered and (command.as_dots_began or not self._is_open()):
             self.session.void_last_answer()
             note = "The trial just answered is voided."
         else:
@@ -166,9 +182,14 @@ class _Run:
             self._end()
         elif not self._screen_checked:
             self._check_screen()
+        elif self.eyes.has_trouble():
+            self.eyes.show_trouble()
         elif not self._begun:
-            self._wait_for_examiner(examiner_pages.start(self.pages, self.session), [], self.wait_s)
+            start = examiner_pages.start(self.pages, self.session, tracked=self.eyes.following)
+            self._wait_for_examiner(start, [], self.wait_s)
             self._begun = True
+        elif self.measuring and self.brief_offer.is_due():
+            self.brief_offer.make()
         elif isinstance(step, Rest):
             self.rest(step.progress)
             self.session.acknowledge()
@@ -210,7 +231,10 @@ class _Run:
                 page.text(self.commands.note, 0, BUTTONS_Y, 17, CAUTION, width=1270)
             else:
                 page.key_row(self.legend, BUTTONS_Y, 15)
-            return panel(page, self.session)
+            panel(page, self.session, gaze := self.eyes.picture())
+            if gaze:
+                gaze.mark_gaze(page, self.window.now())
+            return page
 
         self.window.show_examiner(live_panel)
 
@@ -241,18 +265,29 @@ class _Run:
             self.presenter.hold(ready, (self.keys.go_on,), self.wait_s)
         # The second screen is drawn here, where a delay can only lengthen the fixation.
         self.presenter.fixate(trial, movie, meanwhile=self._update_second_screen)
+        if not self.eyes.ready_for(trial):
+            return
         self._open = trial
-        showing = self.presenter.show_dots(trial, movie, strict=self.measuring)
+        showing = self.presenter.show_dots(
+            trial, movie, strict=self.measuring, eyes_left=self.eyes.left_cross
+        )
         if not showing.even:
             self._fail_timing(showing.late_s)
             return
         self._timing_failures = 0
-        choice, response_s, mode = self.take_answer(trial, showing)
-        if choice is None:
-            self.session.saw_nothing(response_s, mode=mode, late_s=showing.late_s)
-        else:
-            self.session.answer(choice, response_s, mode=mode, late_s=showing.late_s)
-        self._open, self._answered_s = None, self.window.now()
+        answer = None if self.eyes.judgement.broke else self.take_answer(trial, showing)
+        gaze_deg, broke = self.eyes.conclude()
+        if broke or answer is None:
+            self.session.void(VoidCause.FIXATION_BREAK, late_s=showing.late_s, gaze_deg=gaze_deg)
+            self._open, self._answered_s, self._caught_s = None, -math.inf, self.window.now()
+            self.presenter.draw_eye_to_cross(0, note=CAUGHT)
+            return
+        choice, response_s, mode = answer
+        record = (
+            self.session.saw_nothing if choice is None else partial(self.session.answer, choice)
+        )
+        record(response_s, mode=mode, late_s=showing.late_s, gaze_deg=gaze_deg)
+        self._open, self._answered_s, self._caught_s = None, self.window.now(), -math.inf
         if trial.feedback:
             page = self.pages.feedback(trial.task, trial.correct_choice, choice)
             # A wrong answer leaves time to look at the right one.

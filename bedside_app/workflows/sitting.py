@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.info import Details
 from bedside_app.domain.languages import load_language
 from bedside_app.domain.settings import load_settings
@@ -60,6 +61,28 @@ def start_session(
         config=settings,
         details=details,
         calibration=calibration,
+    )
+
+
+def begin_again_briefly(
+    session: Session, data_dir: Path | None, calibration: Calibration
+) -> Session:
+    """A new session like this one, with brief dots. One session never mixes the two lengths."""
+    info = session.info
+    return Session.start(
+        info.patient,
+        info.lesion_side,
+        data_dir=data_dir,
+        protocol=info.protocol,
+        model=info.model,
+        norms=info.norms,
+        language=info.filed_language(),
+        notes=info.notes,
+        brief=True,
+        simulated=info.simulated,
+        config=info.settings,
+        details=info.details.model_copy(update={"response_mode": session.response_mode}),
+        calibration=calibration.to_dict(),
     )
 
 

@@ -8,6 +8,7 @@ from bedside_app.records.database import Database
 from bedside_app.records.event_rows import PROGRESS_TYPES, to_row
 from bedside_app.records.record import load_record
 from tests.display.fakes import FakeWindow, calibration_for
+from tests.support.eyes import DirectTracker
 
 STOP = [("rest|done", "escape"), ("stop", "y")]
 SHORT_TESTS = {"staircase": {"max_trials": 16}}
@@ -43,11 +44,14 @@ class Sitting:
         trial = self.session.next_trial()
         return self.session.settings.tasks[trial.task].choices[self.choose(trial)].key
 
-    def run(self, *script, responder=None, calibration=None, **window):
+    def run(self, *script, responder=None, calibration=None, eyes=None, **window):
         respond = None if responder else self.key
         self.window = FakeWindow(self.session.settings, script, respond=respond, **window)
         calibration = calibration or calibration_for(self.window.size_px)
-        run_session(self.window, self.session, calibration, responder=responder)
+        self.tracker = eyes and DirectTracker(eyes, self.window.now)
+        self.begins_again = run_session(
+            self.window, self.session, calibration, responder=responder, tracker=self.tracker
+        )
         assert not self.window.script
         return self
 

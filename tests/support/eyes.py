@@ -23,8 +23,9 @@ class Eyes:
     def __init__(self, calibration, seed=0, *, noise_deg=0.5, blinks_per_min=0, rate_hz=60):
         self.calibration, self.noise_deg, self.rate_hz = calibration, noise_deg, rate_hz
         self.blinks_per_min, self.offset_deg, self.hidden = blinks_per_min, 0j, False
+        self.restless = False  # If so, they keep looking to the right.
         self._rng = random.Random(seed)
-        self._look, self._blink = (math.inf, math.inf, 0j), (-math.inf, -math.inf)
+        self._look, self._blink = (-math.inf, -math.inf, 0j), (-math.inf, -math.inf)
 
     def look(self, at_deg, start_s, for_s):
         self._look = start_s, start_s + for_s, at_deg
@@ -37,6 +38,8 @@ class Eyes:
         rng = self._rng
         if time_s > self._blink[1] + 0.5 and rng.random() < self.blinks_per_min / 60 / self.rate_hz:
             self.blink(time_s + 0.05, rng.uniform(0.08, 0.3))
+        if self.restless and time_s > self._look[1]:
+            self.look(7, time_s + 0.45, 0.25)
         (closed_s, open_s), (left_s, back_s, target) = self._blink, self._look
         if self.hidden or closed_s <= time_s < open_s or rng.random() < 0.02:
             return None

@@ -1,6 +1,5 @@
 """Eye tracking. A second make needs a class like `OpenGaze`, and an entry in `MAKES`."""
 
-from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from bedside_app.display.tracking.opengaze import OpenGaze
@@ -9,8 +8,7 @@ from bedside_app.domain.errors import BedsideError
 
 __all__ = ["MAKES", "Tracker", "TrackerChoice"]
 
-# Each takes a port on this computer, or None for the make's usual one.
-MAKES: dict[str, Callable[[int | None], Tracker]] = {OpenGaze.make: OpenGaze}
+MAKES: dict[str, type[Tracker]] = {OpenGaze.make: OpenGaze}
 
 
 class TrackerChoice(NamedTuple):

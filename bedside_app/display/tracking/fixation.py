@@ -54,6 +54,10 @@ class Fixation:
         positions = self._path(now_s - REST_S, now_s, now_s).positions
         return complex(positions[-1]) - self.drift_deg if len(positions) else None
 
+    def sees_eyes(self, now_s: float) -> bool:
+        """Without a gap, for as long as it takes them to rest."""
+        return not self._path(now_s - REST_S, now_s, now_s).unseen_s
+
     def rests(self, now_s: float, *, reminded: bool = False) -> bool:
         """Whether a trial may start. If so, the estimate of drift takes this position in.
 
@@ -74,9 +78,9 @@ class Fixation:
         self._rests.append(rest)
         return True
 
-    def judge(self, start_s: float, now_s: float, *, finished: bool) -> Judgement:
-        """The trial whose dots began at `start_s`, so far or as a whole."""
-        end_s = now_s if finished else max(start_s, now_s - _UNCERTAIN_S)
+    def judge(self, start_s: float, end_s: float, now_s: float) -> Judgement:
+        """The dots shown from `start_s` to `end_s`, up to the latest moment that is certain."""
+        end_s = max(start_s, min(end_s, now_s - _UNCERTAIN_S))
         positions, unseen_s = self._path(start_s, end_s, now_s)
         self.last_trial = positions - self.drift_deg
         if not len(positions):

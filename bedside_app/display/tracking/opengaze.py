@@ -10,6 +10,7 @@ import socket
 import threading
 import time
 from collections import deque
+from typing import ClassVar
 
 from bedside_app.display.tracking.tracker import Sample
 
@@ -29,7 +30,8 @@ _LONGEST_LINE = 2**14
 class OpenGaze:
     """Returns once the first attempt to connect has an outcome. After a failure it keeps trying."""
 
-    make = "opengaze"
+    make: ClassVar[str] = "opengaze"
+    title: ClassVar[str] = "Gazepoint"
 
     def __init__(self, port: int | None = None) -> None:
         self._port = port or USUAL_PORT

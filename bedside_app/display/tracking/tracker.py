@@ -1,6 +1,6 @@
 """What Bedside needs of an eye tracker, whatever its make."""
 
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 
 class Sample(NamedTuple):
@@ -15,10 +15,13 @@ class Sample(NamedTuple):
 
 
 class Tracker(Protocol):
-    """None of these may wait for the device, since they are called between steps of the dots."""
+    """Once made, it never waits for the device, since it is read between steps of the dots."""
 
-    @property
-    def make(self) -> str: ...
+    make: ClassVar[str]  # for `--tracker`
+    title: ClassVar[str]  # for the desk
+
+    def __init__(self, port: int | None) -> None:
+        """A port on this computer, or None for the make's usual one."""
 
     @property
     def problem(self) -> str | None:

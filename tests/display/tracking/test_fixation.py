@@ -26,10 +26,10 @@ class Bench:
         start_s = self.time_s
         while (time_s := self.time_s + 0.2) < start_s + length_s:
             self.time_s = time_s
-            if (judged := self.fixation.judge(start_s, time_s, finished=False)).broke:
+            if (judged := self.fixation.judge(start_s, time_s, time_s)).broke:
                 return judged
-        self.time_s = start_s + length_s
-        return self.fixation.judge(start_s, self.time_s, finished=True)
+        self.time_s = start_s + length_s + 0.3
+        return self.fixation.judge(start_s, start_s + length_s, self.time_s)
 
 
 @pytest.mark.parametrize("rate_hz", [60, 150])

@@ -1,0 +1,65 @@
+"""Offers the examiner brief dots when a patient keeps looking away from the cross."""
+
+from bedside_app.display import examiner_pages
+from bedside_app.display.patient_pages import PatientPages
+from bedside_app.display.presenting import Presenter
+from bedside_app.domain import events
+from bedside_app.domain.brief import BRIEF_S
+from bedside_app.domain.voids import VoidCause
+from bedside_app.session import Session
+
+# The offer comes before the breaks make a session untrustworthy, which takes ten and a third.
+MIN_BREAKS, MIN_SHARE = 8, 0.2
+# If it is declined, it comes again when the breaks have grown by this factor.
+AGAIN_AFTER = 4
+STOP_REASON = "to begin again with brief dots"
+
+
+class BriefOffer:
+    """If it is `accepted`, the session is stopped, and the caller starts the new one."""
+
+    def __init__(self, session: Session, pages: PatientPages, presenter: Presenter) -> None:
+        self._session, self._pages, self._presenter = session, pages, presenter
+        self._due_at_breaks = MIN_BREAKS
+        self.accepted = False
+
+    def is_due(self) -> bool:
+        breaks, shown = self._count()
+        enough = len(breaks) >= max(self._due_at_breaks, MIN_SHARE * shown)
+        return enough and not self._session.info.brief
+
+    def make(self) -> None:
+        breaks, shown = self._count()
+        if all(void.caught_by_tracker for void in breaks):
+            outlook = "The tracker caught them and they were repeated, which takes longer."
+        else:
+            outlook = "Others may have gone unnoticed, and a look can hide a deficit."
+        lines = (
+            f"The eyes left the cross on {len(breaks)} of {shown} trials at the side. {outlook}",
+            f"Brief dots last {BRIEF_S * 1000:.0f} ms, so a look gains almost nothing. They need "
+            "a new session, and are never compared with full-length dots. This session is kept.",
+        )
+        settings = self._session.settings
+        accept = settings.free_key("return")
+        actions = {
+            settings.examiner_keys.go_on: "Go on as before",
+            accept: "Begin again with brief dots",
+        }
+        title = "The patient keeps looking away"
+        page = examiner_pages.question(self._pages.blank("brief dots"), title, lines, actions)
+        press = self._presenter.hold(page, actions)
+        self._due_at_breaks = AGAIN_AFTER * len(breaks)
+        if press and press.key == accept:
+            self._session.stop(STOP_REASON)
+            self.accepted = True
+
+    def _count(self) -> tuple[list[events.Voided], int]:
+        """Of the trials at the side: the breaks, and their number together with those answered."""
+        log = self._session.log
+        breaks = [
+            void
+            for void in events.voids(log)
+            if void.cause == VoidCause.FIXATION_BREAK and void.trial.field != "centre"
+        ]
+        answered = sum(answer.trial.field != "centre" for answer in events.answers(log))
+        return breaks, len(breaks) + answered
