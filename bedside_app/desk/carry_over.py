@@ -18,6 +18,7 @@ class CarriedOver:
     last_visit: Listing
     details: dict[str, Any]  # as in `Details`, without the examiner
     language: str
+    brief: bool  # Visits are compared only if their dots last equally long.
 
 
 def carry_over(database: Database, patient: str, today: date) -> CarriedOver:
@@ -38,7 +39,7 @@ def carry_over(database: Database, patient: str, today: date) -> CarriedOver:
             since_stroke.append(own.days_since_stroke + days)
     moved_on = {"age": _age(ages), "days_since_stroke": next(iter(since_stroke), None)}
     details = infos[0].details.model_dump(exclude={"examiner"}) | moved_on
-    return CarriedOver(visits[0], details, infos[0].language)
+    return CarriedOver(visits[0], details, infos[0].language, infos[0].brief)
 
 
 def _age(newest_first: Sequence[int]) -> int | None:

@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QWidget
 from bedside_app.desk.dialogs import save_as, tell
 from bedside_app.desk.language_menu import LanguageMenu
 from bedside_app.desk.record_actions import local_paper
+from bedside_app.desk.tracker_menu import TrackerMenu
 from bedside_app.desk.widgets import button, card, column, form, label, menu, row
 from bedside_app.desk.words import MODES
 from bedside_app.desk.workplace import Workplace
@@ -31,7 +32,7 @@ class Equipment(QWidget):
                 "hint",
             ),
             self.calibrations,
-            form(("Patient’s displa&y", place.screen_menu())),
+            form(("Patient’s displa&y", place.screen_menu()), ("Eye trac&ker", TrackerMenu(place))),
             None,
             row(calibrate, None),
         )

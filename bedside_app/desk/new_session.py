@@ -12,6 +12,7 @@ from bedside_app.desk.dialogs import confirm
 from bedside_app.desk.language_menu import LanguageMenu
 from bedside_app.desk.question_choice import QuestionChoice, SessionPlan
 from bedside_app.desk.side_picture import SidePicture
+from bedside_app.desk.tracker_menu import TrackerMenu
 from bedside_app.desk.widgets import (
     OneLine,
     button,
@@ -29,6 +30,7 @@ from bedside_app.desk.widgets import (
     text_box,
 )
 from bedside_app.desk.workplace import Workplace
+from bedside_app.display.tracking import TrackerChoice
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CONTROL_GROUP, LesionSide, clean_name
 from bedside_app.records.catalogue import Listing, label_patient, list_sessions
@@ -87,6 +89,7 @@ class NewSession(QWidget):
             ("The patient answe&rs", menus["response_mode"]),
             ("Patient’s displa&y", self._place.screen_menu()),
             ("Patient’s lang&uage", self.language.choices),
+            ("Eye tracker", TrackerMenu(self._place)),
         )
         notes, question = QLabel("N&otes"), QLabel("Your &question")
         notes.setBuddy(self.notes)
@@ -135,6 +138,7 @@ class NewSession(QWidget):
         choose(self.side, _VOLUNTEER if words.is_volunteer(last) else last.lesion_side)
         self.details.fill(carried.details)
         self.language.select(carried.language)
+        self.question.brief.setChecked(carried.brief)
         self.title.setText(f"New visit for {last.patient}")
         self.question.setFocus()
 
@@ -146,6 +150,8 @@ class NewSession(QWidget):
         if side is None:
             self.side.setFocus()
             raise BedsideError("Choose the lesion side, or Unknown side if you are not sure.")
+        if place.tracker:
+            TrackerChoice.parse(place.tracker)  # A mistyped port is refused before any record.
         patient, language = clean_name(self.patient.text()), self.language.usable()
         details, notes = self.details.values(), self.notes.toPlainText().strip()
         volunteer = self.side.currentData() == _VOLUNTEER
@@ -169,6 +175,7 @@ class NewSession(QWidget):
                 protocol=plan.protocol,
                 tasks=plan.tasks,
                 budget_min=plan.limit_min,
+                brief=plan.brief,
                 language=language,
                 config=place.config,
                 details=details,

@@ -38,6 +38,7 @@ class SessionPlan:
     protocol: str = "screen"
     tasks: tuple[str, ...] | None = None  # None is all of them
     limit_min: int | None = None
+    brief: bool = False
 
 
 class _Forecast(NamedTuple):
@@ -58,7 +59,10 @@ class QuestionChoice(QWidget):
             self._group.addButton(option.radio)
         self.changes, self.notice = label(role="hint"), label(role="warning")
         more = row(self.changes, button("&Tasks and time…", self._adjust), shares=(1,))
-        self.setLayout(padded(column(*self.options.values(), more, self.notice, gap=0.4), 0))
+        self.brief = QCheckBox("Brief dots, for a patient who keeps looking at them")
+        self.brief.toggled.connect(lambda on: self.set_plan(replace(self.plan, brief=on)))
+        parts = column(*self.options.values(), more, self.brief, self.notice, gap=0.4)
+        self.setLayout(padded(parts, 0))
         self.notice.hide()
         self._show_plan()
 
@@ -91,6 +95,7 @@ class QuestionChoice(QWidget):
         self._group.setExclusive(plan.protocol in _ASKS)
         for name, option in self.options.items():
             option.radio.setChecked(name == plan.protocol)
+        self.brief.setChecked(plan.brief)
         self.setFocusProxy(self.options.get(plan.protocol, self.options["screen"]).radio)
         changes = [
             "" if plan.protocol in _ASKS else f"{words.question(plan.protocol)}, {minutes}",
@@ -126,7 +131,8 @@ class QuestionChoice(QWidget):
             if not tasks:
                 raise BedsideError("Tick at least one task.")
             some = tasks if len(tasks) < len(boxes) else None
-            self.set_plan(SessionPlan(protocol.currentData(), some, int(limit.text() or 0) or None))
+            limit_min = int(limit.text() or 0) or None
+            self.set_plan(SessionPlan(protocol.currentData(), some, limit_min, plan.brief))
 
         ask(
             self,
@@ -151,6 +157,7 @@ def _forecast(place: Workplace, side: LesionSide, plan: SessionPlan) -> _Forecas
         protocol=plan.protocol,
         tasks=plan.tasks,
         budget_min=plan.limit_min,
+        brief=plan.brief,
         config=place.config,
         keep=False,
     )

@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from bedside_app.desk import words
 from bedside_app.desk.dialogs import ask, confirm, tell
+from bedside_app.desk.tracker_menu import TrackerMenu
 from bedside_app.desk.widgets import form, label, menu, text_box
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.names import CONTROL_GROUP
@@ -108,7 +109,11 @@ def ask_how_to_resume(parent: QWidget, place: Workplace, visit: Listing) -> str 
         f"Patient {visit.patient} goes on from the last answer, and no trial is repeated. "
         f"The rest takes {words.about_minutes(minutes)}. You can stop at any time."
     )
-    fields = form(("The patient &answers", mode), ("Patient’s displa&y", place.screen_menu()))
+    fields = form(
+        ("The patient &answers", mode),
+        ("Patient’s displa&y", place.screen_menu()),
+        ("Eye trac&ker", TrackerMenu(place)),
+    )
     ask(
         parent,
         "Go on with this visit",

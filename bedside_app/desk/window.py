@@ -23,6 +23,8 @@ from bedside_app.desk.style import apply_style, em
 from bedside_app.desk.widgets import column, label, padded
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.catalogue import get_session, list_sessions
+from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 
 _WIDTH_EM, _HEIGHT_EM = 94, 48
@@ -85,21 +87,34 @@ class Desk(QWidget):
         self.patient_page.setFocus()
 
     def sit(self, session_id: str, *options: str) -> None:
-        """Runs the patient's window, then shows that visit however it ended."""
+        """Runs the patient's window, then shows that visit however it ended.
+
+        If the examiner began again with brief dots, it shows the session that this made.
+        """
         self._front.setCurrentWidget(self.curtain)
         ending = "The session is over."
         try:
+            newest_before = self._newest_visit(session_id)
             try:
                 self.place.launch("A session is running…", "resume", session_id, *options)
             except BedsideError as error:
                 ending = str(error)
             self.patient_list.search.clear()
-            self.show_patient(session_id=session_id)
+            newest = self._newest_visit(session_id)
+            self.show_patient(session_id=session_id if newest == newest_before else newest)
             turn = "Turn the display away from the patient, then press OK for the result."
             tell(self, "Session over", ending, turn)
         finally:
             self._front.setCurrentWidget(self.tabs)
         self.patient_page.setFocus()
+
+    def _newest_visit(self, session_id: str) -> str:
+        """The ID of the newest session of this session's patient."""
+
+        def read(database: Database) -> str:
+            return list_sessions(database, patient=get_session(database, session_id).patient)[0].id
+
+        return self.place.in_records("Opening…", read)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         # Closing now would kill a running session or cut an export short.

@@ -42,6 +42,7 @@ class Workplace:
         self.footer = Footer()
         self.status = self.footer.status
         self.screen = 0  # the patient's
+        self.tracker = ""  # as `--tracker` takes it
         self.busy = False
         self._pages = pages
         self._screen_menus: list[QComboBox] = []
@@ -156,6 +157,8 @@ class Workplace:
         options = [f"--data-dir={self.folder.root}", f"--screen={self.screen}"]
         if self.config and command != "resume":  # a session keeps its own settings
             options.append(f"--config={self.config}")
+        if self.tracker and command in ("resume", "rehearse", "doctor"):
+            options.append(f"--tracker={self.tracker}")
         process = QProcess()
         # -P keeps a stray module in the working folder from standing in for one of ours.
         # The Windows bundle runs with -I, which also shuts out any other Python on the laptop.

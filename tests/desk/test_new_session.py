@@ -7,8 +7,9 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from bedside_app import BedsideError
+from bedside_app import BedsideError, Session
 from bedside_app.desk.carry_over import carry_over
+from bedside_app.desk.tracker_menu import TrackerMenu
 from tests.support.desk import latest_info, listed, open_patient, press, sessions, text_of
 from tests.support.filled_ward import visit
 from tests.support.patients import steady
@@ -52,6 +53,36 @@ def test_the_screen_is_the_default_and_only_the_examiner_stays_for_the_next_pati
     left = {name: value for name, value in form.details.values().items() if value is not None}
     assert left == {"examiner": "JM", "response_mode": "keys"}
     assert form.language.usable() == "en"
+
+
+def test_brief_dots_are_kept_for_that_patient_and_the_tracker_for_everyone(desk):
+    form = fill_in(desk)
+    tracker = form.findChild(TrackerMenu)
+    form.question.brief.click()
+    tracker.make.setCurrentText("Gazepoint")
+    tracker.port.setText("70000")
+    with pytest.raises(BedsideError, match="port from 1 to 65535"):
+        form.start()
+    tracker.port.setText("5000")
+    desk.reply("OK")
+    form.start()
+    assert (latest_info(desk).brief, len(sessions(desk))) == (True, 1)
+    assert not fill_in(desk, "010").question.plan.brief
+    form.begin_visit("009")
+    assert form.question.plan.brief
+    desk.tabs.setCurrentWidget(desk.equipment)
+    assert desk.equipment.findChild(TrackerMenu).port.text() == "5000"
+    assert desk.place.tracker == "opengaze:5000"
+
+
+def test_the_desk_shows_the_session_that_was_begun_again_with_brief_dots(desk):
+    def begin_again(*_):
+        Session.start("009", "right", data_dir=desk.place.folder.root, brief=True).close()
+
+    desk.place.launch = begin_again
+    desk.reply("OK")
+    fill_in(desk).start()
+    assert (desk.patient_page.chosen.id, len(sessions(desk))) == (latest_info(desk).id, 2)
 
 
 @pytest.mark.parametrize(
