@@ -2,7 +2,8 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
@@ -16,7 +17,7 @@ from bedside_app.domain.settings import Settings, with_config_words
 from bedside_app.rendering.fitting import fit
 from bedside_app.rendering.fonts import require_font
 from bedside_app.rendering.pdf_text import LINE_SPACING, draw_lines
-from bedside_app.rendering.shaping import PLAIN_TYPE, Align, Typeface, shape
+from bedside_app.rendering.shaping import Align, ShapedLine, Typeface, shape
 from stimuli import Picture, picture
 
 PAPERS_PT = {"a4": A4, "letter": LETTER}
@@ -24,6 +25,7 @@ BLACK, GREY, PALE, WHITE = 0.0, 0.35, 0.72, 1.0
 # In points from the middle of the sheet, y up. Everything fits both papers.
 WIDTH, TOP, FOOT = 520, 368, -356
 ANSWERS_Y, NOTHING_Y = 0, -312
+SCRIPT_SIZE, SCRIPT_BOTTOM = 17, -335
 # For each arrangement, a tile's width and height, and the step from one place to the next.
 TILES: dict[str, tuple[float, float, float]] = {
     "row": (254, 290, 266),
@@ -62,6 +64,16 @@ def response_cards(
     return content.getvalue()
 
 
+class _Paragraph(NamedTuple):
+    lines: Sequence[ShapedLine]
+    grey: float
+    space_above: float
+
+    @property
+    def height(self) -> float:
+        return self.space_above + LINE_SPACING * sum(line.size for line in self.lines)
+
+
 class _Sheets:
     def __init__(
         self, file: io.BytesIO, size_pt: tuple[float, float], settings: Settings, language: Language
@@ -84,7 +96,7 @@ class _Sheets:
         self._begin(title, advice)
         self._fitted(words.instruction, 0, TOP - 56, 20, WIDTH, 2, self._typeface)
         if self._english:
-            self._text(self._english.tasks[name].instruction, 0, TOP - 84, 9, GREY)
+            self._note(self._english.tasks[name].instruction, 0, TOP - 84, 9)
         width, height, step = TILES[arrangement.shape]
         if arrangement.shape == "column":
             step /= math.ceil(len(task.choices) / 2)
@@ -107,39 +119,41 @@ class _Sheets:
         self.canvas.showPage()
 
     def spoken_words(self) -> None:
+        """The type is made smaller until the whole script fits the sheet."""
         self._begin("What to say", "Examiner: read this aloud before the first task.")
         align: Align = "right" if self._typeface.right_to_left else "left"
-        x, y = WIDTH / 2 if align == "right" else -WIDTH / 2, TOP - 40.0
+        x, y = WIDTH / 2 if align == "right" else -WIDTH / 2, TOP - 20.0
+        scripts = (list(self._script(size)) for size in range(SCRIPT_SIZE, 0, -1))
+        script = next(each for each in scripts if sum(p.height for p in each) < y - SCRIPT_BOTTOM)
+        for paragraph in script:
+            self.canvas.setFillGray(paragraph.grey)
+            y = draw_lines(self.canvas, paragraph.lines, x, y - paragraph.space_above, align)
+        self.canvas.showPage()
+
+    def _script(self, size: float) -> Iterator[_Paragraph]:
+        def note(text: str, space_above: float) -> _Paragraph:
+            return _Paragraph(shape(text, 10, width=WIDTH), GREY, space_above)
+
         for key, sentence in self._language.spoken:
             if sentence is None:
                 continue
             if key in WHEN_TO_SAY:
-                y = self._text(WHEN_TO_SAY[key], x, y, 10, GREY, align) - 1
-            y = self._text(sentence, x, y, 17, BLACK, align, self._typeface)
+                yield note(WHEN_TO_SAY[key], size)
+            lines = shape(sentence, size, width=WIDTH, typeface=self._typeface)
+            yield _Paragraph(lines, BLACK, 1 if key in WHEN_TO_SAY else size)
             if self._english:
-                y = self._text(getattr(self._english.spoken, key), x, y - 2, 10, GREY, align)
-            y -= 20
-        self.canvas.showPage()
+                yield note(getattr(self._english.spoken, key), 2)
 
     def _begin(self, title: str, advice: str) -> None:
         self.canvas.translate(self._size_pt[0] / 2, self._size_pt[1] / 2)
-        self._text(title, 0, TOP, 12, GREY)
-        y = self._text(advice, 0, FOOT + 8, 9, GREY)
-        self._text(f"{self._language.english_name}: {self._language.provenance}", 0, y, 8, GREY)
+        self._note(title, 0, TOP, 12)
+        y = self._note(advice, 0, FOOT + 8, 9)
+        self._note(f"{self._language.english_name}: {self._language.provenance}", 0, y, 8)
 
-    def _text(
-        self,
-        text: str,
-        x: float,
-        top: float,
-        size: float,
-        grey: float = BLACK,
-        align: Align = "centre",
-        typeface: Typeface = PLAIN_TYPE,
-    ) -> float:
-        self.canvas.setFillGray(grey)
-        lines = shape(text, size, width=WIDTH, typeface=typeface)
-        return draw_lines(self.canvas, lines, x, top, align)
+    def _note(self, text: str, x: float, top: float, size: float) -> float:
+        """Grey English for the examiner, centred on `x`. Returns the `y` below it."""
+        self.canvas.setFillGray(GREY)
+        return draw_lines(self.canvas, shape(text, size, width=WIDTH), x, top, "centre")
 
     def _label(self, label: str, x: float, y: float, width: float) -> None:
         self._fitted(label, x, y, 22, width, 1, Typeface.of(self._language, bold=True))
@@ -161,7 +175,7 @@ class _Sheets:
         right, top = x + width / 2 - 8, y + height / 2 - 8
         self.canvas.setLineWidth(0.7)
         self.canvas.roundRect(right - cap, top - 22, cap, 22, 4)
-        self._text(describe_key(key), right - cap / 2, top - 2, 13, GREY)
+        self._note(describe_key(key), right - cap / 2, top - 2, 13)
 
     def _join_compass(self, radius: float) -> None:
         self.canvas.setStrokeGray(PALE)

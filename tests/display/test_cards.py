@@ -52,3 +52,14 @@ def test_every_task_has_a_card_in_one_column_with_its_question_in_english_too():
         [at] = [at for at in in_a_column if question in at]
         across, down = zip(*(at[label] for label in words.labels.values()), strict=True)
         assert max(across) - min(across) < 50 and len(set(down)) == len(down)
+
+
+@pytest.mark.parametrize("longest", [False, True])
+def test_the_words_to_say_end_above_the_foot_of_their_sheet(longest):
+    german = load_language("de")
+    if longest:
+        sentences = {key: f"{'Wahrnehmung ' * 24}{key[:12]}" for key, _ in german.spoken}
+        german = german.model_copy(update={"spoken": german.spoken.model_copy(update=sentences)})
+    at = places(PdfReader(io.BytesIO(response_cards(load_settings(), "letter", german))).pages[-1])
+    foot = at["Examiner: read this aloud before the first task."]
+    assert at[load_language().spoken.no_hurry][1] > foot[1] + 10
