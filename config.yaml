@@ -194,7 +194,7 @@ display:
   feedback_s: 0.7        # after a practice trial
   advance: auto          # auto | examiner: each trial waits for the `go_on` key
   saw_nothing_key: "n"   # "I saw nothing"; if this key has another use, a free one is shown
-  max_late_s: 0.035      # a step shown later than this fails the trial's timing
+  max_late_s: 0.035      # a trial is uneven if one step is off by 2/3 of this, or two steps by 1/3
   max_timing_failures: 5 # in a row, before the session halts with a message
   max_gaze_deg: 2        # with an eye tracker, a gaze this far from the cross voids the trial
 

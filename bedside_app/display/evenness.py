@@ -1,18 +1,21 @@
 """Whether a movie's steps were even enough to score, and whether a screen can keep them so."""
 
 from collections.abc import Sequence
+from itertools import islice
 
-from bedside_app.display.pacing import Refresh, no_garbage_collection, play
+from bedside_app.display.pacing import Refresh, no_garbage_collection
 from bedside_app.display.page import Page
+from bedside_app.display.showing import Projection, show_movie
 from bedside_app.display.window import Window
+from bedside_app.domain import movies
 from bedside_app.domain.settings import Settings
 
-# Lateness is counted in slips, of which three make `max_late_s`. With the shipped 35 ms, a frame
-# dropped at 60 Hz is one slip, and the rounding of a step to the nearest refresh is none.
+# A step's lateness is counted in whole thirds of `max_late_s`, here called slips. With the shipped
+# 35 ms, a frame dropped at 60 Hz is one slip, and rounding a step to the nearest refresh is none.
 SLIPS_IN_LIMIT = 3
 # Every laptop drops a frame now and then, and repeating those trials would cost the patient time.
 SLIPS_ALLOWED = 1
-SAMPLE_STEPS, SAMPLES = 20, 4
+SAMPLES, SAMPLE_STEPS, SAMPLE_DOT_PX = 4, 21, 8
 FREE_THE_COMPUTER = "Close other programs, plug the computer in and turn power saving off."
 
 
@@ -32,16 +35,16 @@ def is_uneven(lateness_s: Sequence[float], settings: Settings) -> bool:
 def screen_problem(window: Window, page: Page) -> str | None:
     """Why this screen cannot keep even steps, with the remedy. None if it can.
 
-    The page is shown again and again, at the pace of a trial. One flawless sample is enough.
-    Otherwise the screen fails if half of the samples would not have been scored.
+    The start of a trial is played over the page, with its dots beyond the screen's edge. One
+    flawless sample is enough. Otherwise the screen fails if half of the samples are uneven.
     """
-    settings, stimulus = window.settings, window.settings.stimulus
-    count = min(stimulus.step_count, SAMPLE_STEPS) + 1
-    steps = [(step * stimulus.step_s, page) for step in range(count)]
+    settings = window.settings
+    movie = movies.sample(settings, next(iter(settings.tasks)))
+    out_of_sight = Projection(lambda xy_deg: xy_deg + window.size_px, SAMPLE_DOT_PX)
 
     def sample() -> list[float]:
         with no_garbage_collection():
-            return list(play(window, steps, window.draw, window.refresh))
+            return list(islice(show_movie(window, page, movie, out_of_sight), SAMPLE_STEPS))
 
     samples = [sample()]
     if not late_steps(samples[0], settings):
@@ -52,11 +55,11 @@ def screen_problem(window: Window, page: Page) -> str | None:
     if _is_too_slow(window.refresh, settings):
         return (
             f"It refreshes at {window.refresh.rate_hz:.0f} Hz, too slowly to move the dots every "
-            f"{stimulus.step_s * 1000:g} ms. Set it to 60 Hz or more in the system’s display "
+            f"{movie.step_s * 1000:g} ms. Set it to 60 Hz or more in the system’s display "
             "settings, or use another screen or cable."
         )
     late = sum(late_steps(each, settings) for each in samples)
-    return f"{late} of {SAMPLES * count} steps came late. {FREE_THE_COMPUTER}"
+    return f"{late} of {sum(map(len, samples))} steps came late. {FREE_THE_COMPUTER}"
 
 
 def _is_too_slow(refresh: Refresh, settings: Settings) -> bool:

@@ -30,7 +30,7 @@ class ScreensChanged(BedsideError):
     def __init__(self) -> None:
         super().__init__(
             "A screen was plugged in, unplugged, rotated or resized, so the window has closed. "
-            "Every answer is kept. Check which screen the patient uses, and resume the session."
+            "Nothing is lost. Check which screen the patient uses, and start or resume the session."
         )
 
 

@@ -50,6 +50,17 @@ def test_the_keyboard_may_pass_between_the_two_windows_in_either_order(sitting):
     assert (causes(sat), len(sat.events("answer"))) == ([], 2)
 
 
+def test_a_lost_keyboard_is_noticed_although_the_patients_window_never_had_it(sitting):
+    sat = sitting()
+    sat.run(
+        ("dots 0", lambda _: sat.window.examiner.focus(True)),
+        ("answer 1", lambda _: sat.window.examiner.focus(False)),
+        ("paused", CLOSE),
+        second=True,
+    )
+    assert causes(sat) == [VoidCause.KEYBOARD_LOST]
+
+
 def test_the_demo_goes_on_while_another_program_has_the_keyboard(sitting):
     sat = sitting(simulated=True)
     sat.run(("dots 0", KEYBOARD_AWAY), ("answer 0", CLOSE), responder=sat.choose)
