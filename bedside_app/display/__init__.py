@@ -1,4 +1,7 @@
-"""The patient's window. Nothing heavy is imported until one of these names is used."""
+"""The patient's window.
+
+Most names are imported on first use, since they would add over half a second to the desk's start.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -23,7 +26,7 @@ __all__ = [
     "run_session",
 ]
 
-_HOMES = {
+_MODULE_OF = {
     "assumed_calibration": "calibrating",
     "calibrate": "calibrating",
     "ensure_calibration": "calibrating",
@@ -36,6 +39,6 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)

@@ -12,7 +12,7 @@ from bedside_app.domain.settings import Settings
 from bedside_app.rendering.shaping import Typeface
 from stimuli import picture
 
-# They come and go with every trial, so they must not dazzle.
+# The tiles come and go with every trial, so they must not dazzle.
 DIM = FULL._replace(strength=0.55)
 # From the cross to the middle of a tile: far enough to leave room for a lesson's example.
 REACH, HEIGHT = 194, 140
@@ -31,9 +31,9 @@ class Tile(NamedTuple):
 
 
 class AnswerTiles:
-    """With one of `lost_sides`, the tiles form a column just across the midline from it.
+    """With a field loss or neglect on one side, the tiles form a column on the other side.
 
-    With both, the column stands on the midline.
+    With a loss on both sides, the column stands on the midline.
     """
 
     def __init__(
@@ -67,7 +67,7 @@ class AnswerTiles:
         }
 
     def _column(self) -> dict[str, Tile]:
-        """The tiles on each side of the cross share the height of one."""
+        """The tiles above the cross share the height of one usual tile, as do those below it."""
         steps = {answer: down for answer, (_, down) in self._arrangement.places.items()}
         width, pitch = WIDTHS["column"], (HEIGHT + LOW_GAP) / max(map(abs, steps.values()))
         before_first = REACH - (HEIGHT + LOW_GAP + pitch) / 2
@@ -78,7 +78,7 @@ class AnswerTiles:
         }
 
     def _middle_of(self, width: float) -> float:
-        """Of a tile that would stand on the midline, if no side were lost."""
+        """The x of a tile in the column: on the midline, or just clear of a lost side."""
         return self._rightward * (GAP + width / 2)
 
     def draw(self, page: Page, ink: Ink, lit: Mapping[str | None, Ink]) -> None:

@@ -20,7 +20,7 @@ from bedside_app.records.folder import DataFolder
 # Only the card's first size, and the demo's scale, rest on this.
 USUAL_SCREEN_WIDTH_CM = 31
 CARD_CORNER_CM = 0.318
-NEXT = ("return", "num_enter", "space")
+ACCEPT_KEYS = ("return", "num_enter", "space")
 CARD_STEPS_PX = {"right": 1, "left": -1, "up": 10, "down": -10, WHEEL_UP: 2, WHEEL_DOWN: -2}
 DISTANCE_STEPS_CM = {"right": 1, "left": -1, "up": 5, "down": -5, WHEEL_UP: 1, WHEEL_DOWN: -1}
 
@@ -34,7 +34,7 @@ def ensure_calibration(window: Window, folder: DataFolder) -> Calibration | None
     if stored is None:
         return calibrate(window, folder)
     try:
-        confirmed = _take_distance(window, stored, alone=True)
+        confirmed = _take_distance(window, stored, after_card=False)
     except Interrupted:
         return None
     if confirmed and confirmed != stored:
@@ -57,7 +57,7 @@ def calibrate(window: Window, folder: DataFolder) -> Calibration | None:
     try:
         while matched := _match_card(window, draft):
             draft = matched
-            if measured := _take_distance(window, draft):
+            if measured := _take_distance(window, draft, after_card=True):
                 save_calibration(folder, measured)
                 return measured
     except Interrupted:
@@ -90,7 +90,7 @@ def _next_press(window: Window, make_page: Callable[[], Page]) -> Press:
 def _match_card(window: Window, draft: Calibration) -> Calibration | None:
     narrowest, widest = (scale * CARD_CM[0] for scale in PX_PER_CM)
     widest = min(widest, 0.9 * window.size_px[0])
-    while (press := _next_press(window, partial(card_page, draft))).key not in NEXT:
+    while (press := _next_press(window, partial(card_page, draft))).key not in ACCEPT_KEYS:
         if press.key == "escape":
             return None
         width_px = round(draft.px_per_cm * CARD_CM[0]) + CARD_STEPS_PX.get(press.key, 0)
@@ -102,7 +102,7 @@ def _match_card(window: Window, draft: Calibration) -> Calibration | None:
 
 
 def _beside_card(at_px: tuple[float, float], draft: Calibration) -> bool:
-    """Near a side of the card, unlike a finger that slips on a button or holds the card."""
+    """Whether a drag is near the card's left or right edge. Any other is a slip of a finger."""
     width_px, height_px = (side * draft.px_per_cm for side in CARD_CM)
     return abs(at_px[0]) > width_px / 4 and abs(at_px[1]) < height_px / 2
 
@@ -116,24 +116,25 @@ def card_page(draft: Calibration) -> Page:
     page.place(card, 0, 0, ACCENT._replace(strength=0.75))
     page.text("You can also drag its sides. A card is 85.6 mm wide.", 0, 215, 15, SOFT)
     sizes = {"down": "Smaller", "left": "A little smaller", "right": "A little larger"}
-    page.key_row(sizes | {"up": "Larger"}, 268, 16, clickable=True, leading=False)
+    page.key_row(sizes | {"up": "Larger"}, 268, 16, clickable=True, has_default=False)
     page.key_row({"return": "It matches", "escape": "Cancel"}, 332, 18, clickable=True)
     return page
 
 
-def _take_distance(
-    window: Window, draft: Calibration, *, alone: bool = False
-) -> Calibration | None:
-    """None goes back to the card or, when the distance is asked `alone`, cancels."""
+def _take_distance(window: Window, draft: Calibration, *, after_card: bool) -> Calibration | None:
+    """The draft with the examiner's distance, or None if they pressed Esc."""
     typed = ""
     while True:
-        press = _next_press(window, partial(distance_page, draft, window.settings, alone))
+        press = _next_press(window, partial(distance_page, draft, window.settings, after_card))
         if press.key == "escape":
             return None
-        if press.key in NEXT and not _problem(draft, window.settings):
+        if press.key in ACCEPT_KEYS and not _problem(draft, window.settings):
             return draft
-        if press.digit or press.key == "backspace":
-            typed = (typed if len(typed) < 3 else "") + press.digit if press.digit else typed[:-1]
+        if press.digit:
+            typed = typed + press.digit if len(typed) < 3 else press.digit
+            draft = replace(draft, distance_cm=int(typed))
+        elif press.key == "backspace":
+            typed = typed[:-1]
             draft = replace(draft, distance_cm=int(typed or 0))
         elif press.key in DISTANCE_STEPS_CM:
             typed = ""
@@ -152,27 +153,27 @@ def _problem(draft: Calibration, settings: Settings) -> str | None:
     return draft.misfit(settings)
 
 
-def distance_page(draft: Calibration, settings: Settings, alone: bool) -> Page:
-    name = "distance" if alone else "calibrate distance"
-    step = (
-        "Beds and chairs differ, so check this each time" if alone else "Calibration · Step 2 of 2"
-    )
+def distance_page(draft: Calibration, settings: Settings, after_card: bool) -> Page:
+    if after_card:
+        name, step = "calibrate distance", "Calibration · Step 2 of 2"
+    else:
+        name, step = "distance", "Beds and chairs differ, so check this each time"
     page = _step_page(name, draft, step, "How far away is the patient?")
     page.text("Measure from the eyes to the middle of the screen.", 0, -250, 21, SOFT)
     page.box(0, -40, 420, 150, FAINT, radius=16, outline=1.5)
     page.text(f"{draft.distance_cm:g} cm", 0, -40, 84, ACCENT)
     fitting = draft.farthest_cm(settings)
-    actions = {"escape": "Cancel" if alone else "Back"}
+    actions = {"escape": "Back" if after_card else "Cancel"}
     if problem := _problem(draft, settings):
         page.text(problem, 0, 90, 21, CAUTION)
         if DISTANCES_CM[0] <= fitting < draft.distance_cm:
             actions = {"f": f"Use {fitting} cm"} | actions
     else:
         page.text(f"The stimuli fit this screen up to {fitting} cm.", 0, 90, 21, SOFT)
-        actions = {"return": "That is the distance" if alone else "Save"} | actions
+        actions = {"return": "That is the distance"} | actions
     page.text("You can also type the number.", 0, 215, 15, SOFT)
     steps = {"down": "−5 cm", "left": "−1 cm", "right": "+1 cm", "up": "+5 cm"}
-    page.key_row(steps, 268, 16, clickable=True, leading=False)
+    page.key_row(steps, 268, 16, clickable=True, has_default=False)
     page.key_row(actions, 332, 18, clickable=True)
     return page
 

@@ -7,7 +7,7 @@ SYMBOLS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": 
 CLOSED = "window closed"
 # The names of pointer events that hit no button.
 DRAG, WHEEL_UP, WHEEL_DOWN = "<drag>", "<wheel up>", "<wheel down>"
-# What befalls the window is queued like a key, so that it keeps its place among the answers.
+# These two events are queued as if they were keys, so that they stay in order with the answers.
 KEYBOARD_LOST, DISPLAY_CHANGED = "<keyboard lost>", "<display changed>"
 
 
@@ -23,7 +23,7 @@ class Press:
 
     @property
     def digit(self) -> str | None:
-        """From the top row or the number pad."""
+        """The digit on the key, whether it is in the top row or on the number pad."""
         name = self.key.removeprefix("num_")
         return name if name.isdigit() else None
 

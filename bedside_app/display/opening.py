@@ -29,7 +29,7 @@ def has_display() -> bool:
 
 
 @contextmanager
-def open_window(settings: "Settings", screen: int = 0) -> Iterator["Window"]:
+def open_window(settings: Settings, screen: int = 0) -> Iterator[Window]:
     """The full-screen window on the screen of that number, counted from 0."""
     if not has_display():
         raise BedsideError(
@@ -56,7 +56,7 @@ def open_window(settings: "Settings", screen: int = 0) -> Iterator["Window"]:
         yield Window(settings, screen, patient, examiner, interruptions, surface.monitors)
 
 
-def _check_keys(settings: "Settings", known: set[str]) -> None:
+def _check_keys(settings: Settings, known: set[str]) -> None:
     keys = {f"examiner_keys.{action}": key for action, key in settings.examiner_keys}
     for name, task in settings.tasks.items():
         keys |= {f"tasks.{name}.choices.{a}.key": c.key for a, c in task.choices.items()}
@@ -80,7 +80,7 @@ def _explaining_failure() -> Iterator[None]:
 
 
 def remedy_for(error: Exception) -> str:
-    """By the kind of error and where it arose. An unknown cause is never put down to OpenGL."""
+    """Advice that suits the kind of error, and the module that raised it."""
     # pyglet's errors are known by name, since importing them is what may have failed.
     kinds = {kind.__name__ for kind in type(error).__mro__}
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
@@ -103,7 +103,7 @@ def remedy_for(error: Exception) -> str:
 
 @contextmanager
 def _noting_signals() -> Iterator[list[str]]:
-    """A signal is only noted here, so it can never cut the saving of an answer in two."""
+    """Collects signals for the window to act on, so that none interrupts a save."""
     interruptions: list[str] = []
     with ExitStack() as stack:
         for name, reason in SIGNALS.items():

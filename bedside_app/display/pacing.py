@@ -44,7 +44,10 @@ class Refresh:
 
 
 def measure_refresh(screen: Clocked) -> Refresh:
-    """A slow flip looks like vsync. But only vsync absorbs a wait between flips."""
+    """Times a run of flips, and then another with a short wait before each flip.
+
+    A slow driver can look like vsync, but only with vsync does the wait cost no extra time.
+    """
 
     def period_s(wait_s: float) -> float:
         times = []
@@ -61,7 +64,7 @@ def measure_refresh(screen: Clocked) -> Refresh:
 def timeline(movie: Movie) -> list[tuple[float, NDArray[np.float64] | None]]:
     """When each step is due, with its dots. None is a blank, and one ends the movie.
 
-    A gap is several blanks, so that the keys are read as often there as anywhere.
+    The gap between two intervals is several blanks, because the keys are read once a step.
     """
     steps: list[tuple[float, NDArray[np.float64] | None]] = []
     start_s = 0.0
@@ -83,7 +86,7 @@ def play(
 ) -> Iterator[float]:
     """Show each step in turn, and yield the seconds by which it missed its time.
 
-    Times count from the first step, not from the last, so errors never add up.
+    Each time counts from the first step, so one late step does not delay the rest.
     """
     start_s = None
     for due_s, frame in steps:

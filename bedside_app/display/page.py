@@ -25,7 +25,8 @@ from stimuli import Picture
 
 SHEET = (1366, 768)
 LINE_SPACING, PARAGRAPH_GAP = 1.35, 0.5
-SMALLEST_TEXT, SMALLER = 10, 0.8
+SMALLEST_TEXT = 10
+ENGLISH_SCALE = 0.8  # the size of a translation for the examiner, beside the patient's words
 BASELINE = 0.35  # below the middle of a line, as a share of the text's size
 
 
@@ -109,7 +110,7 @@ class Page:
     ) -> float:
         """Wrapped text whose first line is centred on `y`. Returns the next line's `y`."""
         self.words.append(text)
-        return self._set(self.lines_of(text, size, width, typeface), x, y, ink, align)
+        return self._place_lines(self.lines_of(text, size, width, typeface), x, y, ink, align)
 
     def fitted_text(
         self,
@@ -123,11 +124,11 @@ class Page:
         lines: int = 1,
         typeface: Typeface = PLAIN_TYPE,
     ) -> None:
-        """Centred on a place as a whole, and made smaller if it would take more lines."""
+        """Text centred on a place, and made smaller if it would take more than `lines`."""
         self.words.append(text)
         fitted = fit(text, size * self.unit_px, width * self.unit_px, lines, typeface)
         below_first = sum(line.size for line in fitted[1:]) * LINE_SPACING / self.unit_px
-        self._set(fitted, x, y - below_first / 2, ink, "centre")
+        self._place_lines(fitted, x, y - below_first / 2, ink, "centre")
 
     def paragraphs(
         self,
@@ -143,15 +144,17 @@ class Page:
         halfway_down: bool = False,
         in_english: Sequence[str] = (),
     ) -> float:
-        """In a box whose left is `x`, made smaller until they fit it. Returns their bottom.
+        """Texts in a box whose left edge is `x`, made smaller to fit. Returns their bottom.
 
         Each of `in_english` is set in smaller type below the text that it translates.
         """
 
         def depth(size: float) -> float:
             count = sum(len(self.lines_of(text, size, width, typeface)) for text in texts)
-            small = sum(len(self.lines_of(text, size * SMALLER, width)) for text in in_english)
-            lines = count + small * SMALLER
+            small = sum(
+                len(self.lines_of(text, size * ENGLISH_SCALE, width)) for text in in_english
+            )
+            lines = count + small * ENGLISH_SCALE
             return size * (lines * LINE_SPACING + (len(texts) - 1) * PARAGRAPH_GAP)
 
         while size > SMALLEST_TEXT and depth(size) > height:
@@ -163,12 +166,12 @@ class Page:
         for index, text in enumerate(texts):
             y = self.text(text, start, y, size, ink, align=align, width=width, typeface=typeface)
             if in_english:
-                small = size * SMALLER
+                small = size * ENGLISH_SCALE
                 y = self.text(in_english[index], start, y, small, SOFT, align=align, width=width)
             y += size * PARAGRAPH_GAP
         return top + max(0, depth(size))
 
-    def _set(
+    def _place_lines(
         self, lines: Iterable[ShapedLine], x: float, y: float, ink: Ink, align: Align
     ) -> float:
         for line in lines:
@@ -208,14 +211,14 @@ class Page:
         ink: Ink,
         arcs: tuple[tuple[float, float], ...] = ((0, 1),),
     ) -> None:
-        """On the midline. Each of `arcs` runs between two shares of a turn from the top."""
+        """A ring on the midline. Each arc's ends are shares of a turn, clockwise from the top."""
         x_px, y_px = self.size_px[0] // 2, round(self.size_px[1] / 2 + y * self.unit_px)
         for start, end in arcs:
             sprite, left_px, top_px = sprites.arc(self.px(radius), self.px(width), start, end)
             self.marks.append(Mark(sprite, x_px + left_px, y_px + top_px, ink))
 
     def line(self, ends_px: NDArray[np.float64], width_px: float) -> None:
-        """A line between two points given as dots are."""
+        """The ends are in pixels from the screen's centre, y up, like the places of `Dots`."""
         start, end = ends_px * [1, -1]
         across, down = np.round(end - start).astype(int).tolist()
         x, y = (start + end) / 2 / self.unit_px
@@ -239,10 +242,10 @@ class Page:
         size: float,
         *,
         clickable: bool = False,
-        leading: bool = True,
+        has_default: bool = True,
         x: float = 0,
     ) -> None:
-        """Keys with what they do, centred. `leading` marks the first button as the usual one."""
+        """A centred row of keys with what they do. The first button is the highlighted default."""
         pad, gap = (size, size) if clickable else (0, 1.9 * size)
         widths = [
             self.keycap_width(key, size) + 0.6 * size + self.width_of(label, size) + 2 * pad
@@ -250,8 +253,9 @@ class Page:
         ]
         left = x - (sum(widths) + gap * (len(widths) - 1)) / 2
         for index, ((key, label), width) in enumerate(zip(actions.items(), widths, strict=True)):
-            ink = SOFT if not clickable else ACCENT if leading and not index else PLAIN
+            ink = SOFT
             if clickable:
+                ink = ACCENT if has_default and index == 0 else PLAIN
                 self.box(left + width / 2, y, width, 2.9 * size, WASH, radius=size / 2)
                 self.button(key, left + width / 2, y, width, 2.9 * size)
                 self.pointer = True

@@ -1,4 +1,4 @@
-"""The pages that the patient sees. None is told a trial's side, or its answer before feedback."""
+"""The pages that the patient sees. None gives away a trial's side or its right answer early."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,16 +9,7 @@ import numpy as np
 from bedside_app.display import sprites
 from bedside_app.display.answer_tiles import DIM, AnswerTiles
 from bedside_app.display.english import english_beside
-from bedside_app.display.page import (
-    ACCENT,
-    CAUTION,
-    FAINT,
-    FULL,
-    PLAIN,
-    SOFT,
-    Ink,
-    Page,
-)
+from bedside_app.display.page import ACCENT, CAUTION, FAINT, FULL, PLAIN, SOFT, Ink, Page
 from bedside_app.display.showing import Projection
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.languages import Language
@@ -122,7 +113,7 @@ class PatientPages:
         return page
 
     def example_projection(self, page: Page, task: str, movie: Movie) -> Projection:
-        """Scaled, with any reference line, to the room that the answers leave."""
+        """Scales a lesson's example, with any reference line, to the room between the answers."""
         stimulus, (top, bottom) = self.settings.stimulus, self._tiles(task).free_span
         below_deg = max(float(np.hypot(*dots.T).max()) for dots in movie.intervals)
         above_deg = max([below_deg, *(float(line[:, 1].max()) for line in movie.lines)])
@@ -151,7 +142,7 @@ class PatientPages:
     def with_examiner_keys(
         self, page: Page, actions: Mapping[str, str], notes: Sequence[str] = ()
     ) -> Page:
-        """Small, at the foot of the page, with any notes for the examiner above them."""
+        """Adds the examiner's keys in small type at the foot, with any notes above them."""
         y = page.bottom - 74
         for note in reversed(notes):
             y -= (len(page.lines_of(note, 16, 1100)) - 1) * 22

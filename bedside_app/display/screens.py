@@ -24,9 +24,9 @@ def in_numbered_order(
     return sorted(screens, key=lambda screen: (screen is not main, corner(screen)))
 
 
-def second_screen(monitors: Sequence[Monitor], patients: int) -> int | None:
+def second_screen(monitors: Sequence[Monitor], patient_screen: int) -> int | None:
     """The first screen that does not overlap the patient's, as a mirrored one does."""
-    x, y, width, height = monitors[patients]
+    x, y, width, height = monitors[patient_screen]
     for number, (left, top, across, down) in enumerate(monitors):
         if not (x - across < left < x + width and y - down < top < y + height):
             return number

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,8 @@ class Projection:
     dot_px: float
 
     @classmethod
-    def true(cls, calibration: Calibration, place: Place, settings: Settings) -> "Projection":
+    def true(cls, calibration: Calibration, place: Place, settings: Settings) -> Self:
+        """The size and place of a trial's dots. A lesson's example is scaled to fit instead."""
         centre = centre_deg(place, settings)
         return cls(
             lambda xy_deg: calibration.project(xy_deg, centre),

@@ -30,7 +30,7 @@ def lines(
 
 @lru_cache(maxsize=CACHED)
 def lettering(line: ShapedLine) -> tuple[Sprite, int, int]:
-    """With the sprite's left and top, from the left end of the baseline."""
+    """The sprite, and its left and top in pixels from the left end of the baseline."""
     coverage, left_px, top_px = line.image()
     return Sprite(coverage), left_px, top_px
 
@@ -80,9 +80,9 @@ def stroke(across_px: int, down_px: int, width_px: int) -> Sprite:
 
 @lru_cache(maxsize=32)
 def arc(radius_px: int, width_px: int, start: float, end: float) -> tuple[Sprite, int, int]:
-    """From one share of a turn to another, clockwise from the top.
+    """An arc from `start` to `end`, which are shares of a turn clockwise from the top.
 
-    It comes with its left and top from the circle's centre.
+    Returns the sprite, and its left and top in pixels from the circle's centre.
     """
     reach_px = radius_px + width_px
     axis = np.arange(-reach_px, reach_px, dtype=np.float32) + 0.5

@@ -81,7 +81,7 @@ class Surface:
         self._point_px = 2 if self.psychopy.useRetina else 1
         self._textures: WeakKeyDictionary[Sprite, Any] = WeakKeyDictionary()
         self._dot_arrays: dict[tuple[int, float], Any] = {}
-        self._dressed: tuple[str, bool] | None = None
+        self._name_and_pointer: tuple[str, bool] | None = None
 
     def listen(
         self,
@@ -93,7 +93,7 @@ class Surface:
         focused: Callable[[bool], None],
         display_changed: Callable[[], None],
     ) -> None:
-        """Take pyglet's own events: they miss no quick tap, and a held key does not repeat."""
+        """Uses pyglet's events, because PsychoPy's miss a quick tap and repeat a held key."""
         handled = pyglet.event.EVENT_HANDLED
 
         def on_key_press(symbol: int | None, modifiers: int) -> Any:
@@ -157,11 +157,11 @@ class Surface:
             array.draw()
 
     def flip(self, page: Page) -> None:
-        """Show what was drawn, under the page's name."""
+        """Show what was drawn, and put the page's name in the window's title."""
         self._make_current()
         self.psychopy.flip()
-        if self._dressed != (page.name, page.pointer):
-            self._dressed = (page.name, page.pointer)
+        if self._name_and_pointer != (page.name, page.pointer):
+            self._name_and_pointer = (page.name, page.pointer)
             self._handle.set_caption(f"Bedside: {page.name}")
             self._handle.set_mouse_visible(page.pointer)
 
@@ -220,7 +220,7 @@ class Surface:
 
 
 def monitors() -> list[Monitor]:
-    """As they are at this moment, in the order of their numbers."""
+    """The screens that are attached at this moment, in the order of their numbers."""
     display = pyglet.canvas.get_display()
     display._screens = None  # On Linux, pyglet would give its first answer for ever.
     screens = systems.numbered_screens(display.get_screens())

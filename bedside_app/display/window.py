@@ -41,8 +41,8 @@ class Window:
         self,
         settings: Settings,
         screen: int,
-        patient: "Surface",
-        examiner: "Surface | None",
+        patient: Surface,
+        examiner: Surface | None,
         interruptions: list[str],
         monitors: Callable[[], list[Monitor]],
     ) -> None:

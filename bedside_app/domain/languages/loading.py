@@ -1,4 +1,4 @@
-"""Finds a language's file, shipped or the clinic's own, and puts each mistake in it into words."""
+"""Finds a language's file, shipped or the clinic's own, and explains any mistake in it."""
 
 import difflib
 from collections.abc import Iterator, Mapping
@@ -17,15 +17,15 @@ SHIPPED_FOLDER = Path(__file__).parent
 SUFFIXES = (".yaml", ".yml")
 MAX_PROBLEMS = 6
 FORMATS = ("1", "2")
-# By section. A file of format 1 may lack these, and each has a default in the schema.
+# The keys of each section that a file of format 1 may lack. Each has a default in the schema.
 NEW_IN_FORMAT_2 = {"spoken": ("difficulty_with_aphasia",)}
 
 
 def language_files(folder: Path | None = None) -> dict[str, Path]:
-    """Each code's file, English first. One in the clinic's `folder` comes before a shipped one."""
+    """Each code's file, English first. One in the clinic's `folder` replaces a shipped one."""
     files = dict(_shipped_files())
     for path in _files_in(folder) if folder else ():
-        files[_spelt_as_in(files, path.stem)] = path
+        files[_known_spelling(files, path.stem)] = path
     return files
 
 
@@ -36,7 +36,7 @@ def load_language(language: str | Path = ENGLISH, folder: Path | None = None) ->
     if Path(language).suffix.lower() in SUFFIXES:
         return _load(Path(language).expanduser())
     files, wanted = language_files(folder), str(language).strip()
-    if (code := _spelt_as_in(files, wanted)) in files:
+    if (code := _known_spelling(files, wanted)) in files:
         return _load(files[code])
     for code in language_files():
         shipped = shipped_language(code)
@@ -65,7 +65,7 @@ def shipped_language(code: str) -> Language:
 
 
 def words_to_store(language: Language) -> dict[str, Any] | None:
-    """What a session must keep in order to do without the language's file. None if shipped."""
+    """The words that a session keeps, so that it needs no file later. None if they are shipped."""
     shipped = language.code in language_files() and language == shipped_language(language.code)
     return None if shipped else language.model_dump(mode="json")
 
@@ -96,7 +96,8 @@ def _files_in(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in SUFFIXES]
 
 
-def _spelt_as_in(codes: Mapping[str, Path], code: str) -> str:
+def _known_spelling(codes: Mapping[str, Path], code: str) -> str:
+    """The code as `codes` capitalises it, if it is among them."""
     return next((known for known in codes if known.lower() == code.lower()), code)
 
 
@@ -109,7 +110,7 @@ def _load(path: Path) -> Language:
     if path.parent == SHIPPED_FOLDER:
         return shipped_language(path.stem)
     shipped = language_files()
-    code, words = _spelt_as_in(shipped, path.stem), read_yaml(path, "language file")
+    code, words = _known_spelling(shipped, path.stem), read_yaml(path, "language file")
     if (file_format := words.get("format", "1")) not in FORMATS:
         known = " and ".join(FORMATS)
         raise BedsideError(f"{path} is in format {file_format}, and this Bedside reads {known}.")

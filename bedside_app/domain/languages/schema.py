@@ -51,11 +51,10 @@ class SpokenWords(_Words):
     difficulty_with_aphasia: Sentence | None = None  # None in a file of format 1
     no_hurry: Sentence
 
-    def script(self, *modes: str, aphasia: bool = False) -> list[str]:
-        """What to say, in order, to a patient who answers in one of these ways."""
-        ways = [getattr(self, mode) for mode in modes]
-        difficulty = (aphasia and self.difficulty_with_aphasia) or self.difficulty
-        return [self.opening, *ways, difficulty, self.no_hurry]
+    def script(self, mode: str, aphasia: bool = False) -> list[str]:
+        """What to say, in order, to a patient who answers by keys, touch or card."""
+        pointing = self.difficulty_with_aphasia if aphasia else None
+        return [self.opening, getattr(self, mode), pointing or self.difficulty, self.no_hurry]
 
 
 class ConclusionWords(_Words):
