@@ -13,6 +13,7 @@ _OLDEST_CLASS = re.compile(
     r"(?:>=?|≥|over|above|older than) ?(\d+)|(\d+) ?(?:\+|plus|(?:or|and|&) (?:older|over|above))",
     re.IGNORECASE,
 )
+_YEARS = re.compile(r" ?(years?|yrs?|y)\b", re.IGNORECASE)
 _YOUNGEST_CLASS_YEARS = 80  # "50+" is too wide a class to stand for one age
 _YOUNGEST_TESTABLE_YEARS, _ADULT_YEARS, _OLDEST_YEARS = 3, 18, 120
 
@@ -21,11 +22,12 @@ def read_ages(table: TextTable, column: int, options: TableOptions) -> tuple[pd.
     """Each row's age, and a note on any that are known only as a lower bound."""
     bounds = {}
     for text in table.cells[column].unique():
-        match = _OLDEST_CLASS.fullmatch(text)
+        match = _OLDEST_CLASS.fullmatch(_YEARS.sub("", text))
         if match and (years := float(match[1] or match[2])) >= _YOUNGEST_CLASS_YEARS:
             bounds[text] = years
-    ages = table.parsed(column, lambda text: bounds.get(text) or table.number(text, column))
-    ages = ages.astype(float)
+    ages = table.parsed(
+        column, lambda text: bounds.get(text) or table.number(_YEARS.sub("", text), column)
+    ).astype(float)
     impossible = (ages < _YOUNGEST_TESTABLE_YEARS) | (ages > _OLDEST_YEARS)
     for row in ages.index[impossible]:
         code = f'--missing "{table.name(column)}={ages[row]:g}"'

@@ -42,7 +42,6 @@ def read_cohort(
     def is_expected(name: str) -> bool:
         return name_key(name) == name_key(label) or bool(read_heading(name))
 
-    reader = _Reader(settings, options, purpose, read_heading)
     with Doubts() as doubts:
         tables = [
             table
@@ -51,6 +50,7 @@ def read_cohort(
         ]
         frames, notes = [], []
         for table in tables:
+            reader = _Reader(settings, options.for_header(table.header), purpose, read_heading)
             frame, remarks = reader.read(table, alone=len(tables) == 1)
             frames.append(frame)
             notes += remarks

@@ -9,13 +9,15 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.research.order.options import LDA, OrderOptions
 from bedside_app.research.order.recommendation import Recommendation
 from bedside_app.research.order.study import Study
+from bedside_app.research.tables.options import rejoined
 from models.ordering.analysis import analyse
 from models.ordering.search import Rule
 
 
 def order_tests(study: Study, options: OrderOptions, *, verbose: bool = False) -> Recommendation:
     patients = len(set(study.patients))
-    pinned = tuple(dict.fromkeys(map(study.position, options.pinned)))
+    names = rejoined(options.pinned, (test.name for test in study.tests))
+    pinned = tuple(dict.fromkeys(map(study.position, names)))
     if options.folds is not None and not 3 <= options.folds <= patients:
         raise BedsideError(f"--folds must be from 3 to the number of patients, {patients}.")
     if options.best is not None and not max(1, len(pinned)) <= options.best <= len(study.tests):

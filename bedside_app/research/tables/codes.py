@@ -19,8 +19,9 @@ _NOT_KNOWN = re.compile(
 )
 # Words in a value's label that suggest a reason why there is no score.
 _REASON = re.compile(
-    r"\b(un|untest\w*|unassess\w*|amput\w*|intubat\w*|barrier|refus\w*|declin(ed)|withdr\w*|missing"
-    r"|unknown|skipped|too (ill|unwell|tired|drowsy)|(not|unable to)( be)? (test|assess|scor)\w*)\b"
+    r"\b(un|untest\w*|unassess\w*|amput\w*|intubat\w*|barrier|refus\w*|declined|withdr\w*|missing"
+    r"|unknown|skipped|too (ill|unwell|tired|drowsy)"
+    r"|(not|cannot|can t|unable to|non|nicht)( be)? (test|assess|scor|attempt|evalu)\w*)\b"
 )
 _FEWEST_TO_COMPARE = 5
 _STRAY_RANGES = 10
@@ -151,19 +152,25 @@ def _codes_of_short_scale(values: pd.Series) -> Sequence[float]:
 
 
 def _labelled_as_reasons(table: TextTable, column: int, distinct: pd.Series) -> list[float]:
-    """SPSS and Stata values whose label reads as a reason, or that are labelled off the scale."""
+    """SPSS and Stata values whose label may give a reason for no score, by its words or place."""
     labels = {number: text for text, number in table.label_numbers.get(column, {}).items()}
     found = [number for number, text in labels.items() if _REASON.search(words(text))]
-    levels = np.sort(distinct)
-    if len(levels) < 3 or set(labels) == {levels[0], levels[-1]}:  # a scale's two ends
+    levels = np.union1d(distinct, list(labels))
+    if len(levels) < 3 or set(labels) == {levels[0], levels[-1]}:
         return found
+    if unlabelled := [level for level in levels if level not in labels]:
+        # A partly labelled scale names its floor, or both its ends. Other labels are suspect.
+        below = sorted(number for number in labels if number < unlabelled[0])
+        above = sorted(number for number in labels if number > unlabelled[-1])
+        if below and above:
+            return found + below[:-1] + above[1:]
+        floor = [number for number in below[-1:] if number >= 0]
+        return found + [number for number in labels if number not in floor]
     steps = np.diff(levels)
-    for at in np.flatnonzero(steps >= 2):
-        below, above = levels[: at + 1], levels[at + 1 :]
-        # One unused level makes a gap of two steps, which is suspect only below zero.
-        apart, scale, fewest_steps = (below, above, 2) if below[-1] < 0 else (above, below, 2.5)
-        step = np.diff(scale).max() if len(scale) > 1 else steps.min()
-        if set(apart) <= set(labels) and steps[at] >= fewest_steps * step:
+    for at in np.flatnonzero(steps >= 2 * steps.min()):
+        lower, upper = levels[: at + 1], levels[at + 1 :]
+        apart, scale = (lower, upper) if lower[-1] < 0 else (upper, lower)
+        if len(apart) < len(scale) and steps[at] >= 2 * np.diff(scale).max():
             found += apart.tolist()
     return found
 

@@ -21,9 +21,10 @@ _VISIT = re.compile(
 _AGE = re.compile(r"age( ?(in )?(y|yrs?|years))?|age at (test|testing|visit|assessment)( years)?")
 _SEX = "(fe)?males?|wom[ae]n|weiblich|männlich|femme|homme|mujer|hombre|vrouw"
 _DESCRIPTIVE = re.compile(
-    r"(.* )?(age|sex|gender|education|educ|handedness|handed|date|site|centre|center|clinic|ward"
-    r"|examiner|rater|ethnicity|hemisphere|consent|consented|geschlecht|sex[eo]|sesso|geslacht"
-    rf"|{_SEX}|m f|f m|m w|w m)( .*)?|mf|hand|edu|side|[rl] [rl]|race|height|weight|bmi|yob"
+    r"(.* )?(age|sex|gender|education|educ|edu|schooling|handedness|handed|date|site|centre|center"
+    r"|clinic|ward|examiner|rater|ethnicity|hemisphere|consent|consented|geschlecht|sex[eo]|sesso"
+    rf"|geslacht|{_SEX}|m f|f m|m w|w m)( .*)?|mf|hand|side|[rl] [rl]|race|bmi|yo[be]"
+    r"|height( c?m)?|(sampl(e|ing) )?weight( kg)?|(in|ex)cluded?|selected|drop ?out"
     r"|lesion side|(days|weeks|months|years|time) (since|post|after|from|of) .*|year( of birth)?"
 )
 # SPSS's filters, marks of duplicates and saved predictions, and Stata's marks of merges and samples

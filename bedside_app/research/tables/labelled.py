@@ -31,16 +31,19 @@ def read_labelled(path: Path | str, doubts: Doubts, *, spss: bool) -> TextTable:
         single_precision = about.readstat_variable_types[name] == "float"
         numeric = pd.api.types.is_numeric_dtype(values[name])
         own = values[name].astype("float32") if single_precision and numeric else values[name]
-        labels = _labels_in_use(about.variable_value_labels.get(name, {}), own)
+        labels = _distinct_labels(about.variable_value_labels.get(name, {}))
         # Such a code is often labelled, but not declared missing. "Unable" is a Barthel score.
         unknown = [t for t in labels.values() if says_not_known(t) and words(t) != "unable"]
+        used = set(own.map(labels))
         shown = own.map(labels).astype(object).where(own.isin(labels), _as_text(own))
         cells[column] = shown.mask(shown.isin(unknown), "")
-        if labels and numeric:
-            label_numbers[column] = {t: float(n) for n, t in labels.items() if t not in unknown}
-        if unknown:
+        # Stata also labels its missing values, which are letters.
+        numbers = {t: n for n, t in labels.items() if t not in unknown and not isinstance(n, str)}
+        if numeric and used & numbers.keys():
+            label_numbers[column] = {text: float(number) for text, number in numbers.items()}
+        if unknown := [text for text in unknown if text in used]:
             notes.append(f"Column {name}: read as missing: {listed(unknown)}.")
-        if shared := {text.strip() for text in labels.values() if text != text.strip()}:
+        if shared := {text.strip() for text in used & numbers.keys() if text != text.strip()}:
             notes.append(f"Column {name}: several codes share the label {listed(sorted(shared))}.")
     table = TextTable(
         source=str(path),
@@ -53,12 +56,12 @@ def read_labelled(path: Path | str, doubts: Doubts, *, spss: bool) -> TextTable:
     return without_trimmings(table)
 
 
-def _labels_in_use(labels: Mapping[Any, str], values: pd.Series) -> dict[Any, str]:
+def _distinct_labels(labels: Mapping[Any, str]) -> dict[Any, str]:
     """Codes with one label are one group but different scores, so each repeat gains a space."""
     found: dict[Any, str] = {}
     taken: set[str] = set()
-    for value in values.dropna().unique():
-        if text := clean(labels.get(value, "")):
+    for value, label in labels.items():
+        if text := clean(label):
             while text in taken:
                 text += " "
             found[value] = text

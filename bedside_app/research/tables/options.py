@@ -1,7 +1,9 @@
 """What a user can say about a table, to settle what the table itself leaves open."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 # As the value of `id`, `missing` or `controls`: the table has no such thing, however it looks.
 NONE = "none"
@@ -22,6 +24,19 @@ class TableOptions:
     exclude: Sequence[str] = ()
     as_given: bool = False  # no column is taken for one of the motion battery's
     current_settings_only: bool = False
+
+    def for_header(self, header: Sequence[str]) -> Self:
+        lists = "long", "missing", "include", "exclude"
+        whole: dict[str, Any] = {name: rejoined(getattr(self, name), header) for name in lists}
+        return replace(self, **whole)
+
+
+def rejoined(items: Sequence[str], names: Iterable[str]) -> list[str]:
+    """Commas separate an option's items. This mends a name that holds one, such as "Trails, s"."""
+    text = "\0".join(items)
+    for name in sorted((name for name in names if "," in name), key=len, reverse=True):
+        text = text.replace(re.sub(r"\s*,\s*", "\0", name), name)
+    return text.split("\0") if items else []
 
 
 def says_none(*values: str | None) -> bool:

@@ -19,7 +19,9 @@ def ages(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("text", ["90+", "90 +", ">90", ">= 90", "≥90", "90 or older", "Over 90"])
+@pytest.mark.parametrize(
+    "text", ["90+", "90 + yrs", ">90", ">= 90", "≥90", "90 years or older", "Over 90"]
+)
 def test_the_oldest_class_of_a_deidentified_file_is_its_bound(ages, text):
     assert ages([text, *ADULTS]) == [90, *ADULTS]
 

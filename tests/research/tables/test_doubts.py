@@ -54,3 +54,10 @@ def test_the_tests_are_shown_with_their_ranges(study):
     ranges = dict(re.findall(r"(\w+) \((.*?)\)", note))
     assert list(ranges) == ["naming", "span", "trails", "discontinuity_contra"]
     assert (ranges["naming"], ranges["discontinuity_contra"]) == ("30 to 38", "20 to 100")
+
+
+def test_the_advice_works_for_a_name_with_a_comma(study):
+    table = two_doubts().rename(columns={"naming": "Naming, total", "span": "Span, change"})
+    found = study(table, missing=["Naming", "total=999"], exclude=["Span", "change"])
+    assert [test.name for test in found.tests] == ["Naming, total", "trails"]
+    assert np.isnan(found.values).sum() == 1

@@ -64,10 +64,26 @@ def test_a_value_labelled_as_a_reason_or_off_the_scale_stops(tmp_path, code, lab
 
 
 @pytest.mark.parametrize(
+    "labels",
+    [
+        {5: "Asleep"},
+        {0: "normal", 4: "severe, which nobody scored", 5: "Asleep"},
+        {0: "normal", 5: "Cannot assess"},
+        {0: "a", 1: "b", 2: "c", 3: "d", 5: "Asleep"},
+    ],
+)
+def test_a_label_beyond_the_scale_stops_whatever_else_is_labelled(tmp_path, labels):
+    with pytest.raises(BedsideError, match="item=5"):
+        study_of(sav(tmp_path, "item", [0, 1, 2, 3, 5], labels))
+
+
+@pytest.mark.parametrize(
     ("values", "labels"),
     [
         ([0, 5, 10, 15], {0: "Unable", 5: "Major help", 10: "Minor help", 15: "Independent"}),
         ([0, 1, 2, 3, 10], {0: "None", 10: "Worst"}),
+        ([0, 1, 2, 3, 6], dict(enumerate("abcdefg"))),
+        ([1, 2, 3, 4, 5], {1: "Never", 3: "Sometimes", 5: "Always"}),
         ([1, 2, 3], {1: "mild", 2: "mild", 3: "severe"}),
     ],
 )
