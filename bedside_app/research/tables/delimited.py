@@ -22,8 +22,9 @@ _QUOTED = re.compile(r'"[^"]*"')
 def read_delimited(
     source: str, content: bytes, is_expected: IsExpected, doubts: Doubts
 ) -> TextTable:
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    text = decoded if content and decoded else ""
+    # An empty file is passed as one empty line, because the library would log a warning.
+    decoded = UnicodeDammit(content or b"\n", user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
     if "\0" in text:
         raise BedsideError(f"{source} is not a table that Bedside reads. Save it as CSV or xlsx.")
     text = text.replace("\r\n", "\n").replace("\r", "\n")

@@ -12,7 +12,8 @@ from bedside_app.research.tables.table import TextTable
 
 # As an export of raw data writes them, and then as an export of labels does.
 _CHECKBOX = re.compile(r".+___\w+|.*\(choice=.*\)( \(\d+\))?")
-_FORM_STATUS = re.compile(r".+_complete|complete[?.]( \(\d+\))?", re.IGNORECASE)
+_RENAMED_CHECKBOX = re.compile(r".+[_ ]\d+")  # as tools that tidy names leave one
+_FORM_STATUS = re.compile(r".+[_ ]complete|complete[?.]( \(\d+\))?", re.IGNORECASE)
 _OWN_COLUMNS = {"recordid", "redcapeventname", "redcaprepeatinstance", "complete?"}
 _UNTICKED = ("", "0", "0.0", "Unchecked")
 _FILLED_IN = ("1", "2", "1.0", "2.0", "Unverified", "Complete")
@@ -31,7 +32,8 @@ def without_unfilled_checkboxes(table: TextTable, not_tests: Collection[int | No
     statuses = [at for at, name in enumerate(table.header) if _FORM_STATUS.fullmatch(name)]
     for end in [*statuses, len(table.header)]:  # a form's status is its last column
         form, start = [at for at in range(start, end) if at not in not_tests], end + 1
-        boxes = [at for at in form if _CHECKBOX.fullmatch(table.header[at])]
+        certain = [at for at in form if _CHECKBOX.fullmatch(table.header[at])]
+        boxes = certain or [at for at in form if _may_be_checkbox(table, at)]
         if not boxes or table.columns_without_codes & {end, *boxes}:
             continue
         scores = [
@@ -42,7 +44,7 @@ def without_unfilled_checkboxes(table: TextTable, not_tests: Collection[int | No
         marked = cells[end].isin(_FILLED_IN) if end in statuses else pd.Series(False, cells.index)
         blank = cells[boxes].isin(_UNTICKED).all(axis=1) & (cells[boxes] != "").any(axis=1)
         unfilled = blank & ~marked & (cells[scores] == "").all(axis=1)
-        if unfilled.any() and (scores or marked.any()):
+        if unfilled.any() and certain and (scores or marked.any()):
             cells.loc[unfilled, boxes] = ""
             notes.append(
                 f"Checkboxes such as {table.name(boxes[0])} are missing in {unfilled.sum()} rows, "
@@ -52,10 +54,16 @@ def without_unfilled_checkboxes(table: TextTable, not_tests: Collection[int | No
             table.doubt_code(
                 unfilled.idxmax(),
                 boxes[0],
-                "may mean that the sign is absent or that its form was never filled in, since no "
-                "form is marked complete. If some were never filled in, empty their checkboxes",
+                "may mean that the sign is absent or that its form was never filled in, since it "
+                "is not marked complete. If some were never filled in, empty their checkboxes",
             )
     return replace(table, cells=cells, notes=notes)
+
+
+def _may_be_checkbox(table: TextTable, column: int) -> bool:
+    """Unlike a question answered with yes or no, a checkbox is never empty."""
+    named = bool(_RENAMED_CHECKBOX.fullmatch(table.header[column]))
+    return named and set(table.cells[column]) <= {"0", "1"}
 
 
 def _is_about_visit(name: str) -> bool:

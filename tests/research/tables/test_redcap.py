@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,6 +35,12 @@ def test_where_no_form_is_marked_complete_its_scores_decide_or_the_user_does(stu
     assert study(table, missing=["sign___1=none"]).values[:, 3].tolist() == TICKED.tolist()
     table.insert(6, "fields", np.where(UNOPENED, np.nan, np.arange(24) % 4))
     np.testing.assert_equal(study(table).values[:, 4], EXPECTED)
+
+
+def test_a_checkbox_under_a_tidied_name_is_asked_about(study):
+    table = export(2 * ~UNOPENED).rename(columns=lambda name: re.sub("_+", " ", name).title())
+    with pytest.raises(BedsideError, match=r"row 2, column Sign 1: .*never filled in"):
+        study(table)
 
 
 def test_redcaps_rows_for_each_form_are_one_visit_under_the_records_label(study, clean):
