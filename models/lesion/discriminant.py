@@ -33,7 +33,7 @@ _ALIKE_ODDS = 0.5
 @dataclass(frozen=True)
 class Discriminant:
     means: Array  # groups x tests
-    covariance: Array  # of a new patient about those means, with the doubt about them
+    covariance: Array  # of a new patient about those means, including their uncertainty
 
     def belief(self) -> Belief:
         return Belief.before_testing(self.means, self.covariance)
@@ -49,7 +49,7 @@ def fit_discriminant(
     guess = _GUESS_SD_LOG10**2 * (0.7 * np.eye(tests) + 0.3)
     within, between = guess, guess
     own_share = patients / (patients + _STRUCTURE_PATIENTS)
-    # Each cell acts as a normal observation. Bounds get theirs afresh in every round.
+    # Each threshold is a normal observation. A bound is approximated by one in each iteration.
     value, precision = readings.value, 1 / readings.sd**2
     level = (value * precision).sum(axis=0) / (precision.sum(axis=0) + 1e-9)
 
@@ -57,13 +57,13 @@ def fit_discriminant(
         root = np.sqrt(precision)
         scaling = root[:, :, None] * root[:, None, :]
         inverse = scaling * np.linalg.inv(np.eye(tests) + scaling * within)
-        means, doubt = _group_means(inverse, value - level, membership, between)
+        means, mean_cov = _group_means(inverse, value - level, membership, between)
         means += level
-        own_doubt = np.einsum("gigj->gij", doubt)
+        own_mean_cov = np.einsum("gigj->gij", mean_cov)
 
         pull = np.einsum("nij,nj->ni", inverse, value - means[labels])
         missed = (
-            pull[:, :, None] * pull[:, None, :] + inverse @ own_doubt[labels] @ inverse - inverse
+            pull[:, :, None] * pull[:, None, :] + inverse @ own_mean_cov[labels] @ inverse - inverse
         )
         scatter = within + within @ np.average(missed, axis=0, weights=weights) @ within
         scatter = own_share * scatter + (1 - own_share) * _interchangeable(scatter)
@@ -74,32 +74,34 @@ def fit_discriminant(
         within = (patients * scatter + _GUESS_PATIENTS * guess) / (patients + _GUESS_PATIENTS)
 
         centred = means - means.mean(axis=0)
-        spread = centred.T @ centred + own_doubt.sum(axis=0) - doubt.sum(axis=(0, 2)) / group_count
+        spread = (
+            centred.T @ centred + own_mean_cov.sum(axis=0) - mean_cov.sum(axis=(0, 2)) / group_count
+        )
         between = (_interchangeable(spread) + _GUESS_GROUPS * guess) / (
             group_count - 1 + _GUESS_GROUPS
         )
 
-    covariance = within + own_doubt.mean(axis=0)
-    means = _draw_look_alikes_together(means, doubt, between)
+    covariance = within + own_mean_cov.mean(axis=0)
+    means = _draw_look_alikes_together(means, mean_cov, between)
     return Discriminant(means, (covariance + covariance.T) / 2)
 
 
 def _group_means(
     inverse: Array, value: Array, membership: Array, between: Array
 ) -> tuple[Array, Array]:
-    """The posterior of all groups' means at once, by generalised least squares."""
+    """The posterior mean and covariance of all groups' means, by generalised least squares."""
     groups, tests = len(membership), len(between)
     prior = np.kron(np.eye(groups), between)
     prior += np.tile(_LEVEL_SD_LOG10**2 * np.eye(tests), (groups, groups))
     information = np.linalg.inv(prior).reshape(groups, tests, groups, tests)
     each = np.arange(groups)
     information[each, :, each, :] += np.tensordot(membership, inverse, axes=1)
-    doubt = np.linalg.inv(information.reshape(prior.shape))
-    means = doubt @ (membership @ np.einsum("nij,nj->ni", inverse, value)).ravel()
-    return means.reshape(groups, tests), doubt.reshape(information.shape)
+    mean_cov = np.linalg.inv(information.reshape(prior.shape))
+    means = mean_cov @ (membership @ np.einsum("nij,nj->ni", inverse, value)).ravel()
+    return means.reshape(groups, tests), mean_cov.reshape(information.shape)
 
 
-def _draw_look_alikes_together(means: Array, doubt: Array, between: Array) -> Array:
+def _draw_look_alikes_together(means: Array, mean_cov: Array, between: Array) -> Array:
     """Moves each pair of groups toward equality, by the probability that they are equal.
 
     Otherwise the chance difference between two look-alike groups passes for a real one.
@@ -107,13 +109,13 @@ def _draw_look_alikes_together(means: Array, doubt: Array, between: Array) -> Ar
     alike = np.eye(len(means))
     for g, h in combinations(range(len(means)), 2):
         gap = means[g] - means[h]
-        spread = doubt[g, :, g] + doubt[h, :, h] - doubt[g, :, h] - doubt[h, :, g]
+        spread = mean_cov[g, :, g] + mean_cov[h, :, h] - mean_cov[g, :, h] - mean_cov[h, :, g]
         # The Bayes factor is the density of "no gap" after the data, over that before.
         narrowing = np.linalg.slogdet(2 * between)[1] - np.linalg.slogdet(spread)[1]
         log_odds = np.log(_ALIKE_ODDS) + (narrowing - gap @ np.linalg.solve(spread, gap)) / 2
         alike[g, h] = alike[h, g] = expit(log_odds)
-    sureness = 1 / np.einsum("gigi->g", doubt)
-    weights = alike * sureness
+    mean_precision = 1 / np.einsum("gigi->g", mean_cov)
+    weights = alike * mean_precision
     return np.asarray(weights @ means / weights.sum(axis=1, keepdims=True))
 
 

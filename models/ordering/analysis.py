@@ -63,7 +63,7 @@ class Analysis:
 
     @property
     def beats_chance(self) -> bool:
-        """Both checks must agree: the recommended length was itself picked for a low error."""
+        """The interval and the p-value must agree, as the length was picked for its low error."""
         _, high = self.error_intervals[self.recommended_length - 1]
         return high < self.majority_error and (self.p_value is None or self.p_value < _CHANCE_P)
 
@@ -174,13 +174,13 @@ def _error_weights(problem: Problems, by_patient: Floats) -> Floats:
 
 
 def _auc_folds(n_people: int, affordable: int) -> int:
-    """More folds leave more patients to train on, but each pair of folds costs an ordering."""
+    """How many folds. More leave more patients to train on, but each pair costs an ordering."""
     folds = int(np.clip(np.sqrt(affordable), _FEWEST_AUC_FOLDS, _MOST_AUC_FOLDS))
     return min(folds, n_people)
 
 
 def _effective_patients(problem: Problems, people: Ints) -> int:
-    """A balanced error is only as sure as its smallest groups allow."""
+    """The sample size behind the error. If it is balanced, small groups make that smaller."""
     _, first_rows = np.unique(people, return_index=True)
     if not problem.balanced:
         return len(first_rows)
@@ -189,7 +189,7 @@ def _effective_patients(problem: Problems, people: Ints) -> int:
 
 
 def _numbered(patients: Any) -> Ints:
-    """In the order of their first rows, so that renaming patients changes nothing."""
+    """Numbers patients in the order of their first rows, so that renaming changes nothing."""
     _, first_row, patient = np.unique(patients, return_index=True, return_inverse=True)
     return np.asarray(first_row.argsort().argsort()[patient])
 

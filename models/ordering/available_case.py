@@ -7,20 +7,20 @@ its own Cholesky factor of the chosen tests. With no gaps this is ordinary LDA.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from models.ordering.problems import Floats, Ints, Mask, Problems, class_weights
 from models.ordering.refit import prior_costs
 
-# Of a test's whole variance. It lets a sign that never varies within a group count.
+# Added to each standardised variance, so that a sign that never varies within a group counts.
 _RIDGE = 1e-8
 _TIE_BREAK = 1e-9
 
 
 class _HeldOutRows(NamedTuple):
-    """What a fit without each row says of it. Shapes end in (problems, held-out rows[, tests])."""
+    """Each row against a fit without it. Shapes end in (problems, held-out rows[, tests])."""
 
     rows: Ints
     sizes: Floats  # of each class in training
@@ -67,7 +67,7 @@ class AvailableCaseLda:
 
 
 def standardised(X: Floats) -> Floats:
-    """Only for the sake of rounding and of the ridge: LDA does not depend on a test's unit."""
+    """Each test with mean 0 and SD 1, so that tolerances do not depend on its unit."""
     has = ~np.isnan(X)
     takers = np.maximum(has.sum(0), 1)
     centred = X - np.nansum(X, 0) / takers
@@ -82,7 +82,7 @@ class ClassMeans(NamedTuple):
     residuals: Floats  # (problems, rows, tests); zero in a gap, and in a row not trained on
 
     @classmethod
-    def of(cls, values: Floats, labels: Ints, present: Mask, n_classes: int) -> "ClassMeans":
+    def of(cls, values: Floats, labels: Ints, present: Mask, n_classes: int) -> Self:
         has = ~np.isnan(values)
         filled = np.where(has, values, 0)
         members = class_weights(labels, present, n_classes)
@@ -96,7 +96,7 @@ class ClassMeans(NamedTuple):
         return np.asarray(self.residuals.mT @ self.residuals / root[:, None] / root[..., None])
 
     def usable(self, without: int = 0) -> Mask:
-        """(problems, tests): every class has a mean, and some rows are left for the variance."""
+        """(problems, tests): whether each class has a mean, with rows left for the variance."""
         trained = self.members.any(-1, keepdims=True)
         enough = self.takers.sum(1) - without > trained.sum(1)
         return np.asarray(enough & ((self.takers > 0) | ~trained).all(1))

@@ -2,7 +2,7 @@
 
 Once the chosen tests are regressed out of a candidate, it adds one more squared term to each
 Mahalanobis distance. So a step costs one pass over the table, however many tests are chosen.
-Each engine also says which of its verdicts it cannot vouch for; those are refitted.
+Each engine also marks the folds in which scikit-learn might decide otherwise. They are refitted.
 """
 
 from abc import ABC, abstractmethod
@@ -15,21 +15,23 @@ from models.ordering.refit import RANK_TOLERANCE, TIE_TOLERANCE, Spread, pad, pr
 # The least eigenvalue of the correlations within classes that is trusted here.
 # scikit-learn starts to drop directions at 1e-8.
 _WELL_CONDITIONED = 1e-5
-# A test with this share of its variance left is a combination of those chosen.
+# A test with less of its variance left than this is a linear combination of the chosen tests.
 _NOTHING_LEFT = 1e-13
 
 
 class Engine(ABC):
-    """`_columns` is (problems, candidates, [folds,] entries). Regressing one column out of the
-    others acts on all entries alike. The last entries start as an identity matrix, and so
-    record the regression weights, which bound how ill-conditioned the chosen tests are.
+    """Keeps each candidate test with the chosen tests regressed out of it.
+
+    `_columns` is (problems, candidates, [folds,] entries), and the regression acts on all entries
+    alike. The last entries start as an identity matrix, and so record the regression weights,
+    which bound how ill-conditioned the chosen tests are.
     """
 
     _columns: Floats
 
     @abstractmethod
     def judge(self, count: int, *, exact: bool) -> tuple[Ints | Mask, Mask]:
-        """Errors, and whether they are in doubt, as (problems, first `count` candidates, folds)."""
+        """The errors, and which need a refit, as (problems, first `count` candidates, folds)."""
 
     @abstractmethod
     def add(self, chosen: Ints, others: Ints) -> None:
@@ -65,7 +67,7 @@ class LeaveOneOut(Engine):
         self._rival_prior = np.where(own, np.inf, prior_costs(spread.sizes).T[..., None, None])
         self._unevenness = np.sqrt(n / np.maximum(classmates.min(-1, keepdims=True), 1))
 
-        # Sums over the chosen tests. The first two are (classes, problems, 1, rows).
+        # d·d, d·u and u·u over the chosen tests. The first two are (classes, problems, 1, rows).
         self._dd, self._du = np.zeros(own.shape), np.zeros(own.shape)
         self._uu = np.zeros(self._c.shape)
         self._inflation = np.zeros((len(problems), 1))
@@ -139,7 +141,7 @@ class LeaveOneOut(Engine):
 
 
 class Folds(Engine):
-    """Any splits: each fold keeps a scatter matrix of its own, swept one test at a time."""
+    """For any splits. Each fold keeps a scatter matrix, from which chosen tests are swept out."""
 
     def __init__(self, problems: Problems, columns: Ints) -> None:
         assert problems.splits is not None

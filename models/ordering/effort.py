@@ -7,12 +7,12 @@ from models.ordering.problems import Problems
 from models.ordering.refit import is_default_lda
 from models.ordering.search import Rule
 
-# For each of the nested error, the permutations and the best set.
+# The nested error, the permutations and the best set may each take this long.
 BUDGET_S = 10
 RESAMPLED_SHARE = 0.8
 _CELL_S = 1.2e-8
 _FIT_S = 1.5e-3
-_GAPPY_CELL_S = 2e-8  # set high: a table with gaps gets fewer repeats, and so a quick answer
+_GAPPY_CELL_S = 2e-8  # set high, so that a table with gaps gets fewer repeats and a quick answer
 
 
 def full_rank_steps(problem: Problems) -> int:
@@ -21,14 +21,14 @@ def full_rank_steps(problem: Problems) -> int:
 
 
 def score_seconds(problem: Problems, rule: Rule, size: int) -> float:
-    """To score one set of tests from scratch."""
+    """The time to score one set of tests from scratch."""
     if problem.available_case and is_default_lda(rule.estimator):
         return _available_case_seconds(problem, size, size)
     return problem.cells(size) * size / 4 * _CELL_S + _refit_seconds(problem, rule, size)
 
 
 def search_seconds(problem: Problems, rule: Rule) -> float:
-    """To order the tests once."""
+    """The time to order the tests once."""
     n_rows, n_columns = problem.X.shape
     if problem.available_case and is_default_lda(rule.estimator):
         return _available_case_seconds(problem, n_columns, rule.n_tests or n_columns)

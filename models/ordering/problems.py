@@ -1,8 +1,8 @@
-"""Many variants of one table, to be ordered side by side."""
+"""Many variants of one table, which are ordered together in the same arrays."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,7 @@ class Problems:
     @classmethod
     def single(
         cls, X: Floats, y: Any, splits: Sequence[Split] | None = None, *, balanced: bool = False
-    ) -> "Problems":
+    ) -> Self:
         classes, codes = np.unique(y, return_inverse=True)
         if splits is not None and _leaves_one_out(splits, len(X)):
             splits = None
@@ -68,17 +68,17 @@ class Problems:
         return len(self.X) if self.splits is None else len(self.splits)
 
     def cells(self, n_tests: int) -> int:
-        """The size of one problem's working arrays, which its time follows too."""
+        """The size of one problem's working arrays. Its running time is proportional to this."""
         scatters = 0 if self.splits is None else 2 * self.n_folds * n_tests
         return n_tests * (len(self.X) * self.n_classes + scatters)
 
-    def vary(self, *, labels: Ints | None = None, present: Mask | None = None) -> "Problems":
+    def vary(self, *, labels: Ints | None = None, present: Mask | None = None) -> Self:
         labels, present = np.broadcast_arrays(
             self.labels if labels is None else labels, self.present if present is None else present
         )
         return replace(self, labels=labels, present=present)
 
-    def take(self, chosen: slice | Ints) -> "Problems":
+    def take(self, chosen: slice | Ints) -> Self:
         return replace(self, labels=self.labels[chosen], present=self.present[chosen])
 
     def split(self, problem: int, fold: int) -> Split:

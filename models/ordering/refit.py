@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -73,7 +73,7 @@ def predict_by_sklearn(estimator: Any, X: Floats, y: Any, split: Split) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Spread:
-    """A batch of training sets, each about its class means."""
+    """For a batch of training sets: the class means, and the rows' residuals from them."""
 
     sizes: Floats  # (batch, classes)
     means: Floats  # (batch, classes, tests)
@@ -83,7 +83,7 @@ class Spread:
     fragile: Mask  # (batch, tests): rounding error is a large part of what varies
 
     @classmethod
-    def of(cls, X: Floats, labels: Ints, weights: Any, n_classes: int) -> "Spread":
+    def of(cls, X: Floats, labels: Ints, weights: Any, n_classes: int) -> Self:
         """X is (batch, rows, tests); `weights` counts how often each row is trained on."""
         members = class_weights(labels, weights, n_classes)
         sizes = members.sum(-1)
@@ -146,7 +146,7 @@ def pad(rows: Sequence[Ints]) -> Ints:
 
 
 def _classify(spread: Spread, held_out: Floats) -> tuple[Ints, Mask]:
-    """The rule of scikit-learn's `svd` solver, with both of its cuts in rank."""
+    """The classes by scikit-learn's `svd` solver, and where rounding could change them."""
     n = np.maximum(spread.sizes.sum(-1), 1)[:, None, None]
     variances, axes = np.linalg.eigh(spread.residuals.mT @ spread.residuals)
     within = np.sqrt(np.abs(variances))

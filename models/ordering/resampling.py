@@ -139,7 +139,7 @@ def shuffled(problem: Problems, patients: Ints, count: int, rng: np.random.Gener
 
 
 def subsampled(problem: Problems, patients: Ints, count: int, rng: np.random.Generator) -> Problems:
-    """Drawn without replacement: a bootstrap's copies would sit on both sides of a fold."""
+    """Subsamples of the patients. A bootstrap would put copies on both sides of a fold."""
     n_patients = patients.max() + 1
     drawn = rng.random((count, n_patients)).argsort(axis=1) < round(RESAMPLED_SHARE * n_patients)
     return problem.vary(present=drawn[:, patients])

@@ -67,7 +67,9 @@ class Rule:
 
 
 def pose(X: Floats, y: Any, splits: Sequence[Split] | None, rule: Rule) -> Problems:
-    """One table as a problem. scikit-learn's LDA would ignore a sign that separates perfectly."""
+    """One table as a problem. If a test separates the classes perfectly, scikit-learn's LDA
+    would ignore it, so the available-case LDA is used.
+    """
     problem = Problems.single(X, y, splits, balanced=rule.balanced)
     if any(separates_without_scatter(column, problem.labels[0]) for column in X.T):
         return replace(problem, available_case=True)

@@ -1,9 +1,9 @@
-"""The one form of a cohort: a DataFrame with a row for each visit."""
+"""A cohort, from tables or from the records, as a DataFrame with a row for each visit."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, Self, get_args
 
 import pandas as pd
 
@@ -44,7 +44,8 @@ class LeftOut(NamedTuple):
 def place(source: str, row: int, patient: object) -> str:
     if source == RECORDS:
         return f"A session of {patient}"
-    return f"{source}, row {row}" + f" ({patient})" * (isinstance(patient, str) and patient != "")
+    named = f" ({patient})" if isinstance(patient, str) and patient else ""
+    return f"{source}, row {row}{named}"
 
 
 def all_tests(settings: Settings) -> list[TestName]:
@@ -97,7 +98,7 @@ class Cohort:
         return rows
 
     def visits(self) -> list[CohortVisit]:
-        """A row without an ID is a patient of its own."""
+        """Each row as a visit. A row without an ID counts as a separate patient."""
         about = self.frame[["patient", "group", "age"]].to_numpy(object, na_value=None)
         return [
             CohortVisit(patient or where, group or "", measured, age)
@@ -122,7 +123,7 @@ class Cohort:
 
     @cached_property
     def recorded_settings(self) -> list[dict[str, float]]:
-        """By row. Rows under the same settings share one dictionary."""
+        """Each row's stimulus settings. Rows with the same settings share one dictionary."""
         columns = [name for name in self.frame.columns if name.startswith(SETTING_PREFIX)]
         keys = [name.removeprefix(SETTING_PREFIX) for name in columns]
         rows = list(map(tuple, self.frame[columns].to_numpy(object, na_value=None)))
@@ -134,7 +135,7 @@ class Cohort:
 
     @property
     def stimulus_assumed(self) -> bool:
-        """Whether a row lacks a setting that its tests depend on, beyond a task's range."""
+        """Whether any row lacks a stimulus setting of its tests, other than a task's range."""
         general = set(vars(self.settings.stimulus))
         own = {
             name: general
@@ -149,34 +150,35 @@ class Cohort:
         current = self.settings.stimulus_signature()
         shared: dict[str, float] = {}
         first: dict[str, str] = {}
-        rows = zip(reversed(self.recorded_settings), reversed(self.places), strict=True)
-        distinct = {id(recorded): (recorded, where) for recorded, where in rows}
-        for recorded, where in sorted(distinct.values(), key=lambda p: self.places.index(p[1])):
+        distinct: dict[int, tuple[dict[str, float], str]] = {}
+        for recorded, where in zip(self.recorded_settings, self.places, strict=True):
+            distinct.setdefault(id(recorded), (recorded, where))
+        for recorded, where in distinct.values():
             stimulus = current | recorded
             if differences := stimulus_differences(shared, stimulus):
                 other = next(first[k] for k in shared if shared[k] != stimulus.get(k, shared[k]))
+                assumed = "A row without settings is taken to have the current ones. "
                 raise BedsideError(
                     f"Thresholds measured under different stimulus settings cannot be mixed. "
                     f"{other} differs from {where}: {'; '.join(differences)}. "
-                    + "A row without settings is taken to have the current ones. "
-                    * self.stimulus_assumed
-                    + "Pass --current-settings-only to leave the other rows out."
+                    f"{assumed if self.stimulus_assumed else ''}"
+                    "Pass --current-settings-only to leave the other rows out."
                 )
             shared, first = shared | stimulus, dict.fromkeys(stimulus, where) | first
         return shared or current
 
-    def without(self, unwanted: pd.Series, reason: str | pd.Series) -> "Cohort":
-        """Leaves these rows out, and keeps an account of them."""
+    def without(self, unwanted: pd.Series, reason: str | pd.Series) -> Self:
+        """The cohort without these rows, which are added to `left_out`."""
         if not unwanted.any():
             return self
         gone = self.frame.assign(reason=reason)[unwanted].fillna({"patient": ""})
         rows = gone[["source", "row", "patient", "reason"]].itertuples(index=False)
         return replace(self.only(~unwanted), left_out=[*self.left_out, *map(LeftOut._make, rows)])
 
-    def only(self, wanted: pd.Series) -> "Cohort":
+    def only(self, wanted: pd.Series) -> Self:
         return replace(self, frame=self.frame[wanted].reset_index(drop=True))
 
-    def real(self, *, current_settings_only: bool) -> "Cohort":
+    def real(self, *, current_settings_only: bool) -> Self:
         """Without simulated rows and, if asked, those measured under other settings."""
         cohort = self.without(self.frame["simulated"], "it is simulated")
         if not current_settings_only:

@@ -81,7 +81,7 @@ def _control_labels(
 
 
 def _told_apart(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """An ID that several tables hold is one person, unless its groups differ."""
+    """Renames an ID that is in different groups in several tables, as it is several people."""
     counts = frame.groupby("patient", sort=False)[["source", "group"]].nunique()
     shared = counts[counts["source"] > 1]
     same, apart = shared.index[shared["group"] <= 1], shared.index[shared["group"] > 1]

@@ -22,7 +22,7 @@ _SIGN_VALUES = {word: float(value) for value, line in enumerate(_SIGNS) for word
 
 
 def why_no_test(table: TextTable, column: int) -> str | None:
-    """By the column's name and the kind of its cells."""
+    """The reason why a column is not a test, judged by its name and its cells, or None."""
     name = table.header[column]
     labels = {words(label) for label in table.label_numbers.get(column, ())}
     if not name:
@@ -76,7 +76,7 @@ def other_tests(
                     f'--exclude "{name}"',
                 )
             scores[column] = table.parsed(column, reader.parse).astype(float)
-            check_scores(table, column, scores[column], options, strays=True)
+            check_scores(table, column, scores[column], options, outliers=True)
             if reader.meaning:
                 notes.append(f"Column {name} is read as {reader.meaning}.")
         if column not in asked and label is not None:

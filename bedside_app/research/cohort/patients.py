@@ -1,8 +1,8 @@
 """Which column names the patient.
 
-A mistake here flatters most. If one patient's visits pass for several patients, or an ID passes
-for a test, pure noise tells the groups apart. So a column is judged by its values as well as by
-its name, and doubt stops the command.
+If one patient's visits are taken for several patients, or an ID for a test, even pure noise seems
+to tell the groups apart. So a column is judged by its values as well as by its name, and the user
+is asked when that leaves a doubt.
 """
 
 import numpy as np
@@ -32,7 +32,7 @@ _CHANCE = 0.001
 def find_patient_column(
     table: TextTable, options: TableOptions, label: int | None, free: list[int]
 ) -> int | None:
-    """`free` are the columns that are not known to be anything else."""
+    """The column of IDs, or None. `free` are the columns not known to be anything else."""
     if options.id:
         patient = None if says_none(options.id) else table.column(options.id)
         if patient is not None and patient == label:
@@ -49,7 +49,7 @@ def find_patient_column(
     suspects = [
         column
         for column in (named if trusted else free)
-        if column != patient and _joins_visits(table, column, label, patient)
+        if column != patient and _repeats_like_ids(table, column, label, patient)
     ]
     for column in suspects:
         table.doubt_column(
@@ -118,7 +118,7 @@ def _numbered_by_group(table: TextTable, numbers: pd.Series, label: int | None) 
 
 
 def _is_flag(values: pd.Series) -> bool:
-    """As a column `patient` that says yes or no."""
+    """Whether the column has only two values, as one named "patient" with yes and no has."""
     return bool(values.nunique() <= 2 < len(values) / 4)
 
 
@@ -138,17 +138,19 @@ def _one_for_each(table: TextTable, column: int, patient: int | None) -> pd.Seri
 
 
 def _is_counter(table: TextTable, column: int, patient: int | None) -> bool:
-    """No test gives nearly every score in a range exactly once."""
+    """Whether the column is a running number. No test gives each score in a range just once."""
     numbers = _one_for_each(table, column, patient)
-    return numbers is not None and _runs_on(numbers)
+    return numbers is not None and _mostly_consecutive(numbers)
 
 
-def _runs_on(numbers: pd.Series) -> bool:
+def _mostly_consecutive(numbers: pd.Series) -> bool:
     return bool(np.mean(np.diff(np.unique(numbers)) == 1) >= 0.8)
 
 
-def _joins_visits(table: TextTable, column: int, label: int | None, patient: int | None) -> bool:
-    """Whether rows that pass for different patients share a value as one patient's visits would."""
+def _repeats_like_ids(
+    table: TextTable, column: int, label: int | None, patient: int | None
+) -> bool:
+    """Whether the column's values repeat within groups, as IDs with repeat visits do."""
     if label is None:
         return False
     rows = pd.DataFrame(
@@ -182,7 +184,7 @@ def _joins_visits(table: TextTable, column: int, label: int | None, patient: int
     by_value = rows["group"][numbers.sort_values().index]
     interleaved = (by_value != by_value.shift()).sum() >= groups + distinct / 4
     visits = numbers.value_counts()
-    regular = visits.nunique() == 1 and _runs_on(numbers)
+    regular = visits.nunique() == 1 and _mostly_consecutive(numbers)
     in_blocks = (numbers != numbers.shift()).sum() == distinct
     leading = column == 0 or column < label < len(table.header) - 1
     return bool(interleaved or (leading and (patient is None or in_blocks or regular)))

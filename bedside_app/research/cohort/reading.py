@@ -84,7 +84,7 @@ class _Reader:
     read_heading: Callable[[str], Heading | None]
 
     def read(self, table: TextTable, *, alone: bool) -> tuple[pd.DataFrame, list[str]]:
-        """With several tables, a column that an option names need not be in each."""
+        """The table as a cohort's frame, and notes. Unless `alone`, it may lack a named column."""
         options = self.options
         table, patient = self._one_row_for_each_visit(table)
         coded = [name for item in options.missing if (name := item.rpartition("=")[0])]
@@ -145,7 +145,7 @@ class _Reader:
         return typed_frame(columns), [*table.notes, *notes, *remarks]
 
     def _one_row_for_each_visit(self, table: TextTable) -> tuple[TextTable, int | None]:
-        """Also the column that names the patient."""
+        """The table, reshaped if it has a row for each test, and its column of IDs."""
         options, label = self.options, self._label(table)
         known = {label, *self._columns(table, (*options.exclude, *options.include, *options.long))}
         known |= BatteryColumns(table, self.settings, known).columns
@@ -185,7 +185,7 @@ class _Reader:
         label: int | None,
         patient: int | None,
     ) -> tuple[dict[int, pd.Series], list[str]]:
-        """A table that is mostly the motion battery is ordered as `train` would order it."""
+        """Other tests' scores, and notes. Beside mostly motion tests, they need `--include`."""
         asked = self._columns(table, self.options.include)
         candidates = sum(why_no_test(table, column) is None for column in rest)
         if self.purpose == "order" and battery_tests < max(candidates, 1):
@@ -206,7 +206,7 @@ class _Reader:
         return {self._find(table, name) for name in names}
 
     def _find(self, table: TextTable, name: str) -> int | None:
-        """By its header, or by any other name of the same test."""
+        """The column with this header, or with any other name of the same test."""
         if (column := table.find(name)) is None and (heading := self.read_heading(name)):
             alike = (at for at, own in enumerate(table.header) if self.read_heading(own) == heading)
             return next(alike, None)
@@ -224,7 +224,7 @@ def _may_hold_groups(table: TextTable, column: int) -> bool:
 
 
 def _check_labels_written_once(table: TextTable, label: int, ids: pd.Series) -> None:
-    """As merged cells become when a sheet is saved as text."""
+    """Asks if each group is named on one row only, as when merged cells are saved as text."""
     labels = table.texts(label)
     written = labels.dropna().map(label_key)
     lacking = labels.isna() & ~ids.isin(ids[labels.notna()].dropna())

@@ -52,7 +52,7 @@ def cohort_table(records: Iterable[Record]) -> tuple[list[str], list[list[Cell]]
 
 
 def _records_frame(records: Iterable[Record]) -> tuple[pd.DataFrame, list[str]]:
-    """Also the tests, task by task, those by lesion side first."""
+    """The sessions' frame, and its tests: task by task, with contra and ipsi ones first."""
     rank: dict[str, tuple[bool, int, str]] = {}
     dated = []
     for record in records:

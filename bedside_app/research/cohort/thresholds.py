@@ -83,7 +83,7 @@ def heading_reader(settings: Settings) -> Callable[[str], Heading | None]:
 
 
 class BatteryColumns:
-    """The battery's columns in one table, but for those in `unread`."""
+    """The battery's columns in one table, except those in `unread`."""
 
     def __init__(
         self, table: TextTable, settings: Settings, unread: Collection[int | None]
@@ -145,7 +145,7 @@ class BatteryColumns:
     def _cells(
         self, column: int, test: TestName, about: Mapping[str, pd.Series], options: TableOptions
     ) -> dict[int, _Cells]:
-        """Each row is judged by the range that it was measured in, where that is recorded."""
+        """One test's cells by row, checked against the range that each row was measured in."""
         table, task = self._table, self._settings.tasks[test.task]
         at = {part: self._headings.get(Heading(test, part)) for part in ("", *PARTS)}
         read_level = partial(self._level, task, column)

@@ -1,4 +1,4 @@
-"""What steers an order, for `order` and `train` alike."""
+"""The options of an order, which `order` and `train` share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ LDA = "lda"
 
 @dataclass(frozen=True, kw_only=True)
 class OrderOptions:
-    """`docs/ordering.md` explains each. None suits the value to the table's size."""
+    """`docs/ordering.md` explains each. None means a default that depends on the table's size."""
 
     pinned: Sequence[str] = ()
     minutes: Mapping[str, float] = field(default_factory=dict)

@@ -45,7 +45,7 @@ class Recommendation:
 
     @property
     def group_sizes(self) -> dict[str, int]:
-        """Patients, however many visits each made."""
+        """The number of patients in each group, however many visits each made."""
         pairs = set(zip(self.study.labels, self.study.patients, strict=True))
         sizes = Counter(label for label, _ in pairs)
         return {group: sizes[label] for label, group in enumerate(self.study.groups)}
@@ -169,8 +169,10 @@ class Recommendation:
                 "says little of the small ones. --balanced lets every group weigh the same."
             )
         if not found.beats_chance:
-            doubt = "These tests are not shown to do better than chance: do not rely on the order."
-            sentences.insert(0, doubt)
+            warning = (
+                "These tests are not shown to do better than chance: do not rely on the order."
+            )
+            sentences.insert(0, warning)
         sentences.append(
             "The selection score is the error among the same patients that chose the order, so "
             "it flatters. Quote the nested error."

@@ -24,7 +24,7 @@ _OPEN_MARKERS = ("contra", "left")
 
 
 def order_report(advice: Recommendation, about_model: Sequence[str] = ()) -> str:
-    """`train` adds its sentences about the model."""
+    """The whole page. `about_model` holds the sentences that `train` adds."""
     panels = _panels(advice)
     return render_page(
         "bedside_app.research.order",

@@ -31,7 +31,7 @@ def order_tests(study: Study, options: OrderOptions, *, verbose: bool = False) -
     )
     try:
         analysis = analyse(
-            # Zero is the one constant from which rounding cannot make a feature.
+            # A constant column is set to 0, since rounding could make any other value vary.
             study.values * (np.nanmax(study.values, 0) > np.nanmin(study.values, 0)),
             np.array(study.labels),
             patients=study.patients,

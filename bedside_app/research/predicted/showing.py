@@ -14,17 +14,17 @@ FORMAT_VERSION = 1
 def columns(found: TablePredictions) -> tuple[list[str], list[list[str]]]:
     """A header and its rows."""
     normed = any(row.against_norms for row in found.rows)
-    header = ["Row", "Patient", "Tests", *["Worse than controls"] * normed, "Likely findings"]
-    return header, [
-        [
-            str(row.row),
-            (row.patient or "") + " (simulated)" * row.simulated,
-            str(len(row.visit.measurements)),
-            *[_against_norms(row)] * normed,
-            _likely(row),
-        ]
+    lines = [
+        {
+            "Row": str(row.row),
+            "Patient": (row.patient or "") + (" (simulated)" if row.simulated else ""),
+            "Tests": str(len(row.visit.measurements)),
+            **({"Worse than controls": _against_norms(row)} if normed else {}),
+            "Likely findings": _likely(row),
+        }
         for row in found.rows
     ]
+    return list(lines[0]), [list(line.values()) for line in lines]
 
 
 def validation_sentences(validation: OutsideValidation) -> list[str]:
@@ -94,7 +94,7 @@ def _against_norms(row: RowPrediction) -> str:
     if not row.against_norms:
         return "no norms"
     counted = f"{len(row.worse_than_controls)} of {len(row.against_norms)}"
-    return counted + ", outside their ages" * row.outside_ages
+    return f"{counted}, outside their ages" if row.outside_ages else counted
 
 
 def _likely(row: RowPrediction) -> str:

@@ -35,7 +35,7 @@ def clean(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """What is left of a header or label without its letter case, spaces and joining marks."""
+    """A header or label in a form for comparing: without letter case, spaces or hyphens."""
     words = _JOINS.split(unicodedata.normalize("NFKC", name).casefold().strip())
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))  # item_1_1 is not item_11
 
@@ -70,13 +70,13 @@ def looks_numeric(cell: str) -> bool:
 
 
 def plain_number(cell: str) -> float | None:
-    """For comparing codes and labels, where a doubtful separator does no harm."""
+    """The cell as a number, or None. A comma is always a decimal mark, which suits codes."""
     text = _bare(cell)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The marks that these cells use where they can be nothing but a decimal point."""
+    """The decimal marks of those cells that cannot be read with a thousands separator."""
     bare = (_bare(cell) for cell in cells)
     plain = "".join(
         text for text in bare if _NUMBER.fullmatch(text) and not _GROUPED.fullmatch(text)
@@ -85,7 +85,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def parse_number(cell: str, marks: Collection[str]) -> float:
-    """`marks` are the table's decimal marks. A ValueError continues a sentence about the cell."""
+    """`marks` are the table's decimal marks. An error's message will follow the cell's text."""
     text = _bare(cell)
     if _DECIMAL_OR_GROUPED.fullmatch(text):
         if text[-4] not in marks:

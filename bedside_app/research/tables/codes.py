@@ -1,4 +1,4 @@
-"""Codes such as 999 that stand for a missing value. One is never guessed, nor taken for a score."""
+"""Codes such as 999 for a missing value. The user is asked about each suspected code."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -24,7 +24,7 @@ _REASON = re.compile(
     r"|(not|cannot|can t|unable to|non|nicht)( be)? (test|assess|scor|attempt|evalu)\w*)\b"
 )
 _FEWEST_TO_COMPARE = 5
-_STRAY_RANGES = 10
+_OUTLIER_RANGES = 10
 
 
 def says_not_known(text: str) -> bool:
@@ -67,9 +67,14 @@ def _lies_among(code: str, texts: pd.Series) -> bool:
 
 
 def check_scores(
-    table: TextTable, column: int, values: pd.Series, options: TableOptions, *, strays: bool = False
+    table: TextTable,
+    column: int,
+    values: pd.Series,
+    options: TableOptions,
+    *,
+    outliers: bool = False,
 ) -> None:
-    """Asks about each value that may be a code and, with `strays`, any that is very far out."""
+    """Asks about each value that may be a code and, with `outliers`, about extreme values."""
     distinct = values.dropna().drop_duplicates()
     for row in distinct.index[distinct.isin([plain_number(code) for code in options.missing])]:
         as_written = plain_number(table.cells.at[row, column]) == distinct[row]  # not 1:39 for 99
@@ -81,17 +86,17 @@ def check_scores(
     known = distinct[distinct.map(_is_code).astype(bool)].tolist()
     for value in known:
         # Codes come in sets, such as 97, 98 and 99, or -8 and -9.
-        kin = [code for code in known if code < 0 or code > max(abs(value) - 3, 9)]
-        others = values[values.notna() & ~values.isin([value, *kin])]
+        family = [code for code in known if code < 0 or code > max(abs(value) - 3, 9)]
+        others = values[values.notna() & ~values.isin([value, *family])]
         if (
             len(others) >= _FEWEST_TO_COMPARE
-            and _stands_apart(value, others, sum(code < 0 for code in kin))
+            and _stands_apart(value, others, sum(code < 0 for code in family))
             # A bare --missing none may be meant for this value, and so not for another column.
             and (says_none(*options.missing) or not _continues_tail(value, values, others))
         ):
             suspects.add(value)
-    if strays:
-        suspects.update(_far_out(distinct[~distinct.isin(suspects)]))
+    if outliers:
+        suspects.update(_outliers(distinct[~distinct.isin(suspects)]))
     rest = distinct[~distinct.isin(suspects)]
     why = f": the other values run from {rest.min():g} to {rest.max():g}" if len(rest) else ""
     for row in distinct.index[distinct.isin(suspects)]:
@@ -175,13 +180,13 @@ def _labelled_as_reasons(table: TextTable, column: int, distinct: pd.Series) -> 
     return found
 
 
-def _far_out(distinct: pd.Series) -> list[float]:
-    """One such value, whether a private code or a slip of the hand, would ruin a test."""
+def _outliers(distinct: pd.Series) -> list[float]:
+    """The lowest or highest value, if it is extreme: it may be an unusual code or a typing slip."""
     levels = np.sort(distinct)
     if len(levels) <= _FEWEST_TO_COMPARE:
         return []
     ends = ((levels[0], levels[1:]), (levels[-1], levels[:-1]))
-    return [end for end, rest in ends if np.abs(rest - end).min() > _STRAY_RANGES * np.ptp(rest)]
+    return [end for end, rest in ends if np.abs(rest - end).min() > _OUTLIER_RANGES * np.ptp(rest)]
 
 
 def _ask(table: TextTable, row: int, column: int, why: str) -> None:

@@ -13,7 +13,7 @@ from bedside_app.research.tables.cells import clean, listed, words
 from bedside_app.research.tables.codes import says_not_known
 from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.grid import check_size
-from bedside_app.research.tables.layout import without_trimmings
+from bedside_app.research.tables.layout import only_data_rows
 from bedside_app.research.tables.table import TextTable
 
 
@@ -53,7 +53,7 @@ def read_labelled(path: Path | str, doubts: Doubts, *, spss: bool) -> TextTable:
         label_numbers=label_numbers,
         doubts=doubts,
     )
-    return without_trimmings(table)
+    return only_data_rows(table)
 
 
 def _distinct_labels(labels: Mapping[Any, str]) -> dict[Any, str]:

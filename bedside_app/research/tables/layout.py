@@ -43,7 +43,7 @@ _MOST_CATEGORIES = 8
 def find_header(
     rows: Sequence[Sequence[str]], is_expected: IsExpected
 ) -> tuple[tuple[bool, int], int]:
-    """How much the likeliest header looks like one, and its position."""
+    """The likeliest header's score (whether it has an expected name, and its width) and row."""
     top = [row for row in rows if any(row)][:HEADER_WITHIN_ROWS]
     widths = [sum(map(bool, cells)) for cells in top]
     wide = [at for at, width in enumerate(widths) if 2 * width > max(widths)]
@@ -91,7 +91,7 @@ def table_in(
         commas_separate_cells=commas_separate_cells,
         doubts=doubts,
     )
-    return without_trimmings(table)
+    return only_data_rows(table)
 
 
 def _distinct_names(source: str, header: list[str], doubts: Doubts) -> list[str]:
@@ -108,7 +108,7 @@ def _distinct_names(source: str, header: list[str], doubts: Doubts) -> list[str]
 
 
 def _is_lower_header(upper: list[str], lower: list[str], body: list[list[str]]) -> bool:
-    """Words above columns of numbers, in a row that does not start as a patient's would."""
+    """Whether `lower` is the header's second row: words above numbers, with no ID in front."""
     if any(map(looks_numeric, lower)) or lower[0] not in ("", upper[0]):
         return False
     return any(
@@ -119,14 +119,14 @@ def _is_lower_header(upper: list[str], lower: list[str], body: list[list[str]]) 
 
 
 def _is_upper_header(upper: list[str], lower: list[str]) -> bool:
-    """Only where the lower row alone leaves its first column unnamed, or a name repeated."""
+    """Whether `upper` is part of the header, as `lower` repeats a name or lacks the first."""
     names = [name_key(name) for name in lower if name]
     needed = len(set(names)) < len(names) or bool(upper[0] and not lower[0])
     return needed and sum(map(bool, upper)) > 1 and not any(map(looks_numeric, upper))
 
 
 def _joined(upper: list[str], lower: list[str]) -> list[str]:
-    """The lower names, each with the one that spans it if it needs that to be understood."""
+    """One name for each column of a two-row header. A repeated name gets the one above it."""
     spanning = pd.Series(upper).replace("", None).ffill().fillna("")
     keys = [name_key(name) for name in lower]
     names = []
@@ -138,7 +138,7 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     return names
 
 
-def without_trimmings(table: TextTable) -> TextTable:
+def only_data_rows(table: TextTable) -> TextTable:
     """Takes out a row of units under the header, and summary rows anywhere, and says so."""
     cells, notes = table.cells, list(table.notes)
     if len(cells) and all(is_missing(cell) or _UNIT.fullmatch(cell) for cell in cells.iloc[0]):
@@ -161,12 +161,12 @@ def without_trimmings(table: TextTable) -> TextTable:
 
 
 def _is_footnote(filled: list[str]) -> bool:
-    """A lone cell that cannot be an ID: a sentence, or marks alone."""
+    """Whether the row's only cell is a sentence or punctuation, and so cannot be an ID."""
     return len(filled) == 1 and (len(filled[0].split()) > 3 or not words(filled[0]))
 
 
 def _summary_rows(header: Sequence[str], cells: pd.DataFrame) -> pd.Series:
-    """By row, the word that marks it. It stands where an ID would, or in a row that has none."""
+    """For each summary row, its word such as "Mean": in the ID column, or in a row with no ID."""
     ids = [column for column, name in enumerate(header) if patient_rank(name) is not None]
     has_id = cells[ids[0]] != "" if ids else pd.Series(False, cells.index)
     found = []

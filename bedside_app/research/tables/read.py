@@ -1,4 +1,4 @@
-"""From a file of any kind that Bedside reads, to its tables."""
+"""Reads the tables of a text, xlsx, SPSS or Stata file."""
 
 from pathlib import Path
 
@@ -16,9 +16,9 @@ MAX_BYTES = 25_000_000
 def read_tables(
     path: Path | str, options: TableOptions, is_expected: IsExpected, doubts: Doubts = STOP_AT_FIRST
 ) -> list[TextTable]:
-    """One, unless several sheets are named.
+    """The file's table, or one for each sheet named in the options.
 
-    `is_expected` knows a name that the header should hold, which tells it from a title.
+    `is_expected` recognises a column's name, which tells the header from a title above it.
     """
     source = str(path)
     try:

@@ -20,7 +20,7 @@ class TextTable:
     header: Sequence[str]
     # Rows are numbered as a spreadsheet shows them, and columns by their place in `header`.
     cells: pd.DataFrame
-    notes: Sequence[str] = ()  # on what was not read
+    notes: Sequence[str] = ()  # tell the user what was not read
     commas_separate_cells: bool = True
     # SPSS and Stata show a value's label. By column, this gives each label's number.
     label_numbers: Mapping[int, Mapping[str, float]] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class TextTable:
         return self.header[column] or str(column + 1)
 
     def problem(self, row: int, column: int, what: str) -> BedsideError:
-        """`what` continues a sentence that begins with the cell's text."""
+        """An error about one cell. `what` continues a sentence that begins with its text."""
         shown = self.moved_from.get((row, column), row)
         place = f"{self.source}, row {shown}, column {self.name(column)}"
         return BedsideError(f"{place}: {quoted(self.cells.at[row, column])} {what}.")
@@ -91,7 +91,7 @@ class TextTable:
         return pd.Series([values[text] for text in texts.tolist()], texts.index, dtype=object)
 
     def texts(self, column: int | None) -> pd.Series:
-        """With NaN where a cell is missing."""
+        """The column's text, with NaN where a cell is missing."""
         return self.parsed(column, lambda text: " ".join(text.split())).astype("str")
 
     def numbers(self, column: int | None) -> pd.Series:

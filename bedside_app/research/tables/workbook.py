@@ -9,7 +9,7 @@ import re
 import warnings
 import zipfile
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 from xml.parsers import expat
 
 import openpyxl
@@ -66,7 +66,7 @@ def _named(source: str, book: Any, options: TableOptions) -> list[Any]:
 
 
 def _data_sheets(source: str, book: Any, is_expected: IsExpected, doubts: Doubts) -> list[Any]:
-    """Notes and charts are passed over, but never a second sheet of such data, even if hidden."""
+    """The sheet with the data. If several have data, even hidden ones, the user is asked."""
     headers, merits = {}, {}
     for sheet in book.worksheets:
         top = _grid(source, sheet, HEADER_WITHIN_ROWS).to_numpy().tolist()
@@ -131,8 +131,8 @@ class _Structure:
     formulas: list[str] = field(default_factory=list)  # cells that should show a number
 
     @classmethod
-    def of(cls, sheet: Any) -> "_Structure":
-        """From the sheet's XML. openpyxl keeps these only when it loads a whole workbook."""
+    def of(cls, sheet: Any) -> Self:
+        """Parses the sheet's XML, since openpyxl's fast read-only mode drops these details."""
         found, row, cell = cls(), 0, ""
 
         def start(tag: str, attributes: dict[str, str]) -> None:

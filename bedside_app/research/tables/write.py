@@ -27,7 +27,7 @@ def csv_text(
     delimiter: str = ",",
     missing: str = "",
 ) -> str:
-    """The whole file, for `folder.write_file`. Pass numbers as numbers: text is guarded."""
+    """The text of a CSV file. Pass numbers as numbers, or a negative one gains an apostrophe."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter)
     for row in (header, *rows):
