@@ -34,7 +34,10 @@ def sit(
         with display.open_window(info.settings, screen) as window:
             calibration = display.ensure_calibration(window, folder)
             if calibration is None:
-                raise BedsideError("The screen is not calibrated, so the session did not begin.")
+                raise BedsideError(
+                    "The screen or the viewing distance was not confirmed, so the session did not "
+                    "begin."
+                )
             sessions = [open_session(calibration.to_dict())]
             afterwards.enter_context(concluding(folder, sessions, keep=keep))
             while display.run_session(window, sessions[-1], calibration, tracker=opened):

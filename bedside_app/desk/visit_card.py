@@ -52,6 +52,7 @@ def read_visit(database: Database, visit: Listing) -> VisitReading:
     conduct = [
         f"{words.question(visit.protocol)}, {words.ending(visit)}",
         f"{conditions.testing_time(found).capitalize()} of testing",
+        "Brief dots" if found.info.brief else "",
         examiner and f"Examiner: {examiner}",
     ]
     return VisitReading(

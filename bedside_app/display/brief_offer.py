@@ -31,11 +31,11 @@ class BriefOffer:
     def make(self) -> None:
         breaks, shown = self._count()
         if all(void.caught_by_tracker for void in breaks):
-            outlook = "The tracker caught them and they were repeated, which takes longer."
+            outlook = "The tracker catches such trials, but repeating them takes time."
         else:
-            outlook = "Others may have gone unnoticed, and a look can hide a deficit."
+            outlook = "Other looks may have gone unnoticed, and they can hide a deficit."
         lines = (
-            f"The eyes left the cross on {len(breaks)} of {shown} trials at the side. {outlook}",
+            f"That voided {len(breaks)} of {shown} trials at the side. {outlook}",
             f"Brief dots last {BRIEF_S * 1000:.0f} ms, so a look gains almost nothing. They need "
             "a new session, and are never compared with full-length dots. This session is kept.",
         )
@@ -45,7 +45,7 @@ class BriefOffer:
             settings.examiner_keys.go_on: "Go on as before",
             accept: "Begin again with brief dots",
         }
-        title = "The patient keeps looking away"
+        title = "The eyes often leave the cross"
         page = examiner_pages.question(self._pages.blank("brief dots"), title, lines, actions)
         press = self._presenter.hold(page, actions)
         self._due_at_breaks = AGAIN_AFTER * len(breaks)

@@ -89,7 +89,7 @@ def start(pages: PatientPages, session: Session, *, tracked: bool = False) -> Pa
 def _how_to_watch(session: Session, tracked: bool) -> str:
     void = describe_key(session.settings.examiner_keys.void)
     if tracked:
-        return f"The tracker voids a trial if the eyes leave the cross. So does {void}."
+        return f"The eye tracker voids a trial if the eyes move. If it misses a look, press {void}."
     if session.info.brief:
         return f"The dots are brief. Press {void} only if the eyes are off the cross as they come."
     return f"Watch their eyes. If they leave the cross while the dots show, press {void}."

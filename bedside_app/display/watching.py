@@ -21,8 +21,8 @@ SUSPECT_BREAKS = 6
 NO_EYES = "The eye tracker cannot see the eyes. Check that they are open, and in its view."
 DISTRUSTED = "The examiner switched the eye tracker off."
 RECALIBRATE = (
-    "If you can see that the eyes are on the cross, the tracker is wrong. Calibrate it again in "
-    "its own program, or go on without it."
+    "Ask the patient to look at the cross. If they do, and the spot in the picture is outside its "
+    "small circle, calibrate the tracker again or switch it off."
 )
 
 
@@ -68,8 +68,8 @@ class EyeWatch:
             switch_off: "Switch the tracker off",
         }
         title, *lines = self._trouble
-        page = examiner_pages.question(self._pages.blank("tracker"), title, lines, actions)
-        picture.draw(page)
+        page = self._pages.fixation("tracker") if self.following else self._pages.blank("tracker")
+        picture.draw(examiner_pages.question(page, title, lines, actions))
         press = self.hold_with_gaze(page, actions)
         self._trouble = None
         if press and press.key == switch_off:

@@ -15,14 +15,14 @@ class VoidCause(StrEnum):
 
     @classmethod
     def named_by(cls, text: str) -> Self:
-        """The cause that this text names, whatever its case, spacing and punctuation.
+        """The cause that this text begins with or names, whatever its case, spacing and punctuation.
 
         >>> VoidCause.named_by("Fixation-Break!").name, VoidCause.named_by("coughed").name
         ('FIXATION_BREAK', 'OTHER')
         """
         letters = _letters(text)
         for value, phrases in _PHRASES.items():
-            if letters in map(_letters, (value, *phrases)):
+            if letters.startswith(_letters(value)) or letters in map(_letters, phrases):
                 return cls(value)
         return cls("other")
 
@@ -34,11 +34,11 @@ class VoidCause(StrEnum):
 
 _PHRASES = {
     "fixation_break": (
-        *("fixation", "fixation breaks", "fixation broke", "fixation broken", "broke fixation"),
-        *("broken fixation", "fixation loss", "fixation lost", "lost fixation", "loss of fixation"),
+        *("fixation", "fixation broke", "fixation broken", "broke fixation", "broken fixation"),
+        *("fixation loss", "fixation lost", "lost fixation", "loss of fixation", "eyes moved"),
     ),
     "timing_failure": ("timing", "timing failed"),
-    "interrupted": ("interruption", "interrupted by the examiner"),
+    "interrupted": ("interruption",),
     "keyboard_lost": ("lost keyboard",),
 }
 

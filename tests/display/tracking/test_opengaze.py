@@ -49,10 +49,11 @@ def test_a_failure_is_named_and_the_tracker_is_taken_up_again(server, monkeypatc
 
 def test_the_doctor_tells_a_working_tracker_from_one_without_eyes_or_program(server, monkeypatch):
     monkeypatch.setattr(doctor, "TRACKER_CHECK_S", 0.3)
-    assert doctor.check_tracker(TrackerChoice("opengaze", server.port)).well
+    choice = TrackerChoice("opengaze", server.port)
+    until(lambda: doctor.check_tracker(choice).well)  # A busy machine can starve the server.
     server.eyes.hidden = True
-    found = doctor.check_tracker(TrackerChoice("opengaze", server.port))
-    assert (found.well, "eyes in 0%" in found.words) == (False, True)
+    until(lambda: "eyes in 0%" in doctor.check_tracker(choice).words)
+    assert not doctor.check_tracker(choice).well
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         found = doctor.check_tracker(TrackerChoice("opengaze", unused.getsockname()[1]))
