@@ -15,7 +15,7 @@ class VoidCause(StrEnum):
 
     @classmethod
     def named_by(cls, text: str) -> Self:
-        """The cause that this text begins with or names, whatever its case, spacing and punctuation.
+        """The cause that this text names or begins with, whatever its case and punctuation.
 
         >>> VoidCause.named_by("Fixation-Break!").name, VoidCause.named_by("coughed").name
         ('FIXATION_BREAK', 'OTHER')
