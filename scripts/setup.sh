@@ -1,5 +1,6 @@
 # Sourced by the other scripts: installs what is missing, and says so.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+python_version=$(<"$root/.python-version")
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/bedside-build
 
 SCREEN_PACKAGES="libgl1 libglu1-mesa libgl1-mesa-dri libegl1 libfontconfig1 fonts-dejavu-core

@@ -16,7 +16,7 @@ from tests.support.xvfb import virtual_screen
 LOCK = (Path(__file__).parents[1] / "uv.lock").read_text()
 PACKAGES = tomllib.loads(LOCK)["package"]
 SYSTEMS = ("win32", "darwin", "linux")
-UP_TO_MACOS_13 = r"macosx_1[0-3]_\d+_"
+UP_TO_MACOS_14 = r"macosx_1[0-4]_\d+_"
 # The packages behind modules that exist on one system alone, and so cannot be looked up here.
 SYSTEM_MODULES = {
     "pywin32": ("win32api", "win32con", "win32gui", "win32process"),
@@ -95,8 +95,8 @@ def test_what_is_imported_on_one_system_alone_is_locked_for_it(loaded_files, sys
     ("system", "tag"),
     [
         ("win32", "win_amd64"),
-        ("darwin", UP_TO_MACOS_13 + "(arm64|universal2)"),
-        ("darwin", UP_TO_MACOS_13 + "(x86_64|universal2)"),
+        ("darwin", UP_TO_MACOS_14 + "(arm64|universal2)"),
+        ("darwin", UP_TO_MACOS_14 + "(x86_64|universal2)"),
         ("linux", "manylinux.*x86_64"),
     ],
 )

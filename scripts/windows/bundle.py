@@ -25,9 +25,7 @@ MAX_ZIP_MB = 300
 MAX_PATH_LENGTH = 140
 
 # These come with conda-forge's Python. Windows 10 has its own ucrt, and Bedside uses none of them.
-UNUSED_CONDA_PACKAGES = {
-    *("ca-certificates", "packaging", "pip", "setuptools", "tk", "tzdata", "ucrt", "vc", "wheel")
-}
+UNUSED_CONDA_PACKAGES = {"ca-certificates", "pip", "python_abi", "tk", "tzdata", "ucrt", "vc"}
 # The licence of these packages forbids passing them on. The zip takes the same runtime from Qt's
 # wheel, which distributes it as part of Qt: see Microsoft.txt.
 MICROSOFT_CONDA_PACKAGES = {"vc14_runtime", "vcomp14"}
@@ -35,7 +33,7 @@ RUNTIME_FROM_QT = ("vcruntime140", "vcruntime140_1", "msvcp140", "msvcp140_1", "
 
 UNUSED_IN_PYTHON = (
     *("Tools", "Scripts", "etc", "include", "libs", "**/*.pdb"),
-    *("DLLs/*_test*", "DLLs/xx*", "DLLs/_tkinter.pyd"),
+    *("DLLs/*_test*", "DLLs/instrumented", "DLLs/_tkinter.pyd"),
     *(f"Lib/{name}" for name in ("ensurepip", "idlelib", "test", "tkinter", "turtledemo", "venv")),
 )
 UNUSED_IN_PACKAGES = (
@@ -134,7 +132,7 @@ def runtime(cache: Path) -> Path:
     """A folder with the zip of Python and the locked packages, and the list of their licences."""
     locked = run("uv", "export", "--quiet", "--frozen", "--no-dev", "--no-emit-project")
     scripts = b"".join(path.read_bytes() for path in sorted(HERE.glob("*.*")))
-    recipe = hashlib.sha256(locked.encode() + scripts).hexdigest()
+    recipe = hashlib.sha256((PYTHON_VERSION + locked).encode() + scripts).hexdigest()
     kept = cache / f"runtime-{recipe[:16]}"
     with FileLock(cache / "runtime.lock"), TemporaryDirectory(dir=cache) as folder:
         if not kept.exists():

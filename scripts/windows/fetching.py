@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parents[2]
-PYTHON_VERSION = "3.11"
+PYTHON_VERSION = (ROOT / ".python-version").read_text().strip()
 PACKAGES = "python/Lib/site-packages"  # in the zip
 
 

@@ -6,7 +6,7 @@ Each function adds the texts that the zip lacks, and returns entries. Paths are 
 import re
 import shutil
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,8 @@ TEXTS = "python/licences"
 STANDARD_TEXTS = "licensedcode-data==32.1.0"  # ScanCode's collection of licences
 
 # conda-forge supplies the text alone. The wheel of pyserial lacks its own, and the others are
-# compiled into Python, Qt or freetype-py.
-TEXTS_FROM_CONDA = ("pyserial", "libmpdec", "double-conversion", "freetype", "harfbuzz", "libpng")
+# compiled into Qt or freetype-py.
+TEXTS_FROM_CONDA = ("pyserial", "double-conversion", "freetype", "harfbuzz", "libpng")
 
 # Qt's bill of materials comes from a build for Linux, which lacks these parts or takes them from
 # the system. Each has its licence and its copyright holder.
@@ -30,6 +30,15 @@ IN_QT_FOR_WINDOWS = (
         "LicenseRef-BSD-3-Clause-with-PCRE2-Binary-Like-Packages-Exception",
         "Copyright University of Cambridge, Philip Hazel and Zoltan Herczeg",
     ),
+)
+# Compiled into Python, whose package has only Python's own licence.
+IN_PYTHON = (
+    ("HACL*", "MIT", "Copyright INRIA, CMU, Microsoft Corporation and HACL* Contributors"),
+    ("Mersenne Twister", "BSD-3-Clause", "Copyright Makoto Matsumoto and Takuji Nishimura"),
+    ("mimalloc", "MIT", "Copyright Microsoft Research and Daan Leijen"),
+    ("pyzstd", "BSD-3-Clause", "Copyright Ma Lin and contributors"),
+    ("SipHash", "MIT", "Copyright Marek Majkowski"),
+    ("strtod and dtoa", "dtoa", "Copyright Lucent Technologies"),
 )
 
 
@@ -101,6 +110,7 @@ def of_embedded_parts(bundle: Path, scratch: Path, qt_modules: Iterable[str]) ->
         "blessing.txt": standard["blessing"],
         "Visual-Studio.txt": standard[microsoft],
         "Microsoft.txt": Path(__file__).with_name("Microsoft.txt").read_text(),
+        "Python-third-parties.txt": _notices("Python", IN_PYTHON, standard),
         "Qt-third-parties.txt": _qt_notices(scratch / "qt/lib/qt6/sbom", qt_modules, standard),
     }.items():
         (bundle / TEXTS / name).write_text(text, encoding="utf-8", newline="\r\n")
@@ -134,7 +144,11 @@ def of_embedded_parts(bundle: Path, scratch: Path, qt_modules: Iterable[str]) ->
             [f"{PACKAGES}/freetype/libfreetype.dll"],
             [f"{TEXTS}/freetype", f"{TEXTS}/harfbuzz"],
         ),
-        part("libmpdec: BSD-2-Clause", ["python/DLLs/_decimal.pyd"], [f"{TEXTS}/libmpdec"]),
+        part(
+            "Third parties' code in Python: MIT, BSD-3-Clause and dtoa",
+            ["python/python3??.dll", "python/DLLs/_zstd.pyd"],
+            [f"{TEXTS}/Python-third-parties.txt"],
+        ),
         part(
             "PyWinTypes: BSD-3-Clause",
             [f"{PACKAGES}/pywin32_system32/pywintypes*.dll"],
@@ -181,12 +195,15 @@ def _qt_notices(bills: Path, modules: Iterable[str], standard: dict[str, str]) -
         bill,
         re.DOTALL,
     )
-    parts += IN_QT_FOR_WINDOWS
     own = dict(re.findall(r"LicenseID: (\S+)\nExtractedText: <text>(.*?)</text>", bill, re.DOTALL))
-    texts = standard | own
+    return _notices("Qt", [*parts, *IN_QT_FOR_WINDOWS], standard | own)
+
+
+def _notices(program: str, parts: Sequence[tuple[str, str, str]], texts: dict[str, str]) -> str:
+    """Lists each part with its licence and its copyright holders, and then each licence's text."""
     named = {word for _, licence, _ in parts for word in licence.split()} - {"AND", "OR"}
     sections = [
-        "Qt holds the following code of other authors. The text of each licence follows the list.",
+        f"{program} holds the following code of other authors. Each licence follows the list.",
         *(f"{name}: {licence}\n{holders}" for name, licence, holders in parts),
         *(f"===== {name} =====\n\n{texts[name]}" for name in sorted(named)),
     ]

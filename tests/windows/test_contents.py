@@ -129,7 +129,8 @@ def folders_searched_by(binary):
 def test_every_imported_function_is_in_the_zip_or_in_a_library_of_windows_10():
     """Running the zip would check only what it loads, and only against Wine's libraries."""
     libraries = {(path.parent, path.name.lower()): path for path in BINARIES}
-    assert "memcpy" in linkage(PYTHON / "python311.dll")[0]["vcruntime140.dll"]
+    [interpreter] = PYTHON.glob("python3??.dll")
+    assert "memcpy" in linkage(interpreter)[0]["vcruntime140.dll"]
     unresolved = []
     for binary in BINARIES:
         for name, functions in linkage(binary)[0].items():
