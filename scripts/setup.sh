@@ -38,7 +38,13 @@ need_environment() {
   need_uv
   if ! uv sync --project "$root" --locked --inexact --check --quiet "$@" 2>/dev/null; then
     echo "Installing the locked Python environment in $root/.venv" >&2
-    uv sync --project "$root" --locked --inexact --compile-bytecode --quiet "$@"
+    # This also downloads Python, if the computer lacks the version in .python-version.
+    uv sync --project "$root" --locked --inexact --compile-bytecode --quiet "$@" || {
+      uv python find "$python_version" &>/dev/null ||
+        echo "Bedside runs on Python $python_version, which uv could neither find nor download." \
+          "Install it beside your own Python, as python$python_version, and try again." >&2
+      return 1
+    }
   fi
   PATH="$root/.venv/bin:$PATH"
 }

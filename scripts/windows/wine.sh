@@ -9,6 +9,8 @@ export USER="Zoë Müller" # names the Windows account, and so the folder of the
 export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase,mscms,cfgmgr32=n,b'
 # A bare Windows has no Visual C++ runtime, so Wine must not lend its own.
 WINEDLLOVERRIDES+=';vcruntime140,vcruntime140_1,msvcp140,msvcp140_1,msvcp140_2,vcomp140,concrt140=n'
+# Python asks WMI about the system, and does without when it is absent. Wine 8's would abort it.
+WINEDLLOVERRIDES+=';wbemprox='
 PATH=/usr/lib/wine:$PATH
 
 # Sets $wine_template to a finished prefix. Each run works in a copy of it.
