@@ -136,7 +136,7 @@ def of_embedded_parts(bundle: Path, scratch: Path, qt_modules: Iterable[str]) ->
         ),
         part(
             "OpenBLAS, with LAPACK and GCC's runtime: BSD-3-Clause, and see the texts",
-            [f"{PACKAGES}/*.libs/libscipy_openblas*.dll"],
+            [f"{PACKAGES}/*.libs/*scipy_openblas*.dll"],
             [f"{PACKAGES}/numpy-*/licenses/LICENSE.txt", f"{PACKAGES}/scipy-*/LICENSE.txt"],
         ),
         part(

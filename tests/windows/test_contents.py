@@ -31,10 +31,10 @@ OFTEN_BY_OTHERS = {
 # Windows 10 has these, as it has every api-ms-win-*. It has no Visual C++ runtime.
 IN_WINDOWS_10 = """
     advapi32 authz bcrypt bcryptprimitives cabinet comctl32 comdlg32 credui crypt32 d3d11 d3d12 d3d9
-    dwmapi dwrite dxgi gdi32 icuuc imm32 iphlpapi kernel32 ktmw32 loadperf lz32 mpr msi msimg32
-    mswsock netapi32 ntdll ntdsapi odbc32 ole32 oleaut32 pdh powrprof psapi rasapi32 rpcrt4 secur32
-    setupapi sfc shell32 shlwapi uiautomationcore user32 userenv uxtheme version winhttp wininet
-    winmm winspool ws2_32 wtsapi32
+    dwmapi dwrite dxgi gdi32 icuuc imm32 iphlpapi kernel32 ktmw32 loadperf lz32 mpr mscms msi
+    msimg32 mswsock netapi32 ntdll ntdsapi odbc32 ole32 oleaut32 pdh powrprof propsys psapi rasapi32
+    rpcrt4 secur32 setupapi sfc shell32 shlwapi uiautomationcore user32 userenv uxtheme version
+    winhttp wininet winmm winspool ws2_32 wtsapi32
 """
 
 
