@@ -23,8 +23,8 @@ stimulus:
 # A task is one module in stimuli/ and one entry here.
 #   unit              deg, percent or ratio; statistics use log10(level), or log10(ratio - 1)
 #   hardest, easiest  the range of levels
-#   assumed_normal    an assumption, never a norm: it sets the reference model's levels and
-#                     when a threshold is high enough to need a recheck
+#   assumed_normal    a healthy person's threshold, until there are norms. A new task needs it.
+#                     Those of the shipped tasks are in models/patient/assumptions.yaml
 #   trial_s           the time that one trial takes, for planning
 #   abbreviations     accepted in table headers, followed by c or i
 #   choices           each answer's key (remap it for a button box)
@@ -36,7 +36,6 @@ tasks:
     unit: deg
     hardest: 0.25
     easiest: 45
-    assumed_normal: 4
     trial_s: 3
     abbreviations: [DDT]
     stimulus:
@@ -50,7 +49,6 @@ tasks:
     unit: ratio
     hardest: 1.01
     easiest: 2               # (paper)
-    assumed_normal: 1.2
     trial_s: 4.5
     abbreviations: [SDT]
     stimulus:
@@ -63,7 +61,6 @@ tasks:
     unit: percent
     hardest: 1
     easiest: 100
-    assumed_normal: 15
     trial_s: 3
     abbreviations: [MCT]
     stimulus: {}
@@ -77,7 +74,6 @@ tasks:
     unit: percent
     hardest: 1
     easiest: 100
-    assumed_normal: 20
     trial_s: 3
     abbreviations: [MDT]
     stimulus:
@@ -90,7 +86,6 @@ tasks:
     unit: percent
     hardest: 1
     easiest: 100
-    assumed_normal: 20
     trial_s: 3
     abbreviations: [FFM, 2D-FFM]
     stimulus:
@@ -104,7 +99,6 @@ tasks:
     unit: percent
     hardest: 1
     easiest: 100
-    assumed_normal: 15
     trial_s: 3
     abbreviations: [RM, MCT-radial]
     stimulus: {}
@@ -118,13 +112,16 @@ tasks:
 #   order         precomputed: the model's order | adaptive: the most information about the
 #                 lesion group per minute | screen: the order under `screen`
 #   stop          battery: run every test | settled: once the lesion group is settled
-#                 | conclusion: once the conclusion is settled
+#                 | conclusion: once a deficit is shown, or every task is cleared
+#                 | change: once the tasks that were impaired are measured again
 #   field_checks  first: before a field's first test too | when_needed: only before a raised
 #                 threshold or a worse field counts
 #   budget_min    stop after about this many minutes; null for no limit
 protocols:
   screen:
     {fields: mixed, placement: bayesian, order: screen, stop: conclusion, field_checks: when_needed}
+  follow_up:
+    {fields: mixed, placement: bayesian, order: screen, stop: change, field_checks: when_needed}
   rapid:
     {fields: mixed, placement: bayesian, order: adaptive, stop: settled, field_checks: when_needed}
   standard:
@@ -147,10 +144,11 @@ rapid:
   typical_min: 8         # after this many minutes; it rises with time, and with confidence
 
 screen:
-  tasks: [coherence, direction, radial]  # any others follow, in the model's order
-  block_trials: 44       # test trials in each field before the next task
-  typical_min: 5.4       # for the minutes left; one more with no lesion side
-  longest_min: 12        # it ends here at the latest, settled or not
+  # The easiest to teach, then the paper's two most telling. Any others follow in the model's order.
+  tasks: [coherence, discontinuity, direction, radial, form, speed]
+  block_trials: 30       # test trials for each field, before an undecided task makes way for another
+  typical_min: 13        # for a healthy person, as shown before the session begins
+  longest_min: 20        # it ends here at the latest, settled or not
 
 # Control trials (does the patient see the dots there?), practice trials (is the task
 # understood?) and rechecks (can they still do what they did before?). Each run goes on until

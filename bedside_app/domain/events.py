@@ -57,7 +57,7 @@ class Answered(NamedTuple):
 class Voided:
     at: str
     trial: Shown
-    cause: VoidCause | str  # compare it with `==`
+    cause: VoidCause
     reason: str = ""  # as typed
     late_s: float | None = None
     gaze_deg: float | None = None
@@ -152,6 +152,7 @@ CheckPurpose = Literal[
     "field",  # are still figures seen in every part of the field?
     "long_field",  # the same at longer odds, for a field in doubt
     "spot",  # are they still seen in this one part?
+    "survey",  # one figure, to count a field's omissions or to find which of its parts are lost
     "any_figure",  # after no task was passed: does anything at all get through?
 ]
 
@@ -163,11 +164,11 @@ class Check(NamedTuple):
     task: str
     place: Place
     serves: Slot
-    part: Part | None = None  # of a spot check
+    part: Part | None = None  # of a spot check or a survey
 
     @property
     def kind(self) -> Kind:
-        figures = self.purpose in ("field", "long_field", "spot", "any_figure")
+        figures = self.purpose in ("field", "long_field", "spot", "survey", "any_figure")
         return "control" if figures else "practice"
 
 

@@ -4,12 +4,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bedside_app.domain.assumed import assumptions_for
 from bedside_app.domain.brief import is_brief
 from bedside_app.domain.languages import ENGLISH, Language, stored_language
 from bedside_app.domain.names import MAX_NAME_CHARACTERS, LesionSide, ResponseMode
 from bedside_app.domain.settings import Protocol, Settings, with_config_words
 from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
+from models.patient.assumptions import Assumptions
 
 MAX_TEXT_CHARACTERS = 10_000
 
@@ -56,6 +58,12 @@ class SessionInfo(BaseModel):
     settings: Settings
     model: LesionModel
     norms: Norms | None = None
+    # A new session takes the shipped ones, as its norms amend them, and keeps them for good.
+    assumptions: Assumptions = Field(
+        default_factory=lambda given: assumptions_for(
+            given["settings"], given["norms"], given["details"].age
+        )
+    )
     language: str = ENGLISH
     language_words: dict[str, Any] | None = None  # a copy of them, if from the clinic's own file
     software: str
@@ -67,6 +75,10 @@ class SessionInfo(BaseModel):
     def wording(self) -> Language:
         """What this patient reads and hears: their language, with any words from the config."""
         return with_config_words(self.filed_language(), self.settings)
+
+    def log_raised_above(self, task: str) -> float:
+        """The log threshold past which a test counts only after checks."""
+        return self.settings.log_raised_above(task, self.assumptions.normal[task].log_level)
 
     @property
     def levers(self) -> Protocol:

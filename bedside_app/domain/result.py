@@ -9,8 +9,16 @@ from models.lesion.cohort import Measurement
 from models.lesion.model import ErrorRate
 
 ConclusionCode = Literal[
-    "left_worse", "right_worse", "both_raised", "fields_alike", "undecided", "not_testable"
+    "left_worse",
+    "right_worse",
+    "both_raised",
+    "fields_alike",
+    "alike_so_far",
+    "undecided",
+    "not_testable",
 ]
+TaskFinding = Literal["left_worse", "right_worse", "both_raised", "alike", "undecided", "not_done"]
+ChangeCode = Literal["improved", "worsened", "steady", "cannot_say"]
 NotTestableCause = Literal["unseen", "not_understood", "untrustworthy"]
 Grade = Literal["good", "doubtful", "poor"]
 # `severe` failed an easiest level. `better` is the other to a worse field: it may not be normal.
@@ -91,22 +99,62 @@ class Prediction(_Frozen):
         return [finding for finding in self.findings if finding.groups[0] in self.likely]
 
 
-class Conclusion(_Frozen):
-    """The ratio is the left field's thresholds over the right's, with its 95% interval.
+class Ratio(_Frozen):
+    """The left field's thresholds over the right's, with the 95% interval.
 
-    It is None with no task scored in both fields, or where the trials only bound it.
+    A part is None where the trials do not fix it.
     """
 
-    code: ConclusionCode
-    headline: str
     ratio: float | None = None
     low: float | None = None
     high: float | None = None
 
 
+class Conclusion(Ratio):
+    """Its ratio is over `ratio_tasks`: the affected tasks if a field is worse, or else all."""
+
+    code: ConclusionCode
+    headline: str
+    tasks: dict[str, TaskFinding] = {}
+    ratio_tasks: list[str] = []
+    task_ratios: dict[str, Ratio] = {}  # for each task that is scored in both fields
+
+    def tasks_with(self, *findings: TaskFinding) -> list[str]:
+        return [task for task, finding in self.tasks.items() if finding in findings]
+
+
+class Omissions(_Frozen):
+    """One field's trials of every kind, and those that the patient plainly missed.
+
+    A miss is a still figure that was not named, or "I saw nothing" for moving dots. A wrong answer
+    about moving dots is none, although it counts toward the flag.
+    """
+
+    missed: int = 0
+    shown: int = 0
+    flagged: bool = False  # far more trials go unattended here than in the other field
+    figures_missed: int = 0
+    figures_shown: int = 0
+    rate: float | None = None  # the estimated share, which a flagged field's thresholds allow for
+
+
+class Change(_Frozen):
+    """Since the patient's last visit that can be compared with this one."""
+
+    code: ChangeCode
+    field: Literal["left", "right", "both"] | None  # the one that improved or worsened
+    headline: str
+
+
 class Reliability(_Frozen):
-    grade: Grade
+    """How the testing went: fixation, attention and timing. It is no confidence in the result."""
+
+    grade: Grade | None  # None while there is too little to judge
     reasons: list[str]
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.grade in ("doubtful", "poor")
 
 
 class FieldResult(_Frozen):
@@ -120,12 +168,16 @@ class Result(_Frozen):
     conclusion: Conclusion
     reliability: Reliability
     fields: dict[Field, FieldResult]
+    omissions: dict[Field, Omissions] = {}
+    change: Change | None = None  # None with no earlier visit
+    change_basis: str = ""  # a digest of the earlier visits, to notice when they are corrected
     not_testable_cause: NotTestableCause | None
     minutes: float  # of testing and teaching, without rests
     tests: list[Score]
     prediction: Prediction | None
     no_prediction: str | None  # the reason, when there is none
     withdrawn_prediction: Prediction | None = None  # given by an earlier release, and now withheld
+    revision: str | None = None  # why an upgrade changed what this result says
     ending: Ending | None  # None while the session is open
     alerts: list[str]  # what a reader must know first, most important first
     summary: list[str]  # the headline, the alerts, then what was measured, then the prediction

@@ -1,23 +1,28 @@
-"""The one sentence that a clinician reads first. It is computed here and nowhere else."""
+"""What a session concludes, overall and for each task. It is decided here and nowhere else."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import FIELDS, Ending, Field, Part, contralesional_field, other_field
+from bedside_app.domain.names import FIELDS, Ending, Field, Part, other_field
 from bedside_app.domain.result import (
-    Conclusion,
     ConclusionCode,
     FieldResult,
     FieldState,
     NotTestableCause,
+    Omissions,
     PartState,
+    Ratio,
     Reliability,
     Score,
+    TaskFinding,
 )
-from bedside_app.scoring.evidence import FieldEvidence
+from bedside_app.scoring.evidence import field_number, impaired_fields
 from bedside_app.scoring.sight import unseen_fields
-from bedside_app.scoring.summary import task_titles
+from models.patient.findings import Findings
+from models.patient.ratios import Difference
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,157 +31,119 @@ class Grounds:
 
     info: SessionInfo
     tests: Sequence[Score]
-    evidence: FieldEvidence
-    # With the raised tests too that still await their checks. None if there are no such tests.
-    if_checks_pass: FieldEvidence | None
+    findings: Findings
+    # The fields that would be impaired if the tests that still await their checks were counted.
+    impaired_if_checks_pass: tuple[Field, ...]
+    failed_easiest: Mapping[Field, list[str]]  # tasks
     parts: Mapping[Field, dict[Part, PartState]]
+    omissions: Mapping[Field, Omissions]
     reliability: Reliability
     ending: Ending | None
 
-    @property
+    @cached_property
     def not_testable_cause(self) -> NotTestableCause | None:
         if unseen_fields(self.tests):
             return "unseen"
         if self.reliability.grade == "poor":
             return "untrustworthy"
         statuses = {test.status for test in self.tests}
-        nothing_passed = self.tasks_not_understood and not any(test.scored for test in self.tests)
+        nothing_passed = "not_understood" in statuses and not any(t.scored for t in self.tests)
         no_more_tries = self.ending == "budget" or statuses - {"skipped"} == {"not_understood"}
         if self.ending == "no_motion" or (nothing_passed and no_more_tries):
             return "not_understood"
         return None
 
-    @property
-    def tasks_not_understood(self) -> bool:
-        return any(test.status == "not_understood" for test in self.tests)
+    def is_seen(self, field: Field) -> bool:
+        """Whether still figures were seen in every part of the field."""
+        return set(self.parts[field].values()) == {"seen"}
 
-    @property
+    @cached_property
+    def impaired(self) -> tuple[Field, ...]:
+        """The fields in which a deficit is shown, and which are known to be seen."""
+        fields = () if self.not_testable_cause else impaired_fields(self.findings)
+        return fields if all(map(self.is_seen, fields)) else ()
+
+    @cached_property
+    def awaiting_checks(self) -> tuple[Field, ...]:
+        """The fields that look impaired, while a check that must come first is unfinished."""
+        return () if self.impaired else impaired_fields(self.findings) or self.impaired_if_checks_pass
+
+    @cached_property
+    def other_field_impaired_too(self) -> bool:
+        """Beside a worse field."""
+        one = len(self.impaired) == 1
+        return one and self.findings.level_raised and self.is_seen(other_field(self.impaired[0]))
+
+    @cached_property
+    def task_findings(self) -> dict[str, TaskFinding]:
+        begun = {t.task for t in self.tests if t.trials or t.status == "not_understood"}
+        found: dict[str, TaskFinding] = {
+            task: "undecided" if task in begun else "not_done" for task in self.info.settings.tasks
+        }
+        if self.not_testable_cause or self.awaiting_checks:
+            return found
+        failed = {task for tasks in self.failed_easiest.values() for task in tasks}
+        for task in found.keys() - failed:
+            if self.findings.is_cleared(task):
+                found[task] = "alike"
+        if self.impaired == FIELDS:
+            found |= dict.fromkeys(self.findings.tasks_raised_in_both(), "both_raised")
+        elif self.impaired:
+            worse = self.findings.tasks_worse_in(field_number(self.impaired[0]))
+            found |= dict.fromkeys(worse, _worse_code(self.impaired[0]))
+        return found
+
+    @cached_property
     def code(self) -> ConclusionCode:
-        """The evidence's, once the checks allow it."""
-        unchecked = any(set(self.parts[f].values()) != {"seen"} for f in self.evidence.impaired)
-        too_soon = self.if_checks_pass and self.evidence.code == "fields_alike"
-        return "undecided" if unchecked or too_soon else self.evidence.code
+        if self.not_testable_cause:
+            return "not_testable"
+        if self.impaired:
+            return "both_raised" if self.impaired == FIELDS else _worse_code(self.impaired[0])
+        found = set(self.task_findings.values())
+        if "alike" not in found:
+            return "undecided"
+        return "fields_alike" if found == {"alike"} else "alike_so_far"
 
-    def failed_easiest(self, field: Field) -> list[str]:
-        beyond = (t.slot for t in self.tests if t.status == "beyond_range")
-        slots = dict.fromkeys((*beyond, *self.evidence.failed_easiest))
-        return [slot.task for slot in slots if slot.field == field]
+    @cached_property
+    def seeing_field(self) -> Field | None:
+        """The other to one unseen field, if its answers can be trusted."""
+        unseen = unseen_fields(self.tests)
+        usable = len(unseen) == 1 and self.reliability.grade != "poor"
+        return other_field(unseen[0]) if usable else None
+
+    @cached_property
+    def seeing_field_impaired(self) -> bool:
+        field = self.seeing_field
+        return field is not None and self.findings.level_raised and self.is_seen(field)
+
+    @cached_property
+    def ratio_tasks(self) -> list[str]:
+        if self.not_testable_cause:
+            return []
+        if len(self.impaired) == 1:
+            return self.findings.affected_tasks(field_number(self.impaired[0]))
+        return self.findings.paired
+
+    def field_results(self) -> dict[Field, FieldResult]:
+        return {f: FieldResult(state=self._state(f), parts=self.parts[f]) for f in FIELDS}
+
+    def _state(self, field: Field) -> FieldState:
+        if field in unseen_fields(self.tests):
+            return "unseen"
+        if field in self.impaired or self.other_field_impaired_too or self.seeing_field_impaired:
+            return "severe" if self.failed_easiest[field] else "impaired"
+        if self.impaired:
+            return "better"
+        return "alike" if self.code == "fields_alike" else "unknown"
 
 
-def conclude(grounds: Grounds) -> Conclusion:
-    if cause := grounds.not_testable_cause:
-        return Conclusion(
-            code="not_testable", headline=f"Not testable: {_why_not(grounds, cause)}."
-        )
-    evidence, code = grounds.evidence, grounds.code
-    if code == "undecided":
-        headline = f"Undecided: {_why_undecided(grounds)}."
-    elif evidence.worse:
-        headline = _one_field_worse(grounds, evidence.worse)
-    elif code == "both_raised":
-        headline = _both_raised(grounds)
-    else:
-        level = "is worse than the clinic's norms" if evidence.by_norms else "looks impaired"
-        headline = f"Motion vision is alike in the two fields, and neither {level}"
-        if grounds.tasks_not_understood and evidence.difference:
-            done = task_titles(grounds.info, evidence.difference.each)
-            headline += f" on the tasks that could be done ({done})"
-        headline += "."
-    if evidence.difference is None:
-        return Conclusion(code=code, headline=headline)
-    overall = evidence.difference.overall
-    overall = overall if evidence.first_field == "left" else -overall
+def as_ratio(difference: Difference) -> Ratio:
     ratio, low, high = (
         None if end is None else round(10**end, 3)
-        for end in (overall.estimate, overall.low, overall.high)
+        for end in (difference.estimate, difference.low, difference.high)
     )
-    return Conclusion(code=code, headline=headline, ratio=ratio, low=low, high=high)
+    return Ratio(ratio=ratio, low=low, high=high)
 
 
-def field_results(grounds: Grounds, conclusion: Conclusion) -> dict[Field, FieldResult]:
-    def state(field: Field) -> FieldState:
-        if field in unseen_fields(grounds.tests):
-            return "unseen"
-        if conclusion.code in ("not_testable", "undecided"):
-            return "unknown"
-        if conclusion.code == "fields_alike":
-            return "alike"
-        if field in grounds.evidence.impaired or field in _also_raised(grounds):
-            return "severe" if grounds.failed_easiest(field) else "impaired"
-        return "better"
-
-    return {field: FieldResult(state=state(field), parts=grounds.parts[field]) for field in FIELDS}
-
-
-def _why_not(grounds: Grounds, cause: NotTestableCause) -> str:
-    if cause == "untrustworthy":
-        reason = grounds.reliability.reasons[0]
-        return f"the answers cannot be trusted, since {reason[0].lower()}{reason[1:-1]}"
-    if cause == "not_understood":
-        return "no motion task was understood, though a loss in both fields would look the same"
-    unseen = unseen_fields(grounds.tests)
-    if len(unseen) == len(FIELDS):
-        return "the patient did not see the dots in either field"
-    if any(test.scored and test.field in unseen for test in grounds.tests):
-        return f"the patient did not see the dots in the {unseen[0]} field for part of the session"
-    return f"the patient did not see the dots in the {unseen[0]} field, or in part of it"
-
-
-def _why_undecided(grounds: Grounds) -> str:
-    evidence = grounds.evidence
-    if impaired := evidence.impaired or (grounds.if_checks_pass or evidence).impaired:
-        which = "both fields look" if len(impaired) > 1 else f"the {impaired[0]} field looks"
-        return f"{which} impaired, but the checks of sight and alertness are not finished"
-    if grounds.if_checks_pass:
-        return "a threshold looks raised, but the checks of sight and alertness are not finished"
-    failed = [
-        f"in the {field} field for {task_titles(grounds.info, tasks)}"
-        for field in FIELDS
-        if (tasks := grounds.failed_easiest(field))
-    ]
-    if evidence.difference is None:
-        also = f", though the easiest level failed {failed[0]}" if failed else ""
-        return f"no task is scored in both fields{also}"
-    if failed:
-        return f"the easiest level failed {' and '.join(failed)}, but no field is shown to be worse"
-    if evidence.difference.rules_out_large_deficit:
-        doubt = (
-            "worse than the clinic's norms"
-            if evidence.by_norms
-            else "impaired, which only a clinic's norms can settle"
-        )
-        return f"the two fields are alike, but both may be {doubt}"
-    return "the answers neither show nor rule out a deficit in one field"
-
-
-def _also_raised(grounds: Grounds) -> list[Field]:
-    """The other field to a worse one, when it is raised too and is known to be seen."""
-    raised = (f for f in grounds.evidence.raised if f not in grounds.evidence.impaired)
-    return [field for field in raised if set(grounds.parts[field].values()) == {"seen"}]
-
-
-def _one_field_worse(grounds: Grounds, worse: Field) -> str:
-    difference, other = grounds.evidence.difference, other_field(worse)
-    assert difference
-    severe = bool(grounds.failed_easiest(worse))
-    sentence = f"Motion vision is {'far ' * severe}worse in the {worse} field than in the {other}"
-    if not difference.overall.sign:
-        tasks = [task for task, contrast in difference.each.items() if contrast.sign]
-        sentence += f" for {task_titles(grounds.info, tasks)}"
-    if severe:
-        sentence += ": the loss is severe, since even the easiest level was failed"
-    if _also_raised(grounds):
-        sentence += f", and the {other} field is impaired too"
-    if contralesional_field(grounds.info.lesion_side) == other:
-        sentence += "; that is the lesion's own side, so check the side entered"
-    return f"{sentence}."
-
-
-def _both_raised(grounds: Grounds) -> str:
-    severely = "severely " * all(grounds.failed_easiest(field) for field in FIELDS)
-    against = (
-        "thresholds are above the clinic's norms"
-        if grounds.evidence.by_norms
-        else "with no norms to go by, thresholds are far above any plausible normal level"
-    )
-    return f"Motion vision is {severely}impaired in both fields: {against}."
+def _worse_code(field: Field) -> Literal["left_worse", "right_worse"]:
+    return "left_worse" if field == "left" else "right_worse"

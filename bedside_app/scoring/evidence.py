@@ -1,117 +1,91 @@
-"""What the fitted tests say of the two fields, before any check or wording is applied.
+"""From a session's answers to the model of the patient. The engine and the result share this."""
 
-The engine asks this when to stop, and the conclusion is worded from it.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from typing import Self
 
+from bedside_app.domain.events import Answered
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import (
-    FIELDS,
-    Field,
-    LesionSide,
-    Slot,
-    contralesional_field,
-    other_field,
-)
-from bedside_app.domain.result import ConclusionCode
-from bedside_app.scoring.norms import norms_mismatch
-from models.comparison import level
-from models.comparison.asymmetry import FieldDifference, Look, field_difference
-from models.comparison.norms import Expected
-from models.thresholds.psychometric import Fit
+from bedside_app.domain.names import FIELDS, Field, LesionSide, Slot, Verdict, contralesional_field
+from models.patient.findings import Findings
+from models.patient.posterior import Posterior
+from models.patient.prior import Prior
+from models.patient.responses import Responses
 
-# The share of controls that may do worse than each field, for both to count as raised.
-_ABOVE_NORMS_P = 0.02
-# A field this far up among the controls forbids calling the fields alike.
-_LOOKS_ABOVE_NORMS_P = 0.05
-_SURELY_BEYOND_RANGE_P = 0.8
+# The model numbers the fields in the order of `FIELDS`.
+field_number = FIELDS.index
 
 
-@dataclass(frozen=True, kw_only=True)
-class FieldEvidence:
-    first_field: Field  # the contralesional one, or else the left
-    difference: FieldDifference | None  # the first field less the other; None with no pair
-    worse: Field | None
-    raised: tuple[Field, ...]  # above the norms or, with none, beyond any plausible normal level
-    by_norms: bool
-    looks_normal: bool
-    failed_easiest: tuple[Slot, ...]
-
-    @property
-    def code(self) -> ConclusionCode:
-        if self.worse:
-            return "left_worse" if self.worse == "left" else "right_worse"
-        if self.raised == FIELDS:
-            return "both_raised"
-        alike = self.difference and self.difference.rules_out_large_deficit
-        return "fields_alike" if alike and self.looks_normal else "undecided"
-
-    @property
-    def impaired(self) -> tuple[Field, ...]:
-        """The fields that the code calls impaired."""
-        return (self.worse,) if self.worse else FIELDS if self.raised == FIELDS else ()
-
-
-def expected_by_norms(info: SessionInfo) -> dict[str, Expected]:
-    """For each task that the session's norms cover, if they were made for its stimuli."""
-    if not info.norms or norms_mismatch(info.norms, info.settings.stimulus_signature()):
-        return {}
-    found = {task: info.norms.expected(task, info.details.age) for task in info.settings.tasks}
-    return {task: expected for task, expected in found.items() if expected}
-
-
-def weigh(
-    info: SessionInfo, side: LesionSide, fits: Mapping[Slot, Fit], *, final: bool
-) -> FieldEvidence:
-    """`fits` holds the tests that count. `final` says that the session has ended."""
-    contra, tasks = contralesional_field(side), info.settings.tasks
-    first = contra or "left"
-    pairs = {
-        slot.task: (fits[slot], fits[slot.partner])
-        for task in tasks
-        if (slot := Slot(task, first)) in fits and slot.partner in fits
-    }
-    difference = None
-    if pairs:
-        running: Look = "whole battery" if info.levers.stop == "battery" else "short session"
-        difference = field_difference(
-            pairs,
-            mixed=info.mixed,
-            first_is_contralesional=bool(contra),
-            look="final" if final else running,
-        )
-    norms = expected_by_norms(info)
-    normal = {name: task.assumed_log_normal for name, task in tasks.items()}
-    normal |= {task: expected.mean for task, expected in norms.items()}
-    by_norms = all(any(Slot(task, field) in fits for task in norms) for field in FIELDS)
-    raised, suspect = [], False
-    for field in FIELDS:
-        own = {slot.task: fit for slot, fit in fits.items() if slot.field == field}
-        if by_norms:
-            p = level.share_of_controls_worse([(own[t], norms[t]) for t in own if t in norms])
-            raised += [field] * (p < _ABOVE_NORMS_P)
-            suspect |= p < _LOOKS_ABOVE_NORMS_P
-        elif own and level.beyond_plausible([(fit, normal[task]) for task, fit in own.items()]):
-            raised.append(field)
-    failed = tuple(
-        slot for slot, fit in fits.items() if fit.estimate().p_above_range >= _SURELY_BEYOND_RANGE_P
-    )
-    return FieldEvidence(
-        first_field=first,
-        difference=difference,
-        worse=_worse_field(difference, first) if difference else None,
-        raised=tuple(raised),
-        by_norms=by_norms,
-        looks_normal=bool(pairs)
-        and not (suspect or raised or failed)
-        and level.looks_normal([(pair, normal[task]) for task, pair in pairs.items()]),
-        failed_easiest=failed,
+def prior_for(info: SessionInfo, side: LesionSide) -> Prior:
+    contra = contralesional_field(side)
+    return Prior(
+        info.assumptions,
+        mixed=info.mixed,
+        contralesional=contra and field_number(contra),
+        recorded_loss=[field_number(f) for f in FIELDS if info.details.has_known_loss(f)],
     )
 
 
-def _worse_field(difference: FieldDifference, first: Field) -> Field | None:
-    """By all tasks together or, failing that, by single tasks that point the same way."""
-    signs = {difference.overall.sign} - {0} or {c.sign for c in difference.each.values()} - {0}
-    return None if len(signs) != 1 else first if signs == {1} else other_field(first)
+@dataclass(frozen=True)
+class Evidence:
+    """What every answer so far says, test by test, whether or not the test will count."""
+
+    info: SessionInfo
+    responses: Mapping[Slot, Responses]
+    motion_trials: Mapping[str, int]  # by task, with practice, for the patient's learning
+
+    @classmethod
+    def of(cls, info: SessionInfo, given: Iterable[Answered] = ()) -> Self:
+        tasks = info.settings.tasks
+        responses = {
+            Slot(name, field): Responses.before_testing(info.assumptions, task.scale.guess_rate)
+            for name, task in tasks.items()
+            for field in FIELDS
+        }
+        return reduce(cls.after, given, cls(info, responses, dict.fromkeys(tasks, 0)))
+
+    def after(self, answer: Answered) -> Self:
+        trial, responses, motion_trials = answer.trial, self.responses, self.motion_trials
+        if trial.field != "centre":
+            slot = Slot(trial.task, trial.field)
+            own, unseen = responses[slot], answer.saw_nothing
+            if trial.kind == "control":
+                own = own.after_figure(answer.correct, saw_nothing=unseen)
+            else:
+                level = self.info.settings.tasks[trial.task].scale.to_log(trial.level)
+                rise = level - self.log_normal_now(trial.task)
+                own = own.after_motion(rise, answer.correct, saw_nothing=unseen)
+            responses = {**responses, slot: own}
+        if trial.kind != "control":
+            motion_trials = {**motion_trials, trial.task: motion_trials[trial.task] + 1}
+        return type(self)(self.info, responses, motion_trials)
+
+    def log_normal_now(self, task: str) -> float:
+        """The log threshold of a healthy person who has had as much practice."""
+        assumptions, done = self.info.assumptions, self.motion_trials
+        learning = assumptions.learning(sum(done.values()), done[task])
+        return assumptions.normal[task].log_level + learning
+
+    def findings(self, prior: Prior, counted: Iterable[Slot]) -> Findings:
+        """From these tests alone."""
+        own = {slot: self.responses[slot] for slot in counted}
+        pairs = {
+            task: (own.get(Slot(task, "left")), own.get(Slot(task, "right")))
+            for task in prior.tasks
+            if any(Slot(task, field) in own for field in FIELDS)
+        }
+        return Findings(Posterior(prior, pairs))
+
+
+def counted_tests(verdicts: Mapping[Slot, Verdict]) -> list[Slot]:
+    """The scored tests. A field is either unseen or scored, so none in an unseen field counts."""
+    unseen = {slot.field for slot, verdict in verdicts.items() if verdict.status == "not_seen"}
+    return [s for s, verdict in verdicts.items() if verdict.scored and s.field not in unseen]
+
+
+def impaired_fields(findings: Findings) -> tuple[Field, ...]:
+    """The fields in which a deficit is shown, if the checks of sight and alertness are passed."""
+    if findings.worse_field is not None:
+        return (FIELDS[findings.worse_field],)
+    return FIELDS if findings.paired and findings.level_raised else ()

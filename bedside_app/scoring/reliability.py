@@ -1,11 +1,12 @@
-"""How far a session's answers can be trusted."""
+"""How the testing went: fixation, attention and the screen's timing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bedside_app.domain.events import Answered, Voided
-from bedside_app.domain.names import FIELDS, Ending
-from bedside_app.domain.result import Grade, Reliability, Score
+from bedside_app.domain.names import FIELDS, Ending, Field
+from bedside_app.domain.result import Grade, Omissions, Reliability, Score
+from bedside_app.domain.voids import VoidCause
 from bedside_app.scoring.sight import telling_controls, unseen_fields
 
 
@@ -25,6 +26,8 @@ _TIMING_FAILURES = _Limit(5, 0.1), _Limit(20, 0.5)
 _VOIDS = _Limit(1, 0.2), _Limit(20, 0.5)
 _CONTROL_ERRORS = _Limit(4, 0.2), _Limit(8, 0.4)
 _SAW_NOTHING = (_Limit(5, 0.2),)
+# With fewer answers, the lack of any trouble means nothing.
+_ANSWERS_TO_JUDGE = 30
 
 
 def reliability(
@@ -32,10 +35,20 @@ def reliability(
     given: Sequence[Answered],
     voided: Sequence[Voided],
     ending: Ending | None,
+    omissions: Mapping[Field, Omissions],
 ) -> Reliability:
-    doubts = [*_of_voids(len(given), voided), *_of_fields(tests, given), *_of_ending(tests, ending)]
-    doubts.sort(key=lambda doubt: doubt[0] != "poor")
-    return Reliability(grade=doubts[0][0] if doubts else "good", reasons=[why for _, why in doubts])
+    # A tracker catches every look, so the trials that it lets stand are clean however many it voids.
+    by_eye = [void for void in voided if not void.caught_by_tracker]
+    troubles = [
+        *_of_voids(len(given), by_eye),
+        *_of_fields(tests, given, omissions),
+        *_of_ending(tests, ending),
+    ]
+    troubles.sort(key=lambda trouble: trouble[0] != "poor")
+    if troubles:
+        return Reliability(grade=troubles[0][0], reasons=[why for _, why in troubles])
+    enough = len(given) >= _ANSWERS_TO_JUDGE and any(test.scored for test in tests)
+    return Reliability(grade="good" if enough else None, reasons=[])
 
 
 def _graded(
@@ -47,7 +60,7 @@ def _graded(
 
 def _of_voids(answered: int, voided: Sequence[Voided]) -> Iterator[tuple[Grade, str]]:
     shown, causes = answered + len(voided), [void.cause for void in voided]
-    breaks, late = causes.count("fixation_break"), causes.count("timing_failure")
+    breaks, late = map(causes.count, (VoidCause.FIXATION_BREAK, VoidCause.TIMING_FAILURE))
     yield from _graded(_FIXATION_BREAKS, breaks, shown, "Fixation broke on {} trials.")
     yield from _graded(_TIMING_FAILURES, late, shown, "The screen's timing failed on {} trials.")
     one_cause = len(voided) in (breaks, late) and _FIXATION_BREAKS[0].passed(len(voided), shown)
@@ -55,10 +68,12 @@ def _of_voids(answered: int, voided: Sequence[Voided]) -> Iterator[tuple[Grade, 
         yield from _graded(_VOIDS, len(voided), shown, "In all, {} trials were voided.")
 
 
-def _of_fields(tests: Sequence[Score], given: Sequence[Answered]) -> Iterator[tuple[Grade, str]]:
-    """Misses in an unseen field are a finding, and no reason for doubt."""
+def _of_fields(
+    tests: Sequence[Score], given: Sequence[Answered], omissions: Mapping[Field, Omissions]
+) -> Iterator[tuple[Grade, str]]:
+    """Misses in an unseen or a neglected field are a finding, and no reason for doubt."""
     for field in FIELDS:
-        if field in unseen_fields(tests):
+        if field in unseen_fields(tests) or omissions[field].flagged:
             continue
         controls = telling_controls(field, tests, given)
         errors = sum(not answer.correct for answer in controls)

@@ -1,71 +1,30 @@
 """From a log and its tests' verdicts to the result. It needs no replay of the policy."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from bedside_app.domain.events import Answered, Event, Voided, answers, standing, voids
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.minutes import time_spent
-from bedside_app.domain.names import (
-    FIELDS,
-    Ending,
-    Levels,
-    Slot,
-    Status,
-    Verdict,
-    contralesional_field,
-    is_scored,
-)
-from bedside_app.domain.result import Conclusion, Prediction, Result, Score
-from bedside_app.domain.settings import Settings
+from bedside_app.domain.names import FIELDS, Ending, Field, Slot, Verdict, contralesional_field
+from bedside_app.domain.result import Conclusion, Prediction, Ratio, Result, Score
 from bedside_app.scoring import summary
-from bedside_app.scoring.conclusion import Grounds, conclude, field_results
-from bedside_app.scoring.evidence import weigh
+from bedside_app.scoring.change import FIRST_VISIT, History, change_since
+from bedside_app.scoring.conclusion import Grounds, as_ratio
+from bedside_app.scoring.evidence import Evidence, counted_tests, impaired_fields, prior_for
+from bedside_app.scoring.headline import headline
+from bedside_app.scoring.omissions import count_omissions, flagged_rates, omission_alerts
 from bedside_app.scoring.prediction import predict
 from bedside_app.scoring.reliability import reliability
-from bedside_app.scoring.sight import parts_seen, unseen_fields
-from models.comparison import scatter
-from models.comparison.contrast import Z_95
+from bedside_app.scoring.sight import parts_seen
+from bedside_app.scoring.thresholds import fit_tests, levels_of, person_interval
 from models.lesion.belief import Curve
 from models.thresholds.psychometric import Fit
-from models.thresholds.scale import Scale
 
-
-def fit_tests(settings: Settings, given: Iterable[Answered]) -> dict[Slot, Fit]:
-    """Each begun test's fit to its own test trials, in the order that they began."""
-    fits: dict[Slot, Fit] = {}
-    for answer in given:
-        if (trial := answer.trial).kind == "test":
-            if trial.serves not in fits:
-                fits[trial.serves] = Fit(settings.tasks[trial.task].scale)
-            fits[trial.serves].add(trial.level, answer.correct)
-    return fits
-
-
-def levels_of(status: Status, fit: Fit | None) -> Levels:
-    if fit is None or not is_scored(status):
-        return Levels()
-    scale, estimate = fit.scale, fit.estimate()
-    if status == "beyond_range":
-        return Levels(low=scale.easiest)
-    high = scale.shown_level(estimate.high) if estimate.high <= scale.top else None
-    return Levels(scale.shown_level(estimate.median), scale.shown_level(estimate.low), high)
-
-
-def person_interval(levels: Levels, scale: Scale) -> tuple[float | None, float | None]:
-    """A run's interval, widened by how far one run lies from the person's own level."""
-    if levels.threshold is None or levels.low is None:
-        return levels.low, None
-    centre = scale.to_log(levels.threshold)
-    wander = Z_95 * math.hypot(scatter.BLOCKED_RUN_SD, scatter.DAY_SD)
-    low = scale.shown_level(centre - math.hypot(centre - scale.to_log(levels.low), wander))
-    if levels.high is None:
-        return low, None
-    high = centre + math.hypot(scale.to_log(levels.high) - centre, wander)
-    return low, scale.shown_level(high) if high <= scale.top else None
+# A threshold that is this sure to lie past the easiest level counts as having failed that level.
+_SURELY_BEYOND_RANGE_P = 0.8
 
 
 def score_session(
@@ -73,28 +32,48 @@ def score_session(
     events: Sequence[Event],
     verdicts: Mapping[Slot, Verdict],
     ending: Ending | None,
+    history: History = FIRST_VISIT,
+    *,
+    evidence: Evidence | None = None,
+    fits: Mapping[Slot, Fit] | None = None,
 ) -> Result:
+    """A running session passes the `evidence` and `fits` that it already has, to save time."""
     log = standing(events)
     given, voided = answers(log), voids(log)
-    fits = fit_tests(info.settings, given)
-    tests = _scores(info, given, voided, verdicts, fits)
-    # A field is either unseen or scored: nothing done in an unseen one enters a finding.
-    unseen = unseen_fields(tests)
-    counted = {s: fit for s, fit in fits.items() if verdicts[s].scored and s.field not in unseen}
-    owed = {s: fit for s, fit in fits.items() if not (verdicts[s].closed or verdicts[s].scored)}
-    side, final = info.lesion_side, ending is not None
+    evidence, prior = evidence or Evidence.of(info, given), prior_for(info, info.lesion_side)
+    counted = counted_tests(verdicts)
+    findings = evidence.findings(prior, counted)
+    rates = flagged_rates(findings)
+    fits = fit_tests(info.settings, given, rates, known=fits)
+    tests = _scores(info, given, voided, verdicts, fits, rates)
+    unchecked = [slot for slot in fits if not (verdicts[slot].closed or verdicts[slot].scored)]
+    omissions = {f: count_omissions(f, tests, given, rates.get(f)) for f in FIELDS}
     grounds = Grounds(
-        if_checks_pass=weigh(info, side, counted | owed, final=final) if owed else None,
         info=info,
         tests=tests,
-        evidence=weigh(info, side, counted, final=final),
+        findings=findings,
+        impaired_if_checks_pass=(
+            impaired_fields(evidence.findings(prior, counted + unchecked)) if unchecked else ()
+        ),
+        failed_easiest={
+            field: [
+                slot.task
+                for slot in counted
+                if slot.field == field and _failed_easiest(verdicts[slot], fits.get(slot))
+            ]
+            for field in FIELDS
+        },
         parts={field: parts_seen(field, info.settings, tests, log) for field in FIELDS},
-        reliability=reliability(tests, given, voided, ending),
+        omissions=omissions,
+        reliability=reliability(tests, given, voided, ending, omissions),
         ending=ending,
     )
-    conclusion = conclude(grounds)
-    prediction, no_prediction = _predict(grounds, conclusion, counted)
-    alerts = summary.alerts(info, tests, ending, grounds.reliability)
+    conclusion = _conclude(grounds)
+    prediction, no_prediction = _predict(grounds, {s: fits[s] for s in fits if s in counted})
+    alerts = [
+        *omission_alerts(info, omissions),
+        *summary.alerts(info, tests, ending, grounds.reliability),
+    ]
     if resumed := _resumed_on_another_day(info, given):
         alerts.append("The session was resumed on another day, so its tests span more than one.")
     if info.simulated:
@@ -102,7 +81,10 @@ def score_session(
     return Result(
         conclusion=conclusion,
         reliability=grounds.reliability,
-        fields=field_results(grounds, conclusion),
+        fields=grounds.field_results(),
+        omissions=omissions,
+        change=change_since(history, info, findings, trusted=grounds.reliability.grade != "poor"),
+        change_basis=history.digest,
         not_testable_cause=grounds.not_testable_cause,
         minutes=round(time_spent(info.settings, events).minutes, 2),
         tests=tests,
@@ -113,11 +95,29 @@ def score_session(
         summary=[
             conclusion.headline,
             *alerts,
-            summary.measured(info, tests),
+            f"{summary.task_by_task(info, conclusion)} {summary.measured(info, tests)}",
             summary.predicted(prediction, no_prediction),
         ],
         simulated=info.simulated,
         resumed_on_another_day=resumed,
+    )
+
+
+def _failed_easiest(verdict: Verdict, fit: Fit | None) -> bool:
+    surely = fit is not None and fit.estimate().p_above_range >= _SURELY_BEYOND_RANGE_P
+    return surely or verdict.status == "beyond_range"
+
+
+def _conclude(grounds: Grounds) -> Conclusion:
+    findings, tasks = grounds.findings, grounds.ratio_tasks
+    overall = as_ratio(findings.difference_over(tasks)) if tasks else Ratio()
+    return Conclusion(
+        code=grounds.code,
+        headline=headline(grounds),
+        **overall.model_dump(),
+        tasks=grounds.task_findings,
+        ratio_tasks=tasks,
+        task_ratios={t: as_ratio(each) for t, each in findings.differences.items() if tasks},
     )
 
 
@@ -136,14 +136,17 @@ def _scores(
     voided: Sequence[Voided],
     verdicts: Mapping[Slot, Verdict],
     fits: Mapping[Slot, Fit],
+    omission_rates: Mapping[Field, float],
 ) -> list[Score]:
     controls = Counter((a.trial.serves, a.correct) for a in given if a.trial.kind == "control")
     repeats = Counter((void.trial.serves, void.cause == "fixation_break") for void in voided)
     begun = list(fits)
     scores = []
     for slot, verdict in verdicts.items():
-        levels = verdict.levels or levels_of(verdict.status, fits.get(slot))
-        person_low, person_high = person_interval(levels, info.settings.tasks[slot.task].scale)
+        # A test's levels are fixed when it closes, but omissions may come to light only later.
+        fixed = None if slot.field in omission_rates else verdict.levels
+        levels = fixed or levels_of(verdict.status, fits.get(slot))
+        person_low, person_high = person_interval(levels, info, slot.task)
         scores.append(
             Score(
                 test=slot.name(info.lesion_side),
@@ -165,17 +168,16 @@ def _scores(
     return scores
 
 
-def _predict(
-    grounds: Grounds, conclusion: Conclusion, fits: Mapping[Slot, Fit]
-) -> tuple[Prediction | None, str | None]:
+def _predict(grounds: Grounds, fits: Mapping[Slot, Fit]) -> tuple[Prediction | None, str | None]:
     info, contra = grounds.info, contralesional_field(grounds.info.lesion_side)
     if not fits and grounds.ending in summary.DOUBTFUL_ENDINGS:
         return None, "No test is scored, since the answers could not be told from guessing."
     if grounds.not_testable_cause == "untrustworthy":
         return None, "The answers cannot be trusted."
-    concluded = conclusion.code == grounds.evidence.code
-    if contra and concluded and grounds.evidence.worse not in (None, contra):
-        return None, "The worse field is on the lesion's own side: check the side entered."
+    if grounds.not_testable_cause == "unseen":
+        return None, "A field was not seen, and a group rests on both."
+    if contra and grounds.impaired and contra not in grounds.impaired:
+        return None, f"The worse field is the {grounds.impaired[0]}: {summary.CHECK_THE_SIDE}."
     # A mixed task's two tests begin in either order, so the model's order keeps this steady.
     ranks = {test.slot: rank for rank, test in enumerate(grounds.tests)}
     tasks = [slot.task for slot in fits]
@@ -185,8 +187,8 @@ def _predict(
         {slot.name(info.lesion_side): Curve.of(fits[slot]) for slot in slots},
         stimulus=info.settings.stimulus_signature(),
         has_lesion_side=contra is not None,
-        field_unseen=grounds.not_testable_cause == "unseen",
         beyond_range=any(test.status == "beyond_range" for test in grounds.tests),
-        fields_alike=conclusion.code == "fields_alike" and not grounds.tasks_not_understood,
+        fields_alike=grounds.code == "fields_alike"
+        and not any(each.flagged for each in grounds.omissions.values()),
         blocked=not info.mixed,
     )

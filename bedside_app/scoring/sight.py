@@ -1,17 +1,50 @@
 """Where the patient saw the dots, by the still figures of the control trials."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bedside_app.domain.events import Answered, CheckEnded, Event
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part
 from bedside_app.domain.result import PartState, Score
 from bedside_app.domain.settings import Settings
 
+# A patient with neglect sees a field, and yet misses this share of its trials.
+_INATTENTIVE_SHARE, _INATTENTIVE_CHANCE = 0.35, 0.3
+# How often a patient who sees nothing says so, in place of guessing, once they ever have.
+_BLIND_SAY_SO = 0.8
+
 
 def log_odds_able(correct: bool, able_p: float, guess_rate: float) -> float:
     """What one answer adds to the odds that the patient can do it, against guessing."""
     return math.log(able_p / guess_rate if correct else (1 - able_p) / (1 - guess_rate))
+
+
+def log_odds_seen(figures: Iterable[Answered], settings: Settings) -> float:
+    """That these still figures were seen, always or with lapses of attention, against never."""
+    attentive = inattentive = 0.0
+    for answer in figures:
+        guess_rate = settings.tasks[answer.trial.task].scale.guess_rate
+        attentive += log_odds_able(answer.correct, settings.checks.able_p, guess_rate)
+        if answer.saw_nothing:
+            inattentive += math.log(_INATTENTIVE_SHARE / _BLIND_SAY_SO)
+        else:
+            right = 1 - _INATTENTIVE_SHARE * (1 - guess_rate)
+            inattentive += log_odds_able(answer.correct, right, guess_rate)
+    best = max(attentive, inattentive)
+    return best + math.log(
+        (1 - _INATTENTIVE_CHANCE) * math.exp(attentive - best)
+        + _INATTENTIVE_CHANCE * math.exp(inattentive - best)
+    )
+
+
+def part_states(figures: Sequence[Answered], settings: Settings) -> dict[Part, PartState]:
+    """What one field's figures have settled about each of its parts."""
+    bound = math.log(settings.checks.practice_odds)
+    odds = {p: log_odds_seen((a for a in figures if a.trial.part == p), settings) for p in PARTS}
+    return {
+        part: "seen" if each > bound else "missed" if each < -bound else "unchecked"
+        for part, each in odds.items()
+    }
 
 
 def unseen_fields(tests: Sequence[Score]) -> list[Field]:
@@ -41,15 +74,4 @@ def parts_seen(
     if outcomes and outcomes[-1] and field not in unseen_fields(tests):
         return dict.fromkeys(PARTS, "seen")
     given = [event for event in log if isinstance(event, Answered)]
-    checks, log_odds = settings.checks, dict.fromkeys(PARTS, 0.0)
-    for answer in telling_controls(field, tests, given):
-        if answer.trial.part:
-            guess_rate = settings.tasks[answer.trial.task].scale.guess_rate
-            log_odds[answer.trial.part] += log_odds_able(answer.correct, checks.able_p, guess_rate)
-    # In a field that was given up, a lucky answer or two must not pass for sight.
-    enough = math.log(checks.practice_odds) if field in unseen_fields(tests) else 0
-    missed = -math.log(checks.practice_odds)
-    return {
-        part: "seen" if odds > enough else "missed" if odds < missed else "unchecked"
-        for part, odds in log_odds.items()
-    }
+    return part_states(telling_controls(field, tests, given), settings)

@@ -4,12 +4,23 @@ from collections.abc import Iterable, Sequence
 
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Ending, contralesional_field
-from bedside_app.domain.result import Finding, Prediction, Reliability, Score
+from bedside_app.domain.result import Conclusion, Finding, Prediction, Reliability, Score, TaskFinding
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.scoring.sight import unseen_fields
 
 LOOKS_THE_SAME = "Loss of motion vision in both fields would look the same."
 SIMULATED = "Simulated patient: these are not a person's results."
+CHECK_THE_SIDE = "that is the lesion's own side, so check the side entered"
+# What `reliability` is called wherever people read it, so that none takes it for confidence.
+CONDITIONS = "Testing conditions"
+TASK_FINDINGS: dict[TaskFinding, str] = {
+    "left_worse": "Worse on the left",
+    "right_worse": "Worse on the right",
+    "both_raised": "Impaired in both fields",
+    "alike": "Cleared",
+    "undecided": "Undecided",
+    "not_done": "Not tested",
+}
 _CLEAR_LEAD = 0.75
 
 # Endings that cast doubt on the answers, and so lead the result.
@@ -35,10 +46,11 @@ def alerts(
             if done
             else "Motion vision there is unknown."
         )
-        examine = "examine for field loss or neglect"
-        found.append(f"The patient did not see the dots in {where}: {examine}. {known}")
+        recorded = all(info.details.has_known_loss(field) for field in unseen)
+        step = "this fits what is recorded" if recorded else "examine for field loss or neglect"
+        found.append(f"The patient did not see the dots in {where}: {step}. {known}")
         if len(unseen) == 1 and contralesional_field(info.lesion_side) not in (None, unseen[0]):
-            found.append("That field is on the lesion's own side: check the side entered.")
+            found.append(f"The unseen field is the {unseen[0]}: {CHECK_THE_SIDE}.")
     for field in FIELDS:
         if info.details.has_known_loss(field) and field not in unseen:
             found.append(
@@ -46,7 +58,7 @@ def alerts(
             )
     if ending in DOUBTFUL_ENDINGS:
         found.append(DOUBTFUL_ENDINGS[ending])
-    elif reliability.grade != "good":
+    elif reliability.in_doubt:
         found.append(describe_reliability(reliability))
     failed = _titles(info, [test for test in tests if test.status == "not_understood"])
     if failed and ending not in ("guessing", "no_motion"):
@@ -57,12 +69,25 @@ def alerts(
 def _done_well(info: SessionInfo, test: Score) -> bool:
     task = info.settings.tasks[test.task]
     return test.threshold is not None and (
-        task.scale.to_log(test.threshold) <= info.settings.log_raised_above(task)
+        task.scale.to_log(test.threshold) <= info.log_raised_above(test.task)
     )
 
 
 def describe_reliability(reliability: Reliability) -> str:
-    return " ".join([f"Reliability is {reliability.grade}.", *reliability.reasons])
+    return " ".join([f"{conditions_grade(reliability)}.", *reliability.reasons])
+
+
+def conditions_grade(reliability: Reliability) -> str:
+    return f"{CONDITIONS}: {reliability.grade or 'not graded'}"
+
+
+def task_by_task(info: SessionInfo, conclusion: Conclusion) -> str:
+    """Which tasks are impaired, which are cleared, and which were not reached."""
+    return " ".join(
+        f"{label}: {task_titles(info, tasks)}."
+        for finding, label in TASK_FINDINGS.items()
+        if (tasks := conclusion.tasks_with(finding))
+    )
 
 
 def measured(info: SessionInfo, tests: Sequence[Score]) -> str:
@@ -97,7 +122,8 @@ def predicted(prediction: Prediction | None, no_prediction: str | None) -> str:
     elif best.probability < _CLEAR_LEAD or (best.no_deficit and not prediction.reassures):
         # Naming a best fit here could read as reassurance after a handful of trials.
         fits = "; ".join(map(_with_share, [best, *rivals]))
-        doubt = ", and do not rule out a deficit" * (best.no_deficit and not prediction.reassures)
+        unproven = best.no_deficit and not prediction.reassures
+        doubt = ", and do not rule out a deficit" if unproven else ""
         sentence = f"The answers do not settle the lesion group{doubt}. Still possible: {fits}"
     elif rivals:
         names = " or ".join(
@@ -141,7 +167,13 @@ def _with_share(finding: Finding) -> str:
 
 
 def task_titles(info: SessionInfo, tasks: Iterable[str]) -> str:
-    return ", ".join(dict.fromkeys(info.settings.tasks[task].title.lower() for task in tasks))
+    return listed(dict.fromkeys(info.settings.tasks[task].title.lower() for task in tasks))
+
+
+def listed(words: Iterable[str]) -> str:
+    """Such as "speed, direction and coherence"."""
+    *most, last = [*words] or [""]
+    return f"{', '.join(most)} and {last}" if most else last
 
 
 def _titles(info: SessionInfo, tests: Sequence[Score]) -> str:

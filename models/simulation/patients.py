@@ -1,4 +1,4 @@
-"""Simulated patients. They share none of the fit's assumptions about slope, shape or lapses."""
+"""Simulated patients. They learn, wander and look, and share none of the product's assumptions."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,16 +9,13 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from models.comparison import scatter
 from models.lesion.model import LesionModel
+from models.simulation.traits import USUAL, Traits
 from models.thresholds.psychometric import CRITERION, Array, weibull_correct
 from models.thresholds.scale import Scale
 
 Shape = Literal["weibull", "logistic", "normal"]
 
-# A state that both fields share and that wanders, and what is left for each test beside it. They
-# are sized from public staircases: see models/comparison/scatter.py.
-_STATE_SD_LOG10, _STATE_TRIALS, RUN_SD_LOG10 = 0.2, 40, 0.07
 _LONGEST_SESSION_TRIALS = 2000
 _SEVERITY_SD_LN = 0.3
 # Widths at which the other two shapes are about as steep as a Weibull of the same slope.
@@ -35,7 +32,10 @@ class SimulatedPatient:
     drift_log10_per_100_trials: float = 0.0
     states_log10: Sequence[float] = field(default=(0.0,), repr=False)  # at each trial
     run_offsets_log10: Mapping[str, float] = field(default_factory=dict)  # by test
-    looking_share: float = 0.0  # of the trials whose side they can foresee
+    shared_learning: float = 0.0
+    task_learning: float = 0.0
+    learning_trials: float = 1.0
+    looking_share: float = 0.0  # of all trials at the side
 
     @classmethod
     def draw(
@@ -43,32 +43,46 @@ class SimulatedPatient:
         rng: np.random.Generator,
         group: str,
         log_thresholds: Mapping[str, float],
-        *,
-        tiring: bool = False,
+        traits: Traits = USUAL,
     ) -> "SimulatedPatient":
-        """With a slope, lapse rate and curve shape of their own, and if `tiring`, a drift."""
+        """With a slope, lapse rate and curve shape of their own, and thresholds that hold still."""
         return cls(
             group=group,
             log_thresholds=log_thresholds,
-            slope=float(np.clip(2 * rng.lognormal(0, 0.3), 1.3, 3.5)),
-            lapse=min(float(rng.beta(1.5, 35)), 0.15),
+            slope=traits.median_slope * float(np.clip(rng.lognormal(0, 0.3), 1 / 1.6, 3 / 1.6)),
+            lapse=min(float(rng.beta(*traits.lapse_beta)), 0.15),
             shape=get_args(Shape)[rng.integers(3)],
-            drift_log10_per_100_trials=float(rng.uniform(0, 0.02)) if tiring else 0,
         )
 
-    def on_a_visit(self, rng: np.random.Generator) -> "SimulatedPatient":
-        """The same person, with the wandering state and the luck of one sitting."""
-        memory = math.exp(-1 / _STATE_TRIALS)
-        start, *draws = rng.normal(0, _STATE_SD_LOG10, _LONGEST_SESSION_TRIALS).tolist()
+    def on_a_visit(self, rng: np.random.Generator, traits: Traits = USUAL) -> "SimulatedPatient":
+        """The same person with the learning, looks, fatigue, wandering and luck of one sitting."""
+        memory = math.exp(-1 / traits.state_trials)
+        start, *draws = rng.normal(0, traits.state_sd, _LONGEST_SESSION_TRIALS).tolist()
         fresh = math.sqrt(1 - memory**2)
         states = accumulate(draws, lambda state, draw: memory * state + fresh * draw, initial=start)
-        offsets = {test: rng.normal(0, RUN_SD_LOG10) for test in self.log_thresholds}
-        return replace(self, states_log10=list(states), run_offsets_log10=offsets)
+        day = rng.normal(0, traits.day_sd)
+        return replace(
+            self,
+            states_log10=list(states),
+            run_offsets_log10={test: rng.normal(day, traits.run_sd) for test in self.log_thresholds},
+            drift_log10_per_100_trials=rng.uniform(0, traits.most_fatigue_per_100_trials),
+            shared_learning=traits.shared_learning,
+            task_learning=traits.task_learning,
+            learning_trials=traits.learning_trials,
+            looking_share=float(rng.beta(*traits.looking_beta)),
+        )
 
-    def chance_correct(self, test: str, level: float, scale: Scale, trials_done: int = 0) -> float:
-        drift = self.drift_log10_per_100_trials * trials_done / 100
-        state = self.states_log10[trials_done % len(self.states_log10)]
-        threshold = self.log_thresholds[test] + self.run_offsets_log10.get(test, 0) + drift + state
+    def chance_correct(
+        self, test: str, level: float, scale: Scale, trials_done: int = 0, task_trials_done: int = 0
+    ) -> float:
+        threshold = (
+            self.log_thresholds[test]
+            + self.run_offsets_log10.get(test, 0)
+            + self.states_log10[trials_done % len(self.states_log10)]
+            + self.drift_log10_per_100_trials * trials_done / 100
+            + self.shared_learning * math.exp(-trials_done / self.learning_trials)
+            + self.task_learning * math.exp(-task_trials_done / self.learning_trials)
+        )
         above = scale.to_log(level) - threshold
         if self.shape == "weibull":
             return float(weibull_correct(above, self.slope, self.lapse, scale.guess_rate))
@@ -99,14 +113,18 @@ class Population:
         return np.asarray((rng.random() >= self.spared_share) * severity * self.deficits[group])
 
     def thresholds(self, rng: np.random.Generator, group: str) -> Array:
-        tasks = len(self.tests) // 2
-        own = (
-            rng.normal(0, scatter.PERSON_SD)
-            + rng.normal(0, scatter.PERSON_TASK_SD, (tasks, 1))
-            + rng.normal(0, scatter.HEALTHY_FIELD_SD / math.sqrt(2), 2)
-            + rng.normal(0, scatter.HEALTHY_TASK_SD / math.sqrt(2), (tasks, 2))
-        )
+        own = individual_differences(rng, len(self.tests) // 2)
         return np.asarray(self.normal + self.deficit(rng, group) + own.ravel())
+
+
+def individual_differences(rng: np.random.Generator, tasks: int, traits: Traits = USUAL) -> Array:
+    """How far one healthy person's log thresholds lie from the normal ones: tasks x fields."""
+    return np.asarray(
+        rng.normal(0, traits.person_sd)
+        + rng.normal(0, traits.person_task_sd, (tasks, 1))
+        + rng.normal(0, traits.asymmetry_sd / math.sqrt(2), 2)
+        + rng.normal(0, traits.task_asymmetry_sd / math.sqrt(2), (tasks, 2))
+    )
 
 
 @dataclass(frozen=True)
@@ -132,18 +150,18 @@ class ModelPopulation:
         drawn = rng.multivariate_normal(mean, self.model.covariance, method="cholesky")
         known = dict(zip(self.model.trained_tests, drawn.tolist(), strict=True))
         return np.array(
-            [known.get(test, rng.normal(x, scatter.PERSON_SD)) for test, x in self.normal.items()]
+            [known.get(test, rng.normal(x, USUAL.person_sd)) for test, x in self.normal.items()]
         )
 
 
 def draw_patients(
     population: Population | ModelPopulation, rng: np.random.Generator, count: int
 ) -> list[SimulatedPatient]:
-    """Patients from each group in turn, who wander and tire as they go."""
+    """Patients from each group in turn, each as they are on one visit."""
     patients = []
     for group in islice(cycle(population.groups), count):
         thresholds = zip(population.tests, population.thresholds(rng, group).tolist(), strict=True)
-        patient = SimulatedPatient.draw(rng, group, dict(thresholds), tiring=True)
+        patient = SimulatedPatient.draw(rng, group, dict(thresholds))
         patients.append(patient.on_a_visit(rng))
     return patients
 

@@ -12,11 +12,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from models.comparison import scatter
 from models.lesion.model import LesionModel, Pattern
-from models.simulation.patients import RUN_SD_LOG10, Population
+from models.patient.assumptions import shipped_figures
+from models.simulation.patients import Population
 from models.thresholds.psychometric import Array
 
+_ASSUMED = shipped_figures()
 _GROUPS = ("occipito-temporal", "occipito-parietal", "dorsal-parietal", "frontal")
 _UNIMPAIRED = ("occipito-temporal", "frontal")
 _DEFICITS_LOG10 = math.log10(1.5), math.log10(5)
@@ -54,8 +55,8 @@ def published_world(rng: np.random.Generator, normal: Mapping[str, float]) -> Po
     """A world drawn at random from those that fit the published pattern."""
     tasks = len(normal) // 2
     dorsal, occipital = np.sort(rng.uniform(*_DEFICITS_LOG10, 2))
-    offsets = rng.normal(0, scatter.NORMAL_LEVELS_SD) + rng.normal(
-        0, scatter.NORMAL_LEVEL_TASK_SD, tasks
+    offsets = rng.normal(0, _ASSUMED["level_error_sd"]) + rng.normal(
+        0, _ASSUMED["task_level_error_sd"], tasks
     ).repeat(2)
     return _population(
         dict(zip(normal, (np.array(list(normal.values())) + offsets).tolist(), strict=True)),
@@ -123,8 +124,8 @@ def _covariance(tasks: int) -> Array:
     every, same = np.ones((tasks, tasks)), np.eye(tasks)
     both, one = np.ones((2, 2)), np.eye(2)
     return (
-        shared(every, both, scatter.NORMAL_LEVELS_SD, scatter.PERSON_SD, _STATE_SESSION_SD)
-        + shared(same, both, scatter.NORMAL_LEVEL_TASK_SD, scatter.PERSON_TASK_SD, _STATE_TASK_SD)
-        + shared(every, one, scatter.HEALTHY_FIELD_SD / math.sqrt(2), _BETWEEN_PATTERNS_SD)
-        + shared(same, one, scatter.HEALTHY_TASK_SD / math.sqrt(2), RUN_SD_LOG10, _UNEVEN_SD)
+        shared(every, both, _ASSUMED["level_error_sd"], _ASSUMED["person_sd"], _STATE_SESSION_SD)
+        + shared(same, both, _ASSUMED["task_level_error_sd"], _ASSUMED["person_task_sd"], _STATE_TASK_SD)
+        + shared(every, one, _ASSUMED["asymmetry_sd"] / math.sqrt(2), _BETWEEN_PATTERNS_SD)
+        + shared(same, one, _ASSUMED["task_asymmetry_sd"] / math.sqrt(2), 0.07, _UNEVEN_SD)
     )

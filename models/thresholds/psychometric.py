@@ -84,14 +84,15 @@ class Fit:
     20
     """
 
-    def __init__(self, scale: Scale) -> None:
-        self.scale = scale
+    def __init__(self, scale: Scale, omission_rate: float = 0) -> None:
+        """With an `omission_rate`, the threshold is that of the trials which were attended to."""
+        self.scale, self.omission_rate = scale, omission_rate
         self.grid = threshold_grid(scale)
         self.trials = 0
         self.joint: Array = _SHAPE_PRIOR * np.ones_like(self.grid)  # curve shapes x thresholds
 
     def add(self, level: float, correct: bool) -> None:
-        chance = correct_table(self.scale, level)
+        chance = self._chance(level)
         joint = self.joint * (chance if correct else 1 - chance)
         self.joint = joint / joint.max()
         self.trials += 1
@@ -118,4 +119,10 @@ class Fit:
         """The fitted chance of a right answer at each level, averaged over the posterior."""
         posterior = self.joint * flat_prior(self.scale)
         posterior /= posterior.sum()
-        return np.array([np.vdot(posterior, correct_table(self.scale, x)) for x in levels.tolist()])
+        return np.array([np.vdot(posterior, self._chance(x)) for x in levels.tolist()])
+
+    def _chance(self, level: float) -> Array:
+        attended = correct_table(self.scale, level)
+        if not self.omission_rate:
+            return attended
+        return attended + self.omission_rate * (self.scale.guess_rate - attended)

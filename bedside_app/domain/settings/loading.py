@@ -13,6 +13,7 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings.schema import Settings, TaskSettings
 from bedside_app.domain.settings.wording import wording_problem
 from bedside_app.domain.yaml_files import merge, read_yaml
+from models.patient.assumptions import shipped_figures
 from stimuli import check_task
 from stimuli.settings import shipped_config
 
@@ -28,7 +29,7 @@ def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Setti
     source = "config" if isinstance(config, Mapping) else str(config)
     overrides = config if isinstance(config, Mapping) else read_yaml(Path(config), "config")
     try:
-        settings = Settings.model_validate(merge(shipped_config(), overrides))
+        settings = Settings.model_validate(merge(_shipped_values(), overrides))
     except ValidationError as error:
         problems = "; ".join(dict.fromkeys(map(_explain, error.errors()[:5])))
         raise BedsideError(f"{source}: {problems}") from None
@@ -46,6 +47,15 @@ def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Setti
     if problem := wording_problem(settings):
         raise BedsideError(f"{source}: {problem}")
     return settings
+
+
+@cache
+def _shipped_values() -> dict[str, Any]:
+    """`config.yaml`, with each task's `assumed_normal` from the shipped assumptions."""
+    levels = shipped_figures()["normal_levels"]
+    tasks = {task: {"assumed_normal": level} for task, level in levels.items()}
+    values: dict[str, Any] = merge(shipped_config(), {"tasks": tasks})
+    return values
 
 
 @cache
@@ -90,7 +100,7 @@ def _unknown_key(location: tuple[str, ...]) -> str:
 
 
 def _close_match(location: tuple[str, ...]) -> str | None:
-    known = shipped_config()
+    known = _shipped_values()
     for part in location[:-1]:
         known = known.get(part, {})
     close = difflib.get_close_matches(location[-1], known, n=1)

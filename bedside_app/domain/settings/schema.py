@@ -93,7 +93,7 @@ class TaskSettings(Section):
 class Protocol(Section):
     placement: Literal["staircase", "bayesian"]
     order: Literal["precomputed", "adaptive", "screen"]
-    stop: Literal["battery", "settled", "conclusion"]
+    stop: Literal["battery", "settled", "conclusion", "change"]
     fields: Literal["mixed", "blocked"] = "blocked"
     field_checks: Literal["first", "when_needed"] = "first"
     budget_min: Positive | None = None
@@ -223,9 +223,9 @@ class Settings(Section):
             raise BedsideError(f"The protocol must be one of {known}, not {name!r}.")
         return self.protocols[name]
 
-    def log_raised_above(self, task: TaskSettings) -> float:
+    def log_raised_above(self, task: str, log_normal: float) -> float:
         """The log threshold past which a test counts only after checks."""
-        return min(task.assumed_log_normal + math.log10(self.checks.raised_factor), task.scale.top)
+        return min(log_normal + math.log10(self.checks.raised_factor), self.tasks[task].scale.top)
 
     def with_only(self, tasks: Iterable[str]) -> "Settings":
         """The same settings for a part of the battery."""

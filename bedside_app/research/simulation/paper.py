@@ -1,6 +1,7 @@
 """The paper's method, as the yardstick: reversal means, Algorithm 1, and LDA on eight tests."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from bedside_app.scoring.sight import log_odds_able
 from models.ordering.estimator import ForwardOrdering
 from models.simulation.patients import SimulatedPatient
 from models.simulation.yardstick import reversal_mean
-from models.thresholds.identity import TestName
+from models.thresholds.identity import LESION_RELATIVE, TestName
 
 PAPER_TESTS = 8
 
@@ -55,10 +56,19 @@ class PaperMethod:
         scales = self._settings.test_scales()
         thresholds: list[float] = []
         trials: list[int] = []
+        done: Counter[str] = Counter()
         for test in tests:
 
             def answers_correctly(level: float, test: str = test) -> bool:
-                return rng.random() < patient.chance_correct(test, level, scales[test], sum(trials))
+                name = TestName.parse(test)
+                looks = rng.random() < patient.looking_share
+                seen_with = [TestName(name.task, s) for s in LESION_RELATIVE] if looks else [name]
+                done[name.task] += 1
+                practice = done.total(), done[name.task]
+                return rng.random() < max(
+                    patient.chance_correct(str(each), level, scales[test], *practice)
+                    for each in seen_with
+                )
 
             threshold, taken = reversal_mean(answers_correctly, scales[test])
             thresholds.append(threshold)
@@ -76,7 +86,7 @@ class PaperMethod:
             shown = count * (1 + 1 / checks.control_every)
             if name not in time.taught:
                 shown += self._shortest_check(task, checks.practice_odds)
-            raised = threshold > settings.log_raised_above(task)
+            raised = threshold > settings.log_raised_above(name, task.assumed_log_normal)
             # A field is checked at the outset, and again at its first raised threshold.
             field_checks = {(side, False), (side, raised)} - checked
             shown += (

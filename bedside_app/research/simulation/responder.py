@@ -1,11 +1,11 @@
 """A simulated patient who answers the engine's trials."""
 
-from collections import deque
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 
-from bedside_app.domain.names import FIELDS, LesionSide, Place, Slot
+from bedside_app.domain.names import FIELDS, LesionSide, Slot
 from bedside_app.domain.settings import Settings
 from bedside_app.engine.steps import Trial
 from bedside_app.session import Session
@@ -15,8 +15,6 @@ Responder = Callable[[Trial], str]
 
 DEMO_PATIENT = "SIMULATED"
 _DEMO_DEFICIT_LOG10 = 0.55
-# A patient expects the dots on the side that they came on this many times in a row.
-_RUN_TO_FORESEE = 3
 
 
 def responder(
@@ -29,18 +27,20 @@ def responder(
     """
     scales = {name: task.scale for name, task in settings.tasks.items()}
     side = side if side in FIELDS else "right"
-    latest: deque[Place] = deque(maxlen=_RUN_TO_FORESEE)
+    done: Counter[str] = Counter()
 
     def chance(trial: Trial) -> float:
-        foreseen = latest.count(trial.field) == _RUN_TO_FORESEE
-        latest.append(trial.field)
         if trial.kind == "control":
             return 1 - patient.lapse
-        looks = foreseen and patient.looking_share > 0 and rng.random() < patient.looking_share
+        looks = rng.random() < patient.looking_share
         fields = FIELDS if trial.field == "centre" or looks else (trial.field,)
         tests = (Slot(trial.task, field).name(side) for field in fields)
-        scale = scales[trial.task]
-        return max(patient.chance_correct(test, trial.level, scale, trial.index) for test in tests)
+        scale, practised = scales[trial.task], done[trial.task]
+        done[trial.task] += 1
+        return max(
+            patient.chance_correct(test, trial.level, scale, trial.index, practised)
+            for test in tests
+        )
 
     def respond(trial: Trial) -> str:
         if rng.random() < chance(trial):

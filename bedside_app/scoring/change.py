@@ -1,0 +1,82 @@
+"""The change since an earlier visit, in a code and a sentence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bedside_app.domain.events import Event, answers
+from bedside_app.domain.info import SessionInfo
+from bedside_app.domain.names import FIELDS, Slot, Verdict
+from bedside_app.domain.result import Change
+from bedside_app.scoring.evidence import Evidence, counted_tests, prior_for
+from bedside_app.scoring.summary import task_titles
+from models.patient.change import change_between
+from models.patient.findings import Findings
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The earlier visit with which a session is compared."""
+
+    info: SessionInfo
+    events: Sequence[Event]
+    verdicts: Mapping[Slot, Verdict]
+
+    @cached_property
+    def findings(self) -> Findings:
+        prior = prior_for(self.info, self.info.lesion_side)
+        evidence = Evidence.of(self.info, answers(self.events))
+        return evidence.findings(prior, counted_tests(self.verdicts))
+
+
+@dataclass(frozen=True)
+class History:
+    """What is known of the patient before a session."""
+
+    digest: str = ""  # of the earlier visits; empty if there are none
+    baseline: Baseline | None = None  # None if no earlier visit can be compared
+
+
+FIRST_VISIT = History()
+
+
+def change_since(
+    history: History, info: SessionInfo, findings: Findings, *, trusted: bool
+) -> Change | None:
+    if history == FIRST_VISIT:
+        return None
+    if history.baseline is None:
+        return _cannot_say("no earlier visit has trusted answers to the same kind of dots")
+    if not trusted:
+        return _cannot_say("this visit's answers cannot be trusted")
+    change = change_between(history.baseline.findings, findings)
+    if not change.tasks:
+        return _cannot_say("no task was scored in the same field at both visits")
+    tasks, names = task_titles(info, change.tasks), [FIELDS[field] for field in change.fields]
+    subject = f"the {names[0]} field" if len(names) == 1 else "both fields"
+    if change.code in ("improved", "worsened"):
+        return Change(
+            code=change.code,
+            field=names[0] if len(names) == 1 else "both",
+            headline=f"Since the last visit, motion vision in {subject} has {change.code} on "
+            f"{tasks}, by more than chance or practice explains.",
+        )
+    what = subject if names else "the gap between the fields"
+    if change.code == "steady":
+        return Change(
+            code="steady",
+            field=None,
+            headline=f"Steady since the last visit: a threefold change in {what} is ruled out, "
+            f"on {tasks}.",
+        )
+    if change.smallest_shown is None:
+        return _cannot_say(f"the answers on {tasks} only bound a threshold at one of the visits")
+    return _cannot_say(
+        f"on {tasks}, these two visits could only have shown a change of about "
+        f"{10**change.smallest_shown:.1f} times or more in {what}"
+    )
+
+
+def _cannot_say(why: str) -> Change:
+    headline = f"Cannot say whether motion vision has changed: {why}."
+    return Change(code="cannot_say", field=None, headline=headline)

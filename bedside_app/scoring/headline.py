@@ -1,0 +1,167 @@
+"""The one sentence that a clinician reads first."""
+
+from collections.abc import Sequence
+
+from bedside_app.domain.names import FIELDS, PARTS, Field, contralesional_field, other_field
+from bedside_app.domain.result import TaskFinding
+from bedside_app.scoring.conclusion import Grounds
+from bedside_app.scoring.evidence import field_number
+from bedside_app.scoring.sight import unseen_fields
+from bedside_app.scoring.summary import CHECK_THE_SIDE, listed, task_titles
+
+_WHOLE_BATTERY = 6
+
+
+def headline(grounds: Grounds) -> str:
+    match grounds.code:
+        case "not_testable":
+            sentence = _field_loss(grounds) if unseen_fields(grounds.tests) else _why_not(grounds)
+        case "left_worse" | "right_worse":
+            sentence = _one_field_worse(grounds, grounds.impaired[0])
+        case "both_raised":
+            sentence = _both_raised(grounds)
+        case "fields_alike":
+            sentence = _fields_alike(grounds)
+        case "alike_so_far":
+            sentence = _alike_so_far(grounds)
+        case "undecided":
+            sentence = f"Undecided: {_why_undecided(grounds)}"
+    for field, omissions in grounds.omissions.items():
+        if omissions.flagged:
+            sentence += f"; many trials on the {field} went unnoticed, as in neglect"
+    return f"{sentence}."
+
+
+def _titles(grounds: Grounds, *findings: TaskFinding) -> str:
+    tasks = (task for task, found in grounds.task_findings.items() if found in findings)
+    return task_titles(grounds.info, tasks)
+
+
+def _on_tasks(grounds: Grounds, tasks: Sequence[str]) -> str:
+    return f"on {'every task' if len(tasks) >= _WHOLE_BATTERY else task_titles(grounds.info, tasks)}"
+
+
+def _why_not(grounds: Grounds) -> str:
+    if grounds.not_testable_cause == "not_understood":
+        why = "no motion task was understood, though a loss in both fields would look the same"
+    else:
+        reason = grounds.reliability.reasons[0]
+        why = f"the answers cannot be trusted, since {reason[0].lower()}{reason[1:-1]}"
+    return f"Not testable: {why}"
+
+
+def _field_loss(grounds: Grounds) -> str:
+    unseen = unseen_fields(grounds.tests)
+    if len(unseen) == len(FIELDS):
+        return "Not testable: the patient did not see the dots in either field"
+    field, parts = unseen[0], grounds.parts[unseen[0]]
+    missed = [part for part in PARTS if parts[part] == "missed"]
+    if any(test.scored and test.field == field for test in grounds.tests):
+        where = f"in the {field} field for part of the session"
+    elif len(missed) == len(PARTS):
+        where = f"anywhere in the {field} field"
+    elif missed and "unchecked" not in parts.values():
+        where = f"in the {listed(missed)} part{'s' if missed[1:] else ''} of the {field} field"
+    else:
+        where = f"in the {field} field, or in part of it"
+    return f"The patient did not see the dots {where}; {_seeing_field(grounds, other_field(field))}"
+
+
+def _seeing_field(grounds: Grounds, field: Field) -> str:
+    findings = grounds.findings
+    tasks = list(findings.posterior.pairs) if grounds.seeing_field else []
+    if not tasks:
+        return f"motion vision in the {field} field is not known"
+    if grounds.seeing_field_impaired:
+        return f"motion vision in the {field} field is impaired: {_above(grounds)}"
+    fine = [
+        task
+        for task in tasks
+        if findings.level_cleared
+        and findings.one_field_deficit_ruled_out(task)
+        and task not in grounds.failed_easiest[field]
+    ]
+    if not fine:
+        return f"motion vision in the {field} field is undecided"
+    if findings.by_norms:
+        return f"the {field} field is within the clinic's norms {_on_tasks(grounds, fine)}"
+    return (
+        f"the {field} field shows no large loss of motion vision {_on_tasks(grounds, fine)}, "
+        "though there are no norms to go by"
+    )
+
+
+def _one_field_worse(grounds: Grounds, worse: Field) -> str:
+    other, severe = other_field(worse), bool(grounds.failed_easiest[worse])
+    tasks = grounds.findings.tasks_worse_in(field_number(worse))
+    how = "far worse" if severe else "worse"
+    sentence = f"Motion vision is {how} in the {worse} field than in the {other}"
+    sentence += f", {_on_tasks(grounds, tasks)}"
+    if severe:
+        sentence += ": the loss is severe, since even the easiest level was failed"
+    if grounds.other_field_impaired_too:
+        sentence += f", and the {other} field is impaired too"
+    if contralesional_field(grounds.info.lesion_side) == other:
+        sentence += f"; {CHECK_THE_SIDE}"
+    return sentence
+
+
+def _above(grounds: Grounds) -> str:
+    if grounds.findings.by_norms:
+        return "thresholds are above the clinic's norms"
+    if any(level.from_norms for level in grounds.info.assumptions.normal.values()):
+        return "thresholds are far above what the clinic's norms for other tasks would suggest"
+    return "with no norms to go by, thresholds are far above any plausible normal level"
+
+
+def _both_raised(grounds: Grounds) -> str:
+    how = "severely impaired" if all(grounds.failed_easiest.values()) else "impaired"
+    tasks = _on_tasks(grounds, grounds.findings.tasks_raised_in_both())
+    return f"Motion vision is {how} in both fields, {tasks}: {_above(grounds)}"
+
+
+def _fields_alike(grounds: Grounds) -> str:
+    tasks = list(grounds.task_findings)
+    level = "is worse than the clinic's norms" if grounds.findings.by_norms else "looks impaired"
+    where = _on_tasks(grounds, tasks)
+    if len(tasks) < _WHOLE_BATTERY:
+        where += f" (the only task{'s' if tasks[1:] else ''} given)"
+    return f"Motion vision is alike in the two fields {where}, and neither {level}"
+
+
+def _alike_so_far(grounds: Grounds) -> str:
+    rest = {"undecided": _titles(grounds, "undecided"), "not tested": _titles(grounds, "not_done")}
+    return "; ".join(
+        [
+            f"So far, motion vision is alike in the two fields on {_titles(grounds, 'alike')}",
+            *(f"{label}: {titles}" for label, titles in rest.items() if titles),
+            *_failures(grounds),
+        ]
+    )
+
+
+def _failures(grounds: Grounds) -> list[str]:
+    places = [
+        f"in the {field} field for {task_titles(grounds.info, tasks)}"
+        for field, tasks in grounds.failed_easiest.items()
+        if tasks
+    ]
+    return [f"the easiest level failed {' and '.join(places)}"] if places else []
+
+
+def _why_undecided(grounds: Grounds) -> str:
+    findings, failures = grounds.findings, _failures(grounds)
+    if fields := grounds.awaiting_checks:
+        which = "both fields look" if len(fields) > 1 else f"the {fields[0]} field looks"
+        return f"{which} impaired, but the checks of sight and alertness are not finished"
+    if not findings.paired:
+        return ", though ".join(["no task is scored in both fields", *failures])
+    if failures:
+        return f"{failures[0]}, but no field is shown to be worse"
+    matching = [task for task in findings.paired if findings.one_field_deficit_ruled_out(task)]
+    if not matching:
+        return "the answers neither show nor rule out a deficit in one field"
+    doubt = "impaired, which only a clinic's norms can settle"
+    if findings.by_norms:
+        doubt = "worse than the clinic's norms"
+    return f"the two fields match {_on_tasks(grounds, matching)}, but both may be {doubt}"

@@ -1,0 +1,154 @@
+"""What healthy people and deficits are taken to be like. `assumptions.yaml` explains each."""
+
+import json
+import math
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import Field
+
+from models.lesion.stored import Stored
+
+ASSUMPTIONS_PATH = Path(__file__).with_name("assumptions.yaml")
+BOUNDS_PATH = Path(__file__).with_name("bounds.json")
+
+_Sd = Annotated[float, Field(ge=0, le=3)]
+_Chance = Annotated[float, Field(gt=0, lt=1)]
+_Odds = Annotated[float, Field(gt=0)]
+# The chance of each value.
+_Table = Annotated[dict[float, _Odds], Field(min_length=1, max_length=20)]
+
+
+class Bounds(Stored):
+    """The posterior odds at which each finding is given. `scripts/bounds.py` sets them."""
+
+    worse: _Odds
+    raised_by_norms: _Odds
+    raised_by_assumption: _Odds
+    changed: _Odds
+
+
+class NormalLevel(Stored):
+    """A task's log10 threshold in healthy people, and how far that figure may be wrong."""
+
+    log_level: float
+    error_sd: _Sd
+    from_norms: bool = False
+
+
+class DeficitChances(Stored):
+    contralesional: _Chance
+    ipsilesional: _Chance
+    both_on_some_tasks: _Chance
+    both: _Chance
+
+
+class OmissionChances(Stored):
+    contralesional: _Chance
+    ipsilesional: _Chance
+    recorded: _Chance
+
+
+class Assumptions(Stored):
+    """One session's assumptions. They are stored with it, so a later release cannot change them."""
+
+    version: Literal[1]
+    normal: dict[str, NormalLevel]  # by task
+    level_error_sd: _Sd
+    person_sd: _Sd
+    person_task_sd: _Sd
+    asymmetry_sd: _Sd
+    task_asymmetry_sd: _Sd
+    mixed_run_sd: _Sd
+    blocked_run_sd: _Sd
+    order_sd: _Sd
+    day_sd: _Sd
+    shared_learning: _Sd
+    task_learning: _Sd
+    learning_trials: _Odds
+    retest_practice_sd: _Sd
+    slopes: _Table
+    looking_share: _Chance
+    omission_rates: _Table
+    one_sided_omission_rates: _Table
+    one_sided_omission_chances: OmissionChances
+    deficit_chances: DeficitChances
+    deficit_sizes: _Table
+    deficit_extents: _Table
+    clearing_odds: _Odds
+    residual_chance: _Chance
+    level_clearing_odds: _Odds
+    omission_flag_chance: _Chance
+    bounds: Bounds
+
+    @classmethod
+    def shipped(cls, log_levels: Mapping[str, float], *, interval_s: float = 1) -> Self:
+        """For tasks whose normal levels, with dots of one second, are `log_levels`."""
+        figures = dict(shipped_figures())
+        del figures["normal_levels"]
+        rise = -figures.pop("duration_exponent") * math.log10(min(interval_s, 1))
+        error_sd = figures.pop("task_level_error_sd")
+        normal = {
+            task: NormalLevel(log_level=level + rise, error_sd=error_sd)
+            for task, level in log_levels.items()
+        }
+        return cls(normal=normal, **figures)
+
+    def learning(self, session_trials: float, task_trials: float) -> float:
+        """By how much a threshold is still raised after so many trials, in log10."""
+        shared = self.shared_learning * math.exp(-session_trials / self.learning_trials)
+        return shared + self.task_learning * math.exp(-task_trials / self.learning_trials)
+
+    def run_sd(self, *, mixed: bool) -> float:
+        return self.mixed_run_sd if mixed else self.blocked_run_sd
+
+    @property
+    def shared_wander_sd(self) -> float:
+        """How far attention moves both fields together, over the time that one task takes."""
+        return math.sqrt(max(self.blocked_run_sd**2 - self.mixed_run_sd**2, 0))
+
+    def with_levels(self, measured: Mapping[str, NormalLevel]) -> Self:
+        """With a clinic's own normal levels for some tasks.
+
+        The assumed levels tend to be wrong together, so the others move toward the measured ones.
+        """
+        if not measured:
+            return self
+        weights = {
+            task: 1 / (self.normal[task].error_sd ** 2 + level.error_sd**2)
+            for task, level in measured.items()
+        }
+        variance = 1 / (self.level_error_sd**-2 + sum(weights.values()))
+        shift = variance * sum(
+            weight * (measured[task].log_level - self.normal[task].log_level)
+            for task, weight in weights.items()
+        )
+        normal = {
+            task: measured.get(task)
+            or level.model_copy(update={"log_level": level.log_level + shift})
+            for task, level in self.normal.items()
+        }
+        # The same volunteers did every task, so the errors of the measured levels are shared too.
+        measured_error_sd = max(level.error_sd for level in measured.values())
+        every_task = len(measured) == len(normal)
+        error_sd = measured_error_sd if every_task else math.sqrt(variance)
+        return self.model_copy(update={"normal": normal, "level_error_sd": error_sd})
+
+
+@cache
+def shipped_sources() -> dict[str, Any]:
+    """The shipped file as it is written, with each figure's `value` and `source`."""
+    content: dict[str, Any] = yaml.safe_load(ASSUMPTIONS_PATH.read_bytes())
+    return content
+
+
+@cache
+def shipped_figures() -> Mapping[str, Any]:
+    figures = {
+        name: entry["value"] if isinstance(entry, dict) else entry
+        for name, entry in shipped_sources().items()
+    }
+    return figures | {"bounds": json.loads(BOUNDS_PATH.read_bytes())}

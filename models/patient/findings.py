@@ -1,0 +1,125 @@
+"""What the posterior shows and rules out, by the bounds. The engine and the result both read it."""
+
+from functools import cached_property
+
+from models.patient.posterior import Posterior
+from models.patient.prior import BOTH, LEFT, RIGHT
+from models.patient.ratios import Difference, difference, in_common
+from models.thresholds.psychometric import Array
+
+_SIGNS = {LEFT: 1, RIGHT: -1}
+
+
+class Findings:
+    """Fields are `LEFT` and `RIGHT`, and a difference is the left field's less the right's."""
+
+    def __init__(self, posterior: Posterior) -> None:
+        self.posterior, self._assumptions = posterior, posterior.prior.assumptions
+        pairs = posterior.pairs.values()
+        self._fields = [field for field in (LEFT, RIGHT) if any(pair[field] for pair in pairs)]
+        self.paired = [
+            task
+            for task, pair in posterior.pairs.items()
+            if all(responses and responses.motion_trials for responses in pair)
+        ]
+
+    @cached_property
+    def difference_curves(self) -> dict[str, Array]:
+        likelihood = self.posterior.threshold_likelihood
+        return {t: difference(likelihood(t, LEFT), likelihood(t, RIGHT)) for t in self.paired}
+
+    @cached_property
+    def differences(self) -> dict[str, Difference]:
+        return {task: Difference.of(curve) for task, curve in self.difference_curves.items()}
+
+    def difference_over(self, tasks: list[str]) -> Difference:
+        return Difference.of(in_common([self.difference_curves[task] for task in tasks]))
+
+    def affected_tasks(self, field: int) -> list[str]:
+        """If this field has a deficit, the tasks that probably share it."""
+        chances = {t: self.posterior.deficit_chances[t][field].sum() for t in self.paired}
+        return [task for task, chance in chances.items() if chance >= max(chances.values()) / 2]
+
+    def tasks_worse_in(self, field: int) -> list[str]:
+        """The affected tasks whose own answers show it."""
+        return [t for t in self.affected_tasks(field) if self.differences[t].sign == _SIGNS[field]]
+
+    def odds_of_worse(self, field: int) -> float:
+        """0 unless the measured ratios agree, so that no flag rests on the assumptions alone."""
+        shown = self.tasks_worse_in(field)
+        agrees = shown and self.difference_over(self.affected_tasks(field)).sign == _SIGNS[field]
+        return float(self.posterior.side_odds[field]) if agrees else 0
+
+    @cached_property
+    def worse_field(self) -> int | None:
+        odds, bound = self.posterior.side_odds, self._assumptions.bounds.worse
+        field = int(odds.argmax())
+        return field if odds[field] >= bound and self.odds_of_worse(field) else None
+
+    @cached_property
+    def by_norms(self) -> bool:
+        """Whether every task so far is judged against a clinic's own normal level."""
+        normal = self._assumptions.normal
+        return bool(self.posterior.pairs) and all(normal[t].from_norms for t in self.posterior.pairs)
+
+    @cached_property
+    def odds_level_raised(self) -> float:
+        """That every field with answers is impaired, whatever the difference between them."""
+        if len(self._fields) != 1:
+            return self.posterior.odds_of_loss([BOTH])
+        # A lone field's own deficit looks like a loss in both. It is held to the same evidence.
+        chances = self._assumptions.deficit_chances
+        both = chances.both + chances.both_on_some_tasks
+        either = both + self.posterior.prior.side_chances[self._fields[0]]
+        odds = self.posterior.odds_of_loss([BOTH, *self._fields])
+        return float(odds * (both / (1 - both)) / (either / (1 - either)))
+
+    @cached_property
+    def level_raised(self) -> bool:
+        bounds = self._assumptions.bounds
+        bound = bounds.raised_by_norms if self.by_norms else bounds.raised_by_assumption
+        return self.odds_level_raised >= bound
+
+    def tasks_raised_in_both(self) -> list[str]:
+        """If both fields are impaired, the tasks that probably share it."""
+        everywhere = self.posterior.level_raised_chance
+        chances = {t: everywhere + self.posterior.deficit_chances[t][BOTH].sum() for t in self.paired}
+        return [task for task, chance in chances.items() if chance >= max(chances.values()) / 2]
+
+    @cached_property
+    def level_cleared(self) -> bool:
+        """Whether a large loss in both fields, on every task, is ruled out."""
+        before, now = self._assumptions.deficit_chances.both, self.posterior.level_raised_chance
+        bound = before / (1 - before) / self._assumptions.level_clearing_odds
+        return not self.level_raised and now <= bound * (1 - now)
+
+    def deficit_chance(self, task: str, sides: list[int]) -> float:
+        """Of a threefold deficit or more, on this task."""
+        by_size = self.posterior.deficit_chances[task][sides].sum(axis=0)
+        return float(by_size @ self.posterior.prior.large)
+
+    def evidence_against_deficit(self, task: str) -> float:
+        """The odds by which this task's own answers favour no deficit over a fourfold one."""
+        chances = self.posterior.prior.side_chances[self._fields]
+        ratios = self.posterior.fourfold_likelihood_ratios(task)[self._fields]
+        return float(chances.sum() / (chances @ ratios))
+
+    def one_field_deficit_ruled_out(self, task: str) -> bool:
+        """On this task, for a large deficit in any field that has answers."""
+        return (
+            task in self.posterior.pairs
+            and self.evidence_against_deficit(task) >= self._assumptions.clearing_odds
+            and self.deficit_chance(task, self._fields) <= self._assumptions.residual_chance
+        )
+
+    def is_cleared(self, task: str) -> bool:
+        """Whether a large deficit of any kind is ruled out on this task."""
+        return (
+            task in self.paired
+            and self.level_cleared
+            and self.one_field_deficit_ruled_out(task)
+            and self.deficit_chance(task, [BOTH]) <= self._assumptions.residual_chance
+        )
+
+    def has_omissions(self, field: int) -> bool:
+        return self.posterior.inattention_chance(field) >= self._assumptions.omission_flag_chance

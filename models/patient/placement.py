@@ -1,0 +1,45 @@
+"""Where a screen's next trial best tells a deficit on the task from none."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models.patient.posterior import Posterior
+from models.patient.prior import BOTH
+from models.patient.responses import RISES
+from models.thresholds.placement import answer_entropy
+from models.thresholds.psychometric import Array
+
+# Once one explanation has won, trials still go where they tell of the threshold.
+_THRESHOLD_WEIGHT = 0.03
+
+
+class Placement(NamedTuple):
+    level: int  # its place among the levels offered
+    information: float  # in nats
+
+
+def most_telling_levels(posterior: Posterior, task: str, rises: Array) -> dict[int, Placement]:
+    """For each field in which the task has responses. `rises` are the levels that can be shown."""
+    prior = posterior.prior
+    sizes = np.outer(prior.side_chances, prior.size_chances * prior.large)
+    sizes[BOTH] = 0
+    weights = posterior.thresholds_if(task, np.r_[1, sizes.ravel()]) + 1e-300
+    # However unlikely a deficit has become, the trial is still meant to tell it from none.
+    weights[0] /= 2 * weights[0].sum()
+    weights[1:] /= 2 * weights[1:].sum()
+    explanations = np.r_[0, 1 + np.arange(3).repeat(len(prior.sizes))].clip(max=2)[:, None, None]
+    placements = {}
+    for field, responses in enumerate(posterior.pairs[task]):
+        if responses is None:
+            continue
+        cells = explanations * len(RISES) + prior.cells[field]
+        joint = np.bincount(cells.ravel(), weights.ravel(), 3 * len(RISES)).reshape(3, -1) + 1e-30
+        chances = responses.chance_correct(rises, posterior.omission_rate_chances(field))
+        by_explanation, by_threshold = joint.sum(axis=1), joint.sum(axis=0)
+        surprise = answer_entropy(by_threshold @ chances)
+        given = answer_entropy(joint @ chances / by_explanation[:, None])
+        about_threshold = surprise - by_threshold @ answer_entropy(chances)
+        information = surprise - by_explanation @ given + _THRESHOLD_WEIGHT * about_threshold
+        placements[field] = Placement(int(information.argmax()), float(information.max()))
+    return placements

@@ -1,0 +1,96 @@
+"""What one task's answers in one field say about its threshold and the field's omissions."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from models.patient.assumptions import Assumptions
+from models.thresholds.psychometric import GRID_STEP, Array, weibull_correct
+
+# Thresholds and levels are in log10 above what a healthy person would need at that moment, so
+# every task has this one grid, and learning is already allowed for.
+_FIRST_CELL, _CELLS = -72, 208
+RISES = GRID_STEP * (_FIRST_CELL + np.arange(_CELLS))
+# A wrong key, on a trial that was attended to.
+_SLIP_RATE = 0.01
+
+
+def cell_of(rise: Array | float) -> np.typing.NDArray[np.intp]:
+    """The nearest place in `RISES`."""
+    cells = np.rint(np.asarray(rise) / GRID_STEP).astype(np.intp) - _FIRST_CELL
+    return np.asarray(cells.clip(0, _CELLS - 1))
+
+
+def omission_rates(assumptions: Assumptions) -> tuple[float, ...]:
+    """The rates that a field can have: the ordinary ones, then those of one-sided inattention."""
+    return (*assumptions.omission_rates, *assumptions.one_sided_omission_rates)
+
+
+@lru_cache(maxsize=32)
+def _chances(guess_rate: float, slopes: tuple[float, ...], rates: tuple[float, ...]) -> Array:
+    """Of a right answer, for omission rates x slopes x levels from far above threshold to below."""
+    above = GRID_STEP * np.arange(_CELLS - 1, -_CELLS, -1)
+    attended = weibull_correct(above, np.array(slopes)[:, None], _SLIP_RATE, guess_rate)
+    omitted = np.array(rates)[:, None, None]
+    return np.asarray(omitted * guess_rate + (1 - omitted) * attended)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Responses:
+    """A value that never changes, so whatever is computed from it can be cached."""
+
+    guess_rate: float
+    chances: Array
+    joint: Array  # the likelihood, for omission rates x slopes x `RISES`
+    motion_trials: int = 0
+    motion_unseen: int = 0  # answered with "I saw nothing"
+    figures: int = 0
+    figures_unseen: int = 0
+
+    @classmethod
+    def before_testing(cls, assumptions: Assumptions, guess_rate: float) -> Self:
+        rates, slopes = omission_rates(assumptions), assumptions.slopes
+        prior = np.array(list(slopes.values()))[:, None]
+        return cls(
+            guess_rate=guess_rate,
+            chances=_chances(guess_rate, tuple(slopes), rates),
+            joint=prior * np.ones((len(rates), 1, _CELLS)),
+        )
+
+    def after_motion(self, rise: float, correct: bool, *, saw_nothing: bool = False) -> Self:
+        """`rise` is the trial's level, measured as `RISES` are."""
+        start = _CELLS - 1 - min(max(round(rise / GRID_STEP) - _FIRST_CELL, 0), _CELLS - 1)
+        return replace(
+            self,
+            joint=self._updated(self.chances[..., start : start + _CELLS], correct, saw_nothing),
+            motion_trials=self.motion_trials + 1,
+            motion_unseen=self.motion_unseen + saw_nothing,
+        )
+
+    def after_figure(self, correct: bool, *, saw_nothing: bool = False) -> Self:
+        """A still figure is far above any threshold, so it tells of omissions alone."""
+        return replace(
+            self,
+            joint=self._updated(self.chances[..., :1], correct, saw_nothing),
+            figures=self.figures + 1,
+            figures_unseen=self.figures_unseen + saw_nothing,
+        )
+
+    def likelihood(self) -> Array:
+        """For omission rates x `RISES`."""
+        return np.asarray(self.joint.sum(axis=1))
+
+    def chance_correct(self, rises: Array, rate_weights: Array) -> Array:
+        """For thresholds on `RISES` x the levels `rises`, at a middling slope."""
+        curve = rate_weights @ self.chances.mean(axis=1)
+        return np.asarray(curve[_CELLS - 1 - cell_of(rises) + np.arange(_CELLS)[:, None]])
+
+    def _updated(self, chance: Array, correct: bool, saw_nothing: bool) -> Array:
+        if saw_nothing:  # it counts as the average of the guesses that could have been forced
+            factor = chance**self.guess_rate * (1 - chance) ** (1 - self.guess_rate)
+        else:
+            factor = chance if correct else 1 - chance
+        joint = self.joint * factor
+        return np.asarray(joint / joint.max())
