@@ -150,6 +150,11 @@ screen:
   typical_min: 13        # for a healthy person, as shown before the session begins
   longest_min: 20        # it ends here at the latest, settled or not
 
+follow_up:
+  tasks: [coherence, direction]  # if the patient's last visit found no task impaired
+  most_tasks: 3          # of those that it did find impaired
+  longest_min: 12
+
 # Control trials (does the patient see the dots there?), practice trials (is the task
 # understood?) and rechecks (can they still do what they did before?). Each run goes on until
 # the odds of "can do it" against "guesses" reach its pass odds, or fall to 1 in `fail_odds`.
@@ -157,11 +162,12 @@ checks:
   able_p: 0.9            # share of these easy trials that an able patient gets right
   control_odds: 3        # for each of the aperture's three parts: 2 right in a row, of two choices
   practice_odds: 18      # 5 right in a row; also for each part of a field that is in doubt
+  later_practice_odds: 5 # 3 in a row, once another task was done well, if checks are `when_needed`
   recheck_odds: 33       # 6 right in a row
   fail_odds: 60          # 3 wrong in a row; ten times these odds to give a field up
   max_trials: 20         # a run still undecided here goes to the likelier side; twice that for a field
   control_every: 24      # a field's test trials between two of its control trials
-  raised_factor: 2.5     # a threshold this many times `assumed_normal` counts only after checks
+  raised_factor: 2.5     # a threshold this many times the normal one counts only after checks
   recheck_after: 30      # test trials, from which on it gets them at once if its field had none
   max_tasks_failed: 3    # end the session when this many tasks fail and none has passed
   side_practice_trials: 2  # before the first test, to learn to keep the eyes on the cross

@@ -12,6 +12,7 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Field, Slot, Verdict
 from bedside_app.engine.progress import Progress
 from bedside_app.engine.state import Sight, State
+from bedside_app.scoring.evidence import prior_for
 
 REPORTED_UNSEEN = Verdict("not_seen", "the examiner found that the dots were not seen")
 # New values for some of a state's fields.
@@ -40,7 +41,8 @@ def _changes(state: State, event: Event) -> Changes:
             # A test that has closed stays as it is, but a check that still serves it ends.
             waiting = [slot for slot in tests if not state.tests[slot].closed]
             verdict = REPORTED_UNSEEN if cannot_see else Verdict("skipped", reason)
-            return _closed(state, waiting, verdict) | {
+            reported = _sight(state, tests[0].field, reported_unseen=True) if cannot_see else {}
+            return _closed(state, waiting, verdict) | reported | {
                 "checks": {c: given for c, given in state.checks.items() if c.serves not in tests},
                 "reported_unseen": tests[0] if cannot_see else None,
                 "shown": state.shown + 1,  # the patient may have seen the skipped trial's dots
@@ -48,12 +50,11 @@ def _changes(state: State, event: Event) -> Changes:
         case events.Stopped():
             return {"ending": "stopped"}
         case events.WentOn():
-            waived = state.waived | ({state.ending} if state.ending else set())
-            return {"ending": None, "waived": waived}
+            return _gone_on(state)
         case events.PairRequested(test=test):
-            return {"ending": None, "last_test": test, "block": None, "checks": {}}
+            return _gone_on(state) | {"last_test": test, "block": None, "checks": {}}
         case events.SideCorrected(side=side):
-            return {"side": side}
+            return {"side": side, "prior": prior_for(state.info, side)}
         case events.Resumed(response_mode=mode):
             return {"response_mode": mode or state.response_mode, "explained": ()}
         case events.Taught(task=task):
@@ -78,6 +79,10 @@ def _changes(state: State, event: Event) -> Changes:
     raise TypeError(event)
 
 
+def _gone_on(state: State) -> Changes:
+    return {"ending": None, "waived": state.waived | ({state.ending} if state.ending else set())}
+
+
 def _shown(state: State, event: Answered | events.Voided) -> Changes:
     return _explained(state, event.trial.task) | {
         "shown": state.shown + 1,
@@ -95,10 +100,14 @@ def _answered(state: State, answer: Answered) -> Changes:
     key = trial.task, trial.field, trial.kind, trial.correct_choice
     changes: Changes = {
         "answered": state.answered + 1,
+        "evidence": state.evidence.after(answer),
         "right_answers": {**state.right_answers, key: state.right_answers.get(key, 0) + 1},
     }
     if trial.kind == "test":
         return changes | _measured(state, answer)
+    if trial.kind == "control" and trial.field != "centre":
+        figures = (*state.sight[trial.field].figures, answer)
+        changes |= _sight(state, trial.field, figures=figures)
     if check := next((check for check in state.checks if _is_part_of(trial, check)), None):
         return changes | {"checks": {**state.checks, check: (*state.checks[check], answer)}}
     if trial.kind == "practice" and trial.field != "centre":
@@ -112,7 +121,8 @@ def _is_part_of(trial: Shown, check: Check) -> bool:
 
 def _measured(state: State, answer: Answered) -> Changes:
     slot, settings = answer.trial.serves, state.settings
-    test = state.tests[slot].after(answer.trial.level, answer.correct, settings)
+    raised_above = settings.log_raised_above(slot.task, state.evidence.log_normal_now(slot.task))
+    test = state.tests[slot].after(answer.trial.level, answer.correct, settings, raised_above)
     sight = state.sight[slot.field]
     changes = {"tests": {**state.tests, slot: test}, "block_trials": state.block_trials + 1}
     changes |= _sight(
@@ -141,6 +151,8 @@ def _after_showing_ability(tests: Mapping[Slot, Progress]) -> dict[Slot, Progres
 def _check_ended(state: State, check: Check, passed: bool) -> Changes:
     if check.purpose == "practice":
         return {"passed": {**state.passed, check.task: check.place}} if passed else {}
+    if check.purpose == "survey":
+        return {}
     if check.kind == "control" and check.place != "centre":
         sight = _sight_after(state.sight[check.place], check, passed)
         return {"sight": {**state.sight, check.place: sight}}

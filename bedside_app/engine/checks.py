@@ -8,53 +8,62 @@ from collections.abc import Sequence
 
 from bedside_app.domain.events import Answered, Check, CheckPurpose
 from bedside_app.domain.names import PARTS, Field, Part, Slot
-from bedside_app.domain.settings import Settings
 from bedside_app.engine.state import State
-from bedside_app.scoring.sight import log_odds_able
+from bedside_app.scoring.evidence import field_number
+from bedside_app.scoring.sight import log_odds_able, log_odds_seen, part_states
 
 # A test this long whose threshold lies beyond the range has its field checked at once.
 _TRIALS_TO_SUSPECT_FIELD = 4
 _SAW_NOTHING_TO_SUSPECT_FIELD = 2
 # The latest answers of a block that is ending need a recheck if they favour guessing by this much.
 _GUESSING_LOG_ODDS = 2
+# Still figures are spent on a field's omissions while those are likelier than this.
+_OMISSION_CHANCE_TO_SURVEY, _OMISSION_CHANCE_BESIDE_A_DEFICIT = 0.3, 0.15
+_MOST_SURVEY_FIGURES_IN_A_PART = 12
 
 
-def outcome(check: Check, given: Sequence[Answered], settings: Settings) -> bool | None:
+def outcome(state: State, check: Check) -> bool | None:
     """Passed, failed, or None while more trials are needed."""
-    parts = _part_outcomes(check, given, settings).values()
+    parts = _part_outcomes(state, check).values()
     return False if False in parts else None if None in parts else True
 
 
-def next_part(check: Check, given: Sequence[Answered], settings: Settings) -> Part | None:
-    return next(p for p, found in _part_outcomes(check, given, settings).items() if found is None)
+def next_part(state: State, check: Check) -> Part | None:
+    return next(part for part, found in _part_outcomes(state, check).items() if found is None)
 
 
-def _part_outcomes(
-    check: Check, given: Sequence[Answered], settings: Settings
-) -> dict[Part | None, bool | None]:
+def _part_outcomes(state: State, check: Check) -> dict[Part | None, bool | None]:
     """Every part must pass on its own, since field loss is often partial."""
     whole = check.kind == "control" and check.part is None
     parts: Sequence[Part | None] = PARTS if whole else [check.part]
-    return {
-        part: _decide(check, [a.correct for a in given if a.trial.part == part], settings)
-        for part in parts
-    }
+    given = state.checks[check]
+    return {p: _decide(state, check, [a for a in given if a.trial.part == p]) for p in parts}
 
 
-def _decide(check: Check, answers: Sequence[bool], settings: Settings) -> bool | None:
-    rules, guess_rate = settings.checks, settings.tasks[check.task].scale.guess_rate
-    if check.purpose == "spot" and answers and answers[0]:
-        return True
-    log_odds = sum(log_odds_able(correct, rules.able_p, guess_rate) for correct in answers)
-    if check.purpose in ("practice", "long_field"):
-        pass_odds = rules.practice_odds
-    else:
-        pass_odds = rules.control_odds if check.kind == "control" else rules.recheck_odds
-    fail_odds, max_trials = rules.fail_odds, rules.max_trials
+def _decide(state: State, check: Check, given: Sequence[Answered]) -> bool | None:
+    settings, rules = state.settings, state.settings.checks
+    if given and (check.purpose == "survey" or (check.purpose == "spot" and given[0].correct)):
+        return given[0].correct
     if check.purpose == "long_field":  # failing it can cost a whole field, so slips must not
-        fail_odds, max_trials = 10 * fail_odds, 2 * max_trials
-    undecided = -math.log(fail_odds) < log_odds < math.log(pass_odds)
-    return None if undecided and len(answers) < max_trials else log_odds > 0
+        log_odds = log_odds_seen(given, settings)
+        fail_odds, max_trials = 10 * rules.fail_odds, 2 * rules.max_trials
+    else:
+        guess_rate = settings.tasks[check.task].scale.guess_rate
+        log_odds = sum(log_odds_able(a.correct, rules.able_p, guess_rate) for a in given)
+        fail_odds, max_trials = rules.fail_odds, rules.max_trials
+    undecided = -math.log(fail_odds) < log_odds < math.log(_pass_odds(state, check))
+    return None if undecided and len(given) < max_trials else log_odds > 0
+
+
+def _pass_odds(state: State, check: Check) -> float:
+    rules = state.settings.checks
+    if check.purpose == "practice":
+        # If such a pass was luck, the recheck that a raised threshold needs will show it.
+        short = state.info.levers.field_checks == "when_needed" and state.ability_shown
+        return min(rules.later_practice_odds, rules.practice_odds) if short else rules.practice_odds
+    if check.purpose == "long_field":
+        return rules.practice_odds
+    return rules.control_odds if check.kind == "control" else rules.recheck_odds
 
 
 def field_check(state: State, serves: Slot, field: Field, *, long: bool = False) -> Check:
@@ -89,10 +98,39 @@ def figures_due(
     return None
 
 
-def recheck_due(state: State, closing: Sequence[Slot]) -> Check | None:
-    """A recheck, when no test under way shows that the patient is still at the task."""
+def survey_due(state: State, slot: Slot, *, closing: bool, impaired: bool) -> Check | None:
+    """One more figure in this field, if it would show which parts are lost, or its omissions."""
+    sight, settings = state.sight[slot.field], state.settings
+    shown = {part: sum(a.trial.part == part for a in sight.figures) for part in PARTS}
+    parts = [part for part in PARTS if shown[part] < _MOST_SURVEY_FIGURES_IN_A_PART]
+    if sight.unseen:
+        states = part_states(sight.figures, settings)
+        parts = [] if sight.reported_unseen else [p for p in parts if states[p] == "unchecked"]
+    elif not (closing and _omissions_in_doubt(state, slot.field, impaired=impaired)):
+        return None
+    part = min(parts, key=shown.__getitem__, default=None)
+    return part and Check("survey", slot.task, slot.field, slot, part)
+
+
+def _omissions_in_doubt(state: State, field: Field, *, impaired: bool) -> bool:
+    findings, number = state.findings, field_number(field)
+    least = _OMISSION_CHANCE_BESIDE_A_DEFICIT if impaired else _OMISSION_CHANCE_TO_SURVEY
+    unsettled = findings.posterior.inattention_chance(number) > least
+    return bool(findings.paired) and unsettled and not findings.has_omissions(number)
+
+
+def recheck_due(state: State, leaving: Sequence[Slot], relied_on: Sequence[Slot]) -> Check | None:
+    """A recheck, when no test under way shows that the patient is still at the task.
+
+    Of the tests that are about to be left, `relied_on` are those that will close, or that a
+    deficit will rest on. For the others, fair answers will do.
+    """
     slots = state.under_way()
     best = max(state.tests[slot].log_odds_answering for slot in slots)
-    limit = _GUESSING_LOG_ODDS if closing else math.log(state.settings.checks.fail_odds)
-    doubted = [slot for slot in closing if state.tests[slot].may_be_fatigue]
+    limit = _GUESSING_LOG_ODDS if leaving else math.log(state.settings.checks.fail_odds)
+    doubted = [
+        slot
+        for slot in leaving
+        if (state.tests[slot].may_be_fatigue if slot in relied_on else state.may_have_faded(slot))
+    ]
     return recheck(state, (doubted or slots)[0]) if doubted or best <= -limit else None

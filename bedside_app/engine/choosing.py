@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from bedside_app.domain.events import Check, CheckBegan, CheckEnded, Decision, Ended
 from bedside_app.domain.names import FIELDS, Field, Kind, Part, Place, Slot
-from bedside_app.domain.settings import Protocol
-from bedside_app.engine import checks, inference, planner
+from bedside_app.engine import checks, inference
 from bedside_app.engine.outlook import minutes_left
+from bedside_app.engine.plans import plan_for
+from bedside_app.engine.plans.battery import CHECK_MINUTES, Battery
 from bedside_app.engine.progress import enough_together
 from bedside_app.engine.state import State
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
+from bedside_app.scoring.evidence import impaired_fields
 
 # While one field alone is being checked it gets this share of the trials, so that the check is
 # soon over and yet its side cannot be foreseen.
@@ -21,13 +23,12 @@ def choose(state: State) -> Step | list[Decision] | None:
     """A step for the patient, or decisions to log and apply first, or None once it has ended."""
     if state.ending:
         return None
-    protocol = planner.levers(state)
-    found = _decided_check(state) or _checks_first(state) or _in_block(state, protocol)
+    plan = plan_for(state)
+    found = _decided_check(state) or _checks_first(state) or _in_block(state, plan)
     if not isinstance(found, Trial):
         return found
     # Past the limit, what is under way may still finish its checks, but no practice begins.
-    limit_min = planner.time_limit_min(state, protocol)
-    limit_min += planner.CHECK_MINUTES * (not found.feedback)
+    limit_min = plan.time_limit_min + (0 if found.feedback else CHECK_MINUTES)
     if state.shown and state.time.plus(state.settings, found.task).minutes > limit_min:
         return [Ended("budget")]
     since_rest_min = (state.time.seconds - state.rested_at_s) / 60
@@ -44,8 +45,8 @@ def choose(state: State) -> Step | list[Decision] | None:
 
 
 def _decided_check(state: State) -> list[Decision]:
-    for check, given in state.checks.items():
-        if (passed := checks.outcome(check, given, state.settings)) is not None:
+    for check in state.checks:
+        if (passed := checks.outcome(state, check)) is not None:
             return [CheckEnded(check, passed), *inference.consequences(state, check, passed)]
     return []
 
@@ -59,10 +60,10 @@ def _checks_first(state: State) -> Trial | list[Decision]:
     return inference.about_fields(state)
 
 
-def _in_block(state: State, protocol: Protocol) -> Trial | list[Decision]:
+def _in_block(state: State, plan: Battery) -> Trial | list[Decision]:
     slots, block = state.under_way(), state.block
     if not (slots and block):
-        return [planner.next_block(state, protocol)]
+        return [plan.next_block()]
     task = slots[0].task
     if task not in state.passed:
         return [CheckBegan(Check("practice", task, "centre", slots[0]))]
@@ -76,37 +77,42 @@ def _in_block(state: State, protocol: Protocol) -> Trial | list[Decision]:
         spent or not block.trials_each
     ):
         finished = slots
-    leaving = (
-        spent
-        or state.time.minutes >= planner.time_limit_min(state, protocol)
-        or (protocol.stop == "conclusion" and planner.conclusion_settled(state))
-    )
+    leaving = spent or state.time.minutes >= plan.time_limit_min or plan.leaves_block()
     closing = slots if leaving else finished
-    if check := _check_due(state, protocol, closing):
+    if check := _check_due(state, plan, closing, finished):
         return [CheckBegan(check)]
     if state.checks or not closing:
-        return _next_trial(state, protocol)
+        return _next_trial(state, plan)
     closed: list[Decision] = [
         inference.close_scored(
             state, slot, "beyond_range" if state.tests[slot].beyond_range else "complete"
         )
         for slot in finished
     ]
-    return closed or [planner.next_block(state, protocol)]
+    return closed or [plan.next_block()]
 
 
-def _check_due(state: State, protocol: Protocol, closing: Sequence[Slot]) -> Check | None:
-    impaired = planner.provisional_evidence(state, final=True).impaired if closing else ()
+def _check_due(
+    state: State, plan: Battery, closing: Sequence[Slot], finished: Sequence[Slot]
+) -> Check | None:
+    """`closing` are the tests about to be left, and `finished` those that will then be closed."""
+    impaired: Sequence[Field] = ()
+    if closing:
+        impaired = FIELDS if state.findings.level_raised else impaired_fields(state.findings)
+    routine, task = plan.levers.field_checks == "first", state.under_way()[0].task
     for slot in _free_to_measure(state):
-        if check := checks.figures_due(
-            state,
-            slot,
-            routine=protocol.field_checks == "first",
-            closing=slot in closing,
-            impaired=slot.field in impaired,
-        ):
+        about = {"closing": slot in closing, "impaired": slot.field in impaired}
+        if check := checks.figures_due(state, slot, routine=routine, **about):
             return check
-    return None if state.checks else checks.recheck_due(state, closing)
+        if slot in closing and (check := checks.survey_due(state, slot, **about)):
+            return check
+    for field, sight in state.sight.items():
+        if sight.unseen and all(check.place != field for check in state.checks):
+            lost = Slot(task, field)
+            if check := checks.survey_due(state, lost, closing=False, impaired=False):
+                return check
+    relied_on = [slot for slot in closing if slot in finished or slot.field in impaired]
+    return None if state.checks else checks.recheck_due(state, closing, relied_on)
 
 
 def _free_to_measure(state: State) -> list[Slot]:
@@ -119,19 +125,20 @@ def _free_to_measure(state: State) -> list[Slot]:
     ]
 
 
-def _next_trial(state: State, protocol: Protocol) -> Trial:
+def _next_trial(state: State, plan: Battery) -> Trial:
     """A side is drawn first, and then given what it needs: its check's trial, or its test's."""
     needs: dict[Place, Check | Slot] = {check.place: check for check in state.checks}
     if state.info.mixed or not needs:
         needs |= {slot.field: slot for slot in _free_to_measure(state)}
     checked = [check.place for check in state.checks if check.purpose != "spot"]
-    left_share = 0.5
     if len(checked) == 1:
         left_share = _CHECKED_FIELD_SHARE if checked == ["left"] else 1 - _CHECKED_FIELD_SHARE
+    else:
+        left_share = 0.5 if checked else plan.left_share()
     need = needs.get(_draw_side(state, left_share)) or next(iter(needs.values()))
     if isinstance(need, Check):
         return _check_trial(state, need)
-    level = planner.next_level(state, need, protocol)
+    level = plan.level(need)
     return _trial(state, "test", need.task, need.field, need, level=level)
 
 
@@ -154,7 +161,7 @@ def _side_practice(state: State, serves: Slot) -> Trial | None:
 
 
 def _check_trial(state: State, check: Check) -> Trial:
-    part = checks.next_part(check, state.checks[check], state.settings)
+    part = checks.next_part(state, check)
     feedback = check.purpose == "practice"
     return _trial(
         state, check.kind, check.task, check.place, check.serves, part=part, feedback=feedback

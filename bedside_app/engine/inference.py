@@ -29,7 +29,7 @@ from bedside_app.domain.names import (
 )
 from bedside_app.engine.checks import field_check, recheck
 from bedside_app.engine.state import State
-from bedside_app.scoring.scores import levels_of
+from bedside_app.scoring.thresholds import levels_of
 
 NOT_SEEN = Verdict("not_seen", "the dots were not seen in this field")
 NOT_UNDERSTOOD = Verdict("not_understood", "practice was not passed anywhere")

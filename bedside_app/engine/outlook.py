@@ -1,23 +1,27 @@
 """What the examiner needs to decide whether to go on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from bedside_app.domain.events import Answered, answers
-from bedside_app.domain.names import FINISHED, Slot, can_go_on, contralesional_field
-from bedside_app.engine import planner
+from bedside_app.domain.names import FINISHED, Slot, can_go_on
+from bedside_app.engine.lesion_belief import predicts
+from bedside_app.engine.order import verdicts
+from bedside_app.engine.plans import plan_for
+from bedside_app.engine.plans.battery import CHECK_MINUTES
 from bedside_app.engine.state import State
 
 # A level this far above a test's threshold is one that the patient passes with ease.
 _EASY_MARGIN_LOG10 = 0.3
 _MIN_TIMED_ANSWERS = 20
-_MIN_TRIALS_LEFT = 5
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outlook:
     tests_left: int
-    minutes_left: float
+    tests_begun: int  # of those that are left
+    minutes_left: float  # usually
+    longest_minutes_left: float
     enough: bool  # the model's recommended length is reached, and tests remain
     fatigue: str | None  # a sentence, when there are signs
     pairing_test: str | None  # when no task is done in both fields, the test that would do it
@@ -28,10 +32,12 @@ def outlook(state: State) -> Outlook:
     waiting, pairing = len(state.open_tests()), pairing_test(state)
     over = not can_go_on(state.ending, waiting)
     finished = sum(state.verdict(slot).status in FINISHED for slot in state.tests)
-    recommended = planner.predicts(state) and finished >= state.info.model.recommended_length
+    recommended = predicts(state) and finished >= state.info.model.recommended_length
     return Outlook(
         tests_left=0 if over else waiting,
+        tests_begun=0 if over else sum(state.tests[s].trials > 0 for s in state.open_tests()),
         minutes_left=0 if over else minutes_left(state),
+        longest_minutes_left=0 if over else minutes_left(state, longest=True),
         enough=recommended and not over,
         fatigue=None if over else _fatigue(state),
         pairing_test=pairing.name(state.side) if pairing else None,
@@ -42,31 +48,20 @@ def outlook(state: State) -> Outlook:
 def pairing_test(state: State) -> Slot | None:
     """With no task scored in both fields, the first test that would complete a pair."""
     waiting = state.open_tests()
-    done = [slot for slot, verdict in planner.verdicts(state).items() if verdict.scored]
+    done = [slot for slot, verdict in verdicts(state).items() if verdict.scored]
     if any(slot.partner in done for slot in done) or not can_go_on(state.ending, len(waiting)):
         return None
     return next((slot.partner for slot in done if slot.partner in waiting), None)
 
 
-def minutes_left(state: State) -> float:
-    """To the end of the battery or, for a protocol that stops itself, to its typical end."""
-    settings, protocol, time = state.settings, planner.levers(state), state.time
-    minutes = settings.minutes
-    for slot in planner.order(state):
-        if not state.tests[slot].closed and state.last_test in (None, slot):
-            typical = minutes.typical_trials + minutes.partner_trials * state.info.mixed
-            trials = max(typical - state.tests[slot].trials, _MIN_TRIALS_LEFT)
-            checks = trials / settings.checks.control_every
-            checks += minutes.practice_trials * (slot.task not in time.taught)
-            time = time.plus(settings, slot.task, trials + checks)
-    ends_min = [time.minutes]
-    if state.ending in (None, "stopped") and not state.last_test:
-        ends_min.append(planner.time_limit_min(state, protocol))
-        if protocol.stop != "battery":
-            rules = settings.rapid if protocol.stop == "settled" else settings.screen
-            either_field = contralesional_field(state.side) is None  # takes a minute more to settle
-            ends_min.append(max(rules.typical_min + either_field, state.time.minutes + 1))
-    return max(min(ends_min) - state.time.minutes, 0)
+def minutes_left(state: State, *, longest: bool = False) -> float:
+    """For a session that has ended, the time that going on would take."""
+    if state.ending:
+        state = replace(state, waived=state.waived | {state.ending})
+    plan = plan_for(state)
+    needed = plan.longest_minutes_left() if longest else plan.usual_minutes_left()
+    allowed = plan.time_limit_min + (CHECK_MINUTES if longest else 0) - state.time.minutes
+    return max(min(needed, allowed), 0)
 
 
 def _fatigue(state: State) -> str | None:

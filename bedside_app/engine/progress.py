@@ -20,7 +20,7 @@ class Progress:
     fit: Fit
     estimate: Estimate
     staircase: Staircase
-    raised_above: float
+    raised_above: float = math.inf
     closed: Verdict | None = None
     has_enough: bool = False
     # Of "answers at threshold" against "guesses", since the patient last showed ability.
@@ -35,10 +35,10 @@ class Progress:
             fit=fit,
             estimate=fit.estimate(),
             staircase=Staircase(task.scale, settings.staircase.steps_log10),
-            raised_above=settings.log_raised_above(task),
         )
 
-    def after(self, level: float, correct: bool, settings: Settings) -> Self:
+    def after(self, level: float, correct: bool, settings: Settings, raised_above: float) -> Self:
+        """`raised_above` is a log threshold, which falls as a healthy person would learn."""
         fit, rules = self.fit.after(level, correct), settings.staircase
         estimate = fit.estimate()
         outside = max(estimate.p_above_range, estimate.p_below_range) >= rules.out_of_range_p
@@ -48,6 +48,7 @@ class Progress:
             self,
             fit=fit,
             estimate=estimate,
+            raised_above=raised_above,
             staircase=self.staircase.after(level, correct),
             has_enough=enough or (self.has_enough and not self.beyond_range),
             log_odds_answering=self.log_odds_answering
@@ -82,7 +83,7 @@ class Progress:
         """Answers this good prove that the field was seen and the task understood."""
         if self.closed:
             return self.closed.scored and not self.raised
-        return self.estimate.high <= self.raised_above
+        return self.trials > 0 and self.estimate.high <= self.raised_above
 
     @property
     def _in_range(self) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from bedside_app.domain.events import Answered, BlockBegan, Check, Event
@@ -19,6 +20,9 @@ from bedside_app.domain.names import (
 )
 from bedside_app.domain.settings import Settings
 from bedside_app.engine.progress import Progress
+from bedside_app.scoring.evidence import Evidence, prior_for
+from models.patient.findings import Findings
+from models.patient.prior import Prior
 
 NOT_REACHED = Verdict("not_reached", closed=False)
 PARTIAL = Verdict("partial", closed=False)
@@ -30,6 +34,8 @@ class Sight(NamedTuple):
     """What the checks have shown of one field."""
 
     unseen: bool = False
+    reported_unseen: bool = False  # by the examiner, so that no more figures are shown there
+    figures: tuple[Answered, ...] = ()
     suspect: bool = False  # a loss is recorded there, or a check has failed
     passes: int = 0  # whole-field checks, since the last failure
     passed_long_check: bool = False
@@ -55,6 +61,8 @@ class State:
     response_mode: ResponseMode
     tests: Mapping[Slot, Progress]
     sight: Mapping[Field, Sight]
+    prior: Prior = field(repr=False)
+    evidence: Evidence = field(repr=False)
     log: tuple[Event, ...] = field(default=(), repr=False)  # the events that stand
 
     # These two also count what was undone.
@@ -92,12 +100,27 @@ class State:
             side=info.planned_side,
             response_mode=info.details.response_mode,
             tests={Slot(task, side): untested[task] for task in untested for side in FIELDS},
+            prior=prior_for(info, info.planned_side),
+            evidence=Evidence.of(info),
             sight={side: Sight(suspect=info.details.has_known_loss(side)) for side in FIELDS},
         )
 
     @property
     def settings(self) -> Settings:
         return self.info.settings
+
+    @cached_property
+    def findings(self) -> Findings:
+        """What the answers say, if every check that is still owed is passed."""
+        under_way = self.under_way()
+        counted = (
+            slot
+            for slot, test in self.tests.items()
+            if (test.trials or slot in under_way)
+            and (test.closed is None or test.closed.scored)
+            and not self.sight[slot.field].unseen
+        )
+        return self.evidence.findings(self.prior, counted)
 
     def open_tests(self, task: str | None = None) -> list[Slot]:
         return [s for s, test in self.tests.items() if not test.closed and task in (None, s.task)]
@@ -117,7 +140,10 @@ class State:
         if test.closed or not test.trials:
             return test.closed or NOT_REACHED
         seen = sight.confirmed_for(test) if test.beyond_range else sight.passes > 0
-        # Until a recheck, fair answers since the last sign of ability will do.
-        answering = sum(self.log_odds_answering(slot)) > _FAIR_LOG_ODDS
-        doubted = (test.may_be_fatigue and not answering) or (test.raised and not seen)
+        doubted = self.may_have_faded(slot) or (test.raised and not seen)
         return UNCHECKED if doubted else PARTIAL
+
+    def may_have_faded(self, slot: Slot) -> bool:
+        """Until a recheck, fair answers since the last sign of ability are enough to say no."""
+        answering = sum(self.log_odds_answering(slot)) > _FAIR_LOG_ODDS
+        return self.tests[slot].may_be_fatigue and not answering

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Self
 
 from bedside_app.domain.events import Answered
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Field, LesionSide, Slot, Verdict, contralesional_field
 from models.patient.findings import Findings
-from models.patient.posterior import Posterior
+from models.patient.posterior import Pair, Posterior
 from models.patient.prior import Prior
 from models.patient.responses import Responses
 
@@ -47,8 +47,8 @@ class Evidence:
 
     def after(self, answer: Answered) -> Self:
         trial, responses, motion_trials = answer.trial, self.responses, self.motion_trials
-        if trial.field != "centre":
-            slot = Slot(trial.task, trial.field)
+        if trial.kind != "practice":  # errors while a task is being learnt say nothing of a field
+            slot = Slot(trial.task, "left" if trial.field == "left" else "right")
             own, unseen = responses[slot], answer.saw_nothing
             if trial.kind == "control":
                 own = own.after_figure(answer.correct, saw_nothing=unseen)
@@ -70,12 +70,18 @@ class Evidence:
     def findings(self, prior: Prior, counted: Iterable[Slot]) -> Findings:
         """From these tests alone."""
         own = {slot: self.responses[slot] for slot in counted}
-        pairs = {
-            task: (own.get(Slot(task, "left")), own.get(Slot(task, "right")))
+        pairs = tuple(
+            (task, (own.get(Slot(task, "left")), own.get(Slot(task, "right"))))
             for task in prior.tasks
             if any(Slot(task, field) in own for field in FIELDS)
-        }
-        return Findings(Posterior(prior, pairs))
+        )
+        return _findings(prior, pairs)
+
+
+@lru_cache(maxsize=4)
+def _findings(prior: Prior, pairs: tuple[tuple[str, Pair], ...]) -> Findings:
+    """Several decisions in a row, and then the result, read the same answers."""
+    return Findings(Posterior(prior, dict(pairs)))
 
 
 def counted_tests(verdicts: Mapping[Slot, Verdict]) -> list[Slot]:

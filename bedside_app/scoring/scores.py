@@ -21,6 +21,7 @@ from bedside_app.scoring.reliability import reliability
 from bedside_app.scoring.sight import parts_seen
 from bedside_app.scoring.thresholds import fit_tests, levels_of, person_interval
 from models.lesion.belief import Curve
+from models.patient.prior import Prior
 from models.thresholds.psychometric import Fit
 
 # A threshold that is this sure to lie past the easiest level counts as having failed that level.
@@ -34,13 +35,14 @@ def score_session(
     ending: Ending | None,
     history: History = FIRST_VISIT,
     *,
+    prior: Prior | None = None,
     evidence: Evidence | None = None,
     fits: Mapping[Slot, Fit] | None = None,
 ) -> Result:
-    """A running session passes the `evidence` and `fits` that it already has, to save time."""
+    """A running session passes the last three, which it already has, to save time."""
     log = standing(events)
     given, voided = answers(log), voids(log)
-    evidence, prior = evidence or Evidence.of(info, given), prior_for(info, info.lesion_side)
+    evidence, prior = evidence or Evidence.of(info, given), prior or prior_for(info, info.lesion_side)
     counted = counted_tests(verdicts)
     findings = evidence.findings(prior, counted)
     rates = flagged_rates(findings)

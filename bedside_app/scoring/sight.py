@@ -9,7 +9,7 @@ from bedside_app.domain.result import PartState, Score
 from bedside_app.domain.settings import Settings
 
 # A patient with neglect sees a field, and yet misses this share of its trials.
-_INATTENTIVE_SHARE, _INATTENTIVE_CHANCE = 0.35, 0.3
+_INATTENTIVE_SHARE, _INATTENTIVE_ODDS = 0.35, 0.4
 # How often a patient who sees nothing says so, in place of guessing, once they ever have.
 _BLIND_SAY_SO = 0.8
 
@@ -30,11 +30,7 @@ def log_odds_seen(figures: Iterable[Answered], settings: Settings) -> float:
         else:
             right = 1 - _INATTENTIVE_SHARE * (1 - guess_rate)
             inattentive += log_odds_able(answer.correct, right, guess_rate)
-    best = max(attentive, inattentive)
-    return best + math.log(
-        (1 - _INATTENTIVE_CHANCE) * math.exp(attentive - best)
-        + _INATTENTIVE_CHANCE * math.exp(inattentive - best)
-    )
+    return max(attentive, inattentive + math.log(_INATTENTIVE_ODDS))
 
 
 def part_states(figures: Sequence[Answered], settings: Settings) -> dict[Part, PartState]:

@@ -21,11 +21,13 @@ from bedside_app.domain.names import FIELDS, Field, ResponseMode, Slot
 from bedside_app.domain.result import Result
 from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.domain.voids import VoidCause
-from bedside_app.engine import State, planner, replay
+from bedside_app.engine import State, replay
 from bedside_app.engine.advancing import advance
+from bedside_app.engine.order import verdicts
 from bedside_app.engine.outlook import Outlook, outlook, pairing_test
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
 from bedside_app.records.journal import Journal
+from bedside_app.scoring.change import FIRST_VISIT
 from bedside_app.scoring.norms import norms_in_use, norms_mismatch
 from bedside_app.scoring.prediction import load_model, stimulus_mismatch
 from bedside_app.scoring.scores import score_session
@@ -58,6 +60,7 @@ class Session:
         self._result: Result | None
         self._unlogged: list[events.Equipment] = []
         self._closed = False
+        self._history = FIRST_VISIT
         self._take_up(info, log)
 
     @classmethod
@@ -115,8 +118,8 @@ class Session:
         session = cls(info)
         session._log()
         if data_dir is not None:
-            verdicts = planner.verdicts(session._state)
-            session._journal = Journal.begin(data_dir, info, session._events, verdicts)
+            so_far = verdicts(session._state)
+            session._journal = Journal.begin(data_dir, info, session._events, so_far)
         return session
 
     @classmethod
@@ -283,9 +286,10 @@ class Session:
 
     def go_on(self) -> None:
         """Takes up a session that was stopped, or that stopped itself with tests left."""
-        if self._state.ending is not None:
-            if not self.outlook().can_go_on:
-                raise BedsideError(f"Session {self.id} is over. Start a new one.")
+        if self._state.ending is not None and not self.outlook().can_go_on:
+            raise BedsideError(f"Session {self.id} is over. Start a new one.")
+        # A stop can hide the protocol's own end, and going on is meant to pass that too.
+        while self._state.ending is not None and self.outlook().can_go_on:
             self._log(events.WentOn(now()))
 
     def complete_pair(self) -> None:
@@ -310,7 +314,7 @@ class Session:
 
     def result(self) -> Result:
         if self._result is None:
-            self._result = _score(self._state, self._events)
+            self._result = self._score(self._state, self._events)
         return self._result
 
     def close(self) -> None:
@@ -366,8 +370,8 @@ class Session:
         log, result = [*self._events, *added], None
         try:
             if self._journal:
-                result = _score(state, log) if state.ending else None
-                self._journal.append(len(self._events), added, planner.verdicts(state), result)
+                result = self._score(state, log) if state.ending else None
+                self._journal.append(len(self._events), added, verdicts(state), result)
             self._state, self._events, self._step, self._result = state, log, step, result
         except BaseException:
             # A full disk, Ctrl-C or another window struck midway. Go by what the records hold.
@@ -384,6 +388,15 @@ class Session:
         self._step = advance(self._state, ())[2]
         self._result = None
 
-
-def _score(state: State, log: Sequence[Event]) -> Result:
-    return score_session(state.info, log, planner.verdicts(state), state.ending)
+    def _score(self, state: State, log: Sequence[Event]) -> Result:
+        info = state.info
+        return score_session(
+            info,
+            log,
+            verdicts(state),
+            state.ending,
+            self._history,
+            prior=state.prior if state.side == info.lesion_side else None,
+            evidence=state.evidence,
+            fits={slot: test.fit for slot, test in state.tests.items()},
+        )

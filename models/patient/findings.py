@@ -112,14 +112,14 @@ class Findings:
             and self.deficit_chance(task, self._fields) <= self._assumptions.residual_chance
         )
 
+    def own_deficit_ruled_out(self, task: str) -> bool:
+        """In one field or in both. A loss that every task shares is judged by the level."""
+        in_both = self.deficit_chance(task, [BOTH])
+        return self.one_field_deficit_ruled_out(task) and in_both <= self._assumptions.residual_chance
+
     def is_cleared(self, task: str) -> bool:
         """Whether a large deficit of any kind is ruled out on this task."""
-        return (
-            task in self.paired
-            and self.level_cleared
-            and self.one_field_deficit_ruled_out(task)
-            and self.deficit_chance(task, [BOTH]) <= self._assumptions.residual_chance
-        )
+        return task in self.paired and self.level_cleared and self.own_deficit_ruled_out(task)
 
     def has_omissions(self, field: int) -> bool:
         return self.posterior.inattention_chance(field) >= self._assumptions.omission_flag_chance

@@ -42,8 +42,9 @@ def load_settings(config: Path | str | Mapping[str, Any] | None = None) -> Setti
             raise BedsideError(
                 f"{source}: {_misspelt(name, task) or f'tasks.{name}: {error}'}"
             ) from None
-    if unknown := [name for name in settings.screen.tasks if name not in settings.tasks]:
-        raise BedsideError(f"{source}: screen.tasks: there is no task {unknown[0]!r}")
+    for key, names in ("screen", settings.screen.tasks), ("follow_up", settings.follow_up.tasks):
+        if unknown := [name for name in names if name not in settings.tasks]:
+            raise BedsideError(f"{source}: {key}.tasks: there is no task {unknown[0]!r}")
     if problem := wording_problem(settings):
         raise BedsideError(f"{source}: {problem}")
     return settings

@@ -128,10 +128,17 @@ class ScreenSettings(Section):
     longest_min: Annotated[float, Field(ge=2, le=10_000)]
 
 
+class FollowUpSettings(Section):
+    tasks: list[str] = ["coherence", "direction"]
+    most_tasks: Count = 3
+    longest_min: Annotated[float, Field(ge=2, le=10_000)] = 12
+
+
 class CheckSettings(Section):
     able_p: Likely
     control_odds: Odds
     practice_odds: Odds
+    later_practice_odds: Odds = 5
     recheck_odds: Odds
     fail_odds: Odds
     max_trials: Count
@@ -191,6 +198,7 @@ class Settings(Section):
     staircase: StaircaseSettings
     rapid: RapidSettings
     screen: ScreenSettings
+    follow_up: FollowUpSettings = FollowUpSettings()
     checks: CheckSettings
     fatigue: FatigueSettings
     minutes: MinuteSettings

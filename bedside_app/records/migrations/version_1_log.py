@@ -21,7 +21,8 @@ from bedside_app.domain.names import (
     Slot,
     Verdict,
 )
-from bedside_app.scoring.scores import fit_tests, levels_of
+from bedside_app.domain.voids import VoidCause
+from bedside_app.scoring.thresholds import fit_tests, levels_of
 
 # Version 1's verdicts on a test that could still go on.
 _OPEN = {
@@ -45,7 +46,7 @@ def _typed(row: tuple[Any, ...]) -> Event:
         case "answer":
             return Answered(at, trial, *row[12:])
         case "void":
-            return events.Voided(at, trial, VOID_CAUSES.get(text, "other"), text)
+            return events.Voided(at, trial, VOID_CAUSES.get(text, VoidCause.OTHER), text)
         case "undo":
             return events.Undone(at)
         case "skip":
@@ -68,7 +69,7 @@ def with_decisions(
 ) -> tuple[list[Event], dict[Slot, Verdict]]:
     """Each decision goes beside the event that led to it, so that an undo takes back both."""
     kept = standing(log)
-    fits = fit_tests(info.settings, (event for event in kept if isinstance(event, Answered)))
+    fits = fit_tests(info.settings, (event for event in kept if isinstance(event, Answered)), {})
     verdicts = {
         slot: verdict._replace(levels=levels_of(verdict.status, fits.get(slot)))
         if verdict.status in FINISHED

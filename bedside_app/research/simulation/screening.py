@@ -3,19 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
 
-from bedside_app.domain.names import LesionSide
+from bedside_app.domain.names import FIELDS, LesionSide
 from bedside_app.domain.result import ConclusionCode
 from bedside_app.domain.settings import Settings
 from bedside_app.research.simulation.responder import responder
 from bedside_app.session import Session
 from models.comparison.norms import Norms
-from models.simulation.patients import SimulatedPatient
-from models.simulation.reference import reference_population
+from models.simulation.patients import SimulatedPatient, individual_differences
+from models.simulation.traits import USUAL, Traits
 
 DEFICITS: tuple[ConclusionCode, ...] = ("left_worse", "right_worse", "both_raised")
 
@@ -26,9 +27,13 @@ class Scenario:
 
     left: float = 1
     right: float = 1
+    affected_tasks: int | None = None  # how many, drawn at random; None for every task
+    level: float = 1  # of healthy people, as a multiple of the assumed level
+    unattended_left: float = 0  # the share of the left field's trials, of every kind
+    traits: Traits = USUAL
     protocol: str = "screen"
     lesion_side: LesionSide = "right"
-    looking_share: float = 0
+    looking_share: float | None = None  # None leaves it to each person
     stop_min: float = math.inf  # when the examiner stops the session
     norms: Norms | None = None
 
@@ -36,35 +41,58 @@ class Scenario:
 class Screened(NamedTuple):
     code: ConclusionCode
     minutes: float
+    omissions_flagged: bool = False
 
 
 def person(scenario: Scenario, settings: Settings, rng: np.random.Generator) -> SimulatedPatient:
-    """Their left field is the one called contralesional."""
-    population = reference_population(settings.assumed_log_normals())
-    rises = np.tile(np.log10([scenario.left, scenario.right]), len(settings.tasks))
-    levels = (population.thresholds(rng, "frontal") + rises).tolist()
-    drawn = SimulatedPatient.draw(
-        rng, "", dict(zip(population.tests, levels, strict=True)), tiring=True
-    )
-    return replace(drawn.on_a_visit(rng), looking_share=scenario.looking_share)
+    """As they are on any day. Their left field is the one called contralesional.
+
+    The same seed gives the same person in every scenario, but for the deficit.
+    """
+    normal, tasks = settings.assumed_log_normals(), len(settings.tasks)
+    own = individual_differences(rng, tasks, scenario.traits) + math.log10(scenario.level)
+    affected = rng.permutation(tasks) < (scenario.affected_tasks or tasks)
+    sizes = affected * rng.uniform(0.8, 1.2, tasks)
+    rises = own + np.outer(sizes, np.log10([scenario.left, scenario.right]))
+    levels = (np.array(list(normal.values())) + rises.ravel()).tolist()
+    return SimulatedPatient.draw(rng, "", dict(zip(normal, levels, strict=True)), scenario.traits)
 
 
-def sit_scenario(scenario: Scenario, settings: Settings, seed: Sequence[int]) -> Session:
-    rng = np.random.default_rng(seed)
-    respond = responder(person(scenario, settings, rng), "right", settings, rng)
+def sit_scenario(
+    scenario: Scenario,
+    settings: Settings,
+    seed: Sequence[int],
+    *,
+    visit: int = 0,
+    data_dir: Path | None = None,
+) -> Session:
+    """The seed gives the person, who comes to each `visit` on another day."""
+    drawn = person(scenario, settings, np.random.default_rng(seed))
+    rng = np.random.default_rng([*seed, visit + 1])
+    patient = drawn.on_a_visit(rng, scenario.traits)
+    if scenario.looking_share is not None:
+        patient = replace(patient, looking_share=scenario.looking_share)
+    respond = responder(patient, "right", settings, rng)
+    says_so = rng.random() < 0.5  # the others guess when they have missed a trial
     session = Session.start(
-        "simulated",
+        f"simulated {'-'.join(map(str, seed))}",
         scenario.lesion_side,
-        data_dir=None,
+        data_dir=data_dir,
         protocol=scenario.protocol,
         seed=int(rng.integers(2**31)),
         simulated=True,
         config=settings,
         norms=scenario.norms,
     )
-    while session.minutes_spent < scenario.stop_min and (trial := session.next_trial()):
-        session.answer(respond(trial))
-    session.stop()
+    with session:
+        while session.minutes_spent < scenario.stop_min and (trial := session.next_trial()):
+            if trial.field != FIELDS[0] or rng.random() >= scenario.unattended_left:
+                session.answer(respond(trial))
+            elif says_so:
+                session.saw_nothing()
+            else:
+                session.answer(trial.choices[rng.integers(len(trial.choices))])
+        session.stop()
     return session
 
 
@@ -85,5 +113,6 @@ def mean_minutes(people: Sequence[Screened]) -> float:
 
 
 def _screen(scenario: Scenario, settings: Settings, seed: Sequence[int]) -> Screened:
-    session = sit_scenario(scenario, settings, seed)
-    return Screened(session.result().conclusion.code, session.minutes_spent)
+    result = sit_scenario(scenario, settings, seed).result()
+    flagged = any(each.flagged for each in result.omissions.values())
+    return Screened(result.conclusion.code, result.minutes, flagged)

@@ -1,0 +1,39 @@
+"""Shares a fixed time among a few tasks, to measure them as precisely as that time allows.
+
+It does not stop at a conclusion, which would make the measured deficit look larger than it is.
+"""
+
+from bedside_app.domain.events import BlockBegan, Ended
+from bedside_app.domain.names import Slot
+from bedside_app.engine.order import Block, trials_in
+from bedside_app.engine.plans.battery import Battery
+from models.thresholds.placement import most_informative_level
+
+_FEWEST_TRIALS_EACH = 10
+
+
+class FollowUp(Battery):
+    own_endings = frozenset({"settled", "budget"})
+
+    @property
+    def own_longest_min(self) -> float:
+        return self.state.settings.follow_up.longest_min
+
+    def pick(self, blocks: list[Block]) -> BlockBegan | Ended:
+        state, settings = self.state, self.state.settings
+        waiting = [block for block in self.in_screen_order(blocks) if not trials_in(state, block)]
+        if not waiting:
+            return Ended("settled")
+        block, task = waiting[0], waiting[0][0].task
+        share_min = (self.time_limit_min - state.time.minutes) / len(waiting)
+        taught = state.time.plus(settings, task, settings.minutes.practice_trials)
+        trials = (60 * share_min - taught.seconds + state.time.seconds) / settings.tasks[task].trial_s
+        return BlockBegan(block, max(int(trials / len(block)), _FEWEST_TRIALS_EACH))
+
+    def placed_level(self, slot: Slot) -> float:
+        return most_informative_level(self.state.tests[slot].fit)
+
+    def usual_minutes_left(self) -> float:
+        return self.own_longest_min - self.state.time.minutes
+
+    longest_minutes_left = usual_minutes_left

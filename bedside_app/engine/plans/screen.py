@@ -1,0 +1,115 @@
+"""Visits every task, leaves each once a deficit is ruled out there, and stops at a deficit."""
+
+from functools import cached_property
+
+import numpy as np
+
+from bedside_app.domain.events import BlockBegan, Ended
+from bedside_app.domain.names import FIELDS, Slot
+from bedside_app.engine.order import Block, open_blocks, trials_in
+from bedside_app.engine.plans.battery import Battery
+from bedside_app.scoring.evidence import field_number, impaired_fields
+from models.patient.placement import Placement, most_telling_levels
+from models.patient.prior import BOTH, LEFT, RIGHT
+from models.thresholds.placement import candidate_levels
+
+# A deficit rests on at least this many trials of some task, in each field that is seen.
+_TRIALS_TO_SHOW_DEFICIT = 8
+# A task is left after no fewer than this many in each field.
+_TRIALS_TO_LEAVE = 4
+# With one field unseen there is nothing to compare, and more trials than this add little.
+_LONE_FIELD_TRIALS = 20
+# The field whose trial would tell more gets this share, so that its side cannot be foreseen.
+_TELLING_FIELD_SHARE = 2 / 3
+# A task this likely to be impaired is settled before a new one is taught.
+_LIKELY_DEFICIT = 0.5
+# With less time than this left after teaching it, a new task is not begun.
+_WORTH_TEACHING_MINUTES = 0.75
+_MINUTES_TO_SETTLE_A_BEGUN_TASK = 1.2
+_WHOLE_BATTERY = 6
+
+
+class Screen(Battery):
+    own_endings = frozenset({"settled", "budget"})
+
+    @property
+    def own_longest_min(self) -> float:
+        return self.state.settings.screen.longest_min
+
+    def leaves_block(self) -> bool:
+        return self.deficit_shown() or self._is_done(tuple(self.state.under_way()))
+
+    def deficit_shown(self) -> bool:
+        """If the checks that are still owed are passed."""
+        state = self.state
+        seen = [field for field in FIELDS if not state.sight[field].unseen]
+        tests = [[state.tests[Slot(task, field)] for field in seen] for task in state.settings.tasks]
+        if not any(all(t.trials >= _TRIALS_TO_SHOW_DEFICIT for t in pair) for pair in tests):
+            return False
+        lone = len(seen) == 1
+        return state.findings.level_raised if lone else bool(impaired_fields(state.findings))
+
+    def pick(self, blocks: list[Block]) -> BlockBegan | Ended:
+        state, undecided = self.state, self._undecided(blocks)
+        if self.deficit_shown() or not undecided:
+            return Ended("settled")
+        latest_min = self.time_limit_min - _WORTH_TEACHING_MINUTES
+        possible = [
+            block
+            for block in undecided
+            if block[0].task in state.time.taught
+            or not state.time.taught
+            or state.time.plus(state.settings, block[0].task, 0).minutes <= latest_min
+        ]
+        if not possible:
+            return Ended("budget")
+        return BlockBegan(max(possible, key=self._urgency), state.settings.screen.block_trials)
+
+    def left_share(self) -> float:
+        if self.levers.placement == "staircase" or len(self._placements) < len(FIELDS):
+            return 0.5
+        left_tells_more = self._placements[LEFT].information > self._placements[RIGHT].information
+        return _TELLING_FIELD_SHARE if left_tells_more else 1 - _TELLING_FIELD_SHARE
+
+    def placed_level(self, slot: Slot) -> float:
+        if slot.partner not in self.state.under_way():
+            return super().placed_level(slot)
+        levels = candidate_levels(self.state.settings.tasks[slot.task].scale)
+        return levels[self._placements[field_number(slot.field)].level]
+
+    def usual_minutes_left(self) -> float:
+        new_task_min = self.state.settings.screen.typical_min / _WHOLE_BATTERY
+        begun = {
+            block[0].task: block[0].task in self.state.time.taught
+            for block in self._undecided(open_blocks(self.state))
+        }
+        return sum(_MINUTES_TO_SETTLE_A_BEGUN_TASK if b else new_task_min for b in begun.values())
+
+    @cached_property
+    def _placements(self) -> dict[int, Placement]:
+        state, task = self.state, self.state.under_way()[0].task
+        scale = state.settings.tasks[task].scale
+        levels = np.array([scale.to_log(level) for level in candidate_levels(scale)])
+        rises = levels - state.evidence.log_normal_now(task)
+        return most_telling_levels(state.findings.posterior, task, rises)
+
+    def _undecided(self, blocks: list[Block]) -> list[Block]:
+        return [block for block in self.in_screen_order(blocks) if not self._is_done(block)]
+
+    def _is_done(self, block: Block) -> bool:
+        """Whether more trials of this block would not change what the screen says of its task."""
+        state, task = self.state, block[0].task
+        fewest = min(state.tests[slot].trials for slot in block)
+        if fewest < _TRIALS_TO_LEAVE:
+            return False
+        partner = state.verdict(block[0].partner)
+        if partner.closed and not partner.scored:
+            return fewest >= _LONE_FIELD_TRIALS
+        return task in state.findings.paired and state.findings.own_deficit_ruled_out(task)
+
+    def _urgency(self, block: Block) -> tuple[bool, bool, float]:
+        """A likely deficit comes first, then a test not yet begun, then the most doubtful."""
+        begun, task = trials_in(self.state, block) > 0, block[0].task
+        findings = self.state.findings
+        chance = findings.deficit_chance(task, [LEFT, RIGHT, BOTH]) if begun else 0
+        return chance > _LIKELY_DEFICIT and task in findings.paired, not begun, chance
