@@ -121,7 +121,8 @@ class _Bundle:
 
     def _reliability(self) -> Json:
         reliability = self._result.reliability
-        content = _coded(self._code(reliability.grade))
+        grade = reliability.grade
+        content = _coded(self._code(grade)) if grade else _absent("unknown", "too little to judge")
         content["note"] = [{"text": describe_reliability(reliability)}]
         return self._observe(self._concept("reliability", "Reliability of the answers"), content)
 
@@ -166,15 +167,15 @@ class _Bundle:
         ]
 
     def _field_difference(self) -> Json:
-        first, fields = self._findings.first_field, self._findings.fields
+        first, conclusion = self._findings.first_field, self._result.conclusion
         concept = self._concept("field-ratio", "Overall ratio of the two fields' thresholds")
         concept["text"] = f"Thresholds overall, {first} field over {other_field(first)}"
         sentence = words.field_sentence(self._findings)
-        if fields is None:
+        if not conclusion.ratio_tasks:
             return self._observe(concept, _absent("not-performed", sentence))
-        overall = fields.overall
-        ends = (overall.estimate, ""), (overall.low, ">="), (overall.high, "<=")
-        known = [_quantity(round(10**e, 3), "ratio", sign) for e, sign in ends if e is not None]
+        overall = self._findings.oriented(conclusion)
+        ends = (overall.ratio, ""), (overall.low, ">="), (overall.high, "<=")
+        known = [_quantity(round(e, 3), "ratio", sign) for e, sign in ends if e is not None]
         value = known[0] if known else _absent("unknown", sentence)
         return self._observe(concept, value | {"note": [{"text": sentence}]})
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bedside_app.domain.events import voids
 from bedside_app.domain.names import FIELDS, Field, can_go_on, contralesional_field
+from bedside_app.domain.voids import VoidCause
 from bedside_app.report.findings import Findings
 from bedside_app.report.parts import missed_parts
 from bedside_app.report.visits import Visit
@@ -26,7 +27,7 @@ def cautions(findings: Findings) -> list[str]:
     if failed and result.not_testable_cause in (None, "unseen"):
         tasks = summary.task_titles(info, failed)
         found.append(f"Not understood, so not scored: {tasks}. {summary.LOOKS_THE_SAME}")
-    if any(findings.norms[slot.task].outside_ages for slot in findings.controls):
+    if any(norm.outside_ages for norm in findings.norms.values()):
         found.append("The patient’s age is outside that of the volunteers behind the norms.")
     if result.resumed_on_another_day:
         found.append("The session was resumed on another day.")
@@ -37,13 +38,13 @@ def next_steps(findings: Findings) -> list[str]:
     """Most pressing first. There is always at least one."""
     visit = findings.visit
     steps = [*_about_trust(visit), *_about_sight(visit)]
-    if any(change.kind in ("worse", "loss") for change in findings.changes):
+    if visit.result.change and visit.result.change.code == "worsened":
         steps.append("Review the patient, and test again to confirm the change for the worse.")
     return [*steps, *_more_testing(findings)]
 
 
 def cannot_decide(findings: Findings) -> str:
-    limits = "a mild loss" if findings.controls else "a mild loss, or one that both fields share"
+    limits = "a mild loss" if findings.norms else "a mild loss, or one that both fields share"
     return (
         "Fitness to drive, a diagnosis, or the site of the lesion. It does not replace perimetry "
         f"or imaging, and it can miss {limits}."
@@ -60,11 +61,11 @@ def _about_trust(visit: Visit) -> Iterator[str]:
         aphasia = " (aphasia is recorded)" if visit.info.details.aphasia else ""
         yield f"Check that the patient can follow the instructions{aphasia}."
         yield "Teach the task again in a new session, perhaps with another way of answering."
-    if result.reliability.grade != "good":
+    if result.reliability.in_doubt:
         causes = Counter(void.cause for void in voids(visit.events))
-        if causes["timing_failure"] >= _MANY_VOIDS:
+        if causes[VoidCause.TIMING_FAILURE] >= _MANY_VOIDS:
             yield "Close other programs and check the display, since its timing failed."
-        fixation = causes["fixation_break"] >= _MANY_VOIDS
+        fixation = causes[VoidCause.FIXATION_BREAK] >= _MANY_VOIDS
         yield f"Repeat the test after a rest{', with reminders to look at the cross' * fixation}."
 
 
@@ -83,13 +84,9 @@ def _about_sight(visit: Visit) -> Iterator[str]:
 def _more_testing(findings: Findings) -> Iterator[str]:
     visit, result = findings.visit, findings.visit.result
     left = sum(test.status in ("not_reached", "partial") for test in result.tests)
-    resumable, trusted = can_go_on(result.ending, left), result.reliability.grade == "good"
-    if result.conclusion.code == "undecided":
-        if findings.fields and findings.fields.rules_out_large_deficit and not findings.controls:
-            yield "Make norms from healthy volunteers, which can show a loss in both fields."
-            if resumable:
-                yield "Go on to the full profile, to see each task."
-        elif resumable:
+    resumable, trusted = can_go_on(result.ending, left), not result.reliability.in_doubt
+    if result.conclusion.code in ("undecided", "alike_so_far"):
+        if resumable:
             yield "Go on with this session, since more answers may settle it."
         elif trusted:
             yield "Test again on another day."

@@ -63,7 +63,7 @@ def family_page(findings: Findings) -> Iterator[Block]:
 def _finding(result: Result, language: Language) -> list[str]:
     """The conclusion, and then why the test failed or that it is in doubt."""
     family, causes = language.family, language.family.causes
-    sentences = [getattr(family.conclusions, result.conclusion.code)]
+    sentences = [getattr(family.conclusions, result.conclusion.code, family.conclusions.undecided)]
     unseen = tuple(field for field in FIELDS if result.fields[field].state == "unseen")
     if unseen:
         one = causes.left_not_seen if unseen == ("left",) else causes.right_not_seen
@@ -72,7 +72,7 @@ def _finding(result: Result, language: Language) -> list[str]:
         sentences.append(causes.not_understood)
     elif result.not_testable_cause == "untrustworthy":
         return [*sentences, causes.unreliable]
-    return sentences + [family.doubtful] * (result.reliability.grade != "good")
+    return sentences + [family.doubtful] * result.reliability.in_doubt
 
 
 def _state(state: FieldState, language: Language) -> str:

@@ -8,12 +8,11 @@ from reportlab.graphics.shapes import Drawing
 
 from bedside_app.domain.events import Answered
 from bedside_app.domain.names import FIELDS, Field
-from bedside_app.domain.result import Score
+from bedside_app.domain.result import Ratio, Score
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.report.document import ACCENT, BAND, GREY, INK, MUTED
 from bedside_app.report.sketch import FIELD_COLOURS, Axis, Sketch
 from bedside_app.scoring.summary import is_only_a_bound
-from models.comparison.contrast import Contrast
 from models.thresholds.psychometric import CRITERION, Fit
 
 _RATIO_REACH_LOG10 = 1.3
@@ -80,22 +79,22 @@ def ratio_scale(width: float) -> Drawing:
     return sketch.drawing
 
 
-def ratio(contrast: Contrast, width: float, *, overall: bool) -> Drawing:
+def ratio(found: Ratio, width: float, *, overall: bool) -> Drawing:
     """One row of a forest plot. An arrow is an end that is open, or off the scale."""
     sketch, x, y = Sketch(width, 11), _ratio_axis(width), 5.5
     sketch.line((x(0), 0), (x(0), 11), colour=MUTED)
-    if contrast.low is None and contrast.high is None:
+    if found.low is None and found.high is None:
         return sketch.drawing
-    low = -math.inf if contrast.low is None else contrast.low
-    high = math.inf if contrast.high is None else contrast.high
-    colour = INK if contrast.sign or overall else MUTED
+    low = -math.inf if found.low is None else math.log10(found.low)
+    high = math.inf if found.high is None else math.log10(found.high)
+    colour = INK if overall else MUTED
     sketch.line((x(low), y), (x(high), y), colour=colour, width=1.5 if overall else 0.8)
     for end, heading in ((low, -1), (high, 1)):
         if end * heading > _RATIO_REACH_LOG10:
             sketch.arrowhead(x(end), y, heading, 0, colour)
-    if contrast.estimate is not None:
+    if found.ratio is not None:
         half = 2.6 if overall else 1.7
-        sketch.box(x(contrast.estimate) - half, y - half, 2 * half, 2 * half, colour)
+        sketch.box(x(math.log10(found.ratio)) - half, y - half, 2 * half, 2 * half, colour)
     return sketch.drawing
 
 

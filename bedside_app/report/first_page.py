@@ -25,7 +25,7 @@ from bedside_app.report.sketch import Sketch
 from bedside_app.report.task_table import task_table
 from bedside_app.report.visits import Visit
 
-_GRADE_DOTS: dict[Grade, int] = {"good": 3, "doubtful": 2, "poor": 1}
+_GRADE_DOTS: dict[Grade | None, int] = {"good": 3, "doubtful": 2, "poor": 1}
 _METER_PT = 38
 # With more text or more entries than this, a later page has the observations in full.
 _MAX_REMARK_CHARACTERS, _MAX_REMARKS = 360, 3
@@ -70,7 +70,7 @@ def _conclusion(findings: Findings) -> Iterator[Block]:
     yield Text(visit.result.conclusion.headline, "headline")
     yield Space(3)
     grade, meter = words.reliability_grade(visit), Sketch(_METER_PT, 14)
-    filled = _GRADE_DOTS[visit.result.reliability.grade] if visit.answers else 0
+    filled = _GRADE_DOTS.get(visit.result.reliability.grade, 0)
     meter.box(0, 0, _METER_PT, 14, TINT)
     for dot in range(len(_GRADE_DOTS)):
         meter.disc(5 + 11 * dot, 7, 4, ACCENT if dot < filled else WHITE, ACCENT)

@@ -1,38 +1,24 @@
-"""The figures behind the first page's words on change."""
+"""Each task's thresholds over the visits."""
 
 from collections.abc import Iterator
 
 from bedside_app.report import figures, words
-from bedside_app.report.document import WIDTH_PT, Block, Cell, Illustration, Table, Text
+from bedside_app.report.document import WIDTH_PT, Block, Illustration, Table, Text
 from bedside_app.report.findings import Findings
 from bedside_app.report.visits_plot import days_since_first, plotted_visits
 
 
 def change_over_time(findings: Findings) -> Iterator[Block]:
-    if not findings.changes:
+    if not (findings.earlier and findings.visit.counted):
         return
     yield Text("Change over time", "heading")
     yield _trends(findings)
-    yield _changes(findings)
     since = f" since {findings.earlier[0].info.started[:10]}" * findings.with_dates
     yield Text(
         f"{words.count(len(findings.earlier) + 1, 'visit')}{since}. Higher up is better, an arrow "
-        "passes the easiest level, and the filled marks are the left field. Practice helps both "
-        "fields, so each field’s change is judged against the other’s.",
+        "passes the easiest level, and the filled marks are the left field.",
         "small",
     )
-
-
-def _changes(findings: Findings) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            [Text(words.change_sentence(c), "body" if c.kind == "not_shown" else "strong")],
-            [Text(f"{f.capitalize()}: {words.ratio(each)}") for f, each in c.each_field.items()],
-        ]
-        for c in findings.changes
-    ]
-    header = "", "Threshold now ÷ then (95% interval)"
-    return Table((WIDTH_PT * 2 / 3, WIDTH_PT / 3), rows, header, ruled=True, align="middle")
 
 
 def _trends(findings: Findings) -> Table:

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from bedside_app.domain.names import FIELDS, Slot, other_field
-from bedside_app.domain.result import Score
+from bedside_app.domain.result import Ratio, Score
 from bedside_app.report import conditions, figures, words
 from bedside_app.report.document import (
     TASK_PT,
@@ -20,8 +20,7 @@ from bedside_app.report.findings import Findings
 from bedside_app.report.first_page import remarks_fit
 from bedside_app.report.history import change_over_time
 from bedside_app.scoring import summary
-from models.comparison.contrast import Contrast
-from models.comparison.norms import Standing, control_range
+from models.comparison.norms import control_range
 
 _PLOT_PT = 185
 _TEXT_PT = WIDTH_PT - TASK_PT - _PLOT_PT
@@ -34,7 +33,7 @@ _PARAGRAPH_CHARACTERS = 3000
 def sections(findings: Findings) -> Iterator[list[Block]]:
     """No page breaks inside one of these."""
     yield from _remarks(findings)
-    yield [*_profile(findings), *_controls(findings)]
+    yield [*_profile(findings), *_norms(findings)]
     for section in (_fields, _groups, change_over_time, _conditions):
         yield list(section(findings))
     yield from _staircases(findings)
@@ -89,71 +88,40 @@ def _outcome(findings: Findings, test: Score) -> Text:
     text = f"{test.field.capitalize()}: {words.outcome(findings, test)}"
     if test.scored and test.slot not in findings.visit.counted:
         return Text(f"{text}; it does not count", "quiet")
-    if standing := findings.controls.get(test.slot):
-        text += f" · {_standing(standing)}"
-        if standing.worse:
-            return Text(f"{text} *", "strong")
     return Text(text, "body" if test.scored else "quiet")
 
 
-def _standing(standing: Standing) -> str:
-    relation = ">" if standing.bound else "="
-    return f"t {relation} {standing.t:.1f}".replace("-0.0", "0.0")
-
-
 def _fields(findings: Findings) -> Iterator[Block]:
-    if (fields := findings.fields) is None:
+    info, conclusion = findings.visit.info, findings.visit.result.conclusion
+    if not conclusion.task_ratios:
         return
     yield Text("Difference between the patient’s own fields", "heading")
-    tasks, first = findings.visit.info.settings.tasks, findings.first_field
 
-    def row(contrast: Contrast, task: str | None = None) -> list[Cell]:
-        overall, title = task is None, tasks[task].title if task else "Overall"
-        text = (task and _bounded_ratio(findings, task, contrast)) or words.ratio(contrast)
-        plot = Illustration(figures.ratio(contrast, _PLOT_PT, overall=overall), f"{title}: {text}")
-        if contrast.sign:
-            text += f", {words.worse_field(findings, contrast)} field worse *"
-        name = Text(title, "strong" if overall else "body")
-        return [[name], [plot], [Text(text, "strong" if contrast.sign else "body")]]
+    def row(title: str, stored: Ratio, style: Style) -> list[Cell]:
+        ratio = findings.oriented(stored)
+        plot, text = figures.ratio(ratio, _PLOT_PT, overall=style == "strong"), words.ratio(ratio)
+        return [[Text(title, style)], [Illustration(plot, f"{title}: {text}")], [Text(text, style)]]
 
-    rows = [row(contrast, task) for task, contrast in fields.each.items()]
-    if len(rows) > 1:
-        rows.append(row(fields.overall))
+    tasks, first = info.settings.tasks, findings.first_field
+    rows = [row(tasks[name].title, each, "body") for name, each in conclusion.task_ratios.items()]
+    caption = (
+        "Intervals allow for healthy asymmetry (assumed) and for scatter between runs (measured "
+        "in children, on another stimulus)."
+    )
+    if len(conclusion.ratio_tasks) > 1:
+        rows.append(row("Together", conclusion, "strong"))
+        caption += f" “Together” is over {summary.task_titles(info, conclusion.ratio_tasks)}."
     rows.append([[], [Illustration(figures.ratio_scale(_PLOT_PT), "Scale of ratios")], []])
     ratio = f"{first.capitalize()} threshold ÷ {other_field(first)} (95% interval)"
     header = "Task", f"Further right: the {first} field is worse", ratio
     yield Table((TASK_PT, _PLOT_PT, _TEXT_PT), rows, header, align="middle")
-    yield Text(
-        "Intervals allow for healthy asymmetry (assumed) and for scatter between runs (measured "
-        "in children, on another stimulus). A flag (*) marks what chance is unlikely to explain.",
-        "small",
-    )
+    yield Text(caption, "small")
 
 
-def _bounded_ratio(findings: Findings, name: str, contrast: Contrast) -> str | None:
-    """With one field beyond the range, the bound as measured. Its interval alone would hide it."""
-    scale, first = findings.visit.info.settings.tasks[name].scale, findings.first_field
-    top, bottom = (findings.visit.scores[Slot(name, f)] for f in (first, other_field(first)))
-    if top.threshold is None and bottom.threshold and contrast.low is not None:
-        bound = scale.top - scale.to_log(bottom.threshold)
-        return f"over ×{words.factor(bound)} ({words.factor(contrast.low)} or more)"
-    if bottom.threshold is None and top.threshold and contrast.high is not None:
-        bound = scale.to_log(top.threshold) - scale.top
-        return f"under ×{words.factor(bound)} ({words.factor(contrast.high)} or less)"
-    return "both beyond the range" if top.threshold is bottom.threshold is None else None
-
-
-def _controls(findings: Findings) -> Iterator[Block]:
-    if not findings.controls:
-        return
-    by_age = any(findings.norms[slot.task].age_adjusted for slot in findings.controls)
-    yield Text(words.controls_sentence(findings))
-    yield Text(
-        f"Each t is {'Crawford and Garthwaite’s' if by_age else 'Crawford and Howell’s'}, and a "
-        "flag (*) is corrected for the number of tests. The shaded band holds 95% of healthy "
-        f"people. {words.about_norms(findings)}",
-        "small",
-    )
+def _norms(findings: Findings) -> Iterator[Block]:
+    if findings.norms:
+        band = "The shaded band holds 95% of healthy people."
+        yield Text(f"{band} {words.about_norms(findings)}", "small")
 
 
 def _groups(findings: Findings) -> Iterator[Block]:

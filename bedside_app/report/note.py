@@ -13,8 +13,7 @@ def note(findings: Findings) -> str:
     info, result = visit.info, visit.result
     examiner = words.one_line(info.details.examiner or "")
     tasks = words.count(len({slot.task for slot in visit.counted}), "task")
-    found = [words.controls_sentence(findings)] if findings.worse_than_controls else []
-    found += words.change_lines(findings)
+    found = [summary.task_by_task(info, result.conclusion), *words.change_lines(findings)]
     observed = words.clip(" ".join(each.text for each in visit.remarks), _OBSERVATION_CHARACTERS)
     lines = [
         summary.SIMULATED if info.simulated else "",

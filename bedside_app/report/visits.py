@@ -11,8 +11,8 @@ from bedside_app.domain.result import Result, Score
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.observations import Observation
 from bedside_app.records.record import Record, load_records
-from bedside_app.scoring.scores import fit_tests
 from bedside_app.scoring.sight import unseen_fields
+from bedside_app.scoring.thresholds import fit_tests
 from models.thresholds.psychometric import Fit
 
 
@@ -65,7 +65,9 @@ class Visit:
 
     @cached_property
     def fits(self) -> dict[Slot, Fit]:
-        return fit_tests(self.info.settings, self.answers)
+        omissions = self.result.omissions.items()
+        rates = {field: own.rate for field, own in omissions if own.rate is not None}
+        return fit_tests(self.info.settings, self.answers, rates)
 
 
 def earlier_records(record: Record) -> list[Record]:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 from bedside_app.domain.info import MAX_TEXT_CHARACTERS
 from bedside_app.domain.names import (
@@ -11,14 +10,12 @@ from bedside_app.domain.names import (
     contralesional_field,
     other_field,
 )
-from bedside_app.domain.result import Score
+from bedside_app.domain.result import Ratio, Score
 from bedside_app.records.observations import Observation
 from bedside_app.rendering.shaping import isolated
-from bedside_app.report.changes import Change
 from bedside_app.report.findings import Findings
 from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
-from models.comparison.contrast import Contrast
 
 INTENDED_USE = "For research and screening support. Bedside is not a certified medical device."
 # The last two ranges would turn the direction of the words that follow typed text.
@@ -49,30 +46,25 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def factor(log10: float) -> str:
-    ratio = 10**log10
+def factor(ratio: float) -> str:
     return f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}" if ratio >= 1.5 else f"{ratio:.2f}"
 
 
-def ratio(contrast: Contrast) -> str:
-    estimate, low, high = contrast.estimate, contrast.low, contrast.high
+def ratio(found: Ratio) -> str:
+    low, high = found.low, found.high
     if low is not None:
         interval = f"{factor(low)} or more" if high is None else f"{factor(low)} to {factor(high)}"
     elif high is not None:
         interval = f"{factor(high)} or less"
     else:
         return "undetermined"
-    return f"×{interval}" if estimate is None else f"×{factor(estimate)} ({interval})"
+    return f"×{interval}" if found.ratio is None else f"×{factor(found.ratio)} ({interval})"
 
 
 def field_name(findings: Findings, field: Field) -> str:
     contra = contralesional_field(findings.visit.info.lesion_side)
     side = "" if contra is None else " (contralesional)" if field == contra else " (ipsilesional)"
     return f"{field}{side} field"
-
-
-def worse_field(findings: Findings, contrast: Contrast) -> Field:
-    return findings.first_field if contrast.sign > 0 else other_field(findings.first_field)
 
 
 def outcome(findings: Findings, test: Score) -> str:
@@ -85,49 +77,22 @@ def outcome(findings: Findings, test: Score) -> str:
 def opening(findings: Findings) -> list[str]:
     """The findings with their figures, for an export whose readers get no pictures."""
     info, result = findings.visit.info, findings.visit.result
-    found = [field_sentence(findings)] if findings.fields else []
-    if findings.worse_than_controls:
-        found.append(controls_sentence(findings))
-    found.append(summary.measured(info, result.tests))
-    changes = [change_sentence(each) for each in findings.changes if each.kind != "not_shown"]
-    predicted = summary.predicted(result.prediction, result.no_prediction)
-    return [text for text in (" ".join(found), " ".join(changes), predicted) if text]
+    return [
+        summary.task_by_task(info, result.conclusion),
+        field_sentence(findings),
+        summary.measured(info, result.tests),
+        *change_lines(findings),
+        summary.predicted(result.prediction, result.no_prediction),
+    ]
 
 
 def field_sentence(findings: Findings) -> str:
-    if (fields := findings.fields) is None:
+    conclusion, first = findings.visit.result.conclusion, findings.first_field
+    if not conclusion.ratio_tasks:
         return "The difference between the fields was not measured."
-    first, tasks = findings.first_field, count(len(fields.each), "task")
-    return f"Thresholds, {first} ÷ {other_field(first)}: {ratio(fields.overall)} over {tasks}."
-
-
-def controls_sentence(findings: Findings) -> str:
-    if not (worse := findings.worse_than_controls):
-        tests = count(len(findings.controls), "test")
-        if unseen := findings.visit.unseen:
-            return f"The norms say nothing of the {unseen[0]} field, which was not seen."
-        return f"Of {tests}, none on its own is shown to be worse than the norms."
-    by_field = ((field, [slot.task for slot in worse if slot.field == field]) for field in FIELDS)
-    places = (f"{_titles(findings, tasks)} in the {f} field" for f, tasks in by_field if tasks)
-    return f"Single tests worse than the norms: {'; '.join(places)}."
-
-
-def change_sentence(change: Change) -> str:
-    return f"Since {'first' if change.since_first else 'last'} tested, {_changed(change)}."
-
-
-def _changed(change: Change) -> str:
-    field, both = change.fields[0], len(change.fields) > 1
-    subject = "both fields have" if both else f"the {field} field has"
-    found = {
-        "better": f"{subject} improved, by more than the {other_field(field)}",
-        "worse": f"the {field} field has lost ground against the {other_field(field)}",
-        "narrowed": "the gap between the fields has narrowed, but either may have changed",
-        "gain": f"{subject} improved, which may be practice at the tasks",
-        "loss": f"{subject} become worse",
-        "not_shown": "no change beyond chance is shown",
-    }
-    return found[change.kind]
+    tasks = summary.task_titles(findings.visit.info, conclusion.ratio_tasks)
+    overall = ratio(findings.oriented(conclusion))
+    return f"Thresholds, {first} ÷ {other_field(first)}: {overall} on {tasks}."
 
 
 def change_lines(findings: Findings) -> list[str]:
@@ -139,21 +104,8 @@ def change_lines(findings: Findings) -> list[str]:
             lines.append(f"The {field} field was not seen at the last visit, and is scored now.")
         elif field in visit.unseen and any(s.field == field for s in findings.earlier[-1].counted):
             lines.append(f"The {field} field was scored at the last visit, and is not seen now.")
-    if any(change.kind != "not_shown" for change in findings.changes):
-        first, *later = findings.changes
-        if [(each.kind, each.fields) for each in later] == [(first.kind, first.fields)]:
-            lines.append(f"Since first tested, and since last tested, {_changed(first)}.")
-        else:
-            lines += map(change_sentence, findings.changes)
-    elif findings.changes:
-        fields = {field for change in findings.changes for field in change.fields}
-        where = "either field" if len(fields) > 1 else f"the {fields.pop()} field"
-        lines.append(f"No change beyond chance is shown in {where}. A small one can be missed.")
-    elif findings.earlier:
-        lines.append("No test counts both now and at an earlier visit, so none is compared.")
-    compared = (each for each in findings.earlier if findings.changes and each.counted)
-    if any(each.result.reliability.grade != "good" for each in compared):
-        lines.append("An earlier visit’s reliability was doubtful.")
+    if visit.result.change:
+        lines.append(visit.result.change.headline)
     if findings.not_comparable:
         others = count(findings.not_comparable, "earlier visit")
         lines.append(f"Not compared: {others} under other stimulus settings.")
@@ -161,7 +113,7 @@ def change_lines(findings: Findings) -> list[str]:
 
 
 def reliability_grade(visit: Visit) -> str:
-    return f"Reliability: {visit.result.reliability.grade if visit.answers else 'no answers yet'}"
+    return summary.conditions_grade(visit.result.reliability)
 
 
 def reliability_reasons(visit: Visit) -> list[str]:
@@ -181,7 +133,7 @@ def as_dated(findings: Findings, sentence: str) -> str:
 
 
 def about_norms(findings: Findings) -> str:
-    norms = [findings.norms[slot.task] for slot in findings.controls]
+    norms = findings.norms.values()
     sizes = sorted({each.controls for each in norms})
     size = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(sizes[0])
     adjusted = [each.age_adjusted for each in norms]
@@ -198,10 +150,3 @@ def remark(
     at_start = observation not in findings.visit.observations
     added = "Added " + (observation.at[:10] if findings.with_dates else "later")
     return f"{'Observations' if at_start else added}: {typed(clip(observation.text, characters))}"
-
-
-def _titles(findings: Findings, tasks: Sequence[str]) -> str:
-    known = findings.visit.info.settings.tasks
-    if len(tasks) == len(known) > 1:
-        return "every task"
-    return ", ".join(known[task].title.lower() for task in tasks)
