@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from models.comparison.change import change_in_level
 
 from bedside_app.scoring.scores import levels_of, person_interval
 from benchmarks.common import table
-from models.comparison.change import change_in_level
 from models.thresholds.psychometric import CRITERION, correct_table
 from tests.support.public_trials import (
     SCALE,

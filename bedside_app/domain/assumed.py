@@ -25,7 +25,9 @@ def assumptions_for(
     return shipped.with_levels(measured)
 
 
-def expected_by_norms(settings: Settings, norms: Norms | None, age: int | None) -> dict[str, Expected]:
+def expected_by_norms(
+    settings: Settings, norms: Norms | None, age: int | None
+) -> dict[str, Expected]:
     """For each task that the norms cover, if they were made for these stimuli."""
     if not norms or stimulus_differences(norms.stimulus, settings.stimulus_signature()):
         return {}

@@ -162,6 +162,8 @@ class FieldResult(_Frozen):
 
     state: FieldState
     parts: dict[Part, PartState]
+    # When the other field is unseen: the tasks on which this one shows no large loss.
+    cleared_tasks: list[str] = []
 
 
 class Result(_Frozen):
@@ -177,12 +179,22 @@ class Result(_Frozen):
     prediction: Prediction | None
     no_prediction: str | None  # the reason, when there is none
     withdrawn_prediction: Prediction | None = None  # given by an earlier release, and now withheld
-    revision: str | None = None  # why an upgrade changed what this result says
+    revision: str | None = None  # why this result no longer says what it did
     ending: Ending | None  # None while the session is open
     alerts: list[str]  # what a reader must know first, most important first
     summary: list[str]  # the headline, the alerts, then what was measured, then the prediction
     simulated: bool
     resumed_on_another_day: bool
+
+    def revised(self, reason: str) -> "Result":
+        """With the reason why it no longer says what it did, as its last alert too."""
+        after_alerts = 1 + len(self.alerts)
+        update = {
+            "revision": f"{self.revision} {reason}" if self.revision else reason,
+            "alerts": [*self.alerts, reason],
+            "summary": [*self.summary[:after_alerts], reason, *self.summary[after_alerts:]],
+        }
+        return self.model_copy(update=update)
 
     def measurements(self) -> dict[str, Measurement]:
         """The scored tests, as training takes them."""

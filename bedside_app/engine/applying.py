@@ -42,11 +42,17 @@ def _changes(state: State, event: Event) -> Changes:
             waiting = [slot for slot in tests if not state.tests[slot].closed]
             verdict = REPORTED_UNSEEN if cannot_see else Verdict("skipped", reason)
             reported = _sight(state, tests[0].field, reported_unseen=True) if cannot_see else {}
-            return _closed(state, waiting, verdict) | reported | {
-                "checks": {c: given for c, given in state.checks.items() if c.serves not in tests},
-                "reported_unseen": tests[0] if cannot_see else None,
-                "shown": state.shown + 1,  # the patient may have seen the skipped trial's dots
-            }
+            return (
+                _closed(state, waiting, verdict)
+                | reported
+                | {
+                    "checks": {
+                        c: given for c, given in state.checks.items() if c.serves not in tests
+                    },
+                    "reported_unseen": tests[0] if cannot_see else None,
+                    "shown": state.shown + 1,  # the patient may have seen the skipped trial's dots
+                }
+            )
         case events.Stopped():
             return {"ending": "stopped"}
         case events.WentOn():

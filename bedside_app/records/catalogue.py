@@ -38,6 +38,7 @@ _CONCLUSIONS: dict["ConclusionCode | None", str] = {
     "right_worse": "right field worse",
     "both_raised": "both fields raised",
     "fields_alike": "fields alike",
+    "alike_so_far": "alike so far",
     "undecided": "undecided",
     "not_testable": "not testable",
 }
@@ -104,7 +105,7 @@ _LISTINGS = """
     FROM sessions LEFT JOIN labels ON labels.patient = sessions.patient AND NOT simulated
 """
 # By date, except that a clock that was set back never puts a session before an earlier one.
-_NEWEST_FIRST = "ORDER BY julianday(coalesce(not_before, started)) DESC, sessions.rowid DESC"
+NEWEST_FIRST = "ORDER BY julianday(coalesce(not_before, started)) DESC, sessions.rowid DESC"
 
 
 def list_sessions(
@@ -114,7 +115,7 @@ def list_sessions(
     asked = {"patient": None if patient is None else clean_name(patient), "person": person}
     given = {column: value for column, value in asked.items() if value is not None}
     where = " AND ".join(f"sessions.{column} = ?" for column in given) or "TRUE"
-    rows = database.rows(f"{_LISTINGS} WHERE {where} {_NEWEST_FIRST}", *given.values())
+    rows = database.rows(f"{_LISTINGS} WHERE {where} {NEWEST_FIRST}", *given.values())
     wanted = visible(search).casefold()
     return [
         found

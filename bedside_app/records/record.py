@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, SkipValidation
@@ -15,11 +15,13 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
 from bedside_app.domain.settings import Settings
-from bedside_app.records.catalogue import Listing, get_session
+from bedside_app.records.catalogue import Listing, get_session, list_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.earlier import EarlierVisit, digest_of, history_from, visits_before
 from bedside_app.records.event_rows import COLUMNS, from_row
 from bedside_app.records.observations import Observation, read_observations
 from bedside_app.records.outcomes import read_verdicts
+from bedside_app.scoring.change import FIRST_VISIT, Baseline, History
 from bedside_app.scoring.scores import score_session
 from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
@@ -33,6 +35,9 @@ _SETUP = """
            json_extract(info, '$.model'), json_extract(info, '$.norms')
     FROM setups WHERE session = ? AND json_valid(info)
 """
+_EARLIER_VISITS_CHANGED = (
+    "The record of earlier visits has changed, so the change since then was worked out again."
+)
 
 
 class _InfoOfCheckedParts(SessionInfo):
@@ -88,10 +93,29 @@ class Record:
 
     @cached_property
     def result(self) -> Result:
-        """As it was when the session ended, whatever has changed in the software since."""
+        """As it was when the session ended, whatever has changed in the software since.
+
+        Only its change follows the earlier visits, which can be corrected, merged in or erased.
+        """
         with self.reading():
             [(stored,)] = self._rows("SELECT result FROM outcomes WHERE session = ?")
-            return Result.model_validate_json(stored) if stored else self.score()
+            if not stored:
+                return self.score()
+            result = Result.model_validate_json(stored)
+            if result.change_basis == digest_of(self._earlier):
+                return result
+            change = self.score().change
+        if change == result.change:
+            return result
+        return result.model_copy(update={"change": change}).revised(_EARLIER_VISITS_CHANGED)
+
+    @cached_property
+    def history(self) -> History:
+        return history_from(self._earlier, self.info.settings, partial(_baseline, self.database))
+
+    @cached_property
+    def _earlier(self) -> list[EarlierVisit]:
+        return visits_before(self.database.rows, self.listing.person, self.listing.id)
 
     @cached_property
     def corrections(self) -> list[Correction]:
@@ -108,7 +132,8 @@ class Record:
 
     def score(self, info: SessionInfo | None = None) -> Result:
         """Afresh from the log. Give `info` to score it with another model or lesion side."""
-        return score_session(info or self.info, self.events, self.verdicts, self.listing.ending)
+        ending = self.listing.ending
+        return score_session(info or self.info, self.events, self.verdicts, ending, self.history)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -128,6 +153,22 @@ class Record:
 @lru_cache(maxsize=64)
 def _part(name: str, stored: str | None) -> Any:
     return stored and _SHARED[name].model_validate(json.loads(stored))
+
+
+def _baseline(database: Database, session_id: str) -> Baseline:
+    record = load_record(database, session_id)
+    return Baseline(record.info, record.events, record.verdicts)
+
+
+def history_of_patient(
+    database: Database, patient: str, settings: Settings, *, simulated: bool
+) -> History:
+    """For a session with these settings that is about to begin."""
+    own = [each for each in list_sessions(database, patient=patient) if each.simulated == simulated]
+    if not own:
+        return FIRST_VISIT
+    visits = visits_before(database.rows, own[0].person)
+    return history_from(visits, settings, partial(_baseline, database))
 
 
 def load_record(database: Database, session_id: str) -> Record:

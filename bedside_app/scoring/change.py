@@ -6,8 +6,9 @@ from functools import cached_property
 
 from bedside_app.domain.events import Event, answers
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import FIELDS, Slot, Verdict
+from bedside_app.domain.names import FIELDS, Field, Slot, Verdict
 from bedside_app.domain.result import Change
+from bedside_app.domain.settings import Settings
 from bedside_app.scoring.evidence import Evidence, counted_tests, prior_for
 from bedside_app.scoring.summary import task_titles
 from models.patient.change import change_between
@@ -40,8 +41,25 @@ class History:
 FIRST_VISIT = History()
 
 
+def follow_up_tasks(settings: Settings, history: History) -> list[str]:
+    """Those of the last follow-up, or those that were impaired, or else the most telling."""
+    wanted: list[str] = []
+    if baseline := history.baseline:
+        findings = baseline.findings
+        if baseline.info.levers.stop == "change":
+            wanted = list(baseline.info.settings.tasks)
+        elif findings.worse_field is not None:
+            wanted = findings.affected_tasks(findings.worse_field)
+        elif findings.level_raised:
+            wanted = findings.tasks_raised_in_both() or list(findings.posterior.pairs)
+    ranked = dict.fromkeys([*settings.follow_up.tasks, *settings.screen.tasks, *settings.tasks])
+    known = [task for task in ranked if task in settings.tasks]
+    usual = known[: len(settings.follow_up.tasks) or 1]
+    return [task for task in known if task in wanted][: settings.follow_up.most_tasks] or usual
+
+
 def change_since(
-    history: History, info: SessionInfo, findings: Findings, *, trusted: bool
+    history: History, info: SessionInfo, findings: Findings, unseen: list[Field], *, trusted: bool
 ) -> Change | None:
     if history == FIRST_VISIT:
         return None
@@ -49,6 +67,12 @@ def change_since(
         return _cannot_say("no earlier visit has trusted answers to the same kind of dots")
     if not trusted:
         return _cannot_say("this visit's answers cannot be trusted")
+    then = {
+        s.field for s, verdict in history.baseline.verdicts.items() if verdict.status == "not_seen"
+    }
+    if differing := sorted(then.symmetric_difference(unseen)):
+        when = "now, but were at the last visit" if differing[0] in unseen else "at the last visit"
+        return _cannot_say(f"the dots in the {differing[0]} field were not seen {when}")
     change = change_between(history.baseline.findings, findings)
     if not change.tasks:
         return _cannot_say("no task was scored in the same field at both visits")

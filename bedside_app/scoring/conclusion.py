@@ -66,7 +66,9 @@ class Grounds:
     @cached_property
     def awaiting_checks(self) -> tuple[Field, ...]:
         """The fields that look impaired, while a check that must come first is unfinished."""
-        return () if self.impaired else impaired_fields(self.findings) or self.impaired_if_checks_pass
+        return (
+            () if self.impaired else impaired_fields(self.findings) or self.impaired_if_checks_pass
+        )
 
     @cached_property
     def other_field_impaired_too(self) -> bool:
@@ -117,6 +119,14 @@ class Grounds:
         return field is not None and self.findings.level_raised and self.is_seen(field)
 
     @cached_property
+    def cleared_in_seeing_field(self) -> list[str]:
+        findings, field = self.findings, self.seeing_field
+        if field is None or not findings.level_cleared:
+            return []
+        tasks = filter(findings.one_field_deficit_ruled_out, findings.posterior.pairs)
+        return [task for task in tasks if task not in self.failed_easiest[field]]
+
+    @cached_property
     def ratio_tasks(self) -> list[str]:
         if self.not_testable_cause:
             return []
@@ -125,7 +135,14 @@ class Grounds:
         return self.findings.paired
 
     def field_results(self) -> dict[Field, FieldResult]:
-        return {f: FieldResult(state=self._state(f), parts=self.parts[f]) for f in FIELDS}
+        return {
+            field: FieldResult(
+                state=self._state(field),
+                parts=self.parts[field],
+                cleared_tasks=self.cleared_in_seeing_field if field == self.seeing_field else [],
+            )
+            for field in FIELDS
+        }
 
     def _state(self, field: Field) -> FieldState:
         if field in unseen_fields(self.tests):

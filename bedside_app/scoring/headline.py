@@ -38,7 +38,9 @@ def _titles(grounds: Grounds, *findings: TaskFinding) -> str:
 
 
 def _on_tasks(grounds: Grounds, tasks: Sequence[str]) -> str:
-    return f"on {'every task' if len(tasks) >= _WHOLE_BATTERY else task_titles(grounds.info, tasks)}"
+    return (
+        f"on {'every task' if len(tasks) >= _WHOLE_BATTERY else task_titles(grounds.info, tasks)}"
+    )
 
 
 def _why_not(grounds: Grounds) -> str:
@@ -74,13 +76,7 @@ def _seeing_field(grounds: Grounds, field: Field) -> str:
         return f"motion vision in the {field} field is not known"
     if grounds.seeing_field_impaired:
         return f"motion vision in the {field} field is impaired: {_above(grounds)}"
-    fine = [
-        task
-        for task in tasks
-        if findings.level_cleared
-        and findings.one_field_deficit_ruled_out(task)
-        and task not in grounds.failed_easiest[field]
-    ]
+    fine = grounds.cleared_in_seeing_field
     if not fine:
         return f"motion vision in the {field} field is undecided"
     if findings.by_norms:

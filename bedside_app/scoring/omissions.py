@@ -54,7 +54,7 @@ def omission_alerts(info: SessionInfo, omissions: Mapping[Field, Omissions]) -> 
             misses = describe_misses(own) or "made many errors at easy levels"
             recorded = info.details.neglect in (field, "both")
             alerts.append(
-                f"On the {field}, the patient {misses}. Thresholds there allow for it. "
+                f"On the {field}, the patient {misses}, which the conclusion allows for. "
                 + (
                     "This fits the neglect that is recorded."
                     if recorded

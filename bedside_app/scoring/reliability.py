@@ -37,7 +37,7 @@ def reliability(
     ending: Ending | None,
     omissions: Mapping[Field, Omissions],
 ) -> Reliability:
-    # A tracker catches every look, so the trials that it lets stand are clean however many it voids.
+    # A tracker catches every look, so the trials that stand are clean however many it voids.
     by_eye = [void for void in voided if not void.caught_by_tracker]
     troubles = [
         *_of_voids(len(given), by_eye),

@@ -18,7 +18,7 @@ from bedside_app.scoring.headline import headline
 from bedside_app.scoring.omissions import count_omissions, flagged_rates, omission_alerts
 from bedside_app.scoring.prediction import predict
 from bedside_app.scoring.reliability import reliability
-from bedside_app.scoring.sight import parts_seen
+from bedside_app.scoring.sight import parts_seen, unseen_fields
 from bedside_app.scoring.thresholds import fit_tests, levels_of, person_interval
 from models.lesion.belief import Curve
 from models.patient.prior import Prior
@@ -42,7 +42,10 @@ def score_session(
     """A running session passes the last three, which it already has, to save time."""
     log = standing(events)
     given, voided = answers(log), voids(log)
-    evidence, prior = evidence or Evidence.of(info, given), prior or prior_for(info, info.lesion_side)
+    evidence, prior = (
+        evidence or Evidence.of(info, given),
+        prior or prior_for(info, info.lesion_side),
+    )
     counted = counted_tests(verdicts)
     findings = evidence.findings(prior, counted)
     rates = flagged_rates(findings)
@@ -85,7 +88,13 @@ def score_session(
         reliability=grounds.reliability,
         fields=grounds.field_results(),
         omissions=omissions,
-        change=change_since(history, info, findings, trusted=grounds.reliability.grade != "poor"),
+        change=change_since(
+            history,
+            info,
+            findings,
+            unseen_fields(tests),
+            trusted=grounds.reliability.grade != "poor",
+        ),
         change_basis=history.digest,
         not_testable_cause=grounds.not_testable_cause,
         minutes=round(time_spent(info.settings, events).minutes, 2),

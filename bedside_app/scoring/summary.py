@@ -4,7 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Ending, contralesional_field
-from bedside_app.domain.result import Conclusion, Finding, Prediction, Reliability, Score, TaskFinding
+from bedside_app.domain.result import (
+    Conclusion,
+    Finding,
+    Prediction,
+    Reliability,
+    Score,
+    TaskFinding,
+)
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.scoring.sight import unseen_fields
 

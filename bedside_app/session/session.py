@@ -26,8 +26,10 @@ from bedside_app.engine.advancing import advance
 from bedside_app.engine.order import verdicts
 from bedside_app.engine.outlook import Outlook, outlook, pairing_test
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
+from bedside_app.records.database import Database
 from bedside_app.records.journal import Journal
-from bedside_app.scoring.change import FIRST_VISIT
+from bedside_app.records.record import history_of_patient
+from bedside_app.scoring.change import FIRST_VISIT, History, follow_up_tasks
 from bedside_app.scoring.norms import norms_in_use, norms_mismatch
 from bedside_app.scoring.prediction import load_model, stimulus_mismatch
 from bedside_app.scoring.scores import score_session
@@ -52,7 +54,9 @@ class Session:
     'finished'
     """
 
-    def __init__(self, info: SessionInfo, log: Sequence[Event] = ()) -> None:
+    def __init__(
+        self, info: SessionInfo, log: Sequence[Event] = (), history: History = FIRST_VISIT
+    ) -> None:
         self._journal: Journal | None = None
         self._state: State
         self._events: list[Event]
@@ -60,7 +64,7 @@ class Session:
         self._result: Result | None
         self._unlogged: list[events.Equipment] = []
         self._closed = False
-        self._history = FIRST_VISIT
+        self._history = history
         self._take_up(info, log)
 
     @classmethod
@@ -90,8 +94,13 @@ class Session:
         """
         settings = config if isinstance(config, Settings) else load_settings(config)
         settings = with_brief_dots(settings) if brief else settings
-        settings.protocol(protocol)
-        side = names.lesion_side(lesion_side)
+        levers, side = settings.protocol(protocol), names.lesion_side(lesion_side)
+        history = FIRST_VISIT
+        if data_dir is not None:
+            with Database(data_dir) as database:
+                history = history_of_patient(database, patient, settings, simulated=simulated)
+        if tasks is None and levers.stop == "change":
+            tasks = follow_up_tasks(settings, history)
         model = model if isinstance(model, LesionModel) else load_model(model)
         try:
             info = SessionInfo(
@@ -115,7 +124,7 @@ class Session:
         except ValidationError as error:
             problem = error.errors()[0]
             raise BedsideError(f"{problem['loc'][0]}: {problem['msg']}.") from None
-        session = cls(info)
+        session = cls(info, history=history)
         session._log()
         if data_dir is not None:
             so_far = verdicts(session._state)
@@ -136,7 +145,7 @@ class Session:
         journal = Journal.reopen(data_dir, session_id)
         try:
             record = journal.record()
-            session = cls(record.info, record.events)
+            session = cls(record.info, record.events, record.history)
             session._journal = journal
             if session._state.ending is None or calibration or mode:
                 session._log(events.Resumed(now(), dict(calibration or {}) or None, mode))

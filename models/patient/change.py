@@ -51,7 +51,9 @@ def change_between(earlier: Findings, later: Findings) -> Change:
 
 
 def _change_in_gap(earlier: Findings, later: Findings, tasks: list[str]) -> Change:
-    then, now = (in_common([visit.difference_curves[t] for t in tasks]) for visit in (earlier, later))
+    then, now = (
+        in_common([visit.difference_curves[t] for t in tasks]) for visit in (earlier, later)
+    )
     measured = change_in_difference(now, then)
     odds = _odds_of_changes(later.posterior.prior, then, now)
     (code, field), best = max(odds.items(), key=lambda entry: entry[1])
@@ -92,7 +94,9 @@ def _odds_of_changes(prior: Prior, then: Array, now: Array) -> dict[tuple[Change
             chance * np.interp(share * DIFFERENCES, DIFFERENCES, loosely_now)
             for share, chance in _SHARES_LEFT.items()
         )
-        worse = np.interp(DIFFERENCES[:, None] + sign * sizes, DIFFERENCES, now) @ prior.size_chances
+        worse = (
+            np.interp(DIFFERENCES[:, None] + sign * sizes, DIFFERENCES, now) @ prior.size_chances
+        )
         odds["improved", field] = float(deficits[field] @ recovered / unchanged)
         # After a stroke, a recovery is taken to be three times as likely as a new loss.
         odds["worsened", field] = float((healthy + deficits[field]) @ worse / unchanged / 3)

@@ -60,7 +60,9 @@ class Findings:
     def by_norms(self) -> bool:
         """Whether every task so far is judged against a clinic's own normal level."""
         normal = self._assumptions.normal
-        return bool(self.posterior.pairs) and all(normal[t].from_norms for t in self.posterior.pairs)
+        return bool(self.posterior.pairs) and all(
+            normal[t].from_norms for t in self.posterior.pairs
+        )
 
     @cached_property
     def odds_level_raised(self) -> float:
@@ -83,7 +85,9 @@ class Findings:
     def tasks_raised_in_both(self) -> list[str]:
         """If both fields are impaired, the tasks that probably share it."""
         everywhere = self.posterior.level_raised_chance
-        chances = {t: everywhere + self.posterior.deficit_chances[t][BOTH].sum() for t in self.paired}
+        chances = {
+            t: everywhere + self.posterior.deficit_chances[t][BOTH].sum() for t in self.paired
+        }
         return [task for task, chance in chances.items() if chance >= max(chances.values()) / 2]
 
     @cached_property
@@ -115,7 +119,9 @@ class Findings:
     def own_deficit_ruled_out(self, task: str) -> bool:
         """In one field or in both. A loss that every task shares is judged by the level."""
         in_both = self.deficit_chance(task, [BOTH])
-        return self.one_field_deficit_ruled_out(task) and in_both <= self._assumptions.residual_chance
+        return (
+            self.one_field_deficit_ruled_out(task) and in_both <= self._assumptions.residual_chance
+        )
 
     def is_cleared(self, task: str) -> bool:
         """Whether a large deficit of any kind is ruled out on this task."""

@@ -79,7 +79,9 @@ class Posterior:
             task: _task_table(prior, task, pairs.get(task, (None, None))) for task in prior.tasks
         }
         left, right = (
-            _reported_unseen(prior, [own for pair in pairs.values() if (own := pair[field])])[states]
+            _reported_unseen(prior, [own for pair in pairs.values() if (own := pair[field])])[
+                states
+            ]
             for field, states in enumerate(prior.omission_states)
         )
         omissions = prior.omission_chances * ((left * right) @ _REPORTED_CHANCES + 1e-30)
@@ -128,7 +130,8 @@ class Posterior:
         affected = (self._selective * prior.extents[:, None] / self._task_terms).sum(axis=2)
         every_task = self._every_task @ weights
         return {
-            task: every_task + prior.size_chances * (table.ratios @ (own * weights)[..., None])[..., 0]
+            task: every_task
+            + prior.size_chances * (table.ratios @ (own * weights)[..., None])[..., 0]
             for (task, table), own in zip(self.tables.items(), affected, strict=True)
         }
 

@@ -70,7 +70,9 @@ class Prior:
     def _by_field(self, contralesional: float, ipsilesional: float) -> list[float]:
         if self._contralesional is None:
             return [(contralesional + ipsilesional) / 2] * 2
-        return [contralesional if f == self._contralesional else ipsilesional for f in (LEFT, RIGHT)]
+        return [
+            contralesional if f == self._contralesional else ipsilesional for f in (LEFT, RIGHT)
+        ]
 
     def _lay_out_deficits(self) -> None:
         assumptions, chances = self.assumptions, self.assumptions.deficit_chances

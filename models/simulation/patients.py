@@ -64,7 +64,9 @@ class SimulatedPatient:
         return replace(
             self,
             states_log10=list(states),
-            run_offsets_log10={test: rng.normal(day, traits.run_sd) for test in self.log_thresholds},
+            run_offsets_log10={
+                test: rng.normal(day, traits.run_sd) for test in self.log_thresholds
+            },
             drift_log10_per_100_trials=rng.uniform(0, traits.most_fatigue_per_100_trials),
             shared_learning=traits.shared_learning,
             task_learning=traits.task_learning,

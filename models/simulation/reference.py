@@ -125,7 +125,9 @@ def _covariance(tasks: int) -> Array:
     both, one = np.ones((2, 2)), np.eye(2)
     return (
         shared(every, both, _ASSUMED["level_error_sd"], _ASSUMED["person_sd"], _STATE_SESSION_SD)
-        + shared(same, both, _ASSUMED["task_level_error_sd"], _ASSUMED["person_task_sd"], _STATE_TASK_SD)
+        + shared(
+            same, both, _ASSUMED["task_level_error_sd"], _ASSUMED["person_task_sd"], _STATE_TASK_SD
+        )
         + shared(every, one, _ASSUMED["asymmetry_sd"] / math.sqrt(2), _BETWEEN_PATTERNS_SD)
         + shared(same, one, _ASSUMED["task_asymmetry_sd"] / math.sqrt(2), 0.07, _UNEVEN_SD)
     )

@@ -72,7 +72,9 @@ class Battery:
         if self.levers.order == "screen":
             each = settings.screen.block_trials
             ranked = self.in_screen_order(blocks)
-            return BlockBegan(min(ranked, key=lambda b: trials_in(state, b) // (len(b) * each)), each)
+            return BlockBegan(
+                min(ranked, key=lambda b: trials_in(state, b) // (len(b) * each)), each
+            )
         adaptive = self.levers.order == "adaptive" and predicts(state)
         if adaptive and (rates := bits_per_minute(state, blocks)):
             return BlockBegan(max(rates, key=rates.__getitem__), settings.rapid.block_trials)

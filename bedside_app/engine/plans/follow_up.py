@@ -27,7 +27,9 @@ class FollowUp(Battery):
         block, task = waiting[0], waiting[0][0].task
         share_min = (self.time_limit_min - state.time.minutes) / len(waiting)
         taught = state.time.plus(settings, task, settings.minutes.practice_trials)
-        trials = (60 * share_min - taught.seconds + state.time.seconds) / settings.tasks[task].trial_s
+        trials = (60 * share_min - taught.seconds + state.time.seconds) / settings.tasks[
+            task
+        ].trial_s
         return BlockBegan(block, max(int(trials / len(block)), _FEWEST_TRIALS_EACH))
 
     def placed_level(self, slot: Slot) -> float:

@@ -43,7 +43,9 @@ class Screen(Battery):
         """If the checks that are still owed are passed."""
         state = self.state
         seen = [field for field in FIELDS if not state.sight[field].unseen]
-        tests = [[state.tests[Slot(task, field)] for field in seen] for task in state.settings.tasks]
+        tests = [
+            [state.tests[Slot(task, field)] for field in seen] for task in state.settings.tasks
+        ]
         if not any(all(t.trials >= _TRIALS_TO_SHOW_DEFICIT for t in pair) for pair in tests):
             return False
         lone = len(seen) == 1
