@@ -20,10 +20,10 @@ from bedside_app.session import Trial
 from stimuli import Movie
 
 BETWEEN_EXAMPLES_S = 0.8
-# Nobody reacts faster, so an examiner's key this soon after the dots begin is about the last trial.
+# Nobody reacts faster, so an examiner's key this soon after the dots begin means the trial before.
 REACTION_S = 0.3
-# A key counts once this share of the last interval has been shown. An earlier one may be a second
-# press for the last trial, and cannot rest on much of this one.
+# A key counts as an answer once this share of the last interval has been shown. An earlier one may
+# be a second press for the trial before, and the patient has seen too little of this one.
 SEEN_ENOUGH = 0.5
 ACKNOWLEDGE_S = 0.3
 # The ring's radius at each step as it closes on the cross.
@@ -32,7 +32,7 @@ _TOUCH = ""  # the name of a touch that hits no button
 
 
 class Command(Exception):
-    """A key of the examiner's, or a mishap to the window. It ends whatever is on the screen."""
+    """An examiner's key, a lost keyboard or a change of display. It ends what is on the screen."""
 
     def __init__(self, key: str) -> None:
         self.key = key
@@ -82,7 +82,7 @@ class Presenter:
 
     def put_up(self, page: Page) -> None:
         """Show a page. What was pressed before it appeared is no reply to it."""
-        self._heed_commands()
+        self._drop_stale_presses()
         self._window.show(page)
 
     def hold(
@@ -111,7 +111,7 @@ class Presenter:
         due_s = [time_s for time_s, _ in timeline(movie)]
         counts_from_s = due_s[-1] - (1 - SEEN_ENOUGH) * len(movie.intervals[-1]) * movie.step_s
         showing, lateness_s = Showing(), []
-        self._heed_commands()
+        self._drop_stale_presses()
         with no_garbage_collection():
             steps = show_movie(self._window, page, movie, projection)
             for time_s, late_s in zip(due_s, steps, strict=True):
@@ -173,10 +173,10 @@ class Presenter:
         self.wait(go_on, stay_s)
 
     def teach(self, name: str, task: str, *, control: bool, examples: int | None = None) -> None:
-        """Show each choice's example in turn, until the `go_on` key or for so many examples."""
+        """Show each choice's example in turn, until the `go_on` key or for `examples` examples."""
         chosen, go_on = self._settings.tasks[task], (self._settings.examiner_keys.go_on,)
         seeds = count() if examples is None else range(examples)
-        self._heed_commands()
+        self._drop_stale_presses()
         for seed, answer in zip(seeds, cycle(chosen.choices)):
             if control:
                 movie = movies.still(self._settings, task, answer, seed, "outer", "centre")
@@ -193,6 +193,6 @@ class Presenter:
             if self.wait(go_on, BETWEEN_EXAMPLES_S / 2):
                 return
 
-    def _heed_commands(self) -> None:
-        """Drop every waiting press but the examiner's."""
+    def _drop_stale_presses(self) -> None:
+        """Forget the presses that are waiting. An examiner's key among them still raises."""
         self.wait(timeout_s=0)
