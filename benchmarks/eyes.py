@@ -1,10 +1,16 @@
-"""What an eye tracker and brief dots do for a patient who looks at the dots. Eyes are simulated."""
+"""What an eye tracker and brief dots do for a patient who looks at the dots. Eyes are simulated.
+
+A number after the name sets how many people are screened, and leaves the timing of frames out.
+"""
 
 import json
+import math
 import sys
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +18,115 @@ from bedside_app import Session, display
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.presenting import Presenter, movie_of
 from bedside_app.display.tracking import TrackerChoice
+from bedside_app.display.tracking.fixation import Fixation, Judgement
 from bedside_app.display.watching import EyeWatch
+from bedside_app.domain.brief import with_brief_dots
+from bedside_app.domain.settings import load_settings
+from bedside_app.research.simulation.responder import responder
+from bedside_app.research.simulation.screening import Scenario, person
 from benchmarks.common import table
 from tests.display.fakes import calibration_for
-from tests.support.eyes import Eyes, open_gaze_server
+from tests.support.eyes import SACCADE_S, DirectTracker, Eyes, open_gaze_server
 from tests.support.xvfb import virtual_screen
 
-TIMED_TRIALS = 25
+SEED, PEOPLE, JUDGED_TRIALS, TIMED_TRIALS = 20270122, 90, 500, 25
+FULL = load_settings()
+BRIEF = with_brief_dots(FULL)
+# From public data: how often the worst tenth of older people look, how soon, and how much higher
+# thresholds are at 300 ms. The spread of the latency is assumed.
+LOOKING_SHARE, LATENCY_S, LATENCY_SD_LN, BRIEF_FACTOR = 0.36, 0.227, 0.3, 1.6
+# Assumed: this long at the centre of gaze gives the whole benefit, and less gives it less often.
+FULL_BENEFIT_S = 0.7
+
+
+class Condition(NamedTuple):
+    looking_share: float
+    tracker: bool = False
+    brief: bool = False
+
+
+CONDITIONS = {
+    "Never looks": Condition(0),
+    "Looks, unnoticed": Condition(LOOKING_SHARE),
+    "Looks, with a tracker": Condition(LOOKING_SHARE, tracker=True),
+    "Looks, with brief dots": Condition(LOOKING_SHARE, brief=True),
+}
+
+
+def latency_s(rng):
+    return LATENCY_S * rng.lognormal(0, LATENCY_SD_LN)
+
+
+def judged_trials(*, looking):
+    """What the shipped code makes of noisy, blinking eyes at 60 Hz, in one-second trials."""
+    rng, eyes = np.random.default_rng(SEED), Eyes(calibration_for(), SEED, blinks_per_min=15)
+    now_s, judgements = 0.0, []
+    tracker = DirectTracker(eyes, lambda: now_s)
+    fixation = Fixation(tracker, calibration_for(), FULL.display.max_gaze_deg)
+    for _ in range(JUDGED_TRIALS):
+        now_s += 0.5
+        while not fixation.rests(now_s):
+            now_s += 0.02
+        if looking:
+            eyes.look(FULL.stimulus.eccentricity_deg, now_s + latency_s(rng), 0.7)
+        start_s, now_s = now_s, now_s + 1.5
+        judgements.append(fixation.judge(start_s, start_s + 1, now_s))
+    return judgements
+
+
+def screen_one(condition, number, judged):
+    """A threefold deficit on the left. The same number is the same person in every condition."""
+    rng, settings = np.random.default_rng([SEED, number]), BRIEF if condition.brief else FULL
+    scenario = Scenario(left=3, level=BRIEF_FACTOR if condition.brief else 1)
+    patient = replace(person(scenario, FULL, rng).on_a_visit(rng), looking_share=0)
+    respond = responder(patient, "right", settings, rng)
+    session = Session.start(
+        "simulated", "right", data_dir=None, protocol="screen", seed=number, config=settings
+    )
+    while trial := session.next_trial():
+        at_side = trial.field != "centre"
+        looks = at_side and rng.random() < condition.looking_share
+        tracked = at_side and condition.tracker
+        gaze_deg, broke = judged[looks][rng.integers(JUDGED_TRIALS)] if tracked else Judgement()
+        if broke:
+            session.void(gaze_deg=gaze_deg)
+            continue
+        # A speed trial has two intervals, so the eyes arrive in time for the second.
+        central_s = dots_s(settings, trial) - latency_s(rng) - SACCADE_S
+        helps = looks and rng.random() < central_s / FULL_BENEFIT_S
+        seen = replace(trial, field="centre") if helps else trial
+        session.answer(respond(seen), gaze_deg=gaze_deg)
+    result = session.result()
+    return result.conclusion.code == "left_worse", result.minutes
+
+
+def dots_s(settings, trial):
+    one_s = settings.stimulus.interval_s
+    return 2 * one_s + settings.tasks["speed"].stimulus["gap_s"] if trial.task == "speed" else one_s
+
+
+def deficits_found(people):
+    judged = {looking: judged_trials(looking=looking) for looking in (False, True)}
+    rows = [
+        [
+            "Looking at the dots" if looking else "On the cross",
+            f"{np.mean([each.broke for each in trials]):.1%}",
+            f"{np.mean([each.deviation_deg is None for each in trials]):.1%}",
+        ]
+        for looking, trials in judged.items()
+    ]
+    table(f"{JUDGED_TRIALS} trials each", ["Eyes", "Voided", "Not tracked"], rows)
+    rows, usual = [], None
+    for name, condition in CONDITIONS.items():
+        found, minutes = np.transpose([screen_one(condition, n, judged) for n in range(people)])
+        usual = found if usual is None else usual
+        gain = 100 * (found - usual)
+        margin = 1.96 * gain.std(ddof=1) / math.sqrt(people)
+        rows.append(
+            [name, f"{found.mean():.0%}", f"{gain.mean():+.0f} ± {margin:.0f}", minutes.mean()]
+        )
+    headings = ["Patient", "Found", "Points against never looking (95%)", "Minutes"]
+    table(f"The screen on {people} people with a threefold deficit", headings, rows)
 
 
 def time_trial(window, session, tracker):
@@ -65,7 +173,7 @@ def frames():
         tempfile.TemporaryDirectory() as home,
         virtual_screen(home) as screen,
     ):
-        probe = screen.python("-m", "benchmarks.eyes", server.port)
+        probe = screen.python("-m", "benchmarks.eyes", "probe", server.port)
         times_ms = 1000 * np.array(json.loads(screen.finish(probe, patience_s=300)[0]))
     rows = [
         [name, *np.percentile(late_ms, [50, 90]).tolist(), float(np.median(judging_ms))]
@@ -80,7 +188,11 @@ def frames():
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        print(json.dumps(probe_frames(int(sys.argv[1]))))
-    else:
-        frames()
+    match sys.argv[1:]:
+        case ["probe", port]:
+            print(json.dumps(probe_frames(int(port))))
+        case [people]:
+            deficits_found(int(people))
+        case _:
+            deficits_found(PEOPLE)
+            frames()

@@ -26,6 +26,7 @@ _TIMING_FAILURES = _Limit(5, 0.1), _Limit(20, 0.5)
 _VOIDS = _Limit(1, 0.2), _Limit(20, 0.5)
 _CONTROL_ERRORS = _Limit(4, 0.2), _Limit(8, 0.4)
 _SAW_NOTHING = (_Limit(5, 0.2),)
+_TRACKED_SHARE = 2 / 3
 # With fewer answers, the lack of any trouble means nothing.
 _ANSWERS_TO_JUDGE = 30
 
@@ -37,10 +38,12 @@ def reliability(
     ending: Ending | None,
     omissions: Mapping[Field, Omissions],
 ) -> Reliability:
-    # A tracker catches every look, so the trials that stand are clean however many it voids.
-    by_eye = [void for void in voided if not void.caught_by_tracker]
+    # Tracked trials are free of looks, however many others the tracker voided.
+    tracked = [answer.gaze_deg is not None for answer in given if answer.trial.field != "centre"]
+    mostly_tracked = sum(tracked) >= _TRACKED_SHARE * len(tracked)
+    troubling = [void for void in voided if not (mostly_tracked and void.caught_by_tracker)]
     troubles = [
-        *_of_voids(len(given), by_eye),
+        *_of_voids(len(given), troubling),
         *_of_fields(tests, given, omissions),
         *_of_ending(tests, ending),
     ]

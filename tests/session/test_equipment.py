@@ -7,6 +7,7 @@ from bedside_app import BedsideError, Session, VoidCause
 from bedside_app.domain import events, movies
 from bedside_app.domain.equipment import summarise_equipment
 from bedside_app.domain.settings import stimulus_differences
+from tests.support.patients import answer, steady
 
 
 def begin(data_dir=None, **options):
@@ -56,12 +57,21 @@ def test_timing_and_gaze_are_stored_and_summarised(tmp_path):
     with Session.resume(session.id, data_dir=tmp_path) as resumed:
         assert resumed.log[: len(log)] == log
         assert resumed.next_trial() == pending
-    assert [answer.gaze_deg for answer in events.answers(log)[-3:]] == [0, 1.3, None]
+    assert [given.gaze_deg for given in events.answers(log)[-3:]] == [0, 1.3, None]
     assert summarise_equipment(log).sentences == (
         "The eyes were tracked in 66% of counted trials at the side (2 of 3); 1 more was voided "
         "when the eyes left the cross. The tracker failed during the session. "
         "The screen refreshed at 60 Hz, and every counted step was within 8 ms of its time."
     )
+
+
+@pytest.mark.parametrize(("gaze_deg", "grade"), [(0.5, "good"), (None, "poor")])
+def test_breaks_that_a_tracker_caught_are_no_trouble_unless_it_then_failed(gaze_deg, grade):
+    session = begin()
+    for _ in range(80):
+        session.void(gaze_deg=7)
+        session.answer(steady(session.next_trial()), gaze_deg=gaze_deg)
+    assert session.result().reliability.grade == grade
 
 
 def test_what_was_not_measured_is_not_reported():
@@ -103,6 +113,18 @@ def test_brief_dots_differ_only_in_length_and_still_move_as_asked():
             signal = np.isclose(steps_deg, settings.stimulus.step_deg).mean()
             assert steps_deg.shape == (5, 157)
             assert signal == pytest.approx(0.2 if task.unit == "percent" else 1, abs=0.04)
+
+
+def test_a_visit_is_compared_only_with_one_whose_dots_lasted_as_long(tmp_path):
+    def visit(**options):
+        with begin(tmp_path, protocol="follow_up", tasks=["coherence"], **options) as session:
+            answer(session, steady, 50)
+            session.stop()
+            return session.result()
+
+    full, first_brief, second_brief = visit(), visit(brief=True), visit(brief=True)
+    assert full.change is None and "same kind of dots" in first_brief.change.headline
+    assert "same kind of dots" not in second_brief.change.headline
 
 
 @pytest.mark.parametrize(("step_s", "interval_s"), [(0.04, 0.28), (0.1, 0.3), (0.2, 0.4)])
