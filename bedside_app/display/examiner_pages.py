@@ -164,16 +164,23 @@ def advice(outlook: Outlook, settings: Settings) -> list[str]:
 
 
 def what_is_left(session: Session) -> str:
+    """With the usual and the longest time. After an ending, this is what going on would take."""
     outlook = session.outlook()
-    if not outlook.tests_left:
+    left, begun = outlook.tests_left, outlook.tests_begun
+    if not left:
         return "No tests left"
-    tests = "1 test left" if outlook.tests_left == 1 else f"{outlook.tests_left} tests left"
-    if outlook.can_go_on:
-        return tests
-    minutes = f"{max(1, round(outlook.minutes_left))} min"
+    usual, longest = max(1, round(outlook.minutes_left)), round(outlook.longest_minutes_left)
+    at_most = f", {longest} at most" if longest > usual else ""
     # A protocol that stops itself will not run all the tests that are left.
-    whole_battery = session.info.levers.stop == "battery"
-    return f"{tests}, about {minutes}" if whole_battery else f"About {minutes} left"
+    if not outlook.can_go_on and session.info.levers.stop != "battery":
+        return f"About {usual} min left{at_most}"
+    counts = {"to finish": begun, "not begun": left - begun}
+    tests = " and ".join(
+        f"{count} {'test' if count == 1 else 'tests'} {state}"
+        for state, count in counts.items()
+        if count
+    )
+    return f"{tests}: about {usual} min{at_most}"
 
 
 def name_test(session: Session, test: str) -> str:

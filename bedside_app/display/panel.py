@@ -7,35 +7,37 @@ from bedside_app.display.page import ACCENT, CAUTION, FAINT, PLAIN, SOFT, WASH, 
 from bedside_app.domain.names import FIELDS, contralesional_field, describe_side
 from bedside_app.domain.result import Result
 from bedside_app.rendering.shaping import isolated
-from bedside_app.scoring.summary import describe_reliability, describe_score, percent
+from bedside_app.scoring.summary import TASK_FINDINGS, describe_reliability, describe_score, percent
 from bedside_app.session import Session
 
 WIDTH = RIGHT - LEFT
 BUTTONS_Y = 346
 TABLE_Y, NOTES_Y = -128, 164
 FIELD_X, FIELD_WIDTH, SPLIT = {"left": -440, "right": -140}, 285, 160
-MAX_FINDINGS = 4
+MAX_GROUPS = 4
 
 
 def panel(page: Page, session: Session, gaze: GazePicture | None) -> Page:
-    """The conclusion and its reliability first, and then what they rest on."""
+    """The conclusion and the testing conditions first, and then the thresholds behind them."""
     result, outlook, info = session.result(), session.outlook(), session.info
     about = f"Patient {isolated(info.patient)}: {describe_side(info.lesion_side)}"
-    page.paragraphs([about], LEFT, -357, 16, SOFT, width=900, height=44, halfway_down=True)
+    page.paragraphs([about], LEFT, -357, 16, SOFT, width=760, height=44, halfway_down=True)
     page.text(what_is_left(session), RIGHT, -335, 16, ACCENT, align="right")
     page.box(0, -234, WIDTH + 32, 148, WASH, radius=14)
     headline = result.conclusion.headline
     page.paragraphs([headline], LEFT, -298, 28, width=WIDTH, height=78, halfway_down=True)
-    reliability = describe_reliability(result.reliability)
-    ink = PLAIN if result.reliability.grade == "good" else CAUTION
+    conditions = describe_reliability(result.reliability)
+    ink = CAUTION if result.reliability.in_doubt else PLAIN
     page.paragraphs(
-        [reliability], LEFT, -220, 18, ink, width=WIDTH - 230, height=50, halfway_down=True
+        [conditions], LEFT, -220, 18, ink, width=WIDTH - 230, height=50, halfway_down=True
     )
     breaks = sum(test.fixation_breaks for test in result.tests)
     page.text(f"Fixation breaks: {breaks}", RIGHT, -195, 18, align="right")
     _thresholds(page, session, result)
-    _findings(page, result)
-    notes = [alert for alert in result.alerts if alert != reliability]
+    _lesion_groups(page, result)
+    notes = [alert for alert in result.alerts if alert != conditions]
+    if result.change:
+        notes.append(result.change.headline)
     notes += advice(outlook, session.settings)
     width = WIDTH - gaze_picture.WIDTH - 20 if gaze else WIDTH
     page.paragraphs(notes, LEFT, NOTES_Y, 16, CAUTION, width=width, height=BUTTONS_Y - 34 - NOTES_Y)
@@ -63,6 +65,8 @@ def _thresholds(page: Page, session: Session, result: Result) -> None:
     for name, y in rows.items():
         ink = ACCENT if name in under_way else PLAIN
         page.text(tasks[name].title, LEFT, y, 16, ink, align="left")
+        if (finding := result.conclusion.tasks.get(name, "not_done")) != "not_done":
+            page.text(TASK_FINDINGS[finding], LEFT, y + 18, 12, SOFT, align="left")
         if name in under_way:
             page.text("▸", LEFT - 14, y, 16, ink)
     for score in result.tests:
@@ -77,7 +81,7 @@ def _thresholds(page: Page, session: Session, result: Result) -> None:
             page.text(trials, x, y + 18, 12, SOFT, align="left")
 
 
-def _findings(page: Page, result: Result) -> None:
+def _lesion_groups(page: Page, result: Result) -> None:
     left = SPLIT + 45
     width, y = RIGHT - left, TABLE_Y + 36.0
     _heading(page, left, RIGHT, {"Lesion group, from the tests so far": left})
@@ -85,7 +89,7 @@ def _findings(page: Page, result: Result) -> None:
         why = f"No prediction. {result.no_prediction}"
         page.paragraphs([why], left, y - 11, 15, SOFT, width=width, height=200)
         return
-    for finding in prediction.findings[:MAX_FINDINGS]:
+    for finding in prediction.findings[:MAX_GROUPS]:
         page.text(percent(finding.probability), RIGHT, y, 15, align="right")
         page.paragraphs(
             [finding.label], left, y - 15, 15, width=width - 85, height=30, halfway_down=True
@@ -97,7 +101,7 @@ def _findings(page: Page, result: Result) -> None:
     notes = [prediction.basis]
     if prediction.resembles_no_group:
         notes.insert(0, "This profile resembles none of the model’s groups.")
-    if others := prediction.findings[MAX_FINDINGS:]:
+    if others := prediction.findings[MAX_GROUPS:]:
         rest = percent(sum(finding.probability for finding in others))
         notes.insert(0, f"{len(others)} more, together {rest}.")
     page.paragraphs(notes, left, y - 12, 14, CAUTION, width=width, height=NOTES_Y - y + 4)

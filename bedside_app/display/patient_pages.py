@@ -124,9 +124,9 @@ class PatientPages:
         dot_px = stimulus.dot_deg * self.calibration.px_per_deg
         return Projection(lambda xy_deg: centre_px + xy_deg * px_per_deg, dot_px)
 
-    def message(self, name: str, text: str) -> Page:
+    def message(self, name: str, text: str, y: float = -20) -> Page:
         page = self.blank(name)
-        self._say(page, text, -20, 38, lines=4)
+        self._say(page, text, y, 38, lines=4)
         return page
 
     def rest(self, progress: float) -> Page:

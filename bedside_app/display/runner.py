@@ -8,7 +8,8 @@ from bedside_app.display.brief_offer import BriefOffer
 from bedside_app.display.commands import Commands, offer_key
 from bedside_app.display.evenness import FREE_THE_COMPUTER, screen_problem
 from bedside_app.display.keys import DISPLAY_CHANGED, KEYBOARD_LOST
-from bedside_app.display.page import CAUTION, Page
+from bedside_app.display.last_page import last_page
+from bedside_app.display.page import CAUTION, SOFT, Page
 from bedside_app.display.panel import BUTTONS_Y, panel
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.display.presenting import Answer, Command, Presenter, Showing, movie_of
@@ -26,14 +27,6 @@ CROSS_FEEDBACKS = 3
 LATE_VOID_S = 5
 CAUGHT = "The eye tracker saw the eyes leave the cross, so the trial is voided."
 VOIDING_EVENTS = {KEYBOARD_LOST: VoidCause.KEYBOARD_LOST, DISPLAY_CHANGED: VoidCause.TIMING_FAILURE}
-WHY_ENDED = {
-    "settled": "More trials would add little.",
-    "budget": "The time budget is used up.",
-    "faded": "Ended early: easy trials began to fail. After a rest, you can try to go on.",
-    "guessing": "Ended early: the panel says why.",
-    "no_motion": "Ended early: the panel says why.",
-    "nothing_seen": "Ended early: the panel says why.",
-}
 
 
 class Runner:
@@ -188,7 +181,9 @@ class Runner:
 
     def rest(self, progress: float) -> None:
         notes = examiner_pages.advice(self.session.outlook(), self.settings)
-        self._wait_for_examiner(self.pages.rest(progress), notes, self.wait_s)
+        page = self.pages.rest(progress)
+        page.text(examiner_pages.what_is_left(self.session), 0, 160, 16, SOFT)
+        self._wait_for_examiner(page, notes, self.wait_s)
 
     def _teach(self, teaching: Teaching) -> None:
         task = teaching.task
@@ -251,18 +246,11 @@ class Runner:
             )
 
     def _end(self) -> None:
-        keys, offer, outlook = self.keys, offer_key(self.settings), self.session.outlook()
-        actions = {keys.go_on: "Finish", keys.panel: "Panel", keys.undo: "Undo answer"}
-        if outlook.can_go_on:
-            actions[offer] = f"Go on testing ({examiner_pages.what_is_left(self.session).lower()})"
-        result = self.session.result()
-        why = WHY_ENDED.get(result.ending or "")
-        if result.ending == "settled" and result.conclusion.code == "undecided":
-            why = "The fields are still undecided. Going on may decide them."
-        page = self.pages.message("done", self.pages.language.screen.done)
-        self.presenter.put_up(self.pages.with_examiner_keys(page, actions, [why] if why else []))
+        self.presenter.put_up(last_page(self.pages, self.session))
         self._update_second_screen()
-        wanted = {keys.go_on, keys.stop} | actions.keys() & {offer}
+        offer, wanted = offer_key(self.settings), {self.keys.go_on, self.keys.stop}
+        if self.session.outlook().can_go_on:
+            wanted.add(offer)
         press = self.presenter.wait(wanted, self.wait_s)
         if press and press.key == offer:
             self.session.go_on()

@@ -38,7 +38,9 @@ def choose(state: State) -> Step | list[Decision] | None:
         and since_rest_min >= state.settings.minutes.rest_every_min
     ):
         spent_min = state.time.minutes
-        return Rest(trial=found, progress=spent_min / (spent_min + minutes_left(state)))
+        # By the longest time, so that the patient is never told more is done than really is.
+        left_min = minutes_left(state, longest=True)
+        return Rest(trial=found, progress=spent_min / (spent_min + left_min))
     if state.explained[-1:] != (found.task,):
         return Teaching(trial=found, reminder=found.task in state.explained)
     return found

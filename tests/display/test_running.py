@@ -136,13 +136,15 @@ def test_the_panel_shows_the_thresholds_and_the_prediction_with_its_basis(sittin
     result, words = sat.session.result(), sat.window.pages("panel")[0].words
     assert any(word.startswith(f"{result.tests[0].threshold:.0f}% (") for word in words)
     assert {result.prediction.basis, result.prediction.findings[0].label} <= set(words)
-    assert any(word.startswith("11 tests left, about") for word in words)
-    assert words[2:4] == [result.conclusion.headline, "Reliability is good."]
+    assert any(
+        re.fullmatch(r"11 tests not begun: about \d+ min, \d+ at most", word) for word in words
+    )
+    assert words[2:4] == [result.conclusion.headline, "Testing conditions: good."]
 
 
 def test_the_panel_of_a_screen_counts_minutes_and_not_tests(sitting):
     sat = sitting(protocol="screen").run(("start", "e"), ("panel", CLOSE))
-    assert re.fullmatch(r"About \d+ min left", sat.window.pages("panel")[0].words[1])
+    assert re.fullmatch(r"About \d+ min left, \d+ at most", sat.window.pages("panel")[0].words[1])
 
 
 def test_the_examiner_can_go_on_after_the_session_ends_itself(sitting):

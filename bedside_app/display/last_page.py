@@ -1,0 +1,51 @@
+"""The session's last page: thanks for the patient, and below them the result for the examiner."""
+
+from bedside_app.display.commands import offer_key
+from bedside_app.display.examiner_pages import what_is_left
+from bedside_app.display.page import CAUTION, FAINT, PLAIN, SOFT, Page
+from bedside_app.display.patient_pages import PatientPages
+from bedside_app.domain.result import Result
+from bedside_app.scoring.summary import describe_reliability, task_by_task
+from bedside_app.session import Session
+
+LEFT, WIDTH = -550, 1100
+THANKS_Y, HEADING_Y, BOTTOM = -250, -130, 255
+# The result's alerts explain the other early endings.
+WHY_ENDED = {
+    "settled": "More trials would add little.",
+    "budget": "The time budget is used up.",
+    "faded": "After a rest, you can try to go on.",
+}
+
+
+def last_page(pages: PatientPages, session: Session) -> Page:
+    """The result is in small type, because the patient may be facing this page."""
+    result, keys = session.result(), session.settings.examiner_keys
+    page = pages.message("done", pages.language.screen.done, THANKS_Y)
+    page.text("For the examiner", LEFT, HEADING_Y, 15, SOFT, align="left")
+    page.box(0, HEADING_Y + 18, WIDTH, 1, FAINT)
+    headlines = [result.conclusion.headline]
+    if result.change:
+        headlines.append(result.change.headline)
+    conditions = describe_reliability(result.reliability)
+    y = HEADING_Y + 34.0
+    for texts, size, ink, height in (
+        (headlines, 19, PLAIN, 140),
+        ([task_by_task(session.info, result.conclusion), conditions], 16, SOFT, 100),
+    ):
+        y = page.paragraphs(texts, LEFT, y, size, ink, width=WIDTH, height=height) + 14
+    alerts = [alert for alert in result.alerts if alert != conditions]
+    page.paragraphs(alerts, LEFT, y, 16, CAUTION, width=WIDTH, height=BOTTOM - y)
+
+    actions = {keys.go_on: "Finish", keys.panel: "Panel", keys.undo: "Undo answer"}
+    notes = [why] if (why := _why_ended(result)) else []
+    if session.outlook().can_go_on:
+        actions[offer_key(session.settings)] = "Go on testing"
+        notes.append(f"Going on means {what_is_left(session)}.")
+    return pages.with_examiner_keys(page, actions, notes)
+
+
+def _why_ended(result: Result) -> str | None:
+    if result.ending == "settled" and result.conclusion.code in ("undecided", "alike_so_far"):
+        return "Some tasks are still undecided. Going on may decide them."
+    return WHY_ENDED.get(result.ending or "")
