@@ -12,7 +12,7 @@ LEFT, WIDTH = -550, 1100
 THANKS_Y, HEADING_Y, BOTTOM = -250, -130, 255
 # The result's alerts explain the other early endings.
 WHY_ENDED = {
-    "settled": "More trials would add little.",
+    "settled": "The session ended because it has answered its question.",
     "budget": "The time budget is used up.",
     "faded": "After a rest, you can try to go on.",
 }
