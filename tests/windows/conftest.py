@@ -49,6 +49,10 @@ class WindowsLaptop(VirtualScreen):
         """Start a program of the bundle, as a double click does when there are no arguments."""
         return self.start("wine64", self.bundle / program, *arguments)
 
+    def run_python(self, *arguments):
+        with_parent = Path(__file__).with_name("with_parent.py")
+        return self.run("python/python.exe", "-I", with_parent, "-I", *arguments)
+
     def windows(self):
         """The ID of each window, by its title."""
         rows = (line.split(maxsplit=3) for line in self._wmctrl("-l").splitlines())

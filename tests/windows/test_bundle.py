@@ -21,7 +21,7 @@ print("Shortcut to", QFileInfo(str(add_shortcut())).symLinkTarget())
 
 def test_every_import_works_the_dots_are_never_resampled_and_the_shortcut_leads_home(laptop):
     script = Path(__file__).parents[1] / "import_everything.py"
-    process = laptop.run("python/python.exe", "-I", "-X", "utf8", "-c", ASK_WINDOWS, script)
+    process = laptop.run_python("-X", "utf8", "-c", ASK_WINDOWS, script)
     *_, awareness, shortcut = laptop.finish(process)[0].splitlines()
     assert awareness == "DPI awareness 2"  # per monitor
     assert Path(shortcut.removeprefix("Shortcut to Z:")).is_file()
@@ -52,7 +52,5 @@ print(*(len(figure_bytes(figure, format)) for format in ("svg", "pdf", "png")))
 
 
 def test_models_and_figures_need_nothing_that_is_left_out(laptop):
-    sizes = laptop.finish(laptop.run("python/python.exe", "-I", "-W", "error", "-c", FIT_AND_DRAW))[
-        0
-    ]
+    sizes = laptop.finish(laptop.run_python("-W", "error", "-c", FIT_AND_DRAW))[0]
     assert [int(size) > 1000 for size in sizes.split()] == [True] * 3

@@ -106,7 +106,7 @@ def count_dots(laptop):
 def test_the_dots_show_until_another_program_takes_the_keyboard_and_a_click_returns_it(laptop):
     laptop.data_dir.mkdir(parents=True)
     # The dots last until they are interrupted, and no lateness can fail them.
-    endless = {"stimulus": {"interval_s": 59}, "display": QUICK["display"] | {"max_late_s": 600}}
+    endless = {"stimulus": {"interval_s": 49}, "display": QUICK["display"] | {"max_late_s": 600}}
     write_config(laptop.data_dir / "config.yaml", endless)
     patient = "--patient", "007", "--lesion-side", "right", "--task", "coherence"
     session = laptop.run("python/Scripts/bedside.exe", "run", *patient)
@@ -133,7 +133,7 @@ def test_the_dots_show_until_another_program_takes_the_keyboard_and_a_click_retu
 
 @pytest.mark.parametrize("laptop", [2], ids=["two screens"], indirect=True)
 def test_touches_input_methods_the_screen_saver_and_a_change_of_display(laptop):
-    probe = laptop.run("python/python.exe", "-I", Path(__file__).with_name("probe_messages.py"))
+    probe = laptop.run_python(Path(__file__).with_name("probe_messages.py"))
     assert json.loads(laptop.finish(probe)[0]) == {
         "landing": [["left", [-200, 100]]],
         "staying": [["<drag>", [-200, 100]]],
