@@ -114,7 +114,7 @@ class Database:
         try:
             with self.explained():
                 self._prepare()
-        except BedsideError:
+        except BaseException:
             self.close()
             raise
         self._usable = True
