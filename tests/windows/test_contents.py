@@ -90,6 +90,12 @@ def test_qts_third_parties_are_credited_and_the_fonts_have_the_open_font_licence
     assert "PERMISSION & CONDITIONS" in (PYTHON / "licences" / "OFL-1.1.txt").read_text()
 
 
+def test_the_allocator_and_the_hashes_that_are_compiled_into_python_are_credited():
+    notices = (PYTHON / "licences" / "Python-third-parties.txt").read_text(encoding="utf-8")
+    for credit in ("mimalloc", "HACL*", "===== MIT"):
+        assert credit in notices
+
+
 def test_microsofts_files_are_only_those_that_wheels_distribute_and_are_unchanged():
     records = PACKAGES.glob("*.dist-info/RECORD")
     in_wheels = {digest for record in records for digest in recorded(record).values()}
