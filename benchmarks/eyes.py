@@ -29,7 +29,7 @@ from tests.display.fakes import calibration_for
 from tests.support.eyes import SACCADE_S, DirectTracker, Eyes, open_gaze_server
 from tests.support.xvfb import virtual_screen
 
-SEED, PEOPLE, JUDGED_TRIALS, TIMED_TRIALS = 20270122, 90, 500, 25
+SEED, PEOPLE, JUDGED_TRIALS, TIMED_TRIALS = 20270203, 90, 500, 25
 FULL = load_settings()
 BRIEF = with_brief_dots(FULL)
 # From public data: how often the worst tenth of older people look, how soon, and how much higher

@@ -8,6 +8,8 @@ from bedside_app.domain.settings import Settings
 
 # A longer wait for an answer is a break.
 _LONGEST_RESPONSE_S = 10
+# A tracker cuts such a trial short: the cross, the dots until the look, and the ring.
+_CAUGHT_LOOK_S = 1.8
 
 
 class TimeSpent(NamedTuple):
@@ -31,6 +33,9 @@ class TimeSpent(NamedTuple):
     def after(self, settings: Settings, event: Event) -> "TimeSpent":
         if not isinstance(event, Answered | Voided):
             return self
+        if isinstance(event, Voided) and event.caught_by_tracker:
+            spent = self.plus(settings, event.trial.task, trials=0)
+            return spent._replace(seconds=spent.seconds + _CAUGHT_LOOK_S)
         spent = self.plus(settings, event.trial.task)
         if isinstance(event, Answered) and event.response_s is not None:
             slower_s = min(event.response_s, _LONGEST_RESPONSE_S) - settings.minutes.answer_s

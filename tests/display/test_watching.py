@@ -60,6 +60,17 @@ def test_looks_are_voided_and_blinks_noise_and_drift_are_not(sat):
     assert not sat.window.pages("tracker")
 
 
+def test_a_trial_that_the_tracker_cuts_short_is_charged_the_time_that_it_takes(sat, eyes):
+    clocks = []
+
+    def note_the_clocks(_):
+        clocks.append((sat.window.now(), 60 * sat.session.minutes_spent))
+
+    sat.run(*[(r"dots \d+", note_the_clocks, look(sat, eyes))] * 5, (r"dots \d+", CLOSE), eyes=eyes)
+    (first_s, first_charged_s), *_, (last_s, last_charged_s) = clocks
+    assert last_charged_s - first_charged_s == pytest.approx(last_s - first_s, rel=0.15)
+
+
 def test_the_dots_wait_until_the_eyes_are_back(sat, eyes):
     began_s = []
 
