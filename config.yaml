@@ -138,10 +138,11 @@ staircase:
   out_of_range_p: 0.97   # or once it lies outside the range with this probability
 
 rapid:
-  block_trials: 14       # test trials in each field between two choices of the next task
-  settled_p: 0.62        # stop once one finding has this probability
-  min_bits_per_min: 0.04 # or once no test would tell this much about the group. That is the bar
-  typical_min: 8         # after this many minutes; it rises with time, and with confidence
+  block_trials: 10       # test trials in each field between two choices of the next task
+  min_gain: 0.13         # stop once the whole battery would add less than this to the leading
+  typical_min: 8         # finding's probability, after this many minutes; the bar rises with time
+  settled_p: null        # if given, also stop once one finding has this probability,
+  min_bits_per_min: 0    # or once no test would tell this much about the group
 
 screen:
   # The easiest to teach, then the paper's two most telling. Any others follow in the model's order.

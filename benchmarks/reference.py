@@ -1,4 +1,4 @@
-"""Whether the reference model is as sure as it is right, over worlds that fit the literature."""
+"""Whether the reference model is as sure as it is right, in populations that fit the literature."""
 
 import sys
 
@@ -12,12 +12,13 @@ from benchmarks.common import table
 from models.simulation.patients import draw_patients
 from models.simulation.reference import published_world
 
-SEED = 20270112  # not the seed of the worlds from which the model is built
+SEED = 20270112
 SETTINGS = load_settings()
+POPULATIONS = {"screen": 100, "rapid": 100, "standard": 75, "paper": 75}
 
 
-def one_world(protocol, number):
-    """For a patient of each group: confidence, whether it was right, and two more checks."""
+def one_population(protocol, number):
+    """For a patient of each group, a value for each column after "Predictions"."""
     rng, rows = np.random.default_rng([SEED, number]), []
     for patient in draw_patients(published_world(rng, SETTINGS.assumed_log_normals()), rng, 4):
         seed = int(rng.integers(2**31))
@@ -25,21 +26,22 @@ def one_world(protocol, number):
         found = sit(session, responder(patient, "right", SETTINGS, rng)).result().prediction
         if found:
             best = found.findings[0]
-            healthy = patient.group in session.info.model.no_deficit_groups
-            odd = found.resembles_no_group if healthy else np.nan
             right, likely = patient.group in best.groups, patient.group in found.likely
-            rows.append((best.probability, right, likely, odd))
+            rows.append((best.probability, right, likely, found.resembles_no_group))
     return rows
 
 
 def main():
-    worlds, rows = int(sys.argv[1]) if sys.argv[1:] else 200, []
-    for protocol in ("screen", "rapid", "standard", "paper"):
-        found = Parallel(-1)(delayed(one_world)(protocol, number) for number in range(worlds))
-        patients = np.array([row for world in found for row in world], dtype=float)
-        rows.append((protocol, len(patients), *(f"{x:.1%}" for x in np.nanmean(patients, axis=0))))
-    headings = "Protocol", "Predictions", "States", "Is right", "`likely` holds"
-    table("The reference model", (*headings, "Healthy, like no group"), rows)
+    """The argument, if any, is the number of populations for each protocol."""
+    rows = []
+    for protocol, usual in POPULATIONS.items():
+        count = int(sys.argv[1]) if sys.argv[1:] else usual
+        found = Parallel(-1)(delayed(one_population)(protocol, number) for number in range(count))
+        patients = np.array([row for population in found for row in population], dtype=float)
+        shares = (f"{share:.1%}" for share in patients.mean(axis=0))
+        rows.append((protocol, f"{len(patients)} of {4 * count}", *shares))
+    headings = "Protocol", "Predictions", "States", "Is right", "`likely` holds", "Like no group"
+    table("The reference model", headings, rows)
 
 
 if __name__ == "__main__":

@@ -112,17 +112,16 @@ def _sensitivity(run: _Request) -> _Simulated:
 def _beside_the_paper(run: _Request, world: "LesionModel") -> _Simulated:
     from bedside_app.research.simulation import charts, comparison
     from bedside_app.scoring.prediction import model_basis
-    from models.simulation.patients import ModelPopulation
 
     cohort_size = comparison.PAPER_COHORT
     if world.basis == "clinic":
         cohort_size = max(
-            min(sum(world.group_counts.values()), _LARGEST_COHORT), 2 * len(world.groups)
+            min(sum(world.group_counts.values()), _LARGEST_COHORT), 4 * len(world.groups)
         )
     cohorts = math.ceil(run.patients / _PATIENTS_PER_COHORT)
     each = math.ceil(run.patients / cohorts)
     arms = comparison.compare(
-        [ModelPopulation(world, run.settings.assumed_log_normals())] * cohorts,
+        comparison.populations_like(world, run.settings, count=cohorts, seed=run.seed),
         comparison.lever_by_lever(run.settings, run.protocol),
         run.settings,
         patients=each,
@@ -131,8 +130,9 @@ def _beside_the_paper(run: _Request, world: "LesionModel") -> _Simulated:
         jobs=run.jobs,
         progress=lambda: run.advance(1 / cohorts),
     )
+    source = "with the published pattern" if world.patterns else "drawn from the model"
     method = (
-        f"{cohorts * each} patients drawn from the model, so accuracies are good to about "
+        f"{cohorts * each} patients {source}, so accuracies are good to about "
         f"{_margin(cohorts * each)}. For every {each}, each method was trained afresh on the same "
         f"{cohort_size} others. {model_basis(world)}"
     )

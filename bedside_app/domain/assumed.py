@@ -12,11 +12,9 @@ def assumptions_for(
 ) -> Assumptions:
     levels = {name: task.assumed_log_normal for name, task in settings.tasks.items()}
     shipped = Assumptions.shipped(levels, interval_s=settings.stimulus.interval_s)
-    # Volunteers were still learning too. This is about what is left of it over their tests.
-    learning = shipped.learning(3 * shipped.learning_trials, shipped.learning_trials / 2)
     measured = {
         task: NormalLevel(
-            log_level=expected.mean - learning,
+            log_level=expected.mean - shipped.learning_in_a_full_test,
             error_sd=expected.sd / math.sqrt(expected.controls + 1),
             from_norms=True,
         )

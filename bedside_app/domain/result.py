@@ -96,7 +96,7 @@ class Prediction(_Frozen):
 
     @property
     def likely_findings(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.groups[0] in self.likely]
+        return [finding for finding in self.findings if set(finding.groups) & set(self.likely)]
 
 
 class Ratio(_Frozen):

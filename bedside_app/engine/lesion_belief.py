@@ -4,8 +4,10 @@ from bedside_app.domain.names import Slot, contralesional_field
 from bedside_app.engine.order import Block
 from bedside_app.engine.state import State
 from bedside_app.scoring.prediction import stimulus_mismatch
+from bedside_app.scoring.session_prediction import corrected_curve
 from models.lesion.belief import Belief, Curve, normal_on_grid
 from models.lesion.information import bits_about_group
+from models.lesion.reference import belief_under
 from models.thresholds.psychometric import Array
 
 
@@ -22,11 +24,17 @@ def scored_columns(state: State) -> dict[Slot, int]:
     return {slot: column for slot, column in columns.items() if column is not None}
 
 
+def known_columns(state: State, block: Block) -> list[int]:
+    """The places, among the model's tests, of those in this block."""
+    return [column for slot in block if (column := _column(state, slot)) is not None]
+
+
 def belief_so_far(state: State, without: Slot | None = None) -> Belief:
-    belief = state.info.model.belief(blocked=not state.info.mixed)
+    info = state.info
+    belief = belief_under(info.model, info.assumptions, mixed=info.mixed)
     for slot, column in scored_columns(state).items():
         if slot != without:
-            belief = belief.observe(column, Curve.of(state.tests[slot].fit))
+            belief = belief.observe(column, _curve(state, slot))
     return belief
 
 
@@ -34,9 +42,13 @@ def expected_threshold(state: State, slot: Slot) -> Array | None:
     """Weights over the test's grid, from what the other tests imply."""
     if (column := _column(state, slot)) is None or not predicts(state):
         return None
-    belief = belief_so_far(state, without=slot)
-    by_pattern = normal_on_grid(state.tests[slot].fit.grid, *belief.marginal(column))
-    return state.info.model.pattern_probabilities(belief) @ by_pattern
+    info, belief = state.info, belief_so_far(state, without=slot)
+    mean, variance = belief.marginal(column)
+    if info.model.follows_assumptions:  # its means are for a patient who has learnt the task
+        learnt = info.assumptions.normal[slot.task].log_level
+        mean = mean + state.evidence.log_normal_now(slot.task) - learnt
+    by_pattern = normal_on_grid(state.tests[slot].fit.grid, mean, variance)
+    return info.model.pattern_probabilities(belief) @ by_pattern
 
 
 def bits_per_minute(state: State, blocks: list[Block]) -> dict[Block, float]:
@@ -45,13 +57,19 @@ def bits_per_minute(state: State, blocks: list[Block]) -> dict[Block, float]:
     trials = settings.rapid.block_trials
     for block in blocks:
         task = block[0].task
-        if columns := [column for slot in block if (column := _column(state, slot)) is not None]:
+        if columns := known_columns(state, block):
             practice = 0 if task in state.passed else settings.minutes.practice_trials
             after = state.time.plus(settings, task, trials * len(block) + practice)
             scale = settings.tasks[task].scale
             bits = bits_about_group(state.info.model, belief, columns, scale, trials)
             rates[block] = bits / (after.minutes - state.time.minutes)
     return rates
+
+
+def _curve(state: State, slot: Slot) -> Curve:
+    if state.info.model.follows_assumptions:
+        return corrected_curve(state.evidence, state.findings, slot)
+    return Curve.of(state.tests[slot].fit)
 
 
 def _column(state: State, slot: Slot) -> int | None:

@@ -16,6 +16,7 @@ from bedside_app.rendering.shaping import isolated
 from bedside_app.report.findings import Findings
 from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
+from bedside_app.scoring.lesion_sentence import lesion_sentence
 
 INTENDED_USE = "For research and screening support. Bedside is not a certified medical device."
 # The last two ranges would turn the direction of the words that follow typed text.
@@ -82,7 +83,7 @@ def opening(findings: Findings) -> list[str]:
         field_sentence(findings),
         summary.measured(info, result.tests),
         *change_lines(findings),
-        summary.predicted(result.prediction, result.no_prediction),
+        lesion_sentence(result.prediction, result.no_prediction),
     ]
 
 
@@ -124,7 +125,7 @@ def reliability_reasons(visit: Visit) -> list[str]:
 
 def lesion_group(findings: Findings) -> str:
     result = findings.visit.result
-    return as_dated(findings, summary.predicted(result.prediction, result.no_prediction))
+    return as_dated(findings, lesion_sentence(result.prediction, result.no_prediction))
 
 
 def as_dated(findings: Findings, sentence: str) -> str:

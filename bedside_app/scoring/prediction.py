@@ -51,9 +51,12 @@ def model_basis(model: LesionModel) -> str:
 
 def stimulus_mismatch(model: LesionModel, stimulus: Mapping[str, float]) -> str | None:
     """Why this model cannot judge thresholds measured under `stimulus`, if it cannot."""
-    if differences := stimulus_differences(model.stimulus, stimulus):
-        return f"The model was made for other stimulus settings ({'; '.join(differences)})."
-    return None
+    if not (differences := stimulus_differences(model.stimulus, stimulus)):
+        return None
+    if all(difference.startswith("interval_s ") for difference in differences):
+        own_s, shown_s = model.stimulus["interval_s"], stimulus["interval_s"]
+        return f"The model was made for dots that last {own_s:g} s, and these last {shown_s:g} s."
+    return f"The model was made for other stimulus settings ({'; '.join(differences)})."
 
 
 def predict(
@@ -61,53 +64,48 @@ def predict(
     evidence: Mapping[str, Evidence],
     *,
     stimulus: Mapping[str, float],
+    before: Belief | None = None,
     has_lesion_side: bool = True,
     field_unseen: bool = False,
     beyond_range: bool = False,
     fields_alike: bool = True,
-    blocked: bool = False,
 ) -> tuple[Prediction | None, str | None]:
     """The prediction from each scored test's evidence, in the order given, or why there is none.
 
-    `beyond_range` says that some test was failed at its easiest level. A session passes
-    `fields_alike=False` until its conclusion is that, and `blocked` if its fields were.
+    `before` is the belief before any test, and by default the model's own. `beyond_range` says that
+    some test was failed at its easiest level. A session passes `fields_alike=False` until its
+    conclusion is that.
     """
     if not has_lesion_side:
         return None, "A group needs a lesion on one known side."
     if mismatch := stimulus_mismatch(model, stimulus):
         return None, mismatch
-    tests = [test for test in evidence if test in model.trained_tests]
-    if not tests:
-        return (
-            None,
-            "The model knows none of the tests scored." if evidence else "No test is scored.",
-        )
+    if not evidence:
+        return None, "No test is scored."
+    if not (tests := [test for test in evidence if test in model.trained_tests]):
+        return None, "The model knows none of the tests scored."
 
-    beliefs = [model.belief(blocked=blocked)]
+    beliefs = [before or model.belief()]
     for test in tests:
         beliefs.append(beliefs[-1].observe(model.order.index(test), evidence[test]))
     atypical = _is_atypical(beliefs)
     may_reassure = fields_alike and not (atypical or beyond_range)
     history = [
-        PredictionStep(
-            test=test,
-            findings=_findings(model, belief, may_reassure=may_reassure),
-        )
+        PredictionStep(test=test, findings=_findings(model, belief, may_reassure=may_reassure))
         for test, belief in zip(tests, beliefs[1:], strict=True)
     ]
-    findings = history[-1].findings
-    share = {g: found.probability / len(found.groups) for found in findings for g in found.groups}
-    likely = _likely(share)
+    findings, probabilities = history[-1].findings, _group_probabilities(model, beliefs[-1])
+    likely = _likely({g: probabilities[g] for found in findings for g in found.groups})
 
     has_contra = any(TestName.parse(test).side == "contra" for test in tests)
-    reassures = bool(set(likely) & set(model.no_deficit_groups))
-    # A clinic's model does not say which of its groups have no deficit: any of them might.
-    if field_unseen and (reassures or not (has_contra or model.no_deficit_groups)):
+    may_be_unimpaired = bool(set(likely) & set(model.no_deficit_groups))
+    # A model without controls does not say which of its groups have no deficit: any of them might.
+    if field_unseen and (may_be_unimpaired or not (has_contra or model.no_deficit_groups)):
         return None, "One field was not seen, and the other alone cannot rule out a deficit."
-    if reassures and not has_contra:
+    if may_be_unimpaired and not has_contra:
         return None, "No contralesional test is scored, so a deficit cannot be ruled out."
     return Prediction(
-        probabilities={group: share[group] for group in model.groups},
+        probabilities=probabilities,
         likely=likely,
         findings=findings,
         history=history,
@@ -127,24 +125,38 @@ def _is_atypical(beliefs: Sequence[Belief]) -> bool:
     return bool(rarity.max() < _ATYPICAL_P)
 
 
+def _group_probabilities(model: LesionModel, belief: Belief) -> dict[str, float]:
+    """Groups that a trained model cannot tell apart share their probability equally."""
+    chances = dict(zip(model.groups, model.probabilities(belief).ravel().tolist(), strict=True))
+    if (alike := model.no_deficit_groups) and not model.follows_assumptions:
+        chances |= dict.fromkeys(alike, sum(chances[group] for group in alike) / len(alike))
+    return chances
+
+
 def _findings(model: LesionModel, belief: Belief, *, may_reassure: bool) -> list[Finding]:
-    findings = []
     pooled = model.pooled(model.probabilities(belief).ravel()).tolist()
+    with_deficit = dict(zip(model.groups, model.deficit_chances(belief).ravel(), strict=True))
+    findings = []
     for groups, probability in zip(model.findings, pooled, strict=True):
         label, no_deficit = " or ".join(groups), groups[0] in model.no_deficit_groups
-        if no_deficit and not may_reassure:
-            label = NO_PATTERN_LABEL
-        elif CONTROL_GROUP in groups:
-            others = " or ".join(group for group in groups if group != CONTROL_GROUP)
-            label = CONTROLS_LABEL + f" (fits {others} too)" * bool(others)
+        if no_deficit and sum(with_deficit[group] for group in groups) > probability / 2:
+            # These groups seldom have a deficit, but here the results suggest one.
+            label, no_deficit = max(groups, key=with_deficit.__getitem__), False
         elif no_deficit:
-            label = f"{NO_DEFICIT_LABEL} (fits {label}, or no damage to these pathways)"
+            label = _no_deficit_label(groups) if may_reassure else NO_PATTERN_LABEL
         findings.append(
             Finding(
                 groups=list(groups), label=label, probability=probability, no_deficit=no_deficit
             )
         )
     return sorted(findings, key=lambda finding: -finding.probability)
+
+
+def _no_deficit_label(groups: Sequence[str]) -> str:
+    lesions = " or ".join(group for group in groups if group != CONTROL_GROUP)
+    if CONTROL_GROUP not in groups:
+        return f"{NO_DEFICIT_LABEL} (fits {lesions}, or no damage to these pathways)"
+    return f"{CONTROLS_LABEL} (fits {lesions} too)" if lesions else CONTROLS_LABEL
 
 
 def _likely(probabilities: Mapping[str, float]) -> list[str]:

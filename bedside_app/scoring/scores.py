@@ -8,19 +8,19 @@ from itertools import pairwise
 from bedside_app.domain.events import Answered, Event, Voided, answers, standing, voids
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.minutes import time_spent
-from bedside_app.domain.names import FIELDS, Ending, Field, Slot, Verdict, contralesional_field
-from bedside_app.domain.result import Conclusion, Prediction, Ratio, Result, Score
+from bedside_app.domain.names import FIELDS, Ending, Field, Slot, Verdict
+from bedside_app.domain.result import Conclusion, Ratio, Result, Score
 from bedside_app.scoring import summary
 from bedside_app.scoring.change import FIRST_VISIT, History, change_since
 from bedside_app.scoring.conclusion import Grounds, as_ratio
 from bedside_app.scoring.evidence import Evidence, counted_tests, impaired_fields, prior_for
 from bedside_app.scoring.headline import headline
+from bedside_app.scoring.lesion_sentence import lesion_sentence
 from bedside_app.scoring.omissions import count_omissions, flagged_rates, omission_alerts
-from bedside_app.scoring.prediction import predict
 from bedside_app.scoring.reliability import reliability
+from bedside_app.scoring.session_prediction import predict_session
 from bedside_app.scoring.sight import parts_seen, unseen_fields
 from bedside_app.scoring.thresholds import fit_tests, levels_of, person_interval
-from models.lesion.belief import Curve
 from models.patient.prior import Prior
 from models.thresholds.psychometric import Fit
 
@@ -74,7 +74,8 @@ def score_session(
         ending=ending,
     )
     conclusion = _conclude(grounds)
-    prediction, no_prediction = _predict(grounds, {s: fits[s] for s in fits if s in counted})
+    scored_fits = {slot: fit for slot, fit in fits.items() if slot in counted}
+    prediction, no_prediction = predict_session(grounds, evidence, scored_fits)
     alerts = [
         *omission_alerts(info, omissions),
         *summary.alerts(info, tests, ending, grounds.reliability),
@@ -107,7 +108,7 @@ def score_session(
             conclusion.headline,
             *alerts,
             f"{summary.task_by_task(info, conclusion)} {summary.measured(info, tests)}",
-            summary.predicted(prediction, no_prediction),
+            lesion_sentence(prediction, no_prediction),
         ],
         simulated=info.simulated,
         resumed_on_another_day=resumed,
@@ -177,29 +178,3 @@ def _scores(
             )
         )
     return scores
-
-
-def _predict(grounds: Grounds, fits: Mapping[Slot, Fit]) -> tuple[Prediction | None, str | None]:
-    info, contra = grounds.info, contralesional_field(grounds.info.lesion_side)
-    if not fits and grounds.ending in summary.DOUBTFUL_ENDINGS:
-        return None, "No test is scored, since the answers could not be told from guessing."
-    if grounds.not_testable_cause == "untrustworthy":
-        return None, "The answers cannot be trusted."
-    if grounds.not_testable_cause == "unseen":
-        return None, "A field was not seen, and a group rests on both."
-    if contra and grounds.impaired and contra not in grounds.impaired:
-        return None, f"The worse field is the {grounds.impaired[0]}: {summary.CHECK_THE_SIDE}."
-    # A mixed task's two tests begin in either order, so the model's order keeps this steady.
-    ranks = {test.slot: rank for rank, test in enumerate(grounds.tests)}
-    tasks = [slot.task for slot in fits]
-    slots = sorted(fits, key=lambda s: (tasks.index(s.task), ranks[s])) if info.mixed else fits
-    return predict(
-        info.model,
-        {slot.name(info.lesion_side): Curve.of(fits[slot]) for slot in slots},
-        stimulus=info.settings.stimulus_signature(),
-        has_lesion_side=contra is not None,
-        beyond_range=any(test.status == "beyond_range" for test in grounds.tests),
-        fields_alike=grounds.code == "fields_alike"
-        and not any(each.flagged for each in grounds.omissions.values()),
-        blocked=not info.mixed,
-    )

@@ -6,8 +6,6 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Ending, contralesional_field
 from bedside_app.domain.result import (
     Conclusion,
-    Finding,
-    Prediction,
     Reliability,
     Score,
     TaskFinding,
@@ -28,7 +26,6 @@ TASK_FINDINGS: dict[TaskFinding, str] = {
     "undecided": "Undecided",
     "not_done": "Not tested",
 }
-_CLEAR_LEAD = 0.75
 
 # Endings that cast doubt on the answers, and so lead the result.
 DOUBTFUL_ENDINGS: dict[Ending | None, str] = {
@@ -116,30 +113,6 @@ def measured(info: SessionInfo, tests: Sequence[Score]) -> str:
     return sentence + "."
 
 
-def predicted(prediction: Prediction | None, no_prediction: str | None) -> str:
-    if prediction is None:
-        return f"No lesion group is predicted. {no_prediction}"
-    best = prediction.findings[0]
-    rivals = [finding for finding in prediction.likely_findings if finding != best]
-    sentence = f"Best fit: {_with_share(best)}"
-    if prediction.resembles_no_group:
-        sentence = "This profile resembles none of the model's groups"
-        if not best.no_deficit:
-            sentence += f". The nearest is {_with_share(best)}"
-    elif best.probability < _CLEAR_LEAD or (best.no_deficit and not prediction.reassures):
-        # Naming a best fit here could read as reassurance after a handful of trials.
-        fits = "; ".join(map(_with_share, [best, *rivals]))
-        unproven = best.no_deficit and not prediction.reassures
-        doubt = ", and do not rule out a deficit" if unproven else ""
-        sentence = f"The answers do not settle the lesion group{doubt}. Still possible: {fits}"
-    elif rivals:
-        names = " or ".join(
-            "a lesion elsewhere" if finding.no_deficit else finding.label for finding in rivals
-        )
-        sentence += f"; {names} is not ruled out"
-    return f"{sentence}. {prediction.basis}"
-
-
 def is_only_a_bound(test: Score, task: TaskSettings) -> bool:
     """A few right answers give an upper bound at most. The estimate below it is the prior's."""
     return test.status == "partial" and test.low is not None and test.low <= task.hardest
@@ -167,10 +140,6 @@ def percent(probability: float) -> str:
     if probability > 0.9:
         return "over 90%"
     return "under 5%" if probability < 0.05 else f"{probability:.0%}"
-
-
-def _with_share(finding: Finding) -> str:
-    return f"{finding.label}, {percent(finding.probability)}"
 
 
 def task_titles(info: SessionInfo, tasks: Iterable[str]) -> str:

@@ -71,10 +71,10 @@ class Belief:
 
     @classmethod
     def before_testing(cls, means: Array, covariance: Array) -> "Belief":
-        nothing = np.zeros(len(means))
-        return cls(
-            means, np.broadcast_to(covariance, (len(means), *covariance.shape)), nothing, nothing
-        )
+        """`covariance` is one for all groups, or one for each."""
+        groups, tests = means.shape
+        nothing = np.zeros(groups)
+        return cls(means, np.broadcast_to(covariance, (groups, tests, tests)), nothing, nothing)
 
     def marginal(self, test: int) -> tuple[Array, Array]:
         return self.mean[..., test], self.covariance[..., test, test]

@@ -52,17 +52,19 @@ class Pattern(Stored):
 
     means: list[_Log10]
     shares: list[Rate]
+    # How much a deficit varies from task to task, for each test. A task's two tests vary together.
+    deficit_sds: list[Annotated[float, Field(ge=0, le=3)]] | None = None
 
 
 class LesionModel(StoredFile):
-    """Version 2 added `priors`, the controls as a group, and `patterns`."""
+    """Version 2 added `priors`, the controls as a group, and `patterns`; version 3, `normal`."""
 
     format: Literal["bedside-model"] = "bedside-model"
-    version: Literal[1, 2] = 2
+    version: Literal[1, 2, 3] = 3
     basis: Literal["simulated", "clinic"]
     date: datetime.date
     group_counts: Annotated[dict[_Name, _Count], Field(min_length=2, max_length=_MAX_GROUPS)]
-    # Groups that the model cannot tell apart because none has a motion deficit.
+    # Groups that are reported as one finding, because they seldom or never have a motion deficit.
     no_deficit_groups: list[str] = Field(default_factory=list)
     # Each group's weight before any test. None is its count plus one.
     priors: list[Annotated[float, Field(ge=1e-6, le=1)]] | None = None
@@ -79,6 +81,9 @@ class LesionModel(StoredFile):
     patterns: Annotated[list[Pattern], Field(max_length=100)] = Field(default_factory=list)
     # How much further each threshold scatters when the two fields are not tested together.
     blocked_sd_log10: Annotated[float, Field(ge=0, le=1)] = 0
+    # The healthy log thresholds that `means` assume. A model that states them is not trained on
+    # people, and takes each session's own levels and scatter instead: see `reference.belief_under`.
+    normal: list[_Log10] | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -92,6 +97,9 @@ class LesionModel(StoredFile):
         sizes = {(len(pattern.means), len(pattern.shares)) for pattern in self.patterns}
         if sizes - {(tests, len(self.groups))} or not np.allclose(self._shares().sum(axis=1), 1):
             raise ValueError("its patterns do not match its groups and order")
+        by_test = [self.normal, *(pattern.deficit_sds for pattern in self.patterns)]
+        if any(values is not None and len(values) != tests for values in by_test):
+            raise ValueError("its normal levels or deficits do not match its order")
         matrix = np.array(self.covariance)
         if not np.allclose(matrix, matrix.T) or np.linalg.eigvalsh(matrix).min() < _MIN_VARIANCE:
             raise ValueError("its covariance is not symmetric and positive definite")
@@ -115,6 +123,10 @@ class LesionModel(StoredFile):
         return self.order[: len(self.covariance)]
 
     @property
+    def follows_assumptions(self) -> bool:
+        return self.normal is not None
+
+    @property
     def findings(self) -> list[tuple[str, ...]]:
         """The groups as they can be told apart."""
         apart = [(group,) for group in self.groups if group not in self.no_deficit_groups]
@@ -122,9 +134,17 @@ class LesionModel(StoredFile):
 
     def belief(self, *, blocked: bool = False) -> Belief:
         """About each pattern or, with none, each group."""
-        means = [pattern.means for pattern in self.patterns] or self.means
-        apart = blocked * self.blocked_sd_log10**2 * np.eye(len(self.covariance))
-        return Belief.before_testing(np.array(means), np.array(self.covariance) + apart)
+        blocked_variance = self.blocked_sd_log10**2 if blocked else 0
+        return self.belief_given(self.covariance + blocked_variance * np.eye(len(self.covariance)))
+
+    def belief_given(self, covariance: Array, shifts: Array | float = 0) -> Belief:
+        """With another covariance in place of the model's own, and its means moved by `shifts`."""
+        means = np.array([pattern.means for pattern in self.patterns] or self.means) + shifts
+        if self.patterns:
+            sds = np.array([p.deficit_sds or [0] * len(covariance) for p in self.patterns])
+            tasks = np.array([TestName.parse(test).task for test in self.trained_tests])
+            covariance = covariance + sds[:, :, None] * sds[:, None] * (tasks[:, None] == tasks)
+        return Belief.before_testing(means, covariance)
 
     def joint_probabilities(self, belief: Belief) -> Array:
         """[Visits x] groups x patterns."""
@@ -139,6 +159,13 @@ class LesionModel(StoredFile):
 
     def pattern_probabilities(self, belief: Belief) -> Array:
         return np.asarray(self.joint_probabilities(belief).sum(axis=-2))
+
+    def deficit_chances(self, belief: Belief) -> Array:
+        """Of being in each group with a deficit. 0 if the model states no normal levels."""
+        impaired = [pattern.means != self.normal for pattern in self.patterns]
+        if not (impaired and self.follows_assumptions):
+            return np.zeros(len(self.groups))
+        return np.asarray(self.joint_probabilities(belief) @ impaired)
 
     def _shares(self) -> Array:
         shares = [pattern.shares for pattern in self.patterns]

@@ -88,7 +88,7 @@ class Assumptions(Stored):
     def shipped(cls, log_levels: Mapping[str, float], *, interval_s: float = 1) -> Self:
         """For tasks whose normal levels, with dots of one second, are `log_levels`."""
         figures = dict(shipped_figures())
-        del figures["normal_levels"]
+        del figures["normal_levels"], figures["lesion_groups"]
         rise = -figures.pop("duration_exponent") * math.log10(min(interval_s, 1))
         error_sd = figures.pop("task_level_error_sd")
         normal = {
@@ -101,6 +101,11 @@ class Assumptions(Stored):
         """By how much a threshold is still raised after so many trials, in log10."""
         shared = self.shared_learning * math.exp(-session_trials / self.learning_trials)
         return shared + self.task_learning * math.exp(-task_trials / self.learning_trials)
+
+    @property
+    def learning_in_a_full_test(self) -> float:
+        """About what is left of learning in a threshold that is not corrected for it."""
+        return self.learning(3 * self.learning_trials, self.learning_trials / 2)
 
     def run_sd(self, *, mixed: bool) -> float:
         return self.mixed_run_sd if mixed else self.blocked_run_sd

@@ -90,6 +90,15 @@ deficit_extents:      # the chance that each task is affected
   value: {1: 0.4, 0.5: 0.25, 0.15: 0.35}
   source: assumed; selective deficits are reported by Vaina's group, and Schenk and Zihl 1997
 
+# Lesion groups. After changing these or the deficits above, run scripts/reference_model.py.
+lesion_groups:        # the chance of a deficit, and then that it is on every task; and its size in
+  value:              # each field, as a share of the sizes above
+    occipito-temporal: {chance: 0.2, on_every_task: 0, contra: 1, ipsi: 0}
+    occipito-parietal: {chance: 0.8, on_every_task: 0.4, contra: 1, ipsi: 0.15}
+    dorsal-parietal: {chance: 0.8, on_every_task: 0.7, contra: 0.65, ipsi: 0.65}
+    frontal: {chance: 0, on_every_task: 0, contra: 0, ipsi: 0}
+  source: assumed, to fit the pattern in Vaina et al. 2001 and 2010
+
 # A task is cleared when all three hold. These trade the patient's minutes against missed deficits.
 clearing_odds:        # its own answers favour no deficit over a fourfold one by these odds
   value: 4

@@ -104,7 +104,8 @@ class Population:
     tests: Sequence[str]
     normal: Array  # log10 thresholds with no deficit
     deficits: Mapping[str, Array]  # each group's rise above them, at ordinary severity
-    spared_share: float = 0  # of any group's patients, who have no deficit at all
+    # For some groups, the chance that a patient's deficit touches each number of tasks.
+    extents: Mapping[str, Mapping[int, float]] = field(default_factory=dict)
 
     @property
     def groups(self) -> list[str]:
@@ -112,7 +113,10 @@ class Population:
 
     def deficit(self, rng: np.random.Generator, group: str) -> Array:
         severity = rng.lognormal(-(_SEVERITY_SD_LN**2) / 2, _SEVERITY_SD_LN)
-        return np.asarray((rng.random() >= self.spared_share) * severity * self.deficits[group])
+        tasks = len(self.tests) // 2
+        extents = self.extents.get(group, {tasks: 1})
+        affected = rng.permutation(tasks) < rng.choice(list(extents), p=list(extents.values()))
+        return np.asarray(severity * self.deficits[group] * affected.repeat(2))
 
     def thresholds(self, rng: np.random.Generator, group: str) -> Array:
         own = individual_differences(rng, len(self.tests) // 2)
@@ -131,7 +135,7 @@ def individual_differences(rng: np.random.Generator, tasks: int, traits: Traits 
 
 @dataclass(frozen=True)
 class ModelPopulation:
-    """Patients whose thresholds are distributed as a lesion model says that they are."""
+    """Patients whose thresholds are distributed as a clinic's model says that they are."""
 
     model: LesionModel
     normal: Mapping[str, float]  # by test; one that the model lacks is normal in every group
@@ -145,10 +149,7 @@ class ModelPopulation:
         return self.model.groups
 
     def thresholds(self, rng: np.random.Generator, group: str) -> Array:
-        row, patterns = self.groups.index(group), self.model.patterns
-        mean = self.model.means[row]
-        if patterns:
-            mean = patterns[rng.choice(len(patterns), p=[p.shares[row] for p in patterns])].means
+        mean = self.model.means[self.groups.index(group)]
         drawn = rng.multivariate_normal(mean, self.model.covariance, method="cholesky")
         known = dict(zip(self.model.trained_tests, drawn.tolist(), strict=True))
         return np.array(

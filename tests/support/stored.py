@@ -32,6 +32,7 @@ def clinic_model(**changes):
     own = {
         "basis": "clinic",
         "no_deficit_groups": [],
+        "normal": None,
         "group_counts": dict.fromkeys(reference.groups, 12),
         "validation": Validation(
             error_by_length=[error] * len(reference.order), majority_error=0.75, beats_chance=True

@@ -116,7 +116,8 @@ class StaircaseSettings(Section):
 
 class RapidSettings(Section):
     block_trials: Count
-    settled_p: Likely
+    min_gain: Annotated[float, Field(ge=0, le=1)] = 0  # sessions before 0.3.0 had none
+    settled_p: Likely | None
     min_bits_per_min: Annotated[float, Field(ge=0)]
     typical_min: Positive
 

@@ -1,10 +1,12 @@
 """Predictions for a table of thresholds, and how they fare against its labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from bedside_app.domain.assumed import assumptions_for
 from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.domain.result import Prediction
 from bedside_app.domain.settings import Settings
@@ -16,8 +18,10 @@ from bedside_app.research.tables.options import TableOptions
 from bedside_app.scoring import prediction
 from bedside_app.scoring.norms import norms_mismatch
 from models.comparison.norms import Norms, Standing, against_controls
+from models.lesion.belief import Belief
 from models.lesion.cohort import CohortVisit, Readings
 from models.lesion.model import LesionModel
+from models.lesion.reference import belief_under
 from models.lesion.training import as_patient
 from models.ordering.error_rates import error_interval
 from models.ordering.performance import Performance, patient_weights
@@ -93,6 +97,7 @@ def _predictions(
     by_settings: dict[int, dict[str, Scale]] = {}
     about = cohort.frame[["row", "patient", "simulated"]].to_numpy(object, na_value=None)
     sided, unseen = cohort.has_lesion_side.tolist(), cohort.has_status(["not_seen"]).tolist()
+    before_testing = cache(lambda age: _belief_before_testing(model, settings, norms, age))
     for at, visit in enumerate(cohort.visits()):
         recorded = cohort.recorded_settings[at]
         stimulus = current | recorded
@@ -106,6 +111,7 @@ def _predictions(
             model,
             {test: readings.test(column) for column, test in enumerate(done)},
             stimulus=stimulus,
+            before=before_testing(visit.age),
             has_lesion_side=control or sided[at],
             beyond_range=any(each.status == "beyond_range" for each in own.values()),
             field_unseen=unseen[at],
@@ -136,6 +142,17 @@ def _predictions(
             )
         )
     return rows
+
+
+def _belief_before_testing(
+    model: LesionModel, settings: Settings, norms: Norms | None, age: float | None
+) -> Belief:
+    """Only rows with the model's own stimulus get a prediction, whatever the current one is."""
+    interval_s = model.stimulus.get("interval_s", settings.stimulus.interval_s)
+    stimulus = replace(settings.stimulus, interval_s=interval_s)
+    as_modelled = settings.model_copy(update={"stimulus": stimulus})
+    assumed = assumptions_for(as_modelled, norms, None if age is None else round(age))
+    return belief_under(model, assumed, mixed=True, learning=assumed.learning_in_a_full_test)
 
 
 def _validation(

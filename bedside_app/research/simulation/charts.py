@@ -24,7 +24,7 @@ HEADER = (
 LEGEND = (
     "Trials are test trials; minutes include teaching and checks. Runs are cut off at about the "
     "paper's length. 'Trials to match' reaches the paper's accuracy within 2 points. 'Share' is "
-    "each row's part of the saving in those, on a log scale; `standard` owes its to the model."
+    "each row's part of the saving in those trials, on a log scale."
 )
 
 

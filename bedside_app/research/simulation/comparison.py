@@ -16,11 +16,12 @@ from models.lesion.cohort import CohortVisit
 from models.lesion.model import LesionModel
 from models.lesion.training import train
 from models.simulation.patients import ModelPopulation, Population, SimulatedPatient, draw_patients
+from models.simulation.reference import published_world
 
 PAPER = "the paper's method"
 PAPER_COHORT = 49
-# Test trials at which each session's prediction is noted. None runs past the last, which is
-# about what the paper's method takes.
+# The numbers of test trials at which a session's prediction is noted. Every session is cut off at
+# the last, which is about what the paper's method takes.
 CHECKPOINTS = (12, 24, 36, 48, 72, 96, 132, 180, 240, 330, 440)
 ACCURACY_MARGIN = 0.02
 _SIDE: LesionSide = "right"
@@ -54,13 +55,23 @@ def lever_by_lever(settings: Settings, protocol: str) -> dict[str, Protocol]:
     """From `standard` to the protocol named, changing one lever at a time."""
     goal, current = settings.protocol(protocol), settings.protocol("standard")
     arms = {"standard": current}
-    # When fields are checked changes minutes alone, so it gets no row of its own.
+    # The `field_checks` lever changes only the minutes, so it gets no row of its own.
     current = current.model_copy(update={"field_checks": goal.field_checks})
     for lever, value in goal:
         if getattr(current, lever) != value:
-            current = current.model_copy(update={lever: value})
-            arms[f"+ {lever}: {value}" + (f" = {protocol}" if current == goal else "")] = current
+            current, name = current.model_copy(update={lever: value}), f"+ {lever}: {value}"
+            arms[f"{name} = {protocol}" if current == goal else name] = current
     return arms
+
+
+def populations_like(
+    model: LesionModel, settings: Settings, *, count: int, seed: int
+) -> Sequence[Population | ModelPopulation]:
+    """Like a trained model's cohort. The reference model has none, so they fit the literature."""
+    normal, rng = settings.assumed_log_normals(), np.random.default_rng(seed)
+    if model.patterns:
+        return [published_world(rng, normal) for _ in range(count)]
+    return [ModelPopulation(model, normal)] * count
 
 
 def compare(
@@ -120,12 +131,12 @@ def _one_cohort(
     paper, model = PaperMethod(cohort, settings, training), train_on(cohort, settings, training)
     new = draw_patients(population, testing, patients)
     means = {PAPER: np.mean([[paper.test(patient, testing)] for patient in new], axis=0)}
-    # Each patient has the same luck under every protocol, which steadies their differences.
-    lucks = seed.spawn(patients)
+    # A patient has the same random numbers under every protocol, which steadies the differences.
+    seeds = seed.spawn(patients)
     for protocol in protocols:
         courses = [
-            list(_course(patient, settings, protocol, model, np.random.default_rng(luck)))
-            for patient, luck in zip(new, lucks, strict=True)
+            list(_course(patient, settings, protocol, model, np.random.default_rng(own)))
+            for patient, own in zip(new, seeds, strict=True)
         ]
         means[protocol] = np.mean(courses, axis=0)
     return means
@@ -153,10 +164,8 @@ def _course(
     model: LesionModel,
     rng: np.random.Generator,
 ) -> Iterator[Checkpoint]:
-    session, respond = (
-        _start(settings, protocol, model, rng),
-        responder(patient, _SIDE, settings, rng),
-    )
+    session = _start(settings, protocol, model, rng)
+    respond = responder(patient, _SIDE, settings, rng)
     trials = 0
     for checkpoint in CHECKPOINTS:
         # Stops only ahead of a test trial, so that a recheck under way is finished and charged.
