@@ -118,6 +118,7 @@ class Runner:
         elif not self._screen_checked:
             self._check_screen()
         elif self.eyes.has_trouble():
+            self._update_second_screen()
             self.eyes.show_trouble()
         elif not self._begun:
             start = examiner_pages.start(self.pages, self.session, tracked=self.eyes.following)

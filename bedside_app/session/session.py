@@ -182,8 +182,7 @@ class Session:
         """What the examiner should know before the first trial."""
         info, stimulus, found = self.info, self.settings.stimulus_signature(), []
         if mismatch := stimulus_mismatch(info.model, stimulus):
-            why = "The model was not made for brief dots." if info.brief else mismatch
-            found.append(f"{why} Thresholds are measured, but no group is predicted.")
+            found.append(f"{mismatch} Thresholds are measured, but no group is predicted.")
         if info.norms and (mismatch := norms_mismatch(info.norms, stimulus)):
             found.append(f"{mismatch} They are not used.")
         return found + (self._journal.notices if self._journal else [])

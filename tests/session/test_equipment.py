@@ -97,7 +97,7 @@ def test_brief_dots_differ_only_in_length_and_still_move_as_asked():
     full, brief = begin(), begin(brief=True)
     assert (full.info.brief, brief.info.brief) == (False, True)
     signatures = (session.settings.stimulus_signature() for session in (full, brief))
-    assert stimulus_differences(*signatures) == ["interval_s 1 against 0.3"]
+    assert stimulus_differences(*signatures) == ["dots of 1 s against 0.3 s"]
     assert [brief.settings.tasks[name].trial_s for name in ("speed", "form")] == [3.1, 2.3]
     settings = brief.settings
     for name, task in settings.tasks.items():

@@ -272,7 +272,9 @@ class Settings(Section):
 def stimulus_differences(first: Mapping[str, float], second: Mapping[str, float]) -> list[str]:
     """Where two signatures disagree, in words. A task that only one of them has is no conflict."""
     return [
-        f"{key} {value:g} against {second[key]:g}"
+        f"dots of {value:g} s against {second[key]:g} s"
+        if key == "interval_s"  # Brief dots change it for examiners who never see a config.
+        else f"{key} {value:g} against {second[key]:g}"
         for key, value in first.items()
         if key in second and second[key] != value
     ]
