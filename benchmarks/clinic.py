@@ -48,7 +48,7 @@ def fill_clinic(data_dir: Path, sessions: int, *, seed: int = 0) -> list[str]:
             )
             connection.execute(
                 "INSERT INTO sessions SELECT ?, ?, ?, lesion_side, protocol, simulated, ending,"
-                " tests_scored, tests_left, conclusion, headline, reliability, NULL, ?"
+                " tests_scored, tests_left, conclusion, headline, reliability, NULL, ?, ''"
                 " FROM sessions WHERE id = ?",
                 (copy, name, started.isoformat(), f"p{person:016x}", originals[which]),
             )
@@ -57,7 +57,7 @@ def fill_clinic(data_dir: Path, sessions: int, *, seed: int = 0) -> list[str]:
                     f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE session = ?",
                     (copy, originals[which]),
                 )
-            label = name, patients[which].group
-            connection.execute("INSERT OR IGNORE INTO labels VALUES (?, ?, '')", label)
+            label = f"p{person:016x}", patients[which].group
+            connection.execute("INSERT OR IGNORE INTO facts VALUES (?, 'group', ?, 'set')", label)
         connection.execute("DELETE FROM sessions WHERE patient = 'original'")
     return ids

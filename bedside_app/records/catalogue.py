@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import Ending, LesionSide, can_go_on, clean_name, visible
 from bedside_app.records.database import Database
+from bedside_app.records.people import store_people
 
 if TYPE_CHECKING:
     from bedside_app.domain.result import ConclusionCode, Grade
@@ -84,9 +85,10 @@ class Listing(NamedTuple):
 
     def cells(self) -> tuple[str, ...]:
         """A row under `LIST_HEADER`."""
+        started = self.started[:16].replace("T", " ")
         return (
             self.patient,
-            self.started[:16].replace("T", " ") + " (date in doubt)" * self.date_in_doubt,
+            f"{started} (date in doubt)" if self.date_in_doubt else started,
             self.lesion_side,
             self.protocol,
             "ended" if self.ended_undecided else _ENDINGS.get(self.ending, str(self.ending)),
@@ -98,14 +100,15 @@ class Listing(NamedTuple):
         )
 
 
-_LISTINGS = """
-    SELECT id, sessions.patient, started, lesion_side, protocol, simulated, ending, tests_scored,
-           nullif(confirmed_group, ''), tests_left, conclusion, headline, reliability, not_before,
-           person, nullif(affected_field, '')
-    FROM sessions LEFT JOIN labels ON labels.patient = sessions.patient AND NOT simulated
+_LABEL = "(SELECT nullif(value, '') FROM facts WHERE person = sessions.person AND what = '{}')"
+_LISTINGS = f"""
+    SELECT id, patient, started, lesion_side, protocol, simulated, ending, tests_scored,
+           {_LABEL.format("group")}, tests_left, conclusion, headline, reliability, not_before,
+           person, {_LABEL.format("affected_field")}
+    FROM sessions
 """
 # By date, except that a clock that was set back never puts a session before an earlier one.
-NEWEST_FIRST = "ORDER BY julianday(coalesce(not_before, started)) DESC, sessions.rowid DESC"
+NEWEST_FIRST = "ORDER BY julianday(coalesce(not_before, started)) DESC, rowid DESC"
 
 
 def list_sessions(
@@ -114,7 +117,7 @@ def list_sessions(
     """Newest first. `search` looks in IDs, dates and groups, in any letter case."""
     asked = {"patient": None if patient is None else clean_name(patient), "person": person}
     given = {column: value for column, value in asked.items() if value is not None}
-    where = " AND ".join(f"sessions.{column} = ?" for column in given) or "TRUE"
+    where = " AND ".join(f"{column} = ?" for column in given) or "TRUE"
     rows = database.rows(f"{_LISTINGS} WHERE {where} {NEWEST_FIRST}", *given.values())
     wanted = visible(search).casefold()
     return [
@@ -153,37 +156,28 @@ def find_session(
 
 def label_patient(database: Database, patient: str, group: str | None) -> str | None:
     """Records the group confirmed from imaging, or `control`. None takes the label away."""
-    patient = clean_name(patient)
-    if all(session.simulated for session in patient_sessions(database, patient)):
-        raise BedsideError(f"{patient!r} is simulated, and can never join a cohort.")
     group = None if group is None else " ".join(clean_name(group, "group").lower().split())
-    with database.transaction() as connection:
-        # A label that was taken away leaves an empty one, so that a merge cannot bring it back.
-        connection.execute("UPDATE labels SET confirmed_group = '' WHERE patient = ?", (patient,))
-        if group:
-            connection.execute(
-                "INSERT INTO labels VALUES (?, ?, '')"
-                " ON CONFLICT DO UPDATE SET confirmed_group = excluded.confirmed_group",
-                (patient, group),
-            )
-    return group
+    return _label(database, patient, "group", group)
 
 
 def label_affected_field(database: Database, patient: str, field: str | None) -> str | None:
     """Records the field that a reference standard found affected. None takes it away."""
-    patient = clean_name(patient)
-    if all(session.simulated for session in patient_sessions(database, patient)):
-        raise BedsideError(f"{patient!r} is simulated, and can never join a cohort.")
     field = None if field is None else visible(field).lower()
     if field is not None and field not in AFFECTED_FIELDS:
         raise BedsideError(f"The affected field must be left, right, both or none, not {field!r}.")
+    return _label(database, patient, "affected_field", field)
+
+
+def _label(database: Database, patient: str, what: str, value: str | None) -> str | None:
+    keys = {each.person for each in patient_sessions(database, patient) if not each.simulated}
+    if not keys:
+        raise BedsideError(f"{patient!r} is simulated, and can never join a cohort.")
     with database.transaction() as connection:
-        connection.execute(
-            "INSERT INTO labels VALUES (?, '', ?)"
-            " ON CONFLICT DO UPDATE SET affected_field = excluded.affected_field",
-            (patient, field or ""),
-        )
-    return field
+        for person in database.people():
+            if person.key in keys and person.facts[what].value != (value or ""):
+                person.change(what, value or "")
+                store_people(connection, [person])
+    return value
 
 
 def _listing(database: Database, row: Sequence[Any]) -> Listing:

@@ -9,75 +9,26 @@ from pathlib import Path
 from typing import Any, Self
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records import checksums, schema
 from bedside_app.records.disk import make_private_folder
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.migrations import migrate
+from bedside_app.records.people import (
+    FIRST_VERSION_WITH_KEYS,
+    Person,
+    people_before_keys,
+    read_people,
+)
+from bedside_app.records.schema import APPLICATION_ID, SCHEMA_VERSION
 
-SCHEMA_VERSION = 3
-_APPLICATION_ID = 0x42454453  # "BEDS"
 _BUSY_WAIT_S = 30
-
-# `sessions` holds only what lists show, so that a list of thousands reads few pages.
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS sessions (
-    id TEXT PRIMARY KEY, patient TEXT NOT NULL, started TEXT NOT NULL, lesion_side TEXT NOT NULL,
-    protocol TEXT NOT NULL, simulated INTEGER NOT NULL, ending TEXT, tests_scored INTEGER NOT NULL,
-    tests_left INTEGER NOT NULL DEFAULT 0, conclusion TEXT, headline TEXT, reliability TEXT,
-    not_before TEXT, person TEXT NOT NULL DEFAULT ''
-);
-CREATE INDEX IF NOT EXISTS sessions_by_person ON sessions (person);
-CREATE INDEX IF NOT EXISTS sessions_by_patient ON sessions (patient);
-CREATE TABLE IF NOT EXISTS setups (
-    session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, info TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS outcomes (
-    session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
-    verdicts TEXT NOT NULL, result TEXT
-);
-CREATE TABLE IF NOT EXISTS events (
-    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, position INTEGER NOT NULL,
-    type TEXT NOT NULL, at TEXT NOT NULL, data TEXT, task TEXT, field TEXT, kind TEXT, level REAL,
-    part TEXT, seed INTEGER, served_task TEXT, served_field TEXT, correct_choice TEXT,
-    choice TEXT, response_s REAL, mode TEXT,
-    PRIMARY KEY (session, position)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS corrections (
-    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
-    at TEXT NOT NULL, what TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS labels (
-    patient TEXT PRIMARY KEY, confirmed_group TEXT NOT NULL,
-    affected_field TEXT NOT NULL DEFAULT ''
-);
-CREATE TABLE IF NOT EXISTS observations (
-    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
-    at TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (session, at, text)
-);
-CREATE TABLE IF NOT EXISTS declined (
-    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
-    digest TEXT NOT NULL, UNIQUE (session, digest)
-);
-CREATE INDEX IF NOT EXISTS corrections_by_session ON corrections (session);
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
-
-# SQLite's own check cannot see a zeroed sector inside a long text.
-_DAMAGED_SESSIONS = """
-    SELECT id FROM sessions
-    LEFT JOIN setups ON setups.session = id LEFT JOIN outcomes ON outcomes.session = id
-    WHERE info IS NULL OR verdicts IS NULL OR julianday(started) IS NULL
-        OR NOT (json_valid(info) AND json_valid(verdicts) AND json_valid(coalesce(result, '0')))
-        OR instr(CAST(info || verdicts || coalesce(result, '') AS BLOB), x'00')
-        OR (SELECT count(*) - 1 != max(position) FROM events WHERE session = id)
-    LIMIT 1
-"""
 
 RESTORE_ADVICE = "`bedside restore` brings back a backup, and keeps what it replaces"
 _DAMAGED = f"is damaged or is not Bedside's. It was left as it is: {RESTORE_ADVICE}"
-_READ_ONLY = "cannot be written. Check that the folder is not read-only. What was saved is kept"
+_READ_ONLY = (
+    "cannot be written. Check that the folder is not read-only, nor a backup from an older Bedside. "
+    "What was saved is kept"
+)
 _FULL = "cannot be written: the disk is full or failing. Free some space. What was saved is kept"
 _PROBLEMS = {
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
@@ -97,12 +48,18 @@ class DamageError(BedsideError):
 
 
 class Database:
-    """A connection to the records. Reading a folder that has none creates nothing."""
+    """A connection to the records. Reading a folder that has none creates nothing.
 
-    def __init__(self, data_dir: Path | str | None, *, create: bool = False) -> None:
+    Older records are upgraded unless `upgrade` is false. They can then only be verified, copied and
+    erased from.
+    """
+
+    def __init__(
+        self, data_dir: Path | str | None, *, create: bool = False, upgrade: bool = True
+    ) -> None:
         self.folder = DataFolder.at(data_dir)
         path = self.folder.database
-        self._checked = self._usable = False
+        self._checked = self._usable = self._keeps_checksums = False
         with self.explained():
             if path.exists() and not path.stat().st_size and self._was_used():
                 raise self._problem(_DAMAGED)
@@ -113,7 +70,9 @@ class Database:
             self.connection = _connect(":memory:" if empty else path)
         try:
             with self.explained():
-                self._prepare()
+                self.version = self.stored_version = self._prepare()
+                if upgrade and self.version < SCHEMA_VERSION:
+                    self._upgrade(in_place=create or not self.folder.is_backup)
         except BaseException:
             self.close()
             raise
@@ -123,11 +82,24 @@ class Database:
         with self.explained():
             return self.connection.execute(query, values).fetchall()
 
+    @property
+    def has_keys(self) -> bool:
+        """Whether these records have person keys and checksums."""
+        return self.version >= FIRST_VERSION_WITH_KEYS
+
+    def people(self) -> list[Person]:
+        with self.explained():
+            return (read_people if self.has_keys else people_before_keys)(self.connection)
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All or nothing, and never on a damaged file."""
         self._check_once()
         with self.explained(), self.connection:
+            if self.has_keys and not self._keeps_checksums:
+                checksums.keep_checksums(self.connection)
+                self._keeps_checksums = True
+            self.connection.execute("BEGIN IMMEDIATE")
             yield self.connection
 
     @contextmanager
@@ -168,9 +140,20 @@ class Database:
         """Reads everything, and raises DamageError unless it is whole."""
         if self.rows("PRAGMA integrity_check(1)") != [("ok",)]:
             raise self._problem(_DAMAGED)
-        for (session,) in self.rows(_DAMAGED_SESSIONS):
+        if self.has_keys:
+            self.verify_checksums()
+        for (session,) in self.rows(schema.DAMAGED_SESSIONS):
             raise self.damaged_session(session)
         self._checked = True
+
+    def verify_checksums(self, session_id: str | None = None) -> None:
+        """Of one session, or of everything."""
+        with self.explained():
+            if session_id is None and not schema.has_expected_tables(self.connection):
+                raise self._problem(_DAMAGED)
+            for subject in checksums.find_changed(self.connection, session_id):
+                is_session = self.rows("SELECT 1 FROM sessions WHERE id = ?", subject)
+                raise self.damaged_session(subject) if is_session else self._problem(_DAMAGED)
 
     def damaged_session(self, session_id: str) -> DamageError:
         return DamageError(
@@ -199,16 +182,17 @@ class Database:
         signs = self.folder.locks, self.folder.all_reports, self.folder.last_backup
         return any(sign.exists() for sign in signs)
 
-    def _prepare(self) -> None:
+    def _prepare(self) -> int:
+        """Returns the version of the records."""
         [(application, version, tables)] = self.rows(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
         )
         if not tables and not version:
-            self.connection.executescript(_SCHEMA)
-        elif version > SCHEMA_VERSION and application == _APPLICATION_ID:
+            self.connection.executescript(schema.SCHEMA)
+        elif version > SCHEMA_VERSION and application == APPLICATION_ID:
             raise self._problem("comes from a newer Bedside. It was left as it is: update Bedside")
-        elif application != _APPLICATION_ID or version < 1:
+        elif application != APPLICATION_ID or version < 1:
             raise self._problem(_DAMAGED)
         # secure_delete overwrites what is erased or corrected, which SQLite would only unlink.
         # Without fullfsync, a power cut can lose a commit on macOS.
@@ -216,20 +200,21 @@ class Database:
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
             " PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
         )
-        if 0 < version < SCHEMA_VERSION:
-            self._check_once()
-            self._migrate()
+        return int(version) or SCHEMA_VERSION
 
-    def _migrate(self) -> None:
-        if all(os.access(path, os.W_OK) for path in (self.folder.root, self.folder.database)):
-            migrate(self.connection, SCHEMA_VERSION)
-            return
-        # Old records on a read-only disk still open: a copy in memory is brought up to date.
-        stored, self.connection = self.connection, _connect(":memory:")
-        with closing(stored):
-            stored.backup(self.connection)
-        migrate(self.connection, SCHEMA_VERSION)
-        self.connection.execute("PRAGMA query_only = ON")
+    def _upgrade(self, *, in_place: bool) -> None:
+        self._check_once()
+        folder = self.folder
+        if in_place and all(os.access(path, os.W_OK) for path in (folder.root, folder.database)):
+            migrate(self.connection, keep_in=None if folder.is_in_draft else folder)
+        else:
+            # A backup, or a read-only disk, is left as it is: a copy in memory is upgraded.
+            stored, self.connection = self.connection, _connect(":memory:")
+            with closing(stored):
+                stored.backup(self.connection)
+            migrate(self.connection, keep_in=None)
+            self.connection.execute("PRAGMA query_only = ON")
+        self.version = SCHEMA_VERSION
 
     def _check_once(self) -> None:
         if not self._checked and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
@@ -241,11 +226,11 @@ class Database:
         return kind(f"The records file {self.folder.database} {what}.")
 
 
-def open_if_whole(folder: DataFolder) -> Database | None:
+def open_if_whole(folder: DataFolder, *, upgrade: bool = True) -> Database | None:
     """The verified records, or None if they are absent, empty or damaged."""
     if folder.database.exists() and folder.database.stat().st_size:
         with suppress(DamageError), ExitStack() as unless_whole:
-            database = unless_whole.enter_context(Database(folder.root))
+            database = unless_whole.enter_context(Database(folder.root, upgrade=upgrade))
             database.verify()
             unless_whole.pop_all()
             return database
@@ -253,4 +238,6 @@ def open_if_whole(folder: DataFolder) -> Database | None:
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=_BUSY_WAIT_S, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=_BUSY_WAIT_S, check_same_thread=False)
+    checksums.register_checksum(connection)
+    return connection

@@ -25,11 +25,10 @@ from bedside_app.records.disk import (
     sync,
     write_private,
 )
-from bedside_app.records.folder import DataFolder
+from bedside_app.records.folder import DRAFT_PATTERN, DataFolder
 from bedside_app.records.locks import is_free
 from bedside_app.records.small_files import read_small
 
-_PATTERN = ".bedside-*.part"
 _SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # Ctrl-C raises an exception already
 
 
@@ -86,7 +85,7 @@ class Draft:
 def draft_in(place: Path) -> Iterator[Draft]:
     """An empty draft inside `place`, which must exist."""
     _sweep_place(place)
-    draft = Draft(place.absolute() / _PATTERN.replace("*", secrets.token_hex(6)))
+    draft = Draft(place.absolute() / DRAFT_PATTERN.replace("*", secrets.token_hex(6)))
     with _signals_as_exits(), ExitStack() as afterwards:
         for _ in range(2):  # since a signal can strike in the middle of the first
             afterwards.callback(_tidy, draft)
@@ -115,7 +114,7 @@ def drafting(folder: DataFolder, place: Path) -> Iterator[Draft]:
 
 def sweep(folder: DataFolder, *places: Path) -> None:
     """Removes what killed jobs left in these places, and wherever this data folder's jobs ran."""
-    for pointer in folder.unfinished.glob(_PATTERN):
+    for pointer in folder.unfinished.glob(DRAFT_PATTERN):
         with suppress(OSError, BedsideError):  # as when its disk is unplugged: a later job tries
             place = Path(os.fsdecode(read_small(pointer)))
             if place.is_dir() and _discard_if_abandoned(Draft(place / pointer.name)):
@@ -126,7 +125,7 @@ def sweep(folder: DataFolder, *places: Path) -> None:
 
 
 def _sweep_place(place: Path) -> None:
-    for path in place.glob(_PATTERN):
+    for path in place.glob(DRAFT_PATTERN):
         with suppress(OSError, BedsideError):
             _discard_if_abandoned(Draft(path))
 
@@ -134,7 +133,7 @@ def _sweep_place(place: Path) -> None:
 def sweep_for_erasing(folder: DataFolder, names: Collection[str]) -> None:
     """Fails if a draft in the data folder cannot go, and forgets any place that bears a name."""
     sweep(folder)
-    for path in folder.root.glob(_PATTERN):
+    for path in folder.root.glob(DRAFT_PATTERN):
         _discard_if_abandoned(Draft(path))
     for pointer in folder.unfinished.glob("*"):
         if any(os.fsencode(name) in read_small(pointer) for name in names):
@@ -142,7 +141,7 @@ def sweep_for_erasing(folder: DataFolder, names: Collection[str]) -> None:
 
 
 def is_draft(path: Path) -> bool:
-    return path.match(_PATTERN)
+    return path.match(DRAFT_PATTERN)
 
 
 def _discard_if_abandoned(draft: Draft) -> bool:

@@ -9,6 +9,7 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.records.disk import make_private_folder, publish, write_private
 
 BACKUP_PREFIX = "bedside-backup-"
+DRAFT_PATTERN = ".bedside-*.part"
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class DataFolder:
 
     @property
     def replaced(self) -> Path:
-        """Holds a whole data folder for each time that a restore or a merge replaced records."""
+        """Holds a whole data folder for each restore, merge or upgrade that replaced records."""
         return self.root / "replaced"
 
     @property
@@ -115,6 +116,11 @@ class DataFolder:
         # A backup that was renamed is known by its own note. The folder that made it has a lock.
         noted = self.last_backup.exists() and not self.reports_lock.exists()
         return (named or noted) and not self.locks.exists()
+
+    @property
+    def is_in_draft(self) -> bool:
+        """Whether this is a job's temporary copy of some records."""
+        return self.root.parent.match(DRAFT_PATTERN)
 
     def reports(self, session_id: str) -> Path:
         """Named by session, never by patient: `erase` removes it whole, and no ID steers it."""

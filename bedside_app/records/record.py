@@ -77,6 +77,7 @@ class Record:
     @cached_property
     def events(self) -> list[Event]:
         """The whole log. `events.answers` gives the answers that stand."""
+        self.database.verify_checksums(self.listing.id)
         return self.events_where("TRUE")
 
     def events_where(self, condition: str) -> list[Event]:

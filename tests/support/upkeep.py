@@ -7,10 +7,12 @@ import sqlite3
 import sys
 import warnings
 from contextlib import closing, contextmanager
+from functools import partial
 
 from bedside_app import Session
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.upkeep import merge, plan_merge
 from bedside_app.report import issue
 from tests.support.patients import answer, steady
 from tests.support.stored import unsynced
@@ -112,3 +114,23 @@ def files_no_larger_than(size):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, before)
+
+
+def people_in(folder):
+    """Each person's sessions, by key."""
+    return {each.key: set(each.sessions) for each in on(folder, Database.people)}
+
+
+def interview(plan, choose):
+    """Answers each question with `choose`, a code or a function. Returns both, as they end up."""
+    answers = {}
+    while unasked := (planned := plan(answers)).unasked(answers):
+        answers[unasked[0].key] = choose(unasked[0]) if callable(choose) else choose
+    return planned.questions, answers
+
+
+def merge_choosing(folder, other, choose):
+    """Returns the questions that were asked."""
+    questions, answers = interview(partial(plan_merge, folder, other.root), choose)
+    merge(folder, other.root, answers)
+    return questions

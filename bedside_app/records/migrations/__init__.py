@@ -5,24 +5,32 @@ Each step takes the database from one version to the next. None may commit.
 
 import logging
 import sqlite3
-from collections.abc import Callable
+from contextlib import nullcontext
 from importlib import import_module
+
+from bedside_app.records.folder import DataFolder
+from bedside_app.records.schema import SCHEMA_VERSION
 
 _QUICK_SESSIONS = 100
 
 
-def migrate(connection: sqlite3.Connection, latest: int) -> None:
+def migrate(connection: sqlite3.Connection, keep_in: DataFolder | None) -> None:
+    """`keep_in` is the connection's data folder, if a copy of it as it was is to be kept."""
+    # Imported here, like the steps, because every command loads this module and few migrate.
+    from bedside_app.records.copies import keep_before_upgrade
+
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         # Read under the lock, since another process may have got there first.
         [(version,)] = connection.execute("PRAGMA user_version")
+        if version == SCHEMA_VERSION:
+            return
         [(sessions,)] = connection.execute("SELECT count(*) FROM sessions")
-        if version < latest and sessions > _QUICK_SESSIONS:
+        if sessions > _QUICK_SESSIONS:
             logging.getLogger(__name__).warning(
                 "Bringing %d sessions up to date, which can take a few minutes.", sessions
             )
-        for target in range(version + 1, latest + 1):
-            module = import_module(f"{__name__}.to_version_{target}")
-            step: Callable[[sqlite3.Connection], None] = module.upgrade
-            step(connection)
-            connection.execute(f"PRAGMA user_version = {target}")
+        with keep_before_upgrade(keep_in) if keep_in else nullcontext():
+            for target in range(version + 1, SCHEMA_VERSION + 1):
+                import_module(f"{__name__}.to_version_{target}").upgrade(connection)
+                connection.execute(f"PRAGMA user_version = {target}")

@@ -5,12 +5,13 @@ import sqlite3
 from typing import Any
 
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import Slot, Verdict, visible
+from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Prediction, Result
 from bedside_app.records.clock import place_in_time
 from bedside_app.records.event_rows import COLUMNS, insert_events
 from bedside_app.records.migrations.version_1_log import typed_events, with_decisions
 from bedside_app.records.outcomes import store_outcome
+from bedside_app.records.people import stored_id
 from bedside_app.scoring.scores import score_session
 
 _SCHEMA = (
@@ -64,7 +65,7 @@ def _clean_ids(connection: sqlite3.Connection) -> None:
     The change is logged at the session's start, so that each laptop logs the same one.
     """
     for (stored,) in connection.execute("SELECT DISTINCT patient FROM sessions").fetchall():
-        if (clean := visible(stored) or "(no ID)") == stored:
+        if (clean := stored_id(stored)) == stored:
             continue
         ids = {"old": stored, "new": clean}
         for statement in (

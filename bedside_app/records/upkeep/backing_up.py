@@ -7,13 +7,14 @@ from pathlib import Path
 
 from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.copies import copy_files, unused_name
 from bedside_app.records.database import Database
 from bedside_app.records.disk import files_in, make_private_folder, publish
 from bedside_app.records.drafts import drafting, is_draft
-from bedside_app.records.folder import DataFolder
+from bedside_app.records.folder import BACKUP_PREFIX, DataFolder
 from bedside_app.records.last_backup import LastBackup, note_backup
 from bedside_app.records.locks import holding_reports
-from bedside_app.records.upkeep.copying import copy_database, copy_files, explaining, unused_name
+from bedside_app.records.upkeep.copying import copy_database, explaining, verify_folder
 
 
 def back_up(database: Database, destination: Path) -> Path:
@@ -23,19 +24,22 @@ def back_up(database: Database, destination: Path) -> Path:
         raise BedsideError(f"There are no records in {folder.root} to back up.")
     if destination.resolve().is_relative_to(folder.root.resolve()):
         raise BedsideError("Back up to a place outside the data folder, such as another disk.")
-    # Nobody can erase from a folder that is read-only, and no lock can be made there.
-    turn = holding_reports(folder) if os.access(folder.root, os.W_OK) else nullcontext()
+    # Nothing is written to a backup or a read-only folder, not even a lock.
+    writable = os.access(folder.root, os.W_OK) and not folder.is_backup
+    turn = holding_reports(folder) if writable else nullcontext()
     with explaining(f"Cannot back up to {destination}"), turn:
+        verify_folder(database)
         make_private_folder(destination)
         with drafting(folder, destination) as draft:
-            copy, target = DataFolder(draft.content), unused_name(destination, "bedside-backup-")
+            copy, target = DataFolder(draft.content), unused_name(destination, BACKUP_PREFIX)
             backup = LastBackup(now(), str(target.absolute()))
             copy_database(database, copy)
             _copy_the_rest(folder, copy)
             note_backup(copy, backup)
             publish(draft.content, target)
     with suppress(BedsideError):  # the backup is whole, even if the data folder's disk is full
-        note_backup(folder, backup)
+        if writable:
+            note_backup(folder, backup)
     return target
 
 

@@ -1,51 +1,34 @@
 """Copies of a data folder: for a backup, to set aside, and to read another's unharmed."""
 
-import itertools
-import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
-from bedside_app.domain.clock import file_stamp
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.clinic import stored_id_system
+from bedside_app.records.copies import copy_files, files_to_keep, keep_copy
 from bedside_app.records.database import DamageError, Database
-from bedside_app.records.disk import files_in, make_private_folder, publish, sync
-from bedside_app.records.drafts import drafting, is_draft
+from bedside_app.records.disk import sync
+from bedside_app.records.drafts import drafting
 from bedside_app.records.folder import DataFolder
+from bedside_app.records.upkeep.tombstones import read_tombstones
 from bedside_app.records.upkeep.traces import compact
 
 # An answer's commit queues behind whatever else is being flushed to the same disk.
 _PAGES_PER_FLUSH = 1024
 
 
-def restorable(folder: DataFolder) -> list[Path]:
-    """What goes back in time with the database."""
-    return [
-        folder.all_reports,
-        folder.default_model,
-        folder.former_models,
-        folder.default_norms,
-        folder.former_norms,
-        folder.own_config,
-        folder.languages,
-        folder.simulations,
-    ]
-
-
-def copy_files(paths: Iterable[Path], source: DataFolder, target: DataFolder) -> None:
-    """The copies are private and can be written, whatever the originals are."""
-    for file in (file for path in paths for file in files_in(path)):
-        if file.suffix not in (".lock", ".part"):
-            copy = target.root / file.relative_to(source.root)
-            make_private_folder(copy.parent)
-            copy.touch(mode=0o600)
-            shutil.copyfile(file, copy)
+def verify_folder(database: Database) -> None:
+    """Raises an error unless the records, and the files that a restore reads, are whole."""
+    database.verify()
+    read_tombstones(database.folder)
+    stored_id_system(database.folder)
 
 
 def copy_database(database: Database, target: DataFolder) -> None:
-    """As it stands at one moment, even while a session runs. The copy is read back in full."""
-    database.verify()
+    """Verified records as they stand at one moment, even while a session runs. It is read back."""
     target.database.touch(mode=0o600)
     try:
         with closing(sqlite3.connect(target.database)) as copy, database.connection as source:
@@ -53,7 +36,7 @@ def copy_database(database: Database, target: DataFolder) -> None:
             source.execute("BEGIN").execute("SELECT count(*) FROM sessions").fetchall()
             source.backup(copy, pages=_PAGES_PER_FLUSH, progress=lambda *_: sync(target.database))
         copy_files([database.folder.uncompacted], database.folder, target)
-        with Database(target.root) as copied:
+        with Database(target.root, upgrade=False) as copied:
             copied.verify()
             compact(copied)
     except DamageError:
@@ -62,24 +45,11 @@ def copy_database(database: Database, target: DataFolder) -> None:
         raise OSError(str(error)) from None
 
 
-def unused_name(place: Path, prefix: str = "") -> Path:
-    stem = prefix + file_stamp()
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(place / name for name in names if not (place / name).exists())
-
-
 def set_aside(folder: DataFolder, database: Database | None) -> Path:
     """Keeps the records as they are now. With no `database` they are damaged, and kept as bytes."""
-    with drafting(folder, folder.root) as draft:
-        copy = DataFolder(draft.content)
-        if database:
-            copy_database(database, copy)
-        else:
-            copy_files(folder.database_files, folder, copy)
-        copy_files([*restorable(folder), folder.calibrations, folder.tombstones], folder, copy)
-        make_private_folder(folder.replaced)
-        publish(draft.content, kept := unused_name(folder.replaced))
-    return kept
+    if database:
+        return keep_copy(folder, partial(copy_database, database))
+    return keep_copy(folder, partial(copy_files, folder.database_files, folder))
 
 
 @contextmanager
@@ -95,11 +65,10 @@ def working_copy(folder: DataFolder, source: Path) -> Iterator[Database]:
         copy_files(other.database_files[:-1], other, copy)
         if _state(other) != before:
             raise BedsideError(f"{other.root} is in use. Try again once its session has ended.")
-        about = other.calibrations, other.tombstones, other.clinic, other.uncompacted
-        copy_files([*restorable(other), *about], other, copy)
+        copy_files([*files_to_keep(other), other.uncompacted], other, copy)
         try:
             with Database(copy.root) as database:
-                database.verify()
+                verify_folder(database)
                 yield database
         except BedsideError as error:
             if str(copy.root) not in str(error):
@@ -116,7 +85,7 @@ def _data_folder_at(source: Path, own: DataFolder) -> DataFolder:
     other = DataFolder.at(source.parent if source.name == own.database.name else source)
     if other.root.resolve() == own.root.resolve():
         raise BedsideError(f"{source} is the data folder itself. Choose another.")
-    if is_draft(other.root.parent):
+    if other.is_in_draft:
         raise BedsideError(f"{source} is a copy that was never finished. Choose another.")
     if not other.database.is_file():
         inside = sorted(other.root.glob(f"*/{own.database.name}"))

@@ -1,7 +1,8 @@
 """Corrects a session's patient ID, lesion side or date, and logs the change."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from datetime import date, datetime
 
 from bedside_app.domain import names
@@ -15,10 +16,10 @@ from bedside_app.records.database import Database
 from bedside_app.records.event_rows import insert_events
 from bedside_app.records.locks import SessionLock, holding_reports
 from bedside_app.records.outcomes import store_outcome
-from bedside_app.records.people import key_for
+from bedside_app.records.people import LABELS, Fact, Person, new_key, new_mark, store_people
 from bedside_app.records.record import Correction, Record, load_record
 
-CORRECTABLE = ("patient", "lesion_side", "started")
+SESSION_FACTS = {"lesion_side": "lesion side", "started": "date"}
 
 
 def correct_session(
@@ -26,42 +27,86 @@ def correct_session(
     session_id: str,
     *,
     patient: str | None = None,
+    same_person: bool | None = None,
     lesion_side: str | None = None,
     date: str | None = None,
 ) -> bool:
     """Logs the change and rescores. Trials keep the field that they were shown in.
 
-    Giving a date that is in doubt again confirms it. Returns whether anything changed.
+    With `same_person`, the ID was mistyped, and changes for all of that person's sessions. Without,
+    this session alone moves to somebody else. If it is None, only a person's sole session is taken
+    to be mistyped. Giving a date that is in doubt again confirms it. Returns whether anything
+    changed.
     """
-    folder, session_id = database.folder, get_session(database, session_id).id
-    with holding_reports(folder), SessionLock(folder, session_id):
-        record = load_record(database, session_id)
+    folder, listing = database.folder, get_session(database, session_id)
+    with holding_reports(folder), ExitStack() as locks:
+        for each in list_sessions(database, person=listing.person) if same_person else [listing]:
+            locks.enter_context(SessionLock(folder, each.id))
+        record = load_record(database, listing.id)
         old = record.listing
-        wanted = {
-            "patient": old.patient if patient is None else names.clean_name(patient),
+        patient = old.patient if patient is None else names.clean_name(patient)
+        values = {
             "lesion_side": names.lesion_side(lesion_side or old.lesion_side),
             "started": old.started if date is None else _started_on(date, old.started),
         }
         confirmed = {"started"} if date is not None and old.date_in_doubt else set()
-        corrections = [
+        logged = [
             Correction(now(), what, getattr(old, what), new)
-            for what, new in wanted.items()
+            for what, new in values.items()
             if new != getattr(old, what) or what in confirmed
         ]
-        if wanted["patient"] != old.patient:
-            _refuse_to_mislabel(database, old, wanted["patient"])
         # Scored first, since another patient's answer would wait for the transaction.
-        result = rescored(record, wanted["lesion_side"])
+        result = rescored(record, values["lesion_side"])
         with database.transaction() as connection:
-            apply_corrections(connection, record, corrections, result)
-            if not list_sessions(database, patient=old.patient):
-                # The old ID was a slip of the keyboard, so its label follows the session.
-                moved = wanted["patient"], old.patient
-                connection.execute(
-                    "UPDATE OR IGNORE labels SET patient = ? WHERE patient = ?", moved
-                )
-                connection.execute("DELETE FROM labels WHERE patient = ?", (old.patient,))
-    return bool(corrections)
+            apply_corrections(connection, record, values, logged, result)
+            if patient != old.patient:
+                store_people(connection, [_refiled(database.people(), old, patient, same_person)])
+    return bool(logged) or patient != old.patient
+
+
+def _refiled(
+    people: Sequence[Person], session: Listing, patient: str, same_person: bool | None
+) -> Person:
+    """The person who has the session once it is filed under this ID."""
+    [owner] = [each for each in people if each.key == session.person]
+    holder = next(
+        (p for p in people if (p.patient, p.simulated) == (patient, owner.simulated)), None
+    )
+    is_sole = len(owner.sessions) == 1
+    if is_sole and not same_person and (holder or same_person is False):
+        _refuse_to_lose_labels(owner, holder)
+    if same_person or (same_person is None and is_sole):
+        person = _joined(holder, owner) if holder else owner
+        person.change("patient", patient)
+        return person
+    person = holder or Person(new_key(), owner.simulated)
+    person.facts["patient"] = person.facts["patient"]._replace(value=patient)
+    person.sessions[session.id] = owner.sessions[session.id] | new_mark()
+    return person
+
+
+def _joined(person: Person, other: Person) -> Person:
+    person.sessions |= other.sessions
+    for what, fact in other.facts.items():
+        own = person.facts[what]
+        if what in LABELS and len({own.value, fact.value, ""}) == 3:
+            raise BedsideError(
+                f"The {LABELS[what]} of {other.patient} is {fact.value}, but that of "
+                f"{person.patient} is {own.value}. If they are one person, first clear the wrong one."
+            )
+        person.facts[what] = Fact(own.value or fact.value, own.edits | fact.edits)
+    return person
+
+
+def _refuse_to_lose_labels(owner: Person, holder: Person | None) -> None:
+    """A label stays only as long as a session does, and must not fall on somebody else."""
+    for what, words in LABELS.items():
+        value = owner.facts[what].value
+        if value and not (holder and holder.facts[what].value == value):
+            raise BedsideError(
+                f"This is the only session of {owner.patient}, whose {words} is {value}. First "
+                "clear that label, or say that it is the same person."
+            )
 
 
 def rescored(record: Record, lesion_side: str) -> Result | None:
@@ -74,29 +119,27 @@ def rescored(record: Record, lesion_side: str) -> Result | None:
 def apply_corrections(
     connection: sqlite3.Connection,
     record: Record,
-    corrections: Sequence[Correction],
+    values: Mapping[str, str],
+    logged: Sequence[Correction],
     result: Result | None,
 ) -> None:
-    """`result` is `rescored` under the side that these corrections end on."""
-    old = record.listing
+    """`values` are the SESSION_FACTS to end with, and `result` is `rescored` under that side."""
+    old, side = record.listing, names.lesion_side(values["lesion_side"])
     connection.executemany(
-        "INSERT INTO corrections VALUES (?, ?, ?, ?, ?)", ((old.id, *each) for each in corrections)
+        "INSERT INTO corrections VALUES (?, ?, ?, ?, ?)", ((old.id, *each) for each in logged)
     )
-    last = {each.what: each for each in corrections}
-    if "patient" in last:
-        key = key_for(connection, last["patient"].new, simulated=old.simulated)
-        connection.execute("UPDATE sessions SET person = ? WHERE id = ?", (key, old.id))
-    for what in last.keys() & CORRECTABLE:
-        connection.execute(f"UPDATE sessions SET {what} = ? WHERE id = ?", (last[what].new, old.id))
-    if (side := last.get("lesion_side")) and side.new != old.lesion_side:
-        corrected = SideCorrected(side.at, names.lesion_side(side.new))
-        insert_events(connection, old.id, len(record.events), [corrected])
+    if side != old.lesion_side:
+        connection.execute("UPDATE sessions SET lesion_side = ? WHERE id = ?", (side, old.id))
+        insert_events(connection, old.id, len(record.events), [SideCorrected(now(), side)])
         store_outcome(connection, old.id, record.verdicts, result)
-    if "started" in last:
-        connection.execute("UPDATE sessions SET not_before = NULL WHERE id = ?", (old.id,))
+    if values["started"] != old.started or any(each.what == "started" for each in logged):
         connection.execute(
             "UPDATE setups SET info = json_set(info, '$.clock_started', ?) WHERE session = ?",
             (record.info.clock_started or old.started, old.id),
+        )
+        connection.execute(
+            "UPDATE sessions SET started = ?, not_before = NULL WHERE id = ?",
+            (values["started"], old.id),
         )
         forget_date(connection, old.started)
 
@@ -123,14 +166,3 @@ def _started_on(typed: str, started: str) -> str:
         )
     # Today at the old time of day may be yet to come, and would put the next session in doubt.
     return min(new, present).isoformat(timespec="seconds")
-
-
-def _refuse_to_mislabel(database: Database, session: Listing, new_patient: str) -> None:
-    """An ID's last session takes its label along, which must not fall on somebody else."""
-    is_last = len(list_sessions(database, patient=session.patient)) == 1
-    others = list_sessions(database, patient=new_patient)
-    if session.group and is_last and others and others[0].group != session.group:
-        raise BedsideError(
-            f"{session.patient} is labelled {session.group}, and {new_patient} is not. "
-            "First clear that label, or give it to both."
-        )

@@ -1,19 +1,28 @@
 """Erases a patient from the data folder, and from every copy that was set aside in it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import clean_name
+from bedside_app.domain.wording import count
 from bedside_app.records.database import Database, open_if_whole
 from bedside_app.records.disk import files_in, remove, require_closed
 from bedside_app.records.drafts import sweep_for_erasing
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.locks import alone_in
-from bedside_app.records.upkeep.tombstones import Tombstone, add_tombstones, read_tombstones
-from bedside_app.records.upkeep.traces import Traces, compact, find_traces
+from bedside_app.records.people import Person, moves_by_session
+from bedside_app.records.upkeep.questions import listed
+from bedside_app.records.upkeep.tombstones import (
+    Tombstone,
+    add_tombstones,
+    find_buried,
+    is_living,
+    read_tombstones,
+)
+from bedside_app.records.upkeep.traces import Traces, compact, find_traces, logged_ids
 
 _UNCOMPACTED = (
     "The records file could not be rewritten afterwards, because the disk is too full or another "
@@ -28,24 +37,75 @@ class Erased:
     notes: list[str]  # to be shown: what else went, and anything that is left to do
 
 
-@dataclass(frozen=True)
+@contextmanager
+def set_aside_copies(folder: DataFolder) -> Iterator[tuple[list[Database], list[Path]]]:
+    """The records in `replaced/`, each in its own version, and the folders that are damaged."""
+    copies, damaged = [], []
+    with ExitStack() as opened:
+        for path in sorted(folder.replaced.glob("*")):
+            if copy := open_if_whole(DataFolder(path), upgrade=False):
+                copies.append(opened.enter_context(copy))
+            elif path.is_dir():
+                damaged.append(path)
+        yield copies, damaged
+
+
 class Erasure:
-    """All that must go, in the records themselves and in the copies set aside."""
+    """All that must go with some people, in the records themselves and in the copies set aside."""
 
-    current: Traces
-    set_aside: list[Traces]
-    unreadable: list[Path]
+    def __init__(
+        self,
+        database: Database,
+        set_aside: tuple[list[Database], list[Path]],
+        people: Sequence[Person],
+        staying: Sequence[Person],
+        ids: Collection[str] = (),
+    ) -> None:
+        """`people` may be of any copy. Every session here goes that is not of somebody `staying`."""
+        self._folder, (copies, self._damaged) = database.folder, set_aside
+        self._living = moves_by_session(staying)
+        self._people = list(people)
+        self._copied = {copy: copy.people() for copy in copies}
+        while found := self._found_in_copies():
+            self._people += found
+        gone = moves_by_session([*database.people(), *self._people]).keys() - self._living.keys()
 
-    @property
-    def every(self) -> list[Traces]:
-        return [self.current, *self.set_aside]
+        self.ids = {*ids, *(each.patient for each in self._people)}
+        self.ids.update(*(logged_ids(each, gone) for each in (database, *copies)))
+        self.ids -= {each.patient for each in staying}
+        self.current = find_traces(database, self.ids, gone)
+        self.every = [self.current]
+        for copy, everyone in self._copied.items():
+            # Another's session that was misfiled there goes too, since it bears their ID.
+            theirs = moves_by_session(each for each in everyone if self._covers(each))
+            self.every.append(find_traces(copy, self.ids, gone | theirs.keys()))
+
+    def _covers(self, person: Person) -> bool:
+        return any(
+            (each.key, each.sessions) == (person.key, person.sessions) for each in self._people
+        )
+
+    def _found_in_copies(self) -> list[Person]:
+        tombstones = [Tombstone.of(each) for each in self._people]
+        return [
+            buried.person
+            for everyone in self._copied.values()
+            for buried in find_buried(everyone, tombstones, self._living)
+            if buried.finding != "misfiled" and not self._covers(buried.person)
+        ]
 
     def side_effects(self) -> list[str]:
         found = []
-        if others := self.current.others_reports:
+        copied = {session for traces in self.every for session in traces.sessions}
+        if others := copied - set(self.current.sessions):
+            found.append(
+                f"So do {count(len(others), 'more session')} in {self._folder.replaced}, filed "
+                f"there as {listed(each.patient for each in self._people if others & each.sessions.keys())}."
+            )
+        if reports := self.current.others_reports:
             found.append(
                 f"An ID was corrected to or from theirs, so other patients' reports may show them "
-                f"({len(others)}). Those go too, and are issued afresh when next opened."
+                f"({len(reports)}). Those go too, and are issued afresh when next opened."
             )
         if strays := self.current.strays:
             found.append(
@@ -53,27 +113,34 @@ class Erasure:
                 "them, and go too."
             )
         found += [
-            f"The damaged records that a restore set aside in {path} cannot be searched, so they "
-            "go whole."
-            for path in self.unreadable
+            f"The damaged records that were set aside in {path} cannot be searched, so they go whole."
+            for path in self._damaged
         ]
-        folder = self.current.database.folder
-        copies = set(folder.root.glob("*.sqlite*")) - set(folder.database_files)
+        found += [
+            f"{copy.folder.root} holds another patient {each.patient}, whom nothing links to this "
+            "one, and who stays. To erase them too, erase the same ID again."
+            for copy, everyone in self._copied.items()
+            for each in everyone
+            if each.patient in self.ids and self._living.keys().isdisjoint(each.sessions)
+            if each.sessions.keys() - copied
+        ]
+        by_hand = set(self._folder.root.glob("*.sqlite*")) - set(self._folder.database_files)
         found += [
             f"{path} is a copy that Bedside did not make, and is not touched. Delete it yourself."
-            for path in sorted(copies)
+            for path in sorted(by_hand)
         ]
         return found
 
-    def require_closed(self) -> None:
-        reports = (path for each in self.every for path in (*each.reports, *each.strays))
-        require_closed([*reports, *self.unreadable])
-
     def carry_out(self) -> list[str]:
         """The records themselves go last, so that a second try still knows whom to look for."""
-        folder, notes = self.current.database.folder, self.side_effects()
-        sweep_for_erasing(folder, [*self.current.patients, *self.current.sessions])
-        for path in self.unreadable:
+        notes = self.side_effects()
+        reports = (path for each in self.every for path in (*each.reports, *each.strays))
+        require_closed([*reports, *self._damaged])
+        # A former ID that is erased from the copies set aside leaves its bearer in the records.
+        gone = (each for each in self._people if not is_living(each, self._living))
+        add_tombstones(self._folder, [Tombstone.of(each, self._living) for each in gone])
+        sweep_for_erasing(self._folder, [*self.ids, *self.current.sessions])
+        for path in self._damaged:
             remove(path)
         for traces in reversed(self.every):
             traces.remove()
@@ -81,65 +148,60 @@ class Erasure:
         return notes if all(compacted) else [*notes, _UNCOMPACTED]
 
 
-@contextmanager
-def erasure(
-    database: Database, patients: Collection[str], sessions: Collection[str] = ()
-) -> Iterator[Erasure]:
-    current, set_aside, unreadable = find_traces(database, patients, sessions), [], []
-    with ExitStack() as copies:
-        for path in sorted(database.folder.replaced.glob("*")):
-            if copy := open_if_whole(DataFolder(path)):
-                copies.enter_context(copy)
-                set_aside.append(find_traces(copy, patients, [*current.sessions, *sessions]))
-            elif path.is_dir():
-                unreadable.append(path)
-        yield Erasure(current, set_aside, unreadable)
-
-
-def erase_question(database: Database, patient: str) -> str:
-    with erasure(database, [patient := clean_name(patient)]) as found:
-        _require_known(found, patient)
+def erase_question(database: Database, patient: str, *, key: str | None = None) -> str:
+    with _erasure_of(database, patient, key) as erasure:
+        sessions = count(len(erasure.current.sessions), "session")
         question = (
-            f"Erase patient {patient} for good, with all their sessions "
-            f"({len(found.current.sessions)}) and reports?"
+            f"Erase patient {clean_name(patient)} for good? Their {sessions} and all reports go."
         )
-        return " ".join([question, *found.side_effects()])
+        return " ".join([question, *erasure.side_effects()])
 
 
-def erase_patient(database: Database, patient: str) -> Erased:
-    """Removes every trace of a patient from the data folder."""
-    patient, folder = clean_name(patient), database.folder
-    if not folder.root.exists():
-        raise _unknown(patient, folder.root)
+def erase_patient(database: Database, patient: str, *, key: str | None = None) -> Erased:
+    """Removes every trace of a patient from the data folder.
+
+    A simulated person of the same ID goes too, unless `key` names just one of the two.
+    """
+    if not database.folder.root.exists():
+        raise _unknown(patient, database.folder)
     try:
-        with alone_in(folder, "erase"), erasure(database, [patient]) as found:
-            _require_known(found, patient)
-            found.require_closed()
-            # A session that is now filed under another ID is another patient's.
-            others = {session for (session,) in database.rows("SELECT id FROM sessions")}
-            others -= set(found.current.sessions)
-            gone = {session for traces in found.every for session in traces.sessions} - others
-            add_tombstones(folder, [Tombstone.of(patient, gone)])
-            return Erased(len(found.current.sessions), found.carry_out())
+        with alone_in(database.folder, "erase"), _erasure_of(database, patient, key) as erasure:
+            return Erased(len(erasure.current.sessions), erasure.carry_out())
     except OSError as error:
         raise BedsideError(
             f"The patient is not erased yet. Cannot change {error.filename}: {error.strerror}."
         ) from None
 
 
-def _require_known(found: Erasure, patient: str) -> None:
-    """An ID that only ever was a slip, or whose erasing is unfinished, has no sessions."""
-    folder = found.current.database.folder
-    unfinished = any(each.database.folder.uncompacted.exists() for each in found.every)
-    if unfinished and any(each.names(patient) for each in read_tombstones(folder)):
-        return
-    if any(each.sessions or each.named for each in found.every):
-        return
+@contextmanager
+def _erasure_of(database: Database, patient: str, key: str | None) -> Iterator[Erasure]:
+    patient, folder = clean_name(patient), database.folder
+    with set_aside_copies(folder) as (copies, damaged):
+        everyone = database.people()
+        here = [p for p in everyone if p.patient == patient and key in (None, p.key)]
+        if key and not here:
+            raise _unknown(patient, folder)
+        people = here or [p for copy in copies for p in copy.people() if p.patient == patient]
+        staying = [each for each in everyone if each not in here]
+        erasure = Erasure(database, (copies, damaged), people, staying, ids=[patient])
+        if not (people or _has_left_traces(patient, erasure.every, damaged)):
+            raise _unknown(patient, folder)
+        yield erasure
+
+
+def _has_left_traces(patient: str, every: Sequence[Traces], damaged: Sequence[Path]) -> bool:
+    """An ID that was only ever a slip, or whose erasing is unfinished, has no sessions."""
+    unfinished = any(each.database.folder.uncompacted.exists() for each in every)
+    if unfinished and any(
+        each.names(patient) for each in read_tombstones(every[0].database.folder)
+    ):
+        return True
     # Damaged records may hold a patient who is nowhere else. A mistyped ID must not cost them.
-    files = (file for path in found.unreadable for file in files_in(path))
-    if not any(patient.encode() in file.read_bytes() for file in files):
-        raise _unknown(patient, folder.root)
+    files = (file for path in damaged for file in files_in(path))
+    return any(each.named for each in every) or any(
+        patient.encode() in file.read_bytes() for file in files
+    )
 
 
-def _unknown(patient: str, root: Path) -> BedsideError:
-    return BedsideError(f"There is no patient {patient!r} in {root}.")
+def _unknown(patient: str, folder: DataFolder) -> BedsideError:
+    return BedsideError(f"There is no patient {patient!r} in {folder.root}.")

@@ -1,10 +1,10 @@
 """What a merge or a restore must put to the user, and what the user chose."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.digests import digest
 
 Answers = Mapping[str, str]  # for each question's key, one of its options' codes
 
@@ -19,7 +19,7 @@ class Question:
     @property
     def key(self) -> str:
         """It changes with the facts, so that an answer never settles another question."""
-        return hashlib.sha256(ascii((self.text, self.about)).encode()).hexdigest()[:16]
+        return digest((self.text, self.about))[:16]
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,15 @@ class Interview:
         self.questions.append(question)
         return self._choice(question)
 
+    def prefers_theirs(self, subject: str, ours: str, theirs: str) -> bool:
+        """Asks which of two values is right. `subject` begins the sentence."""
+        ours, theirs = ours or "blank", theirs or "blank"
+        question = Question(
+            f"{subject} is {ours} here, and {theirs} in the other copy.",
+            {"ours": f"Keep {ours}.", "theirs": f"Change it to {theirs}."},
+        )
+        return self.ask(question) == "theirs"
+
     def require_answers(self) -> None:
         if unanswered := [each.text for each in self.questions if self._choice(each) is None]:
             advice = "Nothing was changed. A person must decide this, so run it without --yes:"
@@ -61,11 +70,7 @@ class Interview:
         return choice
 
 
-def sessions_phrase(count: int) -> str:
-    return f"{count:,} session{'s' * (count != 1)}"
-
-
 def listed(names: Iterable[str], most: int = 10) -> str:
     distinct = list(dict.fromkeys(names))
-    rest = len(distinct) - most
-    return ", ".join(distinct[:most]) + f" and {rest:,} more" * (rest > 0)
+    shown, rest = ", ".join(distinct[:most]), len(distinct) - most
+    return f"{shown} and {rest:,} more" if rest > 0 else shown

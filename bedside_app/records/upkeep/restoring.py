@@ -4,79 +4,105 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import list_sessions
+from bedside_app.records.copies import restorable
 from bedside_app.records.database import Database, open_if_whole
 from bedside_app.records.disk import make_private_folder, publish, remove, require_closed
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.locks import alone_in, holding_reports
-from bedside_app.records.upkeep.comparing import answer_counts
-from bedside_app.records.upkeep.copying import explaining, restorable, set_aside, working_copy
-from bedside_app.records.upkeep.questions import Answers, Interview, Plan, listed, sessions_phrase
+from bedside_app.records.people import LABELS
+from bedside_app.records.upkeep.copying import explaining, set_aside, working_copy
+from bedside_app.records.upkeep.correcting import SESSION_FACTS
+from bedside_app.records.upkeep.questions import Answers, Interview, Plan, listed
 from bedside_app.records.upkeep.returning import leave_out_erased
 from bedside_app.records.upkeep.tombstones import add_tombstones, read_tombstones
 from bedside_app.records.upkeep.traces import compact
+
+_LISTED_FACTS = {"patient": "patient ID"} | SESSION_FACTS | LABELS
 
 
 def plan_restore(folder: DataFolder, backup: Path, answers: Answers | None = None) -> Plan:
     """Changes nothing."""
     ask = Interview(answers)
-    with holding_reports(folder), _prepared(folder, backup, ask) as (current, incoming):
-        return Plan(_summary(folder, current, incoming), ask.questions)
+    with holding_reports(folder), _prepared(folder, backup, ask) as (current, incoming, warnings):
+        sessions = list_sessions(incoming)
+        latest = f", the latest of {sessions[0].started[:10]}" if sessions else ""
+        said = [f"The backup holds {count(len(sessions), 'session')}{latest}."]
+        if folder.database.exists():
+            state = "" if current else ", which are damaged"
+            said.append(f"It replaces the records here{state}. They are kept in {folder.replaced}.")
+        return Plan(said + warnings, ask.questions)
 
 
 def restore(folder: DataFolder, backup: Path, answers: Answers | None = None) -> list[str]:
     """Returns sentences that say what was done. If it is cut short, run it again."""
     ask = Interview(answers)
-    with alone_in(folder, "restore"), _prepared(folder, backup, ask) as (current, incoming):
+    with (
+        alone_in(folder, "restore"),
+        _prepared(folder, backup, ask) as (current, incoming, warnings),
+    ):
         ask.require_answers()
         require_closed([*restorable(folder), *([] if current else folder.database_files)])
         if not compact(incoming):
             raise OSError("the disk is too full")
-        said = [f"Restored {sessions_phrase(len(list_sessions(incoming)))} from {backup}."]
+        said = [f"Restored {count(len(list_sessions(incoming)), 'session')} from {backup}."]
         if any(path.exists() for path in (*folder.database_files, *restorable(folder))):
-            said += _newer_here(current, incoming)
             said.append(f"What it replaced is kept in {set_aside(folder, current)}.")
         add_tombstones(folder, read_tombstones(incoming.folder))
         _swap(folder, current, incoming)
-    return said + ask.decisions()
+    return said + warnings + ask.decisions()
 
 
 @contextmanager
 def _prepared(
     folder: DataFolder, backup: Path, ask: Interview
-) -> Iterator[tuple[Database | None, Database]]:
-    """The records as they are, or None if they are damaged or absent, and the backup's."""
+) -> Iterator[tuple[Database | None, Database, list[str]]]:
+    """The records as they are, or None if they are damaged or absent, the backup's, and warnings."""
     with (
         explaining(f"Cannot restore {backup}"),
         working_copy(folder, backup) as incoming,
         open_if_whole(folder) or nullcontext() as current,
     ):
-        # A backup that was taken after an erasing holds that ID only if it was given out again.
+        # A backup that was made after an erasing holds that patient only if they were brought back.
         earlier = set(read_tombstones(incoming.folder))
         since = [each for each in read_tombstones(folder) if each not in earlier]
-        leave_out_erased(incoming, since, list_sessions(current) if current else (), ask)
-        yield current, incoming
+        here = current.people() if current else []
+        warnings = leave_out_erased(incoming, since, here, ask, replacing=True)
+        yield current, incoming, (_undone(current, incoming) if current else []) + warnings
 
 
-def _summary(folder: DataFolder, current: Database | None, incoming: Database) -> list[str]:
-    sessions = list_sessions(incoming)
-    latest = f", the latest of {sessions[0].started[:10]}" if sessions else ""
-    found = [f"The backup holds {sessions_phrase(len(sessions))}{latest}."]
-    if folder.database.exists():
-        state = "" if current else ", which are damaged"
-        found.append(f"It replaces the records here{state}. They are kept in {folder.replaced}.")
-    return found + _newer_here(current, incoming)
+def _undone(current: Database, incoming: Database) -> list[str]:
+    """In sentences, all that the records here have and the backup lacks."""
+    ours, theirs = list_sessions(current), {each.id: each for each in list_sessions(incoming)}
+    our_answers, their_answers = _answer_counts(current), _answer_counts(incoming)
+    found = []
+    if newer := [each for each in ours if our_answers[each.id] > their_answers.get(each.id, -1)]:
+        found.append(
+            f"The backup lacks all or part of {count(len(newer), 'session')}, of "
+            f"{listed(each.patient for each in newer)}."
+        )
+    shared = [each for each in ours if each.id in theirs]
+    if changed := [
+        f"the {words} of {each.patient} from {new or 'blank'} to {old or 'blank'}"
+        for each in shared
+        for what, words in _LISTED_FACTS.items()
+        if (new := getattr(each, what)) != (old := getattr(theirs[each.id], what))
+    ]:
+        found.append(f"Corrections and labels are undone, which changes {listed(changed)}.")
+    query = "SELECT session, at, text FROM observations"
+    observed = {session for session, *_ in set(current.rows(query)) - set(incoming.rows(query))}
+    if patients := [each.patient for each in shared if each.id in observed]:
+        found.append(f"The backup lacks observations on {listed(patients)}.")
+    return [*found, "Merging the kept folder brings all of this back."] if found else []
 
 
-def _newer_here(current: Database | None, incoming: Database) -> list[str]:
-    if current is None:
-        return []
-    ours, theirs = answer_counts(current), answer_counts(incoming)
-    newer = [each for each in list_sessions(current) if ours[each.id] > theirs.get(each.id, -1)]
-    return [
-        f"The backup lacks all or part of {sessions_phrase(len(newer))}, of "
-        f"{listed(each.patient for each in newer)}. Merging the kept folder brings them back."
-    ] * bool(newer)
+def _answer_counts(database: Database) -> dict[str, int]:
+    query = """
+        SELECT id, (SELECT count(*) FROM events WHERE session = id AND type = 'answer')
+        FROM sessions
+    """
+    return dict(database.rows(query))
 
 
 def _swap(folder: DataFolder, current: Database | None, incoming: Database) -> None:

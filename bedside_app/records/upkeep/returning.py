@@ -1,63 +1,97 @@
-"""An erased patient never returns silently, by a merge or by a restore."""
+"""An erased patient never returns silently, and an erasing never spreads unasked."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from bedside_app.domain.names import visible
-from bedside_app.records.catalogue import Listing, list_sessions
+from bedside_app.domain.wording import count
 from bedside_app.records.database import Database
-from bedside_app.records.digests import digest
-from bedside_app.records.upkeep.questions import Interview, Question, sessions_phrase
-from bedside_app.records.upkeep.tombstones import Tombstone
-from bedside_app.records.upkeep.traces import find_traces, former_ids
+from bedside_app.records.people import Person, moves_by_session
+from bedside_app.records.upkeep.erasing import set_aside_copies
+from bedside_app.records.upkeep.questions import Interview, Question
+from bedside_app.records.upkeep.tombstones import Buried, Tombstone, find_buried
+from bedside_app.records.upkeep.traces import find_traces, logged_ids
 
-
-def buried(
-    sessions: Iterable[Listing], tombstones: Sequence[Tombstone]
-) -> dict[str, tuple[Tombstone, list[Listing]]]:
-    """By patient, the sessions that were erased or have an erased ID, with the tombstone."""
-    by_session = {session: each for each in tombstones for session in each.sessions}
-    patients = defaultdict(list)
-    for listing in sessions:
-        patients[listing.patient].append(listing)
-    found = {}
-    for patient, own in patients.items():
-        if named := [each for each in tombstones if each.names(patient)]:
-            found[patient] = named[-1], own
-        elif erased := [listing for listing in own if digest(listing.id) in by_session]:
-            found[patient] = by_session[digest(erased[0].id)], erased
-    return found
+_NO_TOMBSTONES = (
+    "That copy was made by Bedside 0.1.0, which kept no trace of whom it erased. It may bring back "
+    "patients who were erased with that version: erase them again."
+)
 
 
 def leave_out_erased(
-    incoming: Database, tombstones: Sequence[Tombstone], here: Collection[Listing], ask: Interview
-) -> None:
-    """Erases again from the working copy whoever was erased here, unless the user says not to."""
-    known, in_use = {each.id for each in here}, {each.patient for each in here}
-    arriving = [each for each in list_sessions(incoming) if each.id not in known]
-    sessions = []
-    for patient, (tombstone, own) in buried(arriving, tombstones).items():
-        same = [each for each in own if any(digest(each.id) in t.sessions for t in tombstones)]
-        # An ID that is in use again may now be somebody else's.
-        reused = [each for each in own if each not in same] if patient in in_use else []
-        for some, default in (([e for e in own if e not in reused], "leave_out"), (reused, None)):
-            if some and ask.ask(_question(patient, tombstone, some, default)) != "bring_back":
-                sessions += [each.id for each in some]
-    staying = in_use | {e.patient for e in list_sessions(incoming) if e.id not in sessions}
-    spoken_of = {visible(name) for name in former_ids(incoming)} | {e.patient for e in arriving}
-    gone = [name for name in spoken_of - staying if any(t.names(name) for t in tombstones)]
-    if sessions or gone:
-        find_traces(incoming, gone, sessions).remove()
+    incoming: Database,
+    tombstones: Sequence[Tombstone],
+    here: Sequence[Person],
+    ask: Interview,
+    *,
+    replacing: bool,
+) -> list[str]:
+    """Erases again from the working copy whoever was erased here, unless the user says not to.
+
+    Returns warnings about whom it cannot recognise. `replacing` is true for a restore.
+    """
+    living, sessions, erased_ids = moves_by_session(here), set[str](), set[str]()
+    for buried in find_buried(incoming.people(), tombstones, living):
+        whole = buried.finding != "misfiled"
+        if (
+            whole and replacing
+        ):  # or another's misfiled session would bring their ID and labels back
+            buried = replace(buried, sessions=list(buried.person.sessions))
+        question = Question(
+            _describe(buried, "here", "in the other copy"),
+            {"leave_out": "Leave them out.", "bring_back": "Bring them in."},
+            default="leave_out",
+            about=" ".join(buried.sessions),
+        )
+        if buried.sessions and ask.ask(question) == "leave_out":
+            sessions.update(buried.sessions)
+            if whole:
+                erased_ids.add(buried.person.patient)
+    staying = [each for each in incoming.people() if each.sessions.keys() - sessions]
+    arriving = [each for each in staying if living.keys().isdisjoint(each.sessions)]
+    in_use = {each.patient for each in (*here, *staying)}
+    doubtful = logged_ids(incoming) - in_use | {each.patient for each in arriving}
+    named = {name for name in doubtful if any(each.names(name) for each in tombstones)}
+    unused = (named | erased_ids) - in_use
+    if sessions or unused:
+        find_traces(incoming, unused, sessions).remove()
+    warnings = [
+        f"A patient who was erased here also had the ID {each.patient}. Nothing else links them to "
+        f"the other copy’s {each.patient}, who is taken to be somebody else."
+        for each in arriving
+        if each.patient in named and not any(find_buried([each], tombstones, {}))
+    ]
+    return [*warnings, _NO_TOMBSTONES] if arriving and incoming.stored_version == 1 else warnings
 
 
-def _question(
-    patient: str, tombstone: Tombstone, sessions: Sequence[Listing], default: str | None
-) -> Question:
-    reused = "" if default else ", and that ID is in use here again"
-    return Question(
-        f"Patient {patient} was erased on {tombstone.erased_on}{reused}. The other copy holds "
-        f"{sessions_phrase(len(sessions))} under that ID.",
-        {"leave_out": "Leave them out.", "bring_back": "Bring them in."},
-        default,
-        about=" ".join(each.id for each in sessions),
-    )
+def follow_erasings(
+    database: Database, tombstones: Sequence[Tombstone], there: Sequence[Person], ask: Interview
+) -> list[Buried]:
+    """Of those who were erased on the other laptop, the ones that the user wants erased here."""
+    if not tombstones:
+        return []
+    living, chosen = moves_by_session(there), []
+    with set_aside_copies(database.folder) as (copies, _):
+        for copy in (database, *copies):
+            people, place = copy.people(), "here" if copy is database else f"in {copy.folder.root}"
+            for buried in find_buried(people, tombstones, living):
+                question = Question(
+                    _describe(buried, "from the other copy", place),
+                    {"erase": "Erase them here too, for good.", "keep": "Keep them here."},
+                    about=" ".join(buried.sessions),
+                )
+                if buried.sessions and ask.ask(question) == "erase":
+                    chosen.append(buried)
+            living = moves_by_session(people) | living  # so that nobody is asked about twice
+    return chosen
+
+
+def _describe(buried: Buried, erased_where: str, found_where: str) -> str:
+    patient, sessions = buried.person.patient, count(len(buried.sessions), "session")
+    erased = f"was erased {erased_where} on {buried.tombstone.erased_on}"
+    if buried.finding == "misfiled":
+        return (
+            f"Patient {patient} has {sessions} {found_where} that had been filed under another "
+            f"patient, who {erased}. This is about those sessions alone."
+        )
+    who = "may be somebody who " if buried.finding == "perhaps" else ""
+    return f"Patient {patient} {who}{erased}, and has {sessions} {found_where}."

@@ -1,14 +1,16 @@
-"""What is kept of an erased patient, so that a merge or a restore can tell that they were."""
+"""What is kept of an erased patient, and how it recognises them in another copy of the records."""
 
 import secrets
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from bedside_app.domain.clock import now
 from bedside_app.records.digests import digest
 from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.records.people import Marks, Person
 from bedside_app.records.small_files import read_json
 
 
@@ -20,25 +22,88 @@ class Tombstone(BaseModel):
     erased_on: str
     salt: str
     patient: str
-    sessions: frozenset[str]
+    sessions: tuple[str, ...]
+    # Version 1 had neither of these. A filing is a session together with its moves.
+    key: str | None = None
+    filings: tuple[str, ...] | None = None
 
     @classmethod
-    def of(cls, patient: str, sessions: Iterable[str]) -> "Tombstone":
+    def of(cls, person: Person, spared: Container[str] = ()) -> Self:
         salt = secrets.token_hex(16)
+        sessions = {s: moves for s, moves in person.sessions.items() if s not in spared}
         return cls(
             erased_on=now()[:10],
             salt=salt,
-            patient=digest(salt + patient),
-            sessions=frozenset(map(digest, sessions)),
+            patient=digest(salt + person.patient),
+            sessions=tuple(map(digest, sessions)),
+            key=digest(person.key),
+            filings=tuple(_filing(*each) for each in sessions.items()),
         )
 
     def names(self, patient: str) -> bool:
         return digest(self.salt + patient) == self.patient
 
 
+@dataclass(frozen=True)
+class Buried:
+    """Sessions of one person that a tombstone may cover."""
+
+    tombstone: Tombstone
+    person: Person
+    sessions: list[str]
+    # "misfiled": the sessions were erased as somebody else's, and this person was not erased.
+    finding: Literal["same", "perhaps", "misfiled"]
+
+
+def find_buried(
+    people: Iterable[Person], tombstones: Sequence[Tombstone], living: Mapping[str, Marks]
+) -> Iterator[Buried]:
+    """`living` holds the sessions, with their moves, that the erasing copy still has."""
+    by_session = {session: each for each in tombstones for session in each.sessions}
+    by_filing = {filing: each for each in tombstones for filing in each.filings or ()}
+    by_key = {each.key: each for each in tombstones}
+    for person in people:
+        gone = [session for session in person.sessions if session not in living]
+        erased = [session for session in gone if digest(session) in by_session]
+        filings = (_filing(session, person.sessions[session]) for session in erased)
+        same = next((by_filing[filing] for filing in filings if filing in by_filing), None)
+        sharing = by_session[digest(erased[0])] if erased else None
+        keyed, can_be_erased = by_key.get(digest(person.key)), not is_living(person, living)
+        if can_be_erased and same:
+            yield Buried(same, person, gone, "same")
+        elif can_be_erased and sharing and sharing.filings is None:
+            yield Buried(
+                sharing, person, gone, "same" if sharing.names(person.patient) else "perhaps"
+            )
+        elif can_be_erased and keyed:
+            yield Buried(keyed, person, gone, "perhaps")
+        elif sharing:
+            yield Buried(sharing, person, erased, "misfiled")
+
+
+def is_living(person: Person, living: Mapping[str, Marks]) -> bool:
+    """Whether one of their sessions is among the living, and has not moved to somebody else."""
+    return any(living.get(session) == moves for session, moves in person.sessions.items())
+
+
+def _filing(session: str, moves: Marks) -> str:
+    return digest((session, sorted(moves)))
+
+
 class _File(BaseModel):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     tombstones: list[Tombstone]
+    checksum: str | None = None  # version 1 had none
+
+    @model_validator(mode="after")
+    def _require_unchanged(self) -> Self:
+        if self.checksum != (_checksum(self.tombstones) if self.version > 1 else None):
+            raise ValueError("the checksum differs")
+        return self
+
+
+def _checksum(tombstones: Sequence[Tombstone]) -> str:
+    return digest([each.model_dump() for each in tombstones])
 
 
 def read_tombstones(folder: DataFolder) -> list[Tombstone]:
@@ -50,4 +115,5 @@ def read_tombstones(folder: DataFolder) -> list[Tombstone]:
 def add_tombstones(folder: DataFolder, tombstones: Iterable[Tombstone]) -> None:
     known = read_tombstones(folder)
     if (every := list(dict.fromkeys([*known, *tombstones]))) != known:
-        write_file(folder.tombstones, _File(tombstones=every).model_dump_json(), overwrite=True)
+        content = _File(tombstones=every, checksum=_checksum(every)).model_dump_json()
+        write_file(folder.tombstones, content, overwrite=True)

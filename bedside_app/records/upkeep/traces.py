@@ -7,7 +7,7 @@ and a report that the records cannot account for goes too.
 """
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +18,11 @@ from bedside_app.records.clock import forget_date
 from bedside_app.records.database import Database
 from bedside_app.records.digests import digest
 from bedside_app.records.disk import remove, sync
+from bedside_app.records.people import forget_the_absent
+from bedside_app.records.small_files import read_small
 
 ERASED = "(erased)"
+_ID_CORRECTIONS = "SELECT session, old, new FROM corrections WHERE what = 'patient'"
 
 
 @dataclass(frozen=True)
@@ -45,39 +48,41 @@ class Traces:
         if not (self.sessions or self.named):
             return
         folder.uncompacted.touch(mode=0o600)
-        with self.database.transaction() as connection:
+        database = self.database
+        with database.transaction() as connection:
             for session in self.sessions:
                 gone = "DELETE FROM sessions WHERE id = ? RETURNING started"
                 for (started,) in connection.execute(gone, (session,)).fetchall():
-                    forget_date(connection, started)
-            connection.execute(
-                "DELETE FROM labels WHERE patient NOT IN (SELECT patient FROM sessions)"
-            )
-            for stored in former_ids(self.database):
-                if visible(stored) in self.patients:
-                    for column in ("old", "new"):
-                        connection.execute(
-                            f"UPDATE corrections SET {column} = ?"
-                            f" WHERE what = 'patient' AND {column} = ?",
-                            (ERASED, stored),
-                        )
+                    if database.version > 1:
+                        forget_date(connection, started)
+            if database.has_keys:
+                forget_the_absent(connection)
+            else:
+                connection.execute(
+                    "DELETE FROM labels WHERE patient NOT IN (SELECT patient FROM sessions)"
+                )
+            spellings = {name for _, *change in database.rows(_ID_CORRECTIONS) for name in change}
+            for stored in (name for name in spellings if visible(name) in self.patients):
+                for column in ("old", "new"):
+                    connection.execute(
+                        f"UPDATE corrections SET {column} = ?"
+                        f" WHERE what = 'patient' AND {column} = ?",
+                        (ERASED, stored),
+                    )
 
 
 def find_traces(
     database: Database, patients: Collection[str] = (), sessions: Collection[str] = ()
 ) -> Traces:
-    """Of these IDs, and of these sessions whatever ID they have here."""
+    """Of these sessions, and of these IDs in logs and reports."""
     patients, sessions = frozenset(patients), frozenset(sessions)
-    filed = dict(database.rows("SELECT id, patient FROM sessions"))
-    ids = {session: {patient} for session, patient in filed.items()}
-    for session, *change in database.rows(_ID_CORRECTIONS):
-        ids.get(session, set()).update(set(change) - {ERASED})
-    own = [each for each, patient in filed.items() if each in sessions or patient in patients]
+    ids = ids_by_session(database)
+    own = [each for each in ids if each in sessions]
     spellings = {name for had in ids.values() for name in had if visible(name) in patients}
     aliases = spellings.union(patients, *(ids[session] for session in own))
 
     folders = sorted(database.folder.all_reports.glob("*"))
-    stamped = {path.name: _stamped(path) for path in folders}
+    stamped = {path.name: read_stamps(path) for path in folders}
     marks = {*map(digest, aliases), *sessions, *own}
     marks.update(*(stamped[session][0] for session in own if session in stamped))
     reports = [
@@ -92,19 +97,30 @@ def find_traces(
     return Traces(database, patients, own, reports, strays, named)
 
 
-_ID_CORRECTIONS = "SELECT session, old, new FROM corrections WHERE what = 'patient'"
+def ids_by_session(database: Database) -> dict[str, set[str]]:
+    """Every ID that each session has had."""
+    ids = {each: {patient} for each, patient in database.rows("SELECT id, patient FROM sessions")}
+    for session, *change in database.rows(_ID_CORRECTIONS):
+        ids.get(session, set()).update(set(change) - {ERASED})
+    return ids
 
 
-def former_ids(database: Database) -> set[str]:
-    return {name for _, *change in database.rows(_ID_CORRECTIONS) for name in change} - {ERASED}
+def logged_ids(database: Database, sessions: Container[str] | None = None) -> set[str]:
+    """Every ID that these sessions have had, or that any has."""
+    return {
+        visible(name)
+        for session, had in ids_by_session(database).items()
+        for name in had
+        if sessions is None or session in sessions
+    }
 
 
-def _stamped(reports: Path) -> tuple[set[str], set[str]]:
+def read_stamps(reports: Path) -> tuple[set[str], set[str]]:
     """The digests of the IDs under which these reports were issued, and the sessions they show."""
     under, shown = set[str](), set[str]()
     for path in reports.glob("report-*.json"):
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            stamp = json.loads(path.read_bytes())
+        with suppress(OSError, BedsideError, RecursionError, ValueError, LookupError, TypeError):
+            stamp = json.loads(read_small(path))
             under.add(stamp["sources"]["patient"])
             shown.update(stamp.get("earlier_sessions", ()))
     return under, shown

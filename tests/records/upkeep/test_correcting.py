@@ -62,7 +62,7 @@ def test_a_label_follows_a_mistyped_id(database):
 def test_a_label_never_lands_on_another_patient(database):
     session, _ = sat(database, "007", 1), sat(database, "008", 1)
     label_patient(database, "007", "frontal")
-    with pytest.raises(BedsideError, match="007 is labelled frontal, and 008 is not"):
+    with pytest.raises(BedsideError, match="only session of 007, whose confirmed group is frontal"):
         correct_session(database, session.id, patient="008")
     assert [found.group for found in list_sessions(database)] == [None, "frontal"]
 

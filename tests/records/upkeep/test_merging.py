@@ -5,7 +5,7 @@ import pytest
 
 from bedside_app import BedsideError, Session
 from bedside_app.domain.events import answers
-from bedside_app.records.catalogue import get_session, label_patient
+from bedside_app.records.catalogue import get_session, label_affected_field, label_patient
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.observations import add_observation
 from bedside_app.records.record import load_record
@@ -103,59 +103,38 @@ def test_different_corrections_conflict_and_the_same_one_does_not(here, there, s
         on(folder, correct_session, shared, lesion_side="left")
     assert_nothing_more(here, there)
     on(here, correct_session, shared, patient="8"), on(there, correct_session, shared, patient="9")
-    assert "patient ID is 8 here and 9 there" in settle(here, there, "theirs")
+    assert "is 8 here, and 9 in the other copy" in settle(here, there, "theirs")
     assert filed(here) == {shared: "9"}
 
 
-@pytest.mark.parametrize(
-    ("other", "sign"),
-    [
-        ({"side": "left"}, "lesion side is right here and left there"),
-        ({"details": {"age": 45}}, "age is 70 here and 45 there"),
-        ({"details": {"days_since_stroke": 400}}, "different dates"),
-    ],
-)
-def test_one_id_for_what_may_be_two_people_is_put_to_the_user(here, there, other, sign):
-    ours = store(here.root, details={"age": 70, "days_since_stroke": 10})
-    theirs = store(there.root, **other)
-    on(there, label_patient, "007", "frontal")
-    assert sign in settle(here, there, "apart")
-    assert filed(here) == {ours: "007", theirs: "007 (2)"}
-    assert [on(here, get_session, each).group for each in (ours, theirs)] == [None, "frontal"]
-    following = store(there.root)
-    assert "filed here as 007 (2)" in settle(here, there, "apart")
-    assert filed(here)[following] == "007 (2)"
+def test_a_longer_log_comes_whichever_date_is_chosen(here, there, shared):
+    go_on(there, shared, 15)
+    on(here, correct_session, shared, date="2026-02-03")
+    on(there, correct_session, shared, date="2026-03-02")
+    assert "Its date is 2026-02-03" in settle(here, there, "ours")
+    merge(there, here.root)
+    for folder in (here, there):
+        assert on(folder, get_session, shared).started[:10] == "2026-02-03"
+        assert len(answers(read(folder, shared, "events"))) == 35
 
 
-def test_one_id_with_nothing_against_it_is_joined_but_never_silently(here, there):
-    later = store(here.root, on="2026-06-01", details={"age": 71})
-    earlier = store(there.root, on="2026-01-01", details={"age": 70})
-    assert [each.default for each in plan_merge(here, there.root).questions] == ["same"]
-    assert "File them all as 007" in merge(here, there.root)[-1]
-    assert list(filed(here)) == [later, earlier]
-    assert not on(here, get_session, earlier).date_in_doubt
+@pytest.mark.parametrize("label", [label_patient, label_affected_field])
+@pytest.mark.parametrize("ours", ["right", None])
+def test_the_later_label_wins_and_rival_labels_are_put_to_the_user(
+    here, there, shared, label, ours
+):
+    def labels(folder):
+        listing = on(folder, get_session, shared)
+        return listing.group or listing.affected_field
 
-
-@pytest.mark.parametrize("ours", ["parietal", None])
-def test_labels_that_differ_are_put_to_the_user(here, there, shared, ours):
-    on(there, label_patient, "007", "frontal")
-    merge(here, there.root)
-    on(here, label_patient, "007", ours)
-    assert "frontal in the other copy" in settle(here, there, "ours")
-    assert on(here, get_session, shared).group == ours
-
-
-def test_an_erased_patient_never_returns_silently(here, there, shared):
-    unseen = store(there.root, notes="Larkspur")
-    on(there, correct_session, shared, patient="renamed")
-    on(there, issue_report, unseen)
-    on(here, erase_patient, "007")
-    assert sum("was erased" in sentence for sentence in merge(here, there.root)) == 2
-    assert (filed(here), b"Larkspur" in everything_in(here.root)) == ({}, False)
-    again = store(here.root)
-    with pytest.raises(BedsideError, match="in use here again"):
-        merge(here, there.root)
-    assert list(filed(here)) == [again]
+    on(there, label, "007", "left")
+    assert "from blank to left" in merge(here, there.root)[-1]
+    on(here, label, "007", ours)
+    assert_nothing_more(here, there)
+    on(there, label, "007", "both")
+    assert "both in the other copy" in settle(here, there, "ours")
+    merge(there, here.root)
+    assert labels(here) == labels(there) == ours
 
 
 @pytest.mark.parametrize("choice", ["erase", "keep"])

@@ -1,0 +1,5 @@
+"""English phrases that every layer needs."""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
