@@ -13,7 +13,14 @@ from bedside_app.cli.options import AsJson, DataDir
 from bedside_app.cli.terminal import print_columns
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import describe_side
-from bedside_app.records.catalogue import LIST_HEADER, get_session, label_patient, list_sessions
+from bedside_app.domain.wording import count
+from bedside_app.records.catalogue import (
+    LIST_HEADER,
+    get_session,
+    label_affected_field,
+    label_patient,
+    list_sessions,
+)
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 
@@ -46,22 +53,42 @@ def list_(
 def label(
     patient: Patient,
     group: Annotated[str | None, Argument(help="The group from imaging, or control.")] = None,
-    clear: Annotated[bool, Option("--clear", help="Take the label away.")] = False,
+    affected_field: Annotated[
+        str | None,
+        Option(help="A study's reference: left, right, both or none. unknown takes it away."),
+    ] = None,
+    clear: Annotated[bool, Option("--clear", help="Take the group away.")] = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Record a patient's confirmed lesion group, for training."""
-    if clear == (group is not None):
-        raise BedsideError("Give either a group, as in `bedside label 007 frontal`, or --clear.")
+    """Record a patient's confirmed lesion group, for training, or affected field, for a study."""
+    sets_group = clear or group is not None
+    if (clear and group is not None) or not (sets_group or affected_field):
+        raise BedsideError(
+            "Give either a group, as in `bedside label 007 frontal`, or --clear. Or give "
+            "--affected-field."
+        )
     with Database(data_dir) as database:
-        stored = label_patient(database, patient, group)
-    print(
-        f"Patient {patient} is labelled {stored}." if stored else f"Patient {patient} has no label."
-    )
+        if affected_field:
+            known = None if affected_field.strip().lower() == "unknown" else affected_field
+            field = label_affected_field(database, patient, known)
+            print(f"Patient {patient}'s affected field is {field or 'unknown'}.")
+        if sets_group:
+            stored = label_patient(database, patient, group)
+            print(f"Patient {patient} {f'is labelled {stored}' if stored else 'has no label'}.")
 
 
 def correct(
     session: Annotated[str, Argument(help="The session's ID.")],
     patient: Annotated[str | None, Option(help="The right patient ID.")] = None,
+    same_person: Annotated[
+        bool | None,
+        Option(
+            "--same-person/--other-person",
+            help="The ID was mistyped, and changes for all their sessions. Or this session was "
+            "misfiled, and moves alone, which is the default if they have others.",
+            show_default=False,
+        ),
+    ] = None,
     lesion_side: Annotated[str | None, Option(help="The right lesion side.")] = None,
     date: Annotated[
         str | None, Option(help='The right date, as 2026-03-31 or "2026-03-31 14:30".')
@@ -73,14 +100,26 @@ def correct(
     from bedside_app.workflows.sitting import report_on
 
     with Database(data_dir) as database:
+        before = get_session(database, session)
         if not correct_session(
-            database, session, patient=patient, lesion_side=lesion_side, date=date
+            database,
+            session,
+            patient=patient,
+            same_person=same_person,
+            lesion_side=lesion_side,
+            date=date,
         ):
             raise BedsideError(
                 "Nothing to change. Give another --patient, --lesion-side or --date."
             )
         now = get_session(database, session)
+        left_behind = list_sessions(database, person=before.person)
     print(f"Patient {now.patient}, {now.started[:10]}: {describe_side(now.lesion_side)}.")
+    if left_behind and now.person != before.person and same_person is None:
+        print(
+            f"Patient {before.patient} keeps {count(len(left_behind), 'other session')}. If that "
+            f"is the same person, correct session {left_behind[0].id} too, with --same-person."
+        )
     print(f"New report: {report_on(database.folder, session)}")
 
 
@@ -96,10 +135,8 @@ def erase(
         if not yes:
             typer.confirm(erase_question(database, patient), abort=True)
         erased = erase_patient(database, patient)
-    done = (
-        f"Erased {erased.sessions} session(s). Backups and exports kept elsewhere are not touched."
-    )
-    print(done, *erased.notes, sep="\n")
+    done = f"Erased {count(erased.sessions, 'session')}."
+    print(f"{done} Backups and exports kept elsewhere are not touched.", *erased.notes, sep="\n")
 
 
 def backup(
@@ -109,7 +146,7 @@ def backup(
     """Copy the records, reports, calibrations, model and norms to a new dated folder."""
     from bedside_app.records.upkeep import back_up
 
-    with Database(data_dir) as database:
+    with Database(data_dir, upgrade=False) as database:
         print(f"Backed up to {back_up(database, destination)}. It was read back, and is whole.")
 
 

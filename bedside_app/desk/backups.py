@@ -5,15 +5,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtWidgets import QButtonGroup, QFrame, QPushButton, QWidget
+from PyQt6.QtWidgets import QFrame, QPushButton, QWidget
 
 from bedside_app.desk import words
+from bedside_app.desk.choices import Choices
 from bedside_app.desk.dialogs import ask, choose_folder, confirm, prose, tell
 from bedside_app.desk.exporting import export_all
 from bedside_app.desk.style import em
-from bedside_app.desk.widgets import Option, Part, button, column, label, panel, row
+from bedside_app.desk.widgets import Part, button, column, label, panel, row
 from bedside_app.desk.workplace import Workplace
-from bedside_app.domain.errors import BedsideError
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.last_backup import last_backup
@@ -130,17 +130,9 @@ def _job(title: str, explanation: str, action: QPushButton, *more: Part) -> QFra
 
 def _put(parent: QWidget, title: str, question: "Question", answers: Answers) -> bool:
     """Adds the examiner's answer to `answers`, and says whether there was one."""
-    group, options = QButtonGroup(), {}
-    for code, sentence in question.options.items():
-        options[code] = option = Option(column(label(sentence)))
-        option.radio.setAccessibleName(sentence)
-        option.radio.setChecked(code == question.default)
-        group.addButton(option.radio)
+    choices = Choices(question.options, question.default)
 
     def keep() -> None:
-        chosen = [code for code, option in options.items() if option.radio.isChecked()]
-        if not chosen:
-            raise BedsideError("Choose one of the answers.")
-        answers[question.key] = chosen[0]
+        answers[question.key] = choices.chosen()
 
-    return ask(parent, title, prose(question.text), *options.values(), verb="&Next", then=keep)
+    return ask(parent, title, prose(question.text), choices, verb="&Next", then=keep)

@@ -30,7 +30,7 @@ _EVERYONE: dict[str, Scope] = {"All patients": list_sessions}
 def export_visit(parent: QWidget, place: Workplace, visit: Listing) -> None:
     scopes: dict[str, Scope] = {
         "This visit": lambda _: [visit],
-        "All of this patient’s visits": lambda db: list_sessions(db, patient=visit.patient),
+        "All of this patient’s visits": lambda db: list_sessions(db, person=visit.person),
     }
     _export(parent, place, scopes | _EVERYONE, "pdf")
 

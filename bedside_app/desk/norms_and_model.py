@@ -135,7 +135,7 @@ def _progress(place: Workplace) -> _Progress:
 
     with place.records() as database:
         volunteers = count_controls(database)
-        groups = {each.patient: each.group for each in list_sessions(database) if each.tests_scored}
+        groups = {each.person: each.group for each in list_sessions(database) if each.tests_scored}
     model = load_model(place.folder.model())
     if norms := norms_in_use(place.folder.norms(), model):
         unusable = why_not_usable(norms, place.settings())

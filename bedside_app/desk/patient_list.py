@@ -106,8 +106,8 @@ class PatientList(QWidget):
 
     def _open_chosen(self) -> None:
         self._place.catch_up()  # with what has been typed
-        if patient := self.chosen:
-            self.opened.emit(patient)
+        if (index := self.table.currentIndex()).isValid():
+            self.opened.emit(self.rows.rows[index.row()].visits[0].id)
 
 
 def _table(rows: PatientRows) -> QTableView:

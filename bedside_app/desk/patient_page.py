@@ -13,7 +13,7 @@ from bedside_app.desk.visit_card import VisitCard, VisitReading, read_visit
 from bedside_app.desk.widgets import OneLine, button, card, column, label, panel, row, scrolling
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.catalogue import Listing, get_session, list_sessions
+from bedside_app.records.catalogue import Listing, find_session, get_session, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.glances import Glance, read_glances
 
@@ -88,9 +88,10 @@ class PatientPage(QWidget):
         """Shows a patient's latest visit, or one visit under whichever ID it now has."""
 
         def read(database: Database) -> tuple[list[Listing], dict[str, Glance]]:
-            owner = get_session(database, session_id).patient if session_id else patient
-            if not (visits := list_sessions(database, patient=owner)):
-                raise BedsideError(f"Patient {owner} is no longer in the records.")
+            visit = (
+                get_session(database, session_id) if session_id else find_session(database, patient)
+            )
+            visits = list_sessions(database, person=visit.person)
             return visits, read_glances(database, (visit.id for visit in visits))
 
         visits, glances = self._place.in_records("Opening…", read)
@@ -134,8 +135,12 @@ class PatientPage(QWidget):
         self.card.show_reading(reading)
         if isinstance(reading, VisitReading):
             self.observations.setText(reading.observations or "None yet.")
-            group = self.chosen.group
-            self.facts.setText(reading.patient + f" · Confirmed group: {group}" * bool(group))
+            labels = {
+                "Confirmed group": self.chosen.group,
+                "Affected field": self.chosen.affected_field,
+            }
+            known = [f"{name}: {value}" for name, value in labels.items() if value]
+            self.facts.setText(" · ".join([reading.patient, *known]))
 
     def _change(self, action: actions.Action) -> None:
         if action(self, self._place, self.chosen):

@@ -35,7 +35,7 @@ class PatientRow(NamedTuple):
 
     def cells(self, glance: Glance | None) -> tuple[str, ...]:
         latest = self.visits[0]
-        unfinished = ["Last visit not finished"] * (latest.ending is None)
+        unfinished = [] if latest.ending else ["Last visit not finished"]
         return (
             self.patient,
             words.conclusion(self.concluded, glance),
@@ -50,11 +50,11 @@ def find_patients(database: Database, search: str) -> list[PatientRow]:
     """Those with any visit that matches, each with all of their visits."""
     rows: dict[str, PatientRow] = {}
     for visit in list_sessions(database):
-        rows.setdefault(visit.patient, PatientRow([])).visits.append(visit)
+        rows.setdefault(visit.person, PatientRow([])).visits.append(visit)
     if not search:
         return list(rows.values())
-    matching = {visit.patient for visit in list_sessions(database, search=search)}
-    found = [row for patient, row in rows.items() if patient in matching]
+    matching = {visit.person for visit in list_sessions(database, search=search)}
+    found = [row for person, row in rows.items() if person in matching]
     # Enter opens the first row, which must be 14 and not 140 when 14 is typed.
     return sorted(found, key=lambda row: row.patient.casefold() != search.strip().casefold())
 

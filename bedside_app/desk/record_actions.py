@@ -1,6 +1,7 @@
 """What the buttons of a patient's page do. One that changes the records says whether it did."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,12 +9,19 @@ from PyQt6.QtCore import QLocale
 from PyQt6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from bedside_app.desk import words
+from bedside_app.desk.choices import Choices
 from bedside_app.desk.dialogs import ask, confirm, tell
 from bedside_app.desk.tracker_menu import TrackerMenu
 from bedside_app.desk.widgets import form, label, menu, text_box
 from bedside_app.desk.workplace import Workplace
-from bedside_app.domain.names import CONTROL_GROUP
-from bedside_app.records.catalogue import Listing, label_patient, list_sessions
+from bedside_app.domain.names import CONTROL_GROUP, visible
+from bedside_app.records.catalogue import (
+    AFFECTED_FIELDS,
+    Listing,
+    label_affected_field,
+    label_patient,
+    list_sessions,
+)
 from bedside_app.records.database import Database
 
 if TYPE_CHECKING:
@@ -136,17 +144,26 @@ def enter_group(parent: QWidget, place: Workplace, visit: Listing) -> bool:
     field.setEditable(True)
     field.setCurrentText(visit.group or "")
 
+    references = {"Not known": None} | {name.capitalize(): name for name in AFFECTED_FIELDS}
+    affected = menu(references, visit.affected_field)
+
     def save() -> None:
-        group = field.currentText().strip() or None
-        place.in_records("Saving…", lambda db: label_patient(db, visit.patient, group))
+        group, reference = field.currentText().strip() or None, affected.currentData()
+
+        def store(database: Database) -> None:
+            label_patient(database, visit.patient, group)
+            label_affected_field(database, visit.patient, reference)
+
+        place.in_records("Saving…", store)
 
     explanation = (
         f"The lesion group of {visit.patient} as confirmed from imaging, never from this test. "
         "Choose one, type your own, or leave it empty for none. A healthy volunteer’s group is "
-        f"“{CONTROL_GROUP}”."
+        f"“{CONTROL_GROUP}”.\n\nFor a study, also give the visual field that your reference "
+        "standard found affected."
     )
-    parts = label(explanation), form(("&Group", field))
-    return ask(parent, "Confirmed group", *parts, verb="&Save", then=save)
+    parts = label(explanation), form(("&Group", field), ("&Affected field", affected))
+    return ask(parent, "Confirmed group and field", *parts, verb="&Save", then=save)
 
 
 def correct(parent: QWidget, place: Workplace, visit: Listing) -> bool:
@@ -154,29 +171,59 @@ def correct(parent: QWidget, place: Workplace, visit: Listing) -> bool:
     patient, date = QLineEdit(visit.patient), QLineEdit(dated)
     side = menu({text: side for side, text in words.SIDES.items()}, visit.lesion_side)
     echo = label(role="hint")
+    everyone, in_use = place.in_records("Opening…", list_sessions), label(role="hint")
+    visits = sum(each.person == visit.person for each in everyone)
+    others = {each.patient for each in everyone if each.simulated == visit.simulated}
+    same_person = Choices(
+        {
+            True: f"The ID was mistyped. Change it for all of this patient’s visits ({visits}).",
+            False: "This visit is another person’s. Move it alone.",
+        },
+        default=True if visits == 1 else None,
+    )
 
-    def echo_side() -> None:
+    def follow() -> None:
+        typed = visible(patient.text())
+        same_person.setEnabled(typed != visit.patient)
+        joins = typed != visit.patient and typed in others
+        in_use.setText(
+            f"There is a patient {typed} already. This adds to their record." if joins else ""
+        )
         echo.setText(words.field_served(side.currentData()))
 
     def save() -> None:
         # Saving a date that is in doubt confirms it.
         new_date = date.text() if date.text() != dated or visit.date_in_doubt else None
         new_patient, new_side = patient.text(), side.currentData()
+        same = same_person.chosen() if same_person.isEnabled() else None
 
         def store(database: Database) -> None:
             from bedside_app.records.upkeep import correct_session
 
             correct_session(
-                database, visit.id, patient=new_patient, lesion_side=new_side, date=new_date
+                database,
+                visit.id,
+                patient=new_patient,
+                same_person=same,
+                lesion_side=new_side,
+                date=new_date,
             )
 
         place.in_records("Correcting…", store)
 
-    side.currentIndexChanged.connect(echo_side)
-    echo_side()
-    explanation = "This changes the chosen visit alone. It is logged, and gives a new report."
-    explanation += " Saving also confirms the date, which is in doubt." * visit.date_in_doubt
-    fields = form(("Patient &ID", patient), ("&Date, year first", date), ("&Lesion side", side))
+    side.currentIndexChanged.connect(follow)
+    patient.textChanged.connect(follow)
+    follow()
+    explanation = "A correction is logged, and gives a new report."
+    if visit.date_in_doubt:
+        explanation += " Saving also confirms the date, which is in doubt."
+    fields = form(
+        ("Patient &ID", patient),
+        ("", same_person),
+        ("", in_use),
+        ("&Date, year first", date),
+        ("&Lesion side", side),
+    )
     parts = label(explanation), fields, echo
     return ask(parent, "Correct this visit", *parts, verb="&Save", then=save)
 
@@ -185,12 +232,14 @@ def erase(parent: QWidget, place: Workplace, visit: Listing) -> bool:
     def question(database: Database) -> str:
         from bedside_app.records.upkeep import erase_question
 
-        return f"{erase_question(database, visit.patient)} Backups and exports are not touched."
+        return erase_question(database, visit.patient, key=visit.person)
 
-    if not confirm(parent, "Erase", place.in_records("Looking…", question), "&Erase for good"):
+    asked = f"{place.in_records('Looking…', question)}\n\nBackups and exports are not touched."
+    if not confirm(parent, "Erase", asked, "&Erase for good"):
         return False
     from bedside_app.records.upkeep import erase_patient
 
-    erased = place.in_records("Erasing…", lambda database: erase_patient(database, visit.patient))
+    erasing = partial(erase_patient, patient=visit.patient, key=visit.person)
+    erased = place.in_records("Erasing…", erasing)
     tell(parent, "Erased", f"Patient {visit.patient} is erased.", *erased.notes)
     return True

@@ -61,7 +61,7 @@ class Desk(QWidget):
     def _connect(self) -> None:
         self.tabs.currentChanged.connect(self._refresh_page)
         self.tabs.tabBarClicked.connect(lambda index: None if index else self.show_list())
-        self.patient_list.opened.connect(lambda patient: self.show_patient(patient=patient))
+        self.patient_list.opened.connect(lambda visit: self.show_patient(session_id=visit))
         self.patient_list.new_patient.connect(lambda: self._begin(volunteer=False))
         self.patient_list.new_volunteer.connect(lambda: self._begin(volunteer=True))
         self.patient_list.restore_wanted.connect(self._restore)

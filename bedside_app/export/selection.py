@@ -42,15 +42,15 @@ def exported_sessions(
     progress: Progress | None = None,
 ) -> Iterator[ExportedSession]:
     """Patient by patient, oldest visit first, and one at a time so that memory stays flat."""
-    # A simulated patient is never the real one of the same ID.
-    people: dict[tuple[str, bool], list[Listing]] = defaultdict(list)
+    people: dict[str, list[Listing]] = defaultdict(list)
     oldest_first = reversed(list_sessions(database))
     for listing in sorted(oldest_first, key=lambda each: each.simulated):
-        people[listing.patient, listing.simulated].append(listing)
+        people[listing.person].append(listing)
     if gone := set(chosen) - {listing.id for visits in people.values() for listing in visits}:
         raise BedsideError(f"There is no session {min(gone)!r} in {database.folder.root}.")
     done = 0
-    for label, visits in zip(labels(people), people.values(), strict=True):
+    named = ((first.patient, first.simulated) for first, *_ in people.values())
+    for label, visits in zip(labels(named), people.values(), strict=True):
         first = visits[0]
         for visit, listing in enumerate(visits, 1):
             if listing.id in chosen:

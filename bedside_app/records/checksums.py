@@ -47,7 +47,8 @@ def find_changed(connection: sqlite3.Connection, only: str | None = None) -> lis
     where = "TRUE" if only is None else "subject = :only"
     query = f"""
         SELECT subject FROM (
-            {_totals(connection, where)} UNION ALL SELECT subject, -total FROM checksums WHERE {where}
+            {_totals(connection, where)}
+            UNION ALL SELECT subject, -total FROM checksums WHERE {where}
         ) GROUP BY 1 HAVING total(total) != 0
     """
     return [subject for (subject,) in connection.execute(query, {"only": only})]

@@ -26,8 +26,8 @@ _BUSY_WAIT_S = 30
 RESTORE_ADVICE = "`bedside restore` brings back a backup, and keeps what it replaces"
 _DAMAGED = f"is damaged or is not Bedside's. It was left as it is: {RESTORE_ADVICE}"
 _READ_ONLY = (
-    "cannot be written. Check that the folder is not read-only, nor a backup from an older Bedside. "
-    "What was saved is kept"
+    "cannot be written. Check that the folder is not read-only, nor a backup from an older "
+    "Bedside. What was saved is kept"
 )
 _FULL = "cannot be written: the disk is full or failing. Free some space. What was saved is kept"
 _PROBLEMS = {

@@ -88,7 +88,7 @@ def people_before_keys(connection: sqlite3.Connection) -> list[Person]:
     moves: dict[str, Marks] = defaultdict(frozenset)
     query = "SELECT session, at, old, new FROM corrections WHERE what = 'patient' ORDER BY rowid"
     for session, at, old, new in connection.execute(query):
-        # These versions did not ask whether the ID was mistyped, so only the visit is known to move.
+        # These versions did not ask if the ID was mistyped, so only the session is known to move.
         if stored_id(old) != stored_id(new):
             moves[session] |= {digest((session, at, len(moves[session])))[:12]}
     people: dict[tuple[str, int], Person] = {}

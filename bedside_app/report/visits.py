@@ -71,9 +71,8 @@ class Visit:
 
 
 def earlier_records(record: Record) -> list[Record]:
-    """The patient's earlier sessions that scored anything. Real and simulated ones never mix."""
+    """The person's earlier sessions that scored anything."""
     own = record.listing
-    sessions = list_sessions(record.database, patient=own.patient)[::-1]
+    sessions = list_sessions(record.database, person=own.person)[::-1]
     before = sessions[: [session.id for session in sessions].index(own.id)]
-    alike = [each for each in before if each.simulated == own.simulated and each.tests_scored]
-    return list(load_records(record.database, alike))
+    return list(load_records(record.database, (each for each in before if each.tests_scored)))

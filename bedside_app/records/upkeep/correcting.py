@@ -92,7 +92,7 @@ def _joined(person: Person, other: Person) -> Person:
         if what in LABELS and len({own.value, fact.value, ""}) == 3:
             raise BedsideError(
                 f"The {LABELS[what]} of {other.patient} is {fact.value}, but that of "
-                f"{person.patient} is {own.value}. If they are one person, first clear the wrong one."
+                f"{person.patient} is {own.value}. If they are one person, clear one label first."
             )
         person.facts[what] = Fact(own.value or fact.value, own.edits | fact.edits)
     return person

@@ -61,7 +61,7 @@ class Erasure:
         staying: Sequence[Person],
         ids: Collection[str] = (),
     ) -> None:
-        """`people` may be of any copy. Every session here goes that is not of somebody `staying`."""
+        """`people` may be of any copy. Of the sessions here, only those of `staying` remain."""
         self._folder, (copies, self._damaged) = database.folder, set_aside
         self._living = moves_by_session(staying)
         self._people = list(people)
@@ -98,9 +98,10 @@ class Erasure:
         found = []
         copied = {session for traces in self.every for session in traces.sessions}
         if others := copied - set(self.current.sessions):
+            names = (each.patient for each in self._people if others & each.sessions.keys())
             found.append(
-                f"So do {count(len(others), 'more session')} in {self._folder.replaced}, filed "
-                f"there as {listed(each.patient for each in self._people if others & each.sessions.keys())}."
+                f"This includes {count(len(others), 'more session')} in {self._folder.replaced}, "
+                f"filed there as {listed(names)}."
             )
         if reports := self.current.others_reports:
             found.append(
@@ -113,7 +114,7 @@ class Erasure:
                 "them, and go too."
             )
         found += [
-            f"The damaged records that were set aside in {path} cannot be searched, so they go whole."
+            f"The damaged records set aside in {path} cannot be searched, so they go whole."
             for path in self._damaged
         ]
         found += [
@@ -151,9 +152,7 @@ class Erasure:
 def erase_question(database: Database, patient: str, *, key: str | None = None) -> str:
     with _erasure_of(database, patient, key) as erasure:
         sessions = count(len(erasure.current.sessions), "session")
-        question = (
-            f"Erase patient {clean_name(patient)} for good? Their {sessions} and all reports go."
-        )
+        question = f"Erase patient {clean_name(patient)} for good, with {sessions} and all reports?"
         return " ".join([question, *erasure.side_effects()])
 
 

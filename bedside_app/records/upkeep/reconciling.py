@@ -73,7 +73,8 @@ class Changes:
             ]
             person = after[next(iter(stays or before.sessions))]
             found += [
-                f"The {words} of {before.patient} changes from {old or 'blank'} to {new or 'blank'}."
+                f"The {words} of {before.patient} changes from {old or 'blank'} to "
+                f"{new or 'blank'}."
                 for what, words in LABELS.items()
                 if (old := before.facts[what].value) != (new := person.facts[what].value)
             ]

@@ -58,7 +58,7 @@ def restore(folder: DataFolder, backup: Path, answers: Answers | None = None) ->
 def _prepared(
     folder: DataFolder, backup: Path, ask: Interview
 ) -> Iterator[tuple[Database | None, Database, list[str]]]:
-    """The records as they are, or None if they are damaged or absent, the backup's, and warnings."""
+    """The records here, or None if they are damaged or absent, the backup's, and warnings."""
     with (
         explaining(f"Cannot restore {backup}"),
         working_copy(folder, backup) as incoming,

@@ -16,7 +16,7 @@ from models.comparison.norms import MIN_CONTROLS, Norms
 def count_controls(database: Database) -> int:
     """The people in the records who are labelled control and have a scored test."""
     sessions = list_sessions(database)
-    return len({s.patient for s in sessions if s.group == CONTROL_GROUP and s.tests_scored})
+    return len({s.person for s in sessions if s.group == CONTROL_GROUP and s.tests_scored})
 
 
 def tasks_without_variation(norms: Norms) -> list[str]:

@@ -192,14 +192,10 @@ class History:
         for session in dropped:
             self.require_erased_somewhere(session)
         for person in people(other):
-            if any(self.was_erased_as_theirs(laptop, each) for each in person.sessions):
-                assert (
-                    person.sessions.keys() & after.keys() <= before[0].keys()
-                    or person.sessions.keys() & before[0].keys()
-                )
-
-    def was_erased_as_theirs(self, laptop, session):
-        return session in self.erased[laptop] and self.sat_by[session] == self.put_under[session]
+            erased = person.sessions.keys() & self.erased[laptop]
+            was_erased = any(self.sat_by[each] == self.put_under[each] for each in erased)
+            if was_erased and person.sessions.keys().isdisjoint(before[0]):
+                assert person.sessions.keys().isdisjoint(after)
 
     def require_erased_somewhere(self, session):
         """Nobody is left out or erased in another human's place."""
@@ -218,15 +214,17 @@ class History:
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SEEDS))
-def test_nobody_is_joined_no_answer_is_dropped_and_the_erased_stay_erased(
+def test_nobody_is_joined_no_answer_is_dropped_and_nobody_erased_returns(
     here, there, tmp_path, seed, monkeypatch
 ):
     monkeypatch.setattr(os, "fsync", lambda _: None)
     history = History(seed, (here, there), tmp_path / "stick")
     for laptop in history.laptops:
         history.visit(laptop), history.visit(laptop), history.back_up(laptop)
-    steps = "visit visit mistype misfile refile refile rename rename label go_on redate back_up restore erase"
-    for step in history.rng.choices([*steps.split(), *["merge"] * 5], k=STEPS):
+    steps = "visit mistype misfile refile rename label go_on redate back_up restore erase"
+    for step in history.rng.choices(
+        [*steps.split(), "visit", "refile", "rename", *["merge"] * 5], k=STEPS
+    ):
         laptop = history.rng.choice(history.laptops)
         print(laptop.root.name, step)
         getattr(history, step if filed(laptop) else "visit")(laptop)

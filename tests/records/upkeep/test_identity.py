@@ -31,7 +31,7 @@ def namesakes(here, there):
 def test_one_id_on_two_laptops_is_never_joined_without_being_told(here, there, namesakes):
     before = dump(here)
     with pytest.raises(
-        BedsideError, match="(?s)A person must decide.*no session in common.*age 70"
+        BedsideError, match=r"(?s)A person must decide.*no session in common.*age 70"
     ):
         merge(here, there.root)
     assert dump(here) == before
@@ -147,7 +147,7 @@ def test_a_mistyped_id_takes_every_visit_along_and_a_misfiled_visit_goes_alone(
 def test_two_ids_of_one_person_are_joined_unless_their_labels_differ(here):
     slip, _ = store(here.root, patient="OO7"), store(here.root)
     on(here, label_patient, "OO7", "frontal"), on(here, label_patient, "007", "parietal")
-    with pytest.raises(BedsideError, match="first clear the wrong one"):
+    with pytest.raises(BedsideError, match="clear one label first"):
         on(here, correct_session, slip, patient="007", same_person=True)
     on(here, label_patient, "007", None)
     on(here, correct_session, slip, patient="007", same_person=True)
