@@ -13,6 +13,8 @@ from bedside_app.domain.names import Field, Slot, Verdict
 from bedside_app.engine.progress import Progress
 from bedside_app.engine.state import Sight, State
 from bedside_app.scoring.evidence import prior_for
+from bedside_app.scoring.sight import log_odds_able
+from models.thresholds.psychometric import CRITERION
 
 REPORTED_UNSEEN = Verdict("not_seen", "the examiner found that the dots were not seen")
 # New values for some of a state's fields.
@@ -136,6 +138,8 @@ def _measured(state: State, answer: Answered) -> Changes:
         slot.field,
         trials_since_check=sight.trials_since_check + 1,
         saw_nothing=sight.saw_nothing + answer.saw_nothing,
+        log_odds_answering=sight.log_odds_answering
+        + log_odds_able(answer.correct, CRITERION, test.fit.scale.guess_rate),
     )
     # Good answers in either field show that the patient is still at the task, as a recheck would.
     if test.log_odds_answering >= math.log(settings.checks.recheck_odds):

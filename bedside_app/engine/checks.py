@@ -13,12 +13,12 @@ from bedside_app.scoring.evidence import field_number
 from bedside_app.scoring.sight import log_odds_able, log_odds_seen, part_states
 
 # A test this long whose threshold lies beyond the range has its field checked at once.
-_TRIALS_TO_SUSPECT_FIELD = 4
+_TRIALS_TO_SUSPECT_FIELD = 6
 _SAW_NOTHING_TO_SUSPECT_FIELD = 2
 # The latest answers of a block that is ending need a recheck if they favour guessing by this much.
 _GUESSING_LOG_ODDS = 2
 # Still figures are spent on a field's omissions while those are likelier than this.
-_OMISSION_CHANCE_TO_SURVEY, _OMISSION_CHANCE_BESIDE_A_DEFICIT = 0.3, 0.15
+_OMISSION_CHANCE_TO_SURVEY, _OMISSION_CHANCE_BESIDE_A_DEFICIT = 0.4, 0.15
 _MOST_SURVEY_FIGURES_IN_A_PART = 12
 
 
@@ -76,20 +76,21 @@ def recheck(state: State, serves: Slot) -> Check:
 
 
 def figures_due(
-    state: State, slot: Slot, *, routine: bool, closing: bool, impaired: bool
+    state: State, slot: Slot, *, routine: bool, closing: bool, relied_on: bool, impaired: bool
 ) -> Check | None:
     """The still figures that an open test's field needs now, if any.
 
     `routine` asks for them before and during every test. `closing` says that the test is about
-    to be left, and `impaired` that the conclusion would then call its field impaired.
+    to be left, `relied_on` that its own threshold will then be a finding, and `impaired` that the
+    conclusion would call its field impaired.
     """
     test, sight, rules = state.tests[slot], state.sight[slot.field], state.settings.checks
     if not sight.passes and (routine or sight.suspect):
         return field_check(state, slot, slot.field)
-    failing = test.beyond_range and test.trials >= _TRIALS_TO_SUSPECT_FIELD
-    long_run = test.trials >= rules.recheck_after
-    raised = test.raised and (closing or failing or (long_run and not sight.passes))
-    if (raised or impaired) and not sight.confirmed_for(test):
+    failing = test.failing and (closing or test.trials >= _TRIALS_TO_SUSPECT_FIELD)
+    unanswered = not sight.is_answered and (closing or test.trials >= rules.recheck_after)
+    in_doubt = test.raised and (relied_on or failing or unanswered)
+    if (in_doubt or impaired) and not sight.confirmed_for(test):
         return field_check(state, slot, slot.field, long=True)
     if sight.saw_nothing >= _SAW_NOTHING_TO_SUSPECT_FIELD * (sight.passes + 1):
         return field_check(state, slot, slot.field, long=True)

@@ -101,10 +101,17 @@ def _check_due(
     impaired: Sequence[Field] = ()
     if closing:
         impaired = FIELDS if state.findings.level_raised else impaired_fields(state.findings)
+    relied_on = [
+        slot
+        for slot in closing
+        if plan.relies_on_thresholds or slot in finished or slot.field in impaired
+    ]
     routine, task = plan.levers.field_checks == "first", state.under_way()[0].task
     for slot in _free_to_measure(state):
         about = {"closing": slot in closing, "impaired": slot.field in impaired}
-        if check := checks.figures_due(state, slot, routine=routine, **about):
+        if check := checks.figures_due(
+            state, slot, routine=routine, relied_on=slot in relied_on, **about
+        ):
             return check
         if slot in closing and (check := checks.survey_due(state, slot, **about)):
             return check
@@ -113,7 +120,6 @@ def _check_due(
             lost = Slot(task, field)
             if check := checks.survey_due(state, lost, closing=False, impaired=False):
                 return check
-    relied_on = [slot for slot in closing if slot in finished or slot.field in impaired]
     return None if state.checks else checks.recheck_due(state, closing, relied_on)
 
 

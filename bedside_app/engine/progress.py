@@ -13,6 +13,7 @@ from models.thresholds.staircase import Staircase
 
 # How far a threshold may rise after the patient last showed ability, and still be believed.
 _RISE_SINCE_ABLE_LOG10 = 0.2
+_FAILING_P = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +67,11 @@ class Progress:
     @property
     def beyond_range(self) -> bool:
         return self.estimate.median > self.fit.scale.top
+
+    @property
+    def failing(self) -> bool:
+        """Beyond the range by more than a slip or two, as in a blind field."""
+        return self.estimate.p_above_range >= _FAILING_P
 
     @property
     def raised(self) -> bool:

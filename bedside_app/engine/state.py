@@ -28,6 +28,7 @@ NOT_REACHED = Verdict("not_reached", closed=False)
 PARTIAL = Verdict("partial", closed=False)
 UNCHECKED = Verdict("unreliable", "it looks raised, and its checks were not finished", closed=False)
 _FAIR_LOG_ODDS = 0.5
+_SEEN_LOG_ODDS = 2
 
 
 class Sight(NamedTuple):
@@ -44,6 +45,12 @@ class Sight(NamedTuple):
     spot_checks: int = 0
     trials_since_check: int = 0
     saw_nothing: int = 0  # on test trials since the last whole-field check
+    log_odds_answering: float = 0  # of its test trials so far, against guessing
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether a threshold here may count. A deficit needs more: see `confirmed_for`."""
+        return self.passes > 0 or (not self.suspect and self.log_odds_answering > _SEEN_LOG_ODDS)
 
     def confirmed_for(self, test: Progress) -> bool:
         """A blind part passes a check by luck too often for a deficit to rest on a short one.
@@ -139,7 +146,7 @@ class State:
         test, sight = self.tests[slot], self.sight[slot.field]
         if test.closed or not test.trials:
             return test.closed or NOT_REACHED
-        seen = sight.confirmed_for(test) if test.beyond_range else sight.passes > 0
+        seen = sight.confirmed_for(test) if test.failing else sight.is_answered
         doubted = self.may_have_faded(slot) or (test.raised and not seen)
         return UNCHECKED if doubted else PARTIAL
 

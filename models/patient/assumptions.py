@@ -70,7 +70,7 @@ class Assumptions(Stored):
     task_learning: _Sd
     learning_trials: _Odds
     retest_practice_sd: _Sd
-    slopes: _Table
+    slope: _Odds
     looking_share: _Chance
     omission_rates: _Table
     one_sided_omission_rates: _Table

@@ -36,7 +36,7 @@ task_asymmetry_sd:    # further, on each task
 
 # How one person's thresholds scatter, beyond the sampling error of their trials.
 mixed_run_sd:         # of a test whose trials are interleaved with the other field's
-  value: 0.09
+  value: 0.07
   source: Joo et al. 2017, in children
 blocked_run_sd:       # of a test that is run at another time, as attention wanders
   value: 0.19
@@ -63,9 +63,9 @@ retest_practice_sd:   # how much more, or less, practice helps at a later visit
   source: assumed
 
 # Answering. Each table gives the chance of each of its values.
-slopes:               # of the Weibull curve
-  value: {1.1: 0.3, 1.6: 0.45, 2.4: 0.25}
-  source: 1.6 in Rausch and Zehetleitner 2014; the spread is assumed
+slope:                # of the Weibull curve. A person's own slope cancels between their two fields
+  value: 1.6
+  source: Rausch and Zehetleitner 2014
 looking_share:        # of trials that are looked at unnoticed, which shrinks a deficit as much
   value: 0.1
   source: Plomecka's public data on people of 60 to 80 give 0.18; that half are missed is assumed
@@ -101,7 +101,7 @@ lesion_groups:        # the chance of a deficit, and then that it is on every ta
 
 # A task is cleared when all three hold. These trade the patient's minutes against missed deficits.
 clearing_odds:        # its own answers favour no deficit over a fourfold one by these odds
-  value: 4
+  value: 2.3
   source: chosen by simulation
 residual_chance:      # its chance of a threefold deficit, given every answer, is below this
   value: 0.1

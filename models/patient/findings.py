@@ -1,6 +1,6 @@
 """What the posterior shows and rules out, by the bounds. The engine and the result both read it."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from models.patient.posterior import Posterior
 from models.patient.prior import BOTH, LEFT, RIGHT
@@ -30,7 +30,9 @@ class Findings:
 
     @cached_property
     def differences(self) -> dict[str, Difference]:
-        return {task: Difference.of(curve) for task, curve in self.difference_curves.items()}
+        """Of each task's two runs as they went, without the scatter between one run and another."""
+        run = partial(self.posterior.threshold_likelihood, of_run=True)
+        return {t: Difference.of(difference(run(t, LEFT), run(t, RIGHT))) for t in self.paired}
 
     def difference_over(self, tasks: list[str]) -> Difference:
         return Difference.of(in_common([self.difference_curves[task] for task in tasks]))
@@ -108,20 +110,19 @@ class Findings:
         ratios = self.posterior.fourfold_likelihood_ratios(task)[self._fields]
         return float(chances.sum() / (chances @ ratios))
 
-    def one_field_deficit_ruled_out(self, task: str) -> bool:
+    def one_field_deficit_ruled_out(self, task: str, margin: float = 1) -> bool:
         """On this task, for a large deficit in any field that has answers."""
+        assumptions = self._assumptions
         return (
             task in self.posterior.pairs
-            and self.evidence_against_deficit(task) >= self._assumptions.clearing_odds
-            and self.deficit_chance(task, self._fields) <= self._assumptions.residual_chance
+            and self.evidence_against_deficit(task) >= margin * assumptions.clearing_odds
+            and self.deficit_chance(task, self._fields) <= assumptions.residual_chance
         )
 
-    def own_deficit_ruled_out(self, task: str) -> bool:
+    def own_deficit_ruled_out(self, task: str, margin: float = 1) -> bool:
         """In one field or in both. A loss that every task shares is judged by the level."""
-        in_both = self.deficit_chance(task, [BOTH])
-        return (
-            self.one_field_deficit_ruled_out(task) and in_both <= self._assumptions.residual_chance
-        )
+        in_both = self.deficit_chance(task, [BOTH]) > self._assumptions.residual_chance
+        return not in_both and self.one_field_deficit_ruled_out(task, margin)
 
     def is_cleared(self, task: str) -> bool:
         """Whether a large deficit of any kind is ruled out on this task."""

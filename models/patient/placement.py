@@ -10,8 +10,8 @@ from models.patient.responses import RISES
 from models.thresholds.placement import answer_entropy
 from models.thresholds.psychometric import Array
 
-# Once one explanation has won, trials still go where they tell of the threshold.
-_THRESHOLD_WEIGHT = 0.03
+# What a trial tells of the threshold itself counts too, since later trials are placed by that.
+_THRESHOLD_WEIGHT = 0.6
 
 
 class Placement(NamedTuple):

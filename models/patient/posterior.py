@@ -39,7 +39,7 @@ def _run_likelihood(prior: Prior, responses: Responses | None) -> Array:
     """For omission rates x `RISES`, once the run's own scatter is allowed for."""
     if responses is None:
         return np.ones((len(omission_rates(prior.assumptions)), len(RISES)))
-    return np.asarray(responses.likelihood() @ prior.run_scatter)
+    return np.asarray(responses.likelihood @ prior.run_scatter)
 
 
 @lru_cache(maxsize=32)
@@ -154,9 +154,10 @@ class Posterior:
     def omission_rate(self, field: int) -> float:
         return float(self.omission_rate_chances(field) @ omission_rates(self.prior.assumptions))
 
-    def threshold_likelihood(self, task: str, field: int) -> Array:
-        """Of each of `RISES` as the person's own threshold, from that test's answers alone."""
-        by_rate = _run_likelihood(self.prior, self.pairs[task][field]) + 1e-300
+    def threshold_likelihood(self, task: str, field: int, *, of_run: bool = False) -> Array:
+        """Of each of `RISES` as the person's threshold, or the run's, from that test alone."""
+        own = self.pairs[task][field]
+        by_rate = (own.likelihood if of_run and own else _run_likelihood(self.prior, own)) + 1e-300
         scaled = by_rate / by_rate.max(axis=1, keepdims=True)
         return np.asarray(self.omission_rate_chances(field) @ scaled)
 

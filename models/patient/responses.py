@@ -29,11 +29,11 @@ def omission_rates(assumptions: Assumptions) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=32)
-def _chances(guess_rate: float, slopes: tuple[float, ...], rates: tuple[float, ...]) -> Array:
-    """Of a right answer, for omission rates x slopes x levels from far above threshold to below."""
+def _chances(guess_rate: float, slope: float, rates: tuple[float, ...]) -> Array:
+    """Of a right answer, for omission rates x levels from far above threshold to below."""
     above = GRID_STEP * np.arange(_CELLS - 1, -_CELLS, -1)
-    attended = weibull_correct(above, np.array(slopes)[:, None], _SLIP_RATE, guess_rate)
-    omitted = np.array(rates)[:, None, None]
+    attended = weibull_correct(above, slope, _SLIP_RATE, guess_rate)
+    omitted = np.array(rates)[:, None]
     return np.asarray(omitted * guess_rate + (1 - omitted) * attended)
 
 
@@ -43,7 +43,7 @@ class Responses:
 
     guess_rate: float
     chances: Array
-    joint: Array  # the likelihood, for omission rates x slopes x `RISES`
+    likelihood: Array  # for omission rates x `RISES`
     motion_trials: int = 0
     motion_unseen: int = 0  # answered with "I saw nothing"
     figures: int = 0
@@ -51,12 +51,11 @@ class Responses:
 
     @classmethod
     def before_testing(cls, assumptions: Assumptions, guess_rate: float) -> Self:
-        rates, slopes = omission_rates(assumptions), assumptions.slopes
-        prior = np.array(list(slopes.values()))[:, None]
+        rates = omission_rates(assumptions)
         return cls(
             guess_rate=guess_rate,
-            chances=_chances(guess_rate, tuple(slopes), rates),
-            joint=prior * np.ones((len(rates), 1, _CELLS)),
+            chances=_chances(guess_rate, assumptions.slope, rates),
+            likelihood=np.ones((len(rates), _CELLS)),
         )
 
     def after_motion(self, rise: float, correct: bool, *, saw_nothing: bool = False) -> Self:
@@ -64,7 +63,7 @@ class Responses:
         start = _CELLS - 1 - min(max(round(rise / GRID_STEP) - _FIRST_CELL, 0), _CELLS - 1)
         return replace(
             self,
-            joint=self._updated(self.chances[..., start : start + _CELLS], correct, saw_nothing),
+            likelihood=self._updated(self.chances[:, start : start + _CELLS], correct, saw_nothing),
             motion_trials=self.motion_trials + 1,
             motion_unseen=self.motion_unseen + saw_nothing,
         )
@@ -73,18 +72,14 @@ class Responses:
         """A still figure is far above any threshold, so it tells of omissions alone."""
         return replace(
             self,
-            joint=self._updated(self.chances[..., :1], correct, saw_nothing),
+            likelihood=self._updated(self.chances[:, :1], correct, saw_nothing),
             figures=self.figures + 1,
             figures_unseen=self.figures_unseen + saw_nothing,
         )
 
-    def likelihood(self) -> Array:
-        """For omission rates x `RISES`."""
-        return np.asarray(self.joint.sum(axis=1))
-
     def chance_correct(self, rises: Array, rate_weights: Array) -> Array:
-        """For thresholds on `RISES` x the levels `rises`, at a middling slope."""
-        curve = rate_weights @ self.chances.mean(axis=1)
+        """For thresholds on `RISES` x the levels `rises`."""
+        curve = rate_weights @ self.chances
         return np.asarray(curve[_CELLS - 1 - cell_of(rises) + np.arange(_CELLS)[:, None]])
 
     def _updated(self, chance: Array, correct: bool, saw_nothing: bool) -> Array:
@@ -92,5 +87,5 @@ class Responses:
             factor = chance**self.guess_rate * (1 - chance) ** (1 - self.guess_rate)
         else:
             factor = chance if correct else 1 - chance
-        joint = self.joint * factor
-        return np.asarray(joint / joint.max())
+        likelihood = self.likelihood * factor
+        return np.asarray(likelihood / likelihood.max())

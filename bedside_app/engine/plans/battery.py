@@ -24,6 +24,8 @@ class Battery:
 
     # The endings at which the plan has given all that it has.
     own_endings: ClassVar[frozenset[Ending]] = frozenset()
+    # Whether a raised threshold is a finding in itself, and so needs checks even in a short run.
+    relies_on_thresholds: ClassVar[bool] = True
 
     @property
     def own_longest_min(self) -> float:

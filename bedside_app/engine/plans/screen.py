@@ -17,12 +17,16 @@ from models.thresholds.placement import candidate_levels
 _TRIALS_TO_SHOW_DEFICIT = 8
 # A task is left after no fewer than this many in each field.
 _TRIALS_TO_LEAVE = 4
+# Later tasks move the evidence a little, and coming back costs more than leaving with some to spare.
+_LEAVING_MARGIN = 1.25
 # With one field unseen there is nothing to compare, and more trials than this add little.
 _LONE_FIELD_TRIALS = 20
 # The field whose trial would tell more gets this share, so that its side cannot be foreseen.
 _TELLING_FIELD_SHARE = 2 / 3
 # A task this likely to be impaired is settled before a new one is taught.
 _LIKELY_DEFICIT = 0.5
+# Past this many trials of one task, its two runs' own scatter outweighs what more would add.
+_AMPLE_TRIALS = 90
 # With less time than this left after teaching it, a new task is not begun.
 _WORTH_TEACHING_MINUTES = 0.75
 _MINUTES_TO_SETTLE_A_BEGUN_TASK = 1.2
@@ -31,13 +35,14 @@ _WHOLE_BATTERY = 6
 
 class Screen(Battery):
     own_endings = frozenset({"settled", "budget"})
+    relies_on_thresholds = False
 
     @property
     def own_longest_min(self) -> float:
         return self.state.settings.screen.longest_min
 
     def leaves_block(self) -> bool:
-        return self.deficit_shown() or self._is_done(tuple(self.state.under_way()))
+        return self.deficit_shown() or self._is_done(tuple(self.state.under_way()), _LEAVING_MARGIN)
 
     def deficit_shown(self) -> bool:
         """If the checks that are still owed are passed."""
@@ -98,7 +103,7 @@ class Screen(Battery):
     def _undecided(self, blocks: list[Block]) -> list[Block]:
         return [block for block in self.in_screen_order(blocks) if not self._is_done(block)]
 
-    def _is_done(self, block: Block) -> bool:
+    def _is_done(self, block: Block, margin: float = 1) -> bool:
         """Whether more trials of this block would not change what the screen says of its task."""
         state, task = self.state, block[0].task
         fewest = min(state.tests[slot].trials for slot in block)
@@ -107,11 +112,12 @@ class Screen(Battery):
         partner = state.verdict(block[0].partner)
         if partner.closed and not partner.scored:
             return fewest >= _LONE_FIELD_TRIALS
-        return task in state.findings.paired and state.findings.own_deficit_ruled_out(task)
+        return task in state.findings.paired and state.findings.own_deficit_ruled_out(task, margin)
 
     def _urgency(self, block: Block) -> tuple[bool, bool, float]:
         """A likely deficit comes first, then a test not yet begun, then the most doubtful."""
         begun, task = trials_in(self.state, block) > 0, block[0].task
-        findings = self.state.findings
+        findings, rounds = self.state.findings, trials_in(self.state, block) // _AMPLE_TRIALS
         chance = findings.deficit_chance(task, [LEFT, RIGHT, BOTH]) if begun else 0
-        return chance > _LIKELY_DEFICIT and task in findings.paired, not begun, chance
+        worth_more = task in findings.paired and trials_in(self.state, block) < _AMPLE_TRIALS
+        return worth_more and chance > _LIKELY_DEFICIT, not begun, chance / (1 + rounds)
