@@ -63,7 +63,7 @@ def corrected_curve(evidence: Evidence, findings: Findings, slot: Slot) -> Curve
 
     It is not for a trained model, whose cohort's thresholds allow for no learning.
     """
-    by_rate = evidence.responses[slot].likelihood() + 1e-300
+    by_rate = evidence.responses[slot].likelihood + 1e-300
     rate_chances = findings.posterior.omission_rate_chances(field_number(slot.field))
     return Curve(
         RISES + evidence.info.assumptions.normal[slot.task].log_level,
