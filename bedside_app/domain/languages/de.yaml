@@ -78,14 +78,32 @@ family:
     right_worse: In diesem Test war Bewegung für Sie rechts schwerer zu sehen als links.
     both_raised: In diesem Test war Bewegung für Sie auf beiden Seiten schwer zu sehen.
     fields_alike: Dieser Test hat keinen großen Unterschied zwischen links und rechts gefunden. Einen kleinen Unterschied kann er übersehen.
+    alike_so_far: Bisher hat dieser Test keinen großen Unterschied zwischen links und rechts gefunden. Für einige Teile des Tests gibt es noch kein Ergebnis.
     undecided: Die bisherigen Antworten reichen für ein Ergebnis nicht aus. Weiteres Testen kann vielleicht eines liefern.
     not_testable: Diesmal konnte der Test nicht messen, wie gut Sie Bewegung sehen.
   causes:
     left_not_seen: Die Punkte auf Ihrer linken Seite haben Sie anscheinend nicht gesehen.
     right_not_seen: Die Punkte auf Ihrer rechten Seite haben Sie anscheinend nicht gesehen.
+    left_partly_seen: In einem Teil Ihrer linken Seite haben Sie die Punkte anscheinend nicht gesehen.
+    right_partly_seen: In einem Teil Ihrer rechten Seite haben Sie die Punkte anscheinend nicht gesehen.
     neither_seen: Sie haben die Punkte anscheinend auf keiner Seite gesehen.
     not_understood: Wir konnten nicht sicher sein, dass die Aufgabe für Sie klar war.
     unreliable: Die Antworten haben zu stark geschwankt. Das kann bei Müdigkeit vorkommen.
+  other_side:
+    impaired: Auf der anderen Seite war Bewegung für Sie schwer zu sehen.
+    cleared: Auf der anderen Seite zeigten die Teile des Tests, die ein Ergebnis lieferten, kein großes Problem.
+  unnoticed:
+    left: Die Punkte auf Ihrer linken Seite haben Sie anscheinend oft nicht bemerkt.
+    right: Die Punkte auf Ihrer rechten Seite haben Sie anscheinend oft nicht bemerkt.
+  changes:
+    left_improved: Seit Ihrem letzten Test ist Bewegung für Sie links leichter zu sehen.
+    right_improved: Seit Ihrem letzten Test ist Bewegung für Sie rechts leichter zu sehen.
+    both_improved: Seit Ihrem letzten Test ist Bewegung für Sie auf beiden Seiten leichter zu sehen.
+    left_worsened: Seit Ihrem letzten Test ist Bewegung für Sie links schwerer zu sehen.
+    right_worsened: Seit Ihrem letzten Test ist Bewegung für Sie rechts schwerer zu sehen.
+    both_worsened: Seit Ihrem letzten Test ist Bewegung für Sie auf beiden Seiten schwerer zu sehen.
+    steady: Seit Ihrem letzten Test gab es keine große Veränderung. Eine kleine kann übersehen werden.
+    cannot_say: Dieser Test kann nicht sagen, ob sich seit dem letzten etwas verändert hat.
   doubtful: Dieses Ergebnis ist weniger sicher als sonst. Der Test muss vielleicht wiederholt werden.
   sides:
     left: Ihre linke Seite
@@ -96,8 +114,12 @@ family:
     alike: Etwa gleich
     harder: Schwerer zu sehen
     not_seen: Nicht gesehen
+    partly_seen: Zum Teil nicht gesehen
+    often_missed: Oft nicht bemerkt
+    seen: Gesehen
     not_known: Nicht bekannt
   cannot_decide: Dieser Test ist keine Diagnose. Er kann nicht entscheiden, ob Sie Auto fahren können.
   ask: Fragen Sie Ihr ärztliches oder therapeutisches Team, was dieses Ergebnis für Sie bedeutet.
+  contact: Ihre Klinik
   simulated: Simulierte Sitzung. Dies ist nicht das Ergebnis eines echten Patienten.
   translation_note: Diese Seite wurde von einem KI-Modell übersetzt. Die Übersetzung ist nicht validiert.

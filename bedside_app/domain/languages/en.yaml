@@ -72,15 +72,35 @@ family:
     right_worse: In this test, movement was harder for you to see on your right than on your left.
     both_raised: In this test, movement was hard for you to see on both sides.
     fields_alike: This test found no large difference between your left and your right. It can miss a small one.
+    alike_so_far: So far, this test has found no large difference between your left and your right. Some parts of the test have no result yet.
     undecided: The answers so far are not enough to give a result. More testing may give one.
     not_testable: This time, the test could not measure how well you see movement.
-  # Why it could not. One of these follows `not_testable`.
+  # Why it could not. One of these follows `not_testable`, or replaces it if one side was seen.
   causes:
     left_not_seen: You did not seem to see the dots on your left.
     right_not_seen: You did not seem to see the dots on your right.
+    left_partly_seen: You did not seem to see the dots in part of your left side.
+    right_partly_seen: You did not seem to see the dots in part of your right side.
     neither_seen: You did not seem to see the dots on either side.
     not_understood: We could not be sure that the task was clear to you.
     unreliable: The answers varied too much. That can happen when someone is tired.
+  # Beside a side that was not seen.
+  other_side:
+    impaired: On the other side, movement was hard for you to see.
+    cleared: On the other side, the parts of the test that gave a result found no large problem.
+  # The dots can be seen on this side, but many went unnoticed.
+  unnoticed:
+    left: You often did not seem to notice the dots on your left.
+    right: You often did not seem to notice the dots on your right.
+  changes:
+    left_improved: Since your last test, seeing movement has become easier on your left.
+    right_improved: Since your last test, seeing movement has become easier on your right.
+    both_improved: Since your last test, seeing movement has become easier on both sides.
+    left_worsened: Since your last test, seeing movement has become harder on your left.
+    right_worsened: Since your last test, seeing movement has become harder on your right.
+    both_worsened: Since your last test, seeing movement has become harder on both sides.
+    steady: Since your last test, there has been no large change. A small one can be missed.
+    cannot_say: This test cannot tell whether anything has changed since your last one.
   doubtful: This result is less certain than usual. The test may need to be done again.
   # The picture of the two sides.
   sides:
@@ -92,8 +112,13 @@ family:
     alike: About the same
     harder: Harder to see
     not_seen: Not seen
+    partly_seen: Partly not seen
+    often_missed: Often missed
+    seen: Seen
     not_known: Not known
   cannot_decide: This test is not a diagnosis. It cannot decide whether you can drive.
   ask: Ask your doctor or therapist what this result means for you.
+  # The clinic's own line on how to reach it follows this.
+  contact: Your clinic
   simulated: Simulated session. This is not a real patient’s result.
   # A translation can also give `translation_note`, a line on how it was made and checked.

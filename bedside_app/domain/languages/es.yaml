@@ -78,14 +78,32 @@ family:
     right_worse: En esta prueba, le costó más ver el movimiento a su derecha que a su izquierda.
     both_raised: En esta prueba, le costó ver el movimiento en los dos lados.
     fields_alike: Esta prueba no encontró una gran diferencia entre su izquierda y su derecha. Puede pasar por alto una diferencia pequeña.
+    alike_so_far: Hasta ahora, esta prueba no ha encontrado una gran diferencia entre su izquierda y su derecha. Algunas partes de la prueba aún no tienen resultado.
     undecided: Las respuestas dadas hasta ahora no bastan para dar un resultado. Con más pruebas quizá se obtenga uno.
     not_testable: Esta vez, la prueba no pudo medir cómo ve usted el movimiento.
   causes:
     left_not_seen: Parece que no vio los puntos a su izquierda.
     right_not_seen: Parece que no vio los puntos a su derecha.
+    left_partly_seen: Parece que no vio los puntos en una parte de la zona a su izquierda.
+    right_partly_seen: Parece que no vio los puntos en una parte de la zona a su derecha.
     neither_seen: Parece que no vio los puntos en ninguno de los dos lados.
     not_understood: No pudimos asegurarnos de que la tarea le quedara clara.
     unreliable: Las respuestas variaron demasiado. Esto puede pasar con el cansancio.
+  other_side:
+    impaired: En el otro lado, le costó ver el movimiento.
+    cleared: En el otro lado, las partes de la prueba que dieron un resultado no encontraron un gran problema.
+  unnoticed:
+    left: Parece que muchas veces no notó los puntos a su izquierda.
+    right: Parece que muchas veces no notó los puntos a su derecha.
+  changes:
+    left_improved: Desde su última prueba, le cuesta menos ver el movimiento a su izquierda.
+    right_improved: Desde su última prueba, le cuesta menos ver el movimiento a su derecha.
+    both_improved: Desde su última prueba, le cuesta menos ver el movimiento en los dos lados.
+    left_worsened: Desde su última prueba, le cuesta más ver el movimiento a su izquierda.
+    right_worsened: Desde su última prueba, le cuesta más ver el movimiento a su derecha.
+    both_worsened: Desde su última prueba, le cuesta más ver el movimiento en los dos lados.
+    steady: Desde su última prueba, no ha habido un gran cambio. Un cambio pequeño puede pasar inadvertido.
+    cannot_say: Esta prueba no puede decir si algo ha cambiado desde la anterior.
   doubtful: Este resultado es menos seguro de lo habitual. Puede que haya que repetir la prueba.
   sides:
     left: Su izquierda
@@ -96,8 +114,12 @@ family:
     alike: Más o menos igual
     harder: Cuesta más ver
     not_seen: No se ve
+    partly_seen: En parte no se ve
+    often_missed: A menudo no se nota
+    seen: Se ve
     not_known: No se sabe
   cannot_decide: Esta prueba no es un diagnóstico. No puede decidir si usted puede conducir.
   ask: Pregunte a su médico o terapeuta qué significa este resultado para usted.
+  contact: Su centro
   simulated: Sesión simulada. No es el resultado de un paciente real.
   translation_note: Esta página fue traducida por un modelo de inteligencia artificial. La traducción no está validada.

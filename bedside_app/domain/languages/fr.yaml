@@ -78,14 +78,32 @@ family:
     right_worse: Dans ce test, vous avez eu plus de mal à voir le mouvement à votre droite qu’à votre gauche.
     both_raised: Dans ce test, vous avez eu du mal à voir le mouvement des deux côtés.
     fields_alike: Ce test n’a pas trouvé de grande différence entre votre gauche et votre droite. Une petite différence peut lui échapper.
+    alike_so_far: Jusqu’ici, ce test n’a pas trouvé de grande différence entre votre gauche et votre droite. Certaines parties du test n’ont pas encore de résultat.
     undecided: Les réponses données jusqu’ici ne suffisent pas pour obtenir un résultat. Poursuivre le test pourrait en donner un.
     not_testable: Cette fois, le test n’a pas pu mesurer comment vous voyez le mouvement.
   causes:
     left_not_seen: Il semble que vous n’ayez pas vu les points à votre gauche.
     right_not_seen: Il semble que vous n’ayez pas vu les points à votre droite.
+    left_partly_seen: Il semble que vous n’ayez pas vu les points dans une partie de la zone à votre gauche.
+    right_partly_seen: Il semble que vous n’ayez pas vu les points dans une partie de la zone à votre droite.
     neither_seen: Il semble que vous n’ayez vu les points d’aucun côté.
     not_understood: Nous n’avons pas pu nous assurer que la consigne était claire pour vous.
     unreliable: Les réponses ont trop varié. Cela peut arriver avec la fatigue.
+  other_side:
+    impaired: De l’autre côté, vous avez eu du mal à voir le mouvement.
+    cleared: De l’autre côté, les parties du test qui ont donné un résultat n’ont pas trouvé de grand problème.
+  unnoticed:
+    left: Il semble que, souvent, vous n’ayez pas remarqué les points à votre gauche.
+    right: Il semble que, souvent, vous n’ayez pas remarqué les points à votre droite.
+  changes:
+    left_improved: Depuis votre dernier test, vous voyez plus facilement le mouvement à votre gauche.
+    right_improved: Depuis votre dernier test, vous voyez plus facilement le mouvement à votre droite.
+    both_improved: Depuis votre dernier test, vous voyez plus facilement le mouvement des deux côtés.
+    left_worsened: Depuis votre dernier test, vous avez plus de mal à voir le mouvement à votre gauche.
+    right_worsened: Depuis votre dernier test, vous avez plus de mal à voir le mouvement à votre droite.
+    both_worsened: Depuis votre dernier test, vous avez plus de mal à voir le mouvement des deux côtés.
+    steady: Depuis votre dernier test, il n’y a pas eu de grand changement. Un petit changement peut passer inaperçu.
+    cannot_say: Ce test ne permet pas de dire si quelque chose a changé depuis le précédent.
   doubtful: Ce résultat est moins sûr que d’habitude. Il faudra peut-être refaire le test.
   sides:
     left: Votre gauche
@@ -96,8 +114,12 @@ family:
     alike: À peu près pareil
     harder: Plus difficile à voir
     not_seen: Non vu
+    partly_seen: En partie non vu
+    often_missed: Souvent manqué
+    seen: Vu
     not_known: Inconnu
   cannot_decide: Ce test n’est pas un diagnostic. Il ne permet pas de décider si vous pouvez conduire.
   ask: Demandez à votre médecin ou à votre thérapeute ce que ce résultat signifie pour vous.
+  contact: Votre service de soins
   simulated: Séance simulée. Ce n’est pas le résultat d’un vrai patient.
   translation_note: Cette page a été traduite par un modèle d’intelligence artificielle. La traduction n’est pas validée.

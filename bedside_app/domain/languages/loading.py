@@ -2,7 +2,9 @@
 
 import difflib
 from collections.abc import Iterator, Mapping
-from functools import cache
+from copy import deepcopy
+from functools import cache, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,13 @@ SUFFIXES = (".yaml", ".yml")
 MAX_PROBLEMS = 6
 FORMATS = ("1", "2")
 # The keys of each section that a file of format 1 may lack. Each has a default in the schema.
-NEW_IN_FORMAT_2 = {"spoken": ("difficulty_with_aphasia",)}
+NEW_IN_FORMAT_2 = {
+    "spoken": ("difficulty_with_aphasia",),
+    "family": ("other_side", "unnoticed", "changes", "contact"),
+    "family.conclusions": ("alike_so_far",),
+    "family.causes": ("left_partly_seen", "right_partly_seen"),
+    "family.states": ("partly_seen", "often_missed", "seen"),
+}
 
 
 def language_files(folder: Path | None = None) -> dict[str, Path]:
@@ -79,10 +87,11 @@ def stored_language(code: str, words: Mapping[str, Any] | None) -> Language:
 
 def _required_words(file_format: str) -> dict[str, Any]:
     """The English for every key that a whole file of this format has."""
-    words = dict(_shipped_words(ENGLISH))
+    words = deepcopy(dict(_shipped_words(ENGLISH)))
     if file_format == "1":
         for section, new in NEW_IN_FORMAT_2.items():
-            words[section] = {key: text for key, text in words[section].items() if key not in new}
+            for key in new:
+                del reduce(getitem, section.split("."), words)[key]
     return words
 
 

@@ -78,14 +78,32 @@ family:
     right_worse: Neste teste, foi mais difícil para você ver o movimento à sua direita do que à sua esquerda.
     both_raised: Neste teste, foi difícil para você ver o movimento dos dois lados.
     fields_alike: Este teste não encontrou uma grande diferença entre a sua esquerda e a sua direita. Uma diferença pequena pode passar despercebida.
+    alike_so_far: Até agora, este teste não encontrou uma grande diferença entre a sua esquerda e a sua direita. Algumas partes do teste ainda não têm resultado.
     undecided: As respostas até agora não bastam para dar um resultado. Com mais testes, talvez seja possível obter um.
     not_testable: Desta vez, o teste não conseguiu medir como você vê o movimento.
   causes:
     left_not_seen: Parece que você não viu os pontos à sua esquerda.
     right_not_seen: Parece que você não viu os pontos à sua direita.
+    left_partly_seen: Parece que você não viu os pontos em uma parte da área à sua esquerda.
+    right_partly_seen: Parece que você não viu os pontos em uma parte da área à sua direita.
     neither_seen: Parece que você não viu os pontos em nenhum dos lados.
     not_understood: Não pudemos ter certeza de que a tarefa ficou clara para você.
     unreliable: As respostas variaram demais. Isso pode acontecer com o cansaço.
+  other_side:
+    impaired: Do outro lado, foi difícil para você ver o movimento.
+    cleared: Do outro lado, as partes do teste que deram um resultado não encontraram um grande problema.
+  unnoticed:
+    left: Parece que muitas vezes você não notou os pontos à sua esquerda.
+    right: Parece que muitas vezes você não notou os pontos à sua direita.
+  changes:
+    left_improved: Desde o seu último teste, ficou mais fácil ver o movimento à sua esquerda.
+    right_improved: Desde o seu último teste, ficou mais fácil ver o movimento à sua direita.
+    both_improved: Desde o seu último teste, ficou mais fácil ver o movimento dos dois lados.
+    left_worsened: Desde o seu último teste, ficou mais difícil ver o movimento à sua esquerda.
+    right_worsened: Desde o seu último teste, ficou mais difícil ver o movimento à sua direita.
+    both_worsened: Desde o seu último teste, ficou mais difícil ver o movimento dos dois lados.
+    steady: Desde o seu último teste, não houve uma grande mudança. Uma mudança pequena pode passar despercebida.
+    cannot_say: Este teste não consegue dizer se algo mudou desde o anterior.
   doubtful: Este resultado é menos seguro do que o habitual. Pode ser preciso repetir o teste.
   sides:
     left: Sua esquerda
@@ -96,8 +114,12 @@ family:
     alike: Mais ou menos igual
     harder: Mais difícil de ver
     not_seen: Não visto
+    partly_seen: Em parte não visto
+    often_missed: Muitas vezes não notado
+    seen: Visto
     not_known: Não se sabe
   cannot_decide: Este teste não é um diagnóstico. Ele não pode decidir se você pode dirigir.
   ask: Pergunte ao seu médico ou terapeuta o que este resultado significa para você.
+  contact: Sua clínica
   simulated: Sessão simulada. Este não é o resultado de um paciente real.
   translation_note: Esta página foi traduzida por um modelo de inteligência artificial. A tradução não foi validada.

@@ -62,6 +62,7 @@ class ConclusionWords(_Words):
     right_worse: Sentence
     both_raised: Sentence
     fields_alike: Sentence
+    alike_so_far: Sentence | None = None
     undecided: Sentence
     not_testable: Sentence
 
@@ -69,9 +70,32 @@ class ConclusionWords(_Words):
 class CauseWords(_Words):
     left_not_seen: Sentence
     right_not_seen: Sentence
+    left_partly_seen: Sentence | None = None
+    right_partly_seen: Sentence | None = None
     neither_seen: Sentence
     not_understood: Sentence
     unreliable: Sentence
+
+
+class OtherSideWords(_Words):
+    impaired: Sentence
+    cleared: Sentence
+
+
+class UnnoticedWords(_Words):
+    left: Sentence
+    right: Sentence
+
+
+class ChangeWords(_Words):
+    left_improved: Sentence
+    right_improved: Sentence
+    both_improved: Sentence
+    left_worsened: Sentence
+    right_worsened: Sentence
+    both_worsened: Sentence
+    steady: Sentence
+    cannot_say: Sentence
 
 
 class SideWords(_Words):
@@ -85,21 +109,30 @@ class StateWords(_Words):
     alike: Label
     harder: Label
     not_seen: Label
+    partly_seen: Label | None = None
+    often_missed: Label | None = None
+    seen: Label | None = None
     not_known: Label
 
 
 class FamilyWords(_Words):
+    """What a file of format 1 lacks is None, and the page then has it in English."""
+
     title: Sentence
     patient: Label
     date: Label
     about: Sentence
     conclusions: ConclusionWords
     causes: CauseWords
+    other_side: OtherSideWords | None = None
+    unnoticed: UnnoticedWords | None = None
+    changes: ChangeWords | None = None
     doubtful: Sentence
     sides: SideWords
     states: StateWords
     cannot_decide: Sentence
     ask: Sentence
+    contact: Label | None = None
     simulated: Sentence
     translation_note: Sentence | None = None
 

@@ -78,14 +78,32 @@ family:
     right_worse: 在这次测试中，您看清右侧的移动比看清左侧的更困难。
     both_raised: 在这次测试中，您看清两侧的移动都有困难。
     fields_alike: 这次测试没有发现您的左侧和右侧有很大差别。较小的差别可能测不出来。
+    alike_so_far: 到目前为止，这次测试没有发现您的左侧和右侧有很大差别。测试的某些部分还没有结果。
     undecided: 目前的回答还不足以得出结果。继续测试也许能得出结果。
     not_testable: 这一次，测试未能测出您看物体移动的能力。
   causes:
     left_not_seen: 您似乎没有看到左侧的小点。
     right_not_seen: 您似乎没有看到右侧的小点。
+    left_partly_seen: 您似乎没有看到左侧部分区域的小点。
+    right_partly_seen: 您似乎没有看到右侧部分区域的小点。
     neither_seen: 您似乎两侧的小点都没有看到。
     not_understood: 我们不能确定您是否清楚测试的要求。
     unreliable: 回答的变化太大。人在疲劳时可能会这样。
+  other_side:
+    impaired: 在另一侧，您看清移动有困难。
+    cleared: 在另一侧，已得出结果的那部分测试没有发现大的问题。
+  unnoticed:
+    left: 您似乎经常没有注意到左侧的小点。
+    right: 您似乎经常没有注意到右侧的小点。
+  changes:
+    left_improved: 与上次测试相比，您看清左侧的移动更容易了。
+    right_improved: 与上次测试相比，您看清右侧的移动更容易了。
+    both_improved: 与上次测试相比，您看清两侧的移动更容易了。
+    left_worsened: 与上次测试相比，您看清左侧的移动更困难了。
+    right_worsened: 与上次测试相比，您看清右侧的移动更困难了。
+    both_worsened: 与上次测试相比，您看清两侧的移动更困难了。
+    steady: 与上次测试相比，没有大的变化。较小的变化可能测不出来。
+    cannot_say: 这次测试无法判断与上次相比是否有变化。
   doubtful: 这个结果不如通常那样确定。可能需要再测一次。
   sides:
     left: 您的左侧
@@ -96,8 +114,12 @@ family:
     alike: 两侧差不多
     harder: 较难看清
     not_seen: 没有看到
+    partly_seen: 部分没有看到
+    often_missed: 经常没注意到
+    seen: 能看到
     not_known: 尚不清楚
   cannot_decide: 这项测试不是诊断，也不能决定您是否可以开车。
   ask: 请向您的医生或治疗师了解这个结果对您意味着什么。
+  contact: 您就诊的机构
   simulated: 模拟测试。这不是真实患者的结果。
   translation_note: 本页由人工智能模型翻译，译文未经验证。
