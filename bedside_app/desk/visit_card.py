@@ -58,16 +58,10 @@ def read_visit(database: Database, visit: Listing) -> VisitReading:
     return VisitReading(
         patient=conditions.patient(found.info),
         headline=result.conclusion.headline,
-        reliability=" ".join(
-            [
-                f"{report_words.reliability_grade(found)}.",
-                *report_words.reliability_reasons(found),
-                *advice.cautions(findings),
-            ]
-        ),
+        reliability=" ".join([*report_words.conditions_grade(result), *advice.cautions(findings)]),
         tone=_tone(result.conclusion.code, result.reliability.grade),
-        fields_svg=pictures.fields_svg(result),
-        fields_in_words=field_picture.describe_fields(result),
+        fields_svg=pictures.fields_svg(found),
+        fields_in_words=field_picture.describe_fields(found),
         visits_svg=pictures.visits_svg(findings),
         change=" ".join(report_words.change_lines(findings)),
         next_steps=advice.next_steps(findings),

@@ -28,8 +28,8 @@ _PARTICIPANT = {
 _SESSION_KEYS = {name: column for name, column in VISIT.items() if name not in _PARTICIPANT}
 _README = f"""Motion vision after stroke, exported from Bedside.
 
-Each session's trials are in beh/. Its conclusion, reliability, thresholds and prediction are in the
-subject's sessions.tsv. The JSON file beside each table explains its columns.
+Each session's trials are in beh/. Its findings and thresholds are in the subject's sessions.tsv.
+The JSON file beside each table explains its columns.
 An ID that BIDS cannot spell is given a label, and participants.tsv has both.
 
 {INTENDED_USE}
@@ -58,16 +58,16 @@ def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
         "TaskDescription": "Forced-choice judgements of moving dots in the left or right field.",
     }
     _write_json(staging, f"task-{_TASK}_beh.json", task | _sidecar(layout))
-    simulated = sum(bool(participant["simulated"]) for participant in participants)
+    simulated = any(participant["simulated"] for participant in participants)
     description = {
-        "Name": "Bedside motion vision" + " (holds simulated patients)" * bool(simulated),
+        "Name": "Bedside motion vision" + (" (holds simulated patients)" if simulated else ""),
         "BIDSVersion": _BIDS_VERSION,
         "DatasetType": "raw",
         "GeneratedBy": [{"Name": "Bedside", "Version": __version__}],
     }
     _write_json(staging, "dataset_description.json", description)
     warning = f"\nWhere the column 'simulated' is 1: {summary.SIMULATED}\n"
-    staging.write("README", _README + warning * bool(simulated))
+    staging.write("README", _README + warning if simulated else _README)
     _refuse_mixing(staging)
 
 

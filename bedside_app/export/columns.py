@@ -5,14 +5,22 @@ from itertools import product
 from typing import Literal, NamedTuple, get_args
 
 from bedside_app.domain.events import stop_reason
-from bedside_app.domain.names import LESION_SIDES, NOT_GIVEN, SCORED, STATUSES
-from bedside_app.domain.result import ConclusionCode, Grade, Score
+from bedside_app.domain.names import FIELDS, LESION_SIDES, NOT_GIVEN, SCORED, STATUSES
+from bedside_app.domain.result import (
+    ChangeCode,
+    ConclusionCode,
+    Grade,
+    NotTestableCause,
+    Score,
+    TaskFinding,
+)
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.export.selection import ExportedSession, ExportOptions
+from bedside_app.report.words import revision_notice
 from bedside_app.research.tables.write import Cell
 from models.thresholds.identity import Side, TestName
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Cells = dict[str, Cell]
 
@@ -31,12 +39,24 @@ VISIT = {
     "visit": Column("The session's place among the patient's sessions, from 1", "integer"),
     "simulated": Column("1 if the answers are simulated, and so not a person's", "flag"),
 }
+# Each field has these columns, under its name. The values are those of `Omissions`.
+_OMISSIONS = {
+    "missed": Column("Still figures missed, and motion trials answered 'I saw nothing'", "integer"),
+    "shown": Column("Still figures and motion trials that were shown", "integer"),
+    "flagged": Column("1 if far more trials went unnoticed here; no diagnosis of neglect", "flag"),
+    "figures_missed": Column("Still figures missed", "integer"),
+    "figures_shown": Column("Still figures shown", "integer"),
+}
 SESSION = {
     "conclusion": Column("What the session found", choices=get_args(ConclusionCode)),
     "headline": Column("The conclusion as a sentence", "prose"),
-    "reliability": Column("How far the answers can be trusted", choices=get_args(Grade)),
-    "reliability_reasons": Column("Why the reliability is not good", "prose"),
-    "field_ratio": Column("The left field's thresholds over the right's", "number"),
+    "reliability": Column(
+        "The testing conditions, if they could be graded", choices=get_args(Grade)
+    ),
+    "reliability_reasons": Column("Why the testing conditions were not good", "prose"),
+    "field_ratio": Column(
+        "Left thresholds over right, on the tasks of field_ratio_tasks", "number"
+    ),
     "field_ratio_low": Column("Lower end of that ratio's 95% interval", "number"),
     "field_ratio_high": Column("Upper end of that ratio's 95% interval", "number"),
     "day": Column("Days since the patient's first session; none if a date is in doubt", "integer"),
@@ -74,6 +94,19 @@ SESSION = {
     "stimulus": Column("The settings that thresholds depend on", "prose"),
     "software": Column("The version of Bedside that ran the session"),
     "export_format": Column("The version of this export's layout", "integer"),
+    "not_testable_cause": Column(
+        "Why fields were not compared", choices=get_args(NotTestableCause)
+    ),
+    "field_ratio_tasks": Column("The affected tasks if a field is worse, or else all compared"),
+    **{
+        f"{field}_{name}": own._replace(description=f"{field.title()} field. {own.description}")
+        for field, (name, own) in product(FIELDS, _OMISSIONS.items())
+    },
+    "change": Column("The change since the last visit, if any", choices=get_args(ChangeCode)),
+    "change_field": Column("The field that improved or worsened", choices=(*FIELDS, "both")),
+    "change_headline": Column("The change as a sentence", "prose"),
+    "brief": Column("1 if the dots lasted 300 ms or less; never pool these with others", "flag"),
+    "revision": Column("Why this result differs from what an earlier export said", "prose"),
     "notes": Column("The examiner's notes", "prose", needs="notes"),
     "stop_reason": Column("The reason typed for the last stop", "prose", needs="notes"),
     "observations": Column("What the examiner added afterwards", "prose", needs="notes"),
@@ -99,6 +132,7 @@ SCORE = {
     "repeated_trials": Column("Trials voided for any other reason", "integer"),
     "person_low": Column("As low, but allowing for how a person's state wanders", "number"),
     "person_high": Column("As high, but allowing for how a person's state wanders", "number"),
+    "task_finding": Column("The task's finding, over both fields", choices=get_args(TaskFinding)),
 }
 FINDING = {
     "finding": Column("A lesion group, or several that the model cannot tell apart"),
@@ -107,9 +141,9 @@ FINDING = {
     "likely": Column("1 if among the fewest that hold 90% of the probability", "flag"),
     "prediction_basis": SESSION["prediction_basis"],
 }
-# Where a session is one row, each test's columns are its name with these endings. They are
+# Where a session is one row, each test's columns are its name with these suffixes. They are
 # short because REDCap advises names of 26 characters at most.
-_ENDINGS = {
+_SUFFIXES = {
     "": "threshold",
     "_low": "low",
     "_high": "high",
@@ -165,8 +199,20 @@ def session_cells(session: ExportedSession) -> Cells:
         "stimulus": "; ".join(f"{k}={v:g}" for k, v in info.settings.stimulus_signature().items()),
         "software": info.software,
         "export_format": FORMAT_VERSION,
+        "not_testable_cause": result.not_testable_cause,
+        "field_ratio_tasks": "; ".join(result.conclusion.ratio_tasks),
+        "brief": info.brief,
+        "revision": " ".join(revision_notice(result)),
         "notes": info.notes,
     }
+    for field, omissions in result.omissions.items():
+        cells |= {f"{field}_{name}": getattr(omissions, name) for name in _OMISSIONS}
+    if change := result.change:
+        cells |= {
+            "change": change.code,
+            "change_field": change.field,
+            "change_headline": change.headline,
+        }
     if session.options.notes:
         cells["stop_reason"] = stop_reason(record.events)
         cells["observations"] = "\n".join(each.text for each in record.observations)
@@ -190,6 +236,7 @@ def shown_reason(test: Score, options: ExportOptions) -> str:
 def score_cells(session: ExportedSession, test: Score) -> Cells:
     task = session.record.info.settings.tasks[test.task]
     cells = vars(task) | vars(test) | {"reason": shown_reason(test, session.options) or None}
+    cells["task_finding"] = session.record.result.conclusion.tasks.get(test.task)
     return {name: cells[name] for name in SCORE}
 
 
@@ -225,18 +272,27 @@ class WideTests:
             name = test.slot.test_name(info.lesion_side)
             self._tests.setdefault(name, info.settings.tasks[test.task])
             own = score_cells(session, test)
-            cells |= {test.test + ending: own[name] for ending, name in _ENDINGS.items()}
+            cells |= {test.test + suffix: own[name] for suffix, name in _SUFFIXES.items()}
+            cells[f"{test.task}_finding"] = own["task_finding"]
         return cells
 
     def columns(self) -> dict[str, Column]:
-        return {
-            f"{test}{ending}": SCORE[name]._replace(
+        finding = SCORE["task_finding"]
+        findings = {
+            f"{test.task}_finding": finding._replace(
+                description=f"{task.title}. {finding.description}"
+            )
+            for test, task in sorted(self._tests.items())
+        }
+        tests = {
+            f"{test}{suffix}": SCORE[name]._replace(
                 description=f"{task.title}, {test.side}. {SCORE[name].description}",
                 unit=task.unit if SCORE[name].kind == "number" else "",
             )
             for test, task in sorted(self._tests.items())
-            for ending, name in _ENDINGS.items()
+            for suffix, name in _SUFFIXES.items()
         }
+        return tests | findings
 
 
 def _basis(session: ExportedSession, basis: str) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 
 from bedside_app.domain.clock import now
 from bedside_app.domain.events import changed_after_ending
-from bedside_app.domain.names import NOT_GIVEN, other_field
-from bedside_app.domain.result import Prediction, Score
+from bedside_app.domain.names import NOT_GIVEN, Field, other_field
+from bedside_app.domain.result import Change, Omissions, Prediction, Score
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.export.columns import FORMAT_VERSION, shown_reason
 from bedside_app.export.selection import ExportedSession
@@ -17,7 +17,7 @@ from bedside_app.records.clinic import patient_id_system
 from bedside_app.records.record import Record
 from bedside_app.report import current_findings, words
 from bedside_app.report.findings import Findings
-from bedside_app.scoring.summary import describe_reliability, is_only_a_bound
+from bedside_app.scoring import summary
 
 Json = dict[str, Any]
 
@@ -61,27 +61,18 @@ class _Bundle:
         results = [self._conclusion(), self._reliability()]
         results += [self._threshold(test) for test in result.tests]
         results.append(self._field_difference())
+        results += [self._omissions(field, own) for field, own in result.omissions.items()]
+        if result.change:
+            results.append(self._change(result.change))
         if result.prediction:
             results.append(self._prediction(result.prediction))
-        conclusion = [
-            result.conclusion.headline,
-            describe_reliability(result.reliability),
-            *result.alerts,
-            *words.opening(self._findings),
-            words.INTENDED_USE,
-        ]
-        if self._session.options.notes:
-            observations = " ".join(each.text for each in self._session.record.observations)
-            typed = {"Notes": info.notes, "Observations": observations}
-            for name, text in (typed | {"Examiner": info.details.examiner or ""}).items():
-                conclusion += [f"{name}: {words.one_line(text)}"] * bool(words.one_line(text))
         report = {
             "identifier": [{"system": SESSION_IDS, "value": info.id}],
             "status": self._status,
             "code": self._concept("motion-battery", "Motion vision battery"),
             **self._about,
             "result": results,
-            "conclusion": " ".join(conclusion),
+            "conclusion": " ".join([*_in_words(self._findings), *self._typed_text()]),
             "conclusionCode": [self._finding()],
         }
         self._add("DiagnosticReport", info.id, report)
@@ -98,6 +89,16 @@ class _Bundle:
         bundle = {"type": "collection", "timestamp": now(), "entry": self._entries}
         return {"resourceType": "Bundle", **self._meta, **bundle}
 
+    def _typed_text(self) -> list[str]:
+        typed = {
+            "Notes": self._info.notes,
+            "Observations": " ".join(each.text for each in self._session.record.observations),
+            "Examiner": self._info.details.examiner or "",
+        }
+        lines = {name: words.one_line(text) for name, text in typed.items()}
+        wanted = self._session.options.notes
+        return [f"{name}: {line}" for name, line in lines.items() if line and wanted]
+
     def _finding(self) -> Json:
         conclusion = self._result.conclusion
         return self._code(conclusion.code) | {"text": conclusion.headline}
@@ -108,14 +109,19 @@ class _Bundle:
             self._part("fields", "Order of the fields", _coded(self._code(info.levers.fields))),
             self._part("minutes", "Estimated minutes of testing and teaching", minutes),
             self._part("language", "Language of the screens", {"valueString": info.language}),
+            self._part("brief", "Brief dots, of 300 ms or less", {"valueBoolean": info.brief}),
         ]
+        for task, found in self._result.conclusion.tasks.items():
+            display = f"Finding on {summary.task_titles(info, [task])}"
+            parts.append(self._part(f"{task}-finding", display, _coded(self._code(found))))
         details = {
             "acuity": ("Visual acuity", "valueString", words.one_line(info.details.acuity or "")),
             "double-vision": ("Double vision", "valueBoolean", info.details.double_vision),
             "aphasia": ("Aphasia", "valueBoolean", info.details.aphasia),
         }
         for code, (display, kind, value) in details.items():
-            parts += [] if value in (None, "") else [self._part(code, display, {kind: value})]
+            if value not in (None, ""):
+                parts.append(self._part(code, display, {kind: value}))
         content = _coded(self._finding()) | {"component": parts}
         return self._observe(self._concept("conclusion", "Conclusion on motion vision"), content)
 
@@ -123,8 +129,30 @@ class _Bundle:
         reliability = self._result.reliability
         grade = reliability.grade
         content = _coded(self._code(grade)) if grade else _absent("unknown", "too little to judge")
-        content["note"] = [{"text": describe_reliability(reliability)}]
-        return self._observe(self._concept("reliability", "Reliability of the answers"), content)
+        content["note"] = [{"text": summary.describe_reliability(reliability)}]
+        return self._observe(self._concept("reliability", summary.CONDITIONS), content)
+
+    def _omissions(self, field: Field, own: Omissions) -> Json:
+        flag = "Far more trials went unnoticed than in the other field"
+        content = {
+            "valueInteger": own.missed,
+            "bodySite": {"text": f"{field} visual field"},
+            "component": [
+                self._part("shown", "Trials shown", {"valueInteger": own.shown}),
+                self._part("flagged", flag, {"valueBoolean": own.flagged}),
+            ],
+        }
+        concept = self._concept(f"omissions-{field}", f"Trials missed in the {field} field")
+        return self._observe(concept, content)
+
+    def _change(self, change: Change) -> Json:
+        content = _coded(self._code(change.code) | {"text": change.headline})
+        if change.field:
+            site = (
+                "both visual fields" if change.field == "both" else f"{change.field} visual field"
+            )
+            content["bodySite"] = {"text": site}
+        return self._observe(self._concept("change", "Change since the last visit"), content)
 
     def _threshold(self, test: Score) -> Json:
         task = self._info.settings.tasks[test.task]
@@ -134,8 +162,8 @@ class _Bundle:
             self._part("trials", "Test trials", {"valueInteger": test.trials}),
         ]
         if test.threshold is not None and test.low is not None:
-            value = _quantity(test.threshold, task.unit, "<=" * (test.threshold <= task.hardest))
-            if is_only_a_bound(test, task):
+            value = _level(test.threshold, task)
+            if summary.is_only_a_bound(test, task):
                 too_few = _absent("unknown", "partial: too few trials to say")
                 value = _quantity(test.high, task.unit, "<=") if test.high else too_few
             parts += self._interval("", "the 95% interval", test.low, test.high, task)
@@ -143,11 +171,11 @@ class _Bundle:
                 ends = test.person_low, test.person_high
                 parts += self._interval("person-", "the person's 95% interval", *ends, task)
         elif test.scored:  # with no threshold, it is beyond the range
-            value = _quantity(task.easiest, task.unit, ">")
+            value = _level(None, task)
         else:
             why = words.one_line(shown_reason(test, self._session.options))
             code = "not-performed" if test.status in NOT_GIVEN else "unknown"
-            value = _absent(code, status["text"] + f": {why}" * bool(why))
+            value = _absent(code, f"{status['text']}: {why}" if why else status["text"])
         title = f"{task.title} threshold, {words.field_name(self._findings, test.field)}"
         # A code's meaning must not vary by patient, so the field's side goes in `bodySite`.
         side = test.slot.test_name(self._info.lesion_side).side
@@ -159,10 +187,9 @@ class _Bundle:
     def _interval(
         self, prefix: str, name: str, low: float, high: float | None, task: TaskSettings
     ) -> list[Json]:
-        lower = _quantity(low, task.unit, "<=" * (low <= task.hardest))
-        upper = _quantity(high or task.easiest, task.unit, ">" * (high is None))
+        upper = _level(None, task) if high is None else _quantity(high, task.unit)
         return [
-            self._part(f"{prefix}low", f"Lower end of {name}", lower),
+            self._part(f"{prefix}low", f"Lower end of {name}", _level(low, task)),
             self._part(f"{prefix}high", f"Upper end of {name}", upper),
         ]
 
@@ -217,6 +244,25 @@ class _Bundle:
         return {"reference": name.urn}
 
 
+def _in_words(findings: Findings) -> list[str]:
+    """The report's first page with its figures, for readers who get no pictures."""
+    visit = findings.visit
+    info, result = visit.info, visit.result
+    sentences = [
+        result.conclusion.headline,
+        *words.revision_notice(result),
+        *words.conditions_grade(result),
+        *result.alerts,
+        "" if result.not_testable_cause else summary.task_by_task(info, result.conclusion),
+        words.field_sentence(findings),
+        summary.measured(info, result.tests),
+        *words.change_lines(findings),
+        words.lesion_group(findings),
+        words.INTENDED_USE,
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
 def _status(record: Record, findings: Findings) -> str:
     """A result that may differ from one that was sent as final is never called final again."""
     if not record.listing.ending:
@@ -225,7 +271,7 @@ def _status(record: Record, findings: Findings) -> str:
         return "corrected"
     rescored = findings.visit.info.model != record.info.model
     changed = changed_after_ending(record.events) or record.observations or rescored
-    return "amended" if changed else "final"
+    return "amended" if changed or words.revision_notice(record.result) else "final"
 
 
 def _coded(concept: Json) -> Json:
@@ -236,6 +282,13 @@ def _quantity(value: float, unit: str, comparator: str = "") -> Json:
     quantity: Json = {"value": value, "comparator": comparator} if comparator else {"value": value}
     ucum = {"unit": unit, "system": "http://unitsofmeasure.org", "code": _UCUM[unit]}
     return {"valueQuantity": quantity | ucum}
+
+
+def _level(level: float | None, task: TaskSettings) -> Json:
+    """None is beyond the easiest level, and the hardest level stands for any better one too."""
+    if level is None:
+        return _quantity(task.easiest, task.unit, ">")
+    return _quantity(level, task.unit, "<=" if level <= task.hardest else "")
 
 
 def _absent(code: str, text: str) -> Json:

@@ -20,5 +20,5 @@ def write_pdf(sessions: Iterator[ExportedSession], staging: Staging) -> None:
 def _copy(session: ExportedSession, paper: Paper | None, staging: Staging) -> None:
     record, options = session.record, session.options
     name, content = report_copy(record, paper, with_notes=options.notes, with_dates=options.dates)
-    day = f"{record.listing.started[:10]}-" * options.dates
+    day = f"{record.listing.started[:10]}-" if options.dates else ""
     staging.write(f"{day}{record.listing.id}-{name}", content)

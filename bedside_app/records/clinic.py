@@ -1,4 +1,4 @@
-"""What tells this clinic's patient IDs from every other clinic's."""
+"""The clinic's own settings: the URI of its patient IDs, and how a family can reach it."""
 
 import uuid
 from contextlib import suppress
@@ -7,20 +7,37 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.names import visible
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder, write_file
 from bedside_app.records.small_files import read_json
 
+MAX_CONTACT_CHARACTERS = 120
+
 
 class _File(BaseModel):
     version: Literal[1] = 1
-    patient_id_system: Annotated[str, Field(pattern=r"^[a-z][a-z0-9+.-]*:\S+$")]
+    patient_id_system: Annotated[str, Field(pattern=r"^[a-z][a-z0-9+.-]*:\S+$")] | None = None
+    contact: Annotated[str, Field(max_length=MAX_CONTACT_CHARACTERS)] | None = None
+
+
+def clinic_contact(folder: DataFolder) -> str:
+    """The line that the family's page gives, such as a ward's name and telephone, or empty."""
+    return _read(folder).contact or ""
+
+
+def set_clinic_contact(folder: DataFolder, contact: str) -> None:
+    """An empty line removes it."""
+    line = " ".join(visible(contact).split())
+    if len(line) > MAX_CONTACT_CHARACTERS:
+        raise BedsideError(
+            f"The contact line can have {MAX_CONTACT_CHARACTERS} characters at most."
+        )
+    _store(folder, contact=line)
 
 
 def stored_id_system(folder: DataFolder) -> str | None:
-    remedy = "Its patient_id_system must be a URI. Mend it, or take the file from a backup."
-    stored = read_json(folder.clinic, _File, remedy)
-    return stored.patient_id_system if stored else None
+    return _read(folder).patient_id_system
 
 
 def patient_id_system(database: Database) -> str:
@@ -29,8 +46,21 @@ def patient_id_system(database: Database) -> str:
         return stored
     # From a session's random ID, so that a copy of these records arrives at the same one.
     [(first,)] = database.rows("SELECT id FROM sessions ORDER BY rowid LIMIT 1")
-    made = _File(patient_id_system=uuid.uuid5(uuid.NAMESPACE_OID, first).urn)
+    made = uuid.uuid5(uuid.NAMESPACE_OID, first).urn
     if not database.folder.is_backup:
         with suppress(BedsideError):  # a folder that is read-only cannot change either
-            write_file(database.folder.clinic, made.model_dump_json(indent=2))
-    return made.patient_id_system
+            _store(database.folder, patient_id_system=made)
+    return made
+
+
+def _read(folder: DataFolder) -> _File:
+    remedy = (
+        f"Its patient_id_system must be a URI, and its contact {MAX_CONTACT_CHARACTERS} characters "
+        "at most. Mend it, or take the file from a backup."
+    )
+    return read_json(folder.clinic, _File, remedy) or _File()
+
+
+def _store(folder: DataFolder, **settings: str) -> None:
+    content = _read(folder).model_copy(update=settings).model_dump_json(indent=2, exclude_none=True)
+    write_file(folder.clinic, content, overwrite=True)

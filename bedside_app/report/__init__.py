@@ -1,8 +1,8 @@
 """The report on one session.
 
-`findings` does its statistics, and `content` says them as one `document`: the `first_page`, the
-`later_pages` and the `family_page`. `html` and `pdf` render that document, and `issue` keeps
-what was rendered.
+`findings` gathers the result and its context, and `content` words them as one `document`: the
+`first_page`, the `later_pages` and the `family_page`. `html` and `pdf` render that document, and
+`issue` keeps what was rendered.
 """
 
 from bedside_app.report.family_sheet import family_pdf

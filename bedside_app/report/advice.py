@@ -1,13 +1,12 @@
 """What limits a result, and what follows from it. None of it goes beyond what the result shows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from bedside_app.domain.events import voids
 from bedside_app.domain.names import FIELDS, Field, can_go_on, contralesional_field
 from bedside_app.domain.voids import VoidCause
 from bedside_app.report.findings import Findings
-from bedside_app.report.parts import missed_parts
 from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
 
@@ -15,14 +14,14 @@ _MANY_VOIDS = 5
 
 
 def cautions(findings: Findings) -> list[str]:
-    """What the headline, the reliability's reasons and the next steps leave unsaid."""
+    """What a reader must know beside the headline and the grade of the testing conditions."""
     visit = findings.visit
     info, result = visit.info, visit.result
-    found = [
-        f"Field loss or neglect is recorded on the {field}, and may make results worse there."
-        for field in FIELDS
-        if info.details.has_known_loss(field) and field not in visit.unseen
-    ]
+    # The headline gives the first reason when it says that the answers cannot be trusted.
+    reasons = result.reliability.reasons
+    found = reasons[1:] if result.not_testable_cause == "untrustworthy" else [*reasons]
+    for field in FIELDS:
+        found += _about_field(visit, field)
     failed = [test.task for test in result.tests if test.status == "not_understood"]
     if failed and result.not_testable_cause in (None, "unseen"):
         tasks = summary.task_titles(info, failed)
@@ -36,11 +35,11 @@ def cautions(findings: Findings) -> list[str]:
 
 def next_steps(findings: Findings) -> list[str]:
     """Most pressing first. There is always at least one."""
-    visit = findings.visit
-    steps = [*_about_trust(visit), *_about_sight(visit)]
-    if visit.result.change and visit.result.change.code == "worsened":
-        steps.append("Review the patient, and test again to confirm the change for the worse.")
-    return [*steps, *_more_testing(findings)]
+    visit, change = findings.visit, findings.visit.result.change
+    steps = [*_about_trust(visit), *_examinations(visit)]
+    if findings.newly_unseen or (change and change.code == "worsened"):
+        steps.insert(0, "Review the patient, and test again to confirm the change for the worse.")
+    return [*steps, *_more_testing(visit)]
 
 
 def cannot_decide(findings: Findings) -> str:
@@ -51,53 +50,87 @@ def cannot_decide(findings: Findings) -> str:
     )
 
 
+def _about_field(visit: Visit, field: Field) -> Iterator[str]:
+    recorded = " and ".join(n for n, side in _recorded(visit).items() if side in (field, "both"))
+    if field in visit.unnoticed:
+        yield f"The results on the {field} allow for the trials that went unnoticed."
+    if recorded and (field in visit.unseen or field in visit.unnoticed):
+        yield f"This fits the {recorded} recorded on the {field}."
+    elif recorded:
+        yield f"The {recorded} recorded on the {field} may make results worse there."
+
+
+def _recorded(visit: Visit) -> dict[str, str | None]:
+    return {"field loss": visit.info.details.field_loss, "neglect": visit.info.details.neglect}
+
+
 def _about_trust(visit: Visit) -> Iterator[str]:
     result = visit.result
     contra = contralesional_field(visit.info.lesion_side)
-    affected = visit.unseen or [f for f in FIELDS if result.conclusion.code == f"{f}_worse"]
+    affected = visit.unseen or visit.impaired or visit.unnoticed
     if contra and affected and contra not in affected:
-        yield f"Check the lesion side: the {affected[0]} field is on the lesion’s own side."
+        yield f"The finding is on the {affected[0]}: {summary.CHECK_THE_SIDE}."
     if result.not_testable_cause == "not_understood":
         aphasia = " (aphasia is recorded)" if visit.info.details.aphasia else ""
         yield f"Check that the patient can follow the instructions{aphasia}."
         yield "Teach the task again in a new session, perhaps with another way of answering."
     if result.reliability.in_doubt:
-        causes = Counter(void.cause for void in voids(visit.events))
+        causes = Counter(void.cause for void in voids(visit.events) if not void.caught_by_tracker)
         if causes[VoidCause.TIMING_FAILURE] >= _MANY_VOIDS:
             yield "Close other programs and check the display, since its timing failed."
-        fixation = causes[VoidCause.FIXATION_BREAK] >= _MANY_VOIDS
-        yield f"Repeat the test after a rest{', with reminders to look at the cross' * fixation}."
+        if causes[VoidCause.FIXATION_BREAK] >= _MANY_VOIDS:
+            remedy = "an eye tracker" if visit.info.brief else "brief dots or an eye tracker"
+            yield f"Repeat the test with {remedy}, since the eyes often left the cross."
+        else:
+            yield "Repeat the test after a rest."
 
 
-def _about_sight(visit: Visit) -> Iterator[str]:
-    if visit.unseen:
-        yield (
-            f"Examine {_named(visit.unseen)} for field loss, by confrontation or perimetry, and "
-            "test for neglect."
-        )
-    elif suspect := [f for f in FIELDS if f in visit.impaired or missed_parts(visit.result, f)]:
-        yield f"Examine {_named(suspect)} for field loss and neglect, which can worsen a result."
+def _examinations(visit: Visit) -> Iterator[str]:
+    fields_by_step = defaultdict[str, list[Field]](list)
+    for field in FIELDS:
+        if step := _examination(visit, field):
+            fields_by_step[step].append(field)
+    for step, fields in fields_by_step.items():
+        yield f"Examine {'both fields' if fields[1:] else f'the {fields[0]} field'} for {step}."
     if len(visit.unseen) == len(FIELDS) or visit.result.conclusion.code == "both_raised":
         yield "Check acuity, glasses and alertness, which bear on both fields."
 
 
-def _more_testing(findings: Findings) -> Iterator[str]:
-    visit, result = findings.visit, findings.visit.result
+def _examination(visit: Visit, field: Field) -> str:
+    """What to examine a field for. What is recorded is examined again only if misses belie it."""
+    missed = field in visit.unseen or field in visit.unnoticed or visit.missed_parts(field)
+    if not (missed or field in visit.impaired):
+        return ""
+    unexplained = missed and not visit.info.details.has_known_loss(field)
+    names = [name for name, side in _recorded(visit).items() if unexplained or side is None]
+    if not names:
+        return ""
+    if not missed:
+        return f"{' and '.join(names)}, which can worsen a result"
+    steps = {
+        "field loss": "field loss, by confrontation or perimetry",
+        "neglect": "neglect, which Bedside does not diagnose",
+    }
+    return ", and for ".join(steps[n] for n in (names[::-1] if field in visit.unnoticed else names))
+
+
+def _more_testing(visit: Visit) -> Iterator[str]:
+    result, code = visit.result, visit.result.conclusion.code
     left = sum(test.status in ("not_reached", "partial") for test in result.tests)
     resumable, trusted = can_go_on(result.ending, left), not result.reliability.in_doubt
-    if result.conclusion.code in ("undecided", "alike_so_far"):
-        if resumable:
-            yield "Go on with this session, since more answers may settle it."
-        elif trusted:
-            yield "Test again on another day."
-    elif visit.impaired and trusted:
-        if resumable:
-            yield "Go on to the full profile, to see which tasks are affected."
-        yield "Test again at a later visit, to follow any change."
-    elif result.conclusion.code == "fields_alike" and trusted:
+    unsettled = code in ("undecided", "alike_so_far")
+    if unsettled and resumable:
+        yield "Go on with this session, since more answers may settle it."
+    elif not trusted:
+        return
+    elif unsettled:
+        yield "Test again on another day."
+    elif visit.impaired:
+        if resumable and result.conclusion.tasks_with("undecided", "not_done"):
+            yield "Go on to the full profile, to see which other tasks are affected."
+        yield "Give a follow-up at a later visit, to show any change."
+    elif visit.unseen or visit.unnoticed:
+        yield "Test again at a later visit, to show any change."
+    elif code == "fields_alike":
         further = "go on to the full profile" if resumable else "examine further"
         yield f"No next step follows from this result. If symptoms suggest a loss, {further}."
-
-
-def _named(fields: list[Field]) -> str:
-    return "both fields" if len(fields) > 1 else f"the {fields[0]} field"

@@ -55,6 +55,12 @@ def patient(info: SessionInfo) -> str:
     return " · ".join([lesion(info), *known])
 
 
+def protocol(info: SessionInfo) -> str:
+    name = f"{info.protocol.replace('_', '-')} protocol"
+    interval_ms = 1000 * info.settings.stimulus.interval_s
+    return f"{name} with brief dots ({interval_ms:.0f} ms)" if info.brief else name
+
+
 def course(visit: Visit) -> str:
     ending = visit.result.ending
     ended = _ENDINGS.get(ending, "ended early")
@@ -62,7 +68,7 @@ def course(visit: Visit) -> str:
         ended = "ended without a conclusion"
     if ending == "stopped" and (reason := clip(stop_reason(visit.events) or "", 80)):
         ended += f" ({typed(reason)})"
-    return f"{visit.info.protocol.capitalize()} protocol, {ended}."
+    return f"{protocol(visit.info).capitalize()}, {ended}."
 
 
 def testing_time(visit: Visit) -> str:
@@ -107,7 +113,7 @@ def checks(tests: Sequence[Score], *, brief: bool = False) -> str:
     if brief:
         return f"Control errors {errors}/{controls}, fixation breaks {breaks}, repeats {repeats}."
     return (
-        f"Errors on control trials: {errors} of {controls}. Fixation breaks seen by the examiner: "
+        f"Errors on control trials: {errors} of {controls}. Fixation breaks: "
         f"{breaks}. Trials repeated for other reasons: {repeats}."
     )
 
@@ -116,9 +122,10 @@ def setup(visit: Visit, *, with_dates: bool) -> str:
     info, stimulus = visit.info, visit.info.settings.stimulus
     used = calibrations(info.calibration, visit.events)
     screens = list(dict.fromkeys(_screen(each, with_dates) for each in used))
-    screen = "; then ".join(screens[:3]) + "; and others" * (len(screens) > 3)
+    screen = "; then ".join(screens[:3]) + ("; and others" if screens[3:] else "")
     model = "reference model" if info.model.basis == "simulated" else "clinic’s model"
-    model += f" of {info.model.date}" * with_dates
+    if with_dates:
+        model += f" of {info.model.date}"
     return (
         f"Screen: {screen or 'no calibration recorded'}. Aperture {stimulus.aperture_deg:g}°, "
         f"centred {stimulus.eccentricity_deg:g}° from fixation. Tested with Bedside "
@@ -129,5 +136,5 @@ def setup(visit: Visit, *, with_dates: bool) -> str:
 def _screen(calibration: dict[str, Any], with_date: bool) -> str:
     if calibration.get("assumed") or not {"px_per_cm", "distance_cm", "date"} <= set(calibration):
         return "size and distance assumed, not measured"
-    words = "{px_per_cm:.1f} px/cm at {distance_cm:g} cm" + ", calibrated {date}" * with_date
-    return words.format(**calibration)
+    measures = f"{calibration['px_per_cm']:.1f} px/cm at {calibration['distance_cm']:g} cm"
+    return f"{measures}, calibrated {calibration['date']}" if with_date else measures

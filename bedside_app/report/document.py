@@ -49,8 +49,8 @@ class Font:
 FONTS: dict[Style, Font] = {
     "title": Font(14, 17, ACCENT, bold=True),
     "heading": Font(10.5, 13, ACCENT, bold=True, space_before_pt=10),
-    "headline": Font(16, 20, bold=True),
-    "grade": Font(11, 14, bold=True),
+    "headline": Font(15, 18.5, bold=True),
+    "grade": Font(11, 14, bold=True, space_before_pt=3),
     "lead": Font(9.5, 12, space_before_pt=3),
     "item": Font(9.5, 12, space_before_pt=3),  # of a list, with a bullet
     "body": Font(8.5, 10.5),

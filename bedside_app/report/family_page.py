@@ -1,16 +1,19 @@
-"""The large-print page for the patient and their family, in the session's language."""
+"""The large-print page for the patient and their family, in the session's language.
+
+Its sentences are named by their keys in the `family` section of a language file.
+"""
 
 from collections.abc import Iterator
+from functools import reduce
 
-from bedside_app.domain.languages import Language, load_language
-from bedside_app.domain.names import FIELDS
-from bedside_app.domain.result import FieldState, Result
+from bedside_app.domain.languages import ENGLISH, Language, shipped_language
+from bedside_app.domain.names import FIELDS, Field, other_field
+from bedside_app.domain.result import FieldState
 from bedside_app.rendering.shaping import isolated
 from bedside_app.report import field_picture, words
 from bedside_app.report.document import (
     WIDTH_PT,
     Block,
-    Cell,
     Illustration,
     Panel,
     Space,
@@ -19,69 +22,108 @@ from bedside_app.report.document import (
     Text,
 )
 from bedside_app.report.findings import Findings
+from bedside_app.report.visits import Visit
 
-_RADIUS_PT = 70
+_RADIUS_PT = 56
+_STATES: dict[FieldState, str] = {
+    "unseen": "not_seen",
+    "severe": "harder",
+    "impaired": "harder",
+    "better": "easier",
+    "alike": "alike",
+    "unknown": "not_known",
+}
 
 
-def family_page(findings: Findings) -> Iterator[Block]:
-    info, result = findings.visit.info, findings.visit.result
-    language = info.wording()
-    family = language.family
+def family_page(findings: Findings, contact: str) -> Iterator[Block]:
+    """`contact` is the clinic's own line on how to reach it, or empty."""
+    visit, language = findings.visit, findings.visit.info.wording()
 
-    def said(text: str, style: Style = "large", *, centred: bool = False) -> Text:
-        return Text(text, style, language, centred)
+    def said(key: str, style: Style = "large", *, centred: bool = False) -> Text:
+        own = _look_up(language, key)
+        written_in = language if own else shipped_language(ENGLISH)
+        return Text(own or _look_up(written_in, key), style, written_in, centred)
 
-    yield said(family.title, "large_title")
-    facts = [(family.patient, info.patient)]
-    facts += [(family.date, info.started[:10])] * findings.with_dates
-    keep_apart = isolated if language.direction == "rtl" else words.typed
-    yield said(" · ".join(f"{name}: {keep_apart(value)}" for name, value in facts))
-    if info.simulated:
-        yield said(family.simulated, "large_strong")
-    yield said(family.about)
+    def labelled(key: str, value: str) -> str:
+        keep_apart = isolated if language.direction == "rtl" else words.typed
+        return f"{said(key).text}: {keep_apart(value)}"
+
+    yield said("title", "large_title")
+    facts = [labelled("patient", visit.info.patient)]
+    if findings.with_dates:
+        facts.append(labelled("date", visit.info.started[:10]))
+    yield Text(" · ".join(facts), "large", language)
+    if visit.info.simulated:
+        yield said("simulated", "large_strong")
+    yield said("about")
     yield Space(6)
-    finding, *remarks = _finding(result, language)
-    yield Panel([said(finding, "large_strong"), *map(said, remarks)])
-    yield Space(14)
-    halves, sides = (WIDTH_PT / 2, WIDTH_PT / 2), {f: getattr(family.sides, f) for f in FIELDS}
-    states = {field: _state(result.fields[field].state, language) for field in FIELDS}
-    names: list[Cell] = [[said(sides[field], centred=True)] for field in FIELDS]
-    yield Table(halves, [names])
-    description = " ".join(f"{sides[field]}: {states[field]}." for field in FIELDS)
-    yield Illustration(field_picture.plain_fields(result, WIDTH_PT, _RADIUS_PT), description)
-    yield Table(halves, [[[said(states[f], "large_strong", centred=True)] for f in FIELDS]])
-    yield from map(said, (family.sides.caption, family.cannot_decide, family.ask))
+    box = [*_finding(visit), *_change(findings)]
+    yield Panel([said(box[0], "large_strong"), *map(said, box[1:])])
+    yield Space(10)
+    halves = WIDTH_PT / 2, WIDTH_PT / 2
+    sides = [said(f"sides.{field}", centred=True) for field in FIELDS]
+    states = [said(f"states.{_state(visit, f)}", "large_strong", centred=True) for f in FIELDS]
+    in_words = " ".join(f"{a.text}: {b.text}." for a, b in zip(sides, states, strict=True))
+    yield Table(halves, [[[side] for side in sides]])
+    yield Illustration(field_picture.plain_fields(visit, WIDTH_PT, _RADIUS_PT), in_words)
+    yield Table(halves, [[[state] for state in states]])
+    yield from map(said, ("sides.caption", "cannot_decide", "ask"))
+    if contact:
+        yield Text(labelled("contact", contact), "large", language)
     yield Space(8)
-    if family.translation_note:
-        yield said(family.translation_note, "large_note")
-    if language.base_code != "en":
-        english = " ".join(_finding(result, load_language("en")))
+    if language.family.translation_note:
+        yield said("translation_note", "large_note")
+    if language.base_code != ENGLISH:
+        english = " ".join(_look_up(shipped_language(ENGLISH), key) for key in box)
         about = f"For staff: this page is in {language.english_name}. {language.provenance}"
         yield Text(f"{about} The box says: {english}", "quiet")
 
 
-def _finding(result: Result, language: Language) -> list[str]:
-    """The conclusion, and then why the test failed or that it is in doubt."""
-    family, causes = language.family, language.family.causes
-    sentences = [getattr(family.conclusions, result.conclusion.code, family.conclusions.undecided)]
-    unseen = tuple(field for field in FIELDS if result.fields[field].state == "unseen")
-    if unseen:
-        one = causes.left_not_seen if unseen == ("left",) else causes.right_not_seen
-        sentences.append(causes.neither_seen if unseen == FIELDS else one)
-    elif result.not_testable_cause == "not_understood":
-        sentences.append(causes.not_understood)
-    elif result.not_testable_cause == "untrustworthy":
-        return [*sentences, causes.unreliable]
-    return sentences + [family.doubtful] * result.reliability.in_doubt
+def _look_up(language: Language, key: str) -> str:
+    """Empty if the language's file is older than this sentence."""
+    found = reduce(lambda part, name: part and getattr(part, name), key.split("."), language.family)
+    return str(found or "")
 
 
-def _state(state: FieldState, language: Language) -> str:
-    states = language.family.states
-    return {
-        "unseen": states.not_seen,
-        "severe": states.harder,
-        "impaired": states.harder,
-        "better": states.easier,
-        "alike": states.alike,
-        "unknown": states.not_known,
-    }[state]
+def _finding(visit: Visit) -> list[str]:
+    result, code = visit.result, visit.result.conclusion.code
+    unnoticed = [f"unnoticed.{field}" for field in visit.unnoticed]
+    if result.not_testable_cause == "untrustworthy":
+        return ["conclusions.not_testable", "causes.unreliable"]
+    if len(visit.unseen) == 1:
+        keys = list(_field_loss(visit, visit.unseen[0]))
+    elif code == "not_testable":
+        keys = ["conclusions.not_testable"]
+        keys.append("causes.neither_seen" if visit.unseen else "causes.not_understood")
+    elif visit.impaired or not unnoticed:
+        keys = [f"conclusions.{code}", *unnoticed]
+    else:  # "no large difference" is not what this patient's family sees at home
+        keys = unnoticed
+    return [*keys, "doubtful"] if result.reliability.in_doubt else keys
+
+
+def _field_loss(visit: Visit, field: Field) -> Iterator[str]:
+    yield f"causes.{field}_{_state(visit, field)}"
+    if visit.impaired:
+        yield "other_side.impaired"
+    elif visit.result.fields[other_field(field)].cleared_tasks:
+        yield "other_side.cleared"
+
+
+def _change(findings: Findings) -> list[str]:
+    change = findings.visit.result.change
+    if change is None or findings.newly_unseen or findings.newly_seen:
+        return []
+    return [f"changes.{change.field}_{change.code}" if change.field else f"changes.{change.code}"]
+
+
+def _state(visit: Visit, field: Field) -> str:
+    state = visit.result.fields[field].state
+    if visit.is_partly_seen(field):
+        return "partly_seen"
+    if field not in visit.unseen and field not in visit.impaired:
+        if field in visit.unnoticed:
+            return "often_missed"
+        if visit.is_plainly_seen(field):
+            return "seen"
+    return _STATES[state]

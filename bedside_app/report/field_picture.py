@@ -1,18 +1,23 @@
 """The two visual fields as the patient faces them: the left one is always on the left.
 
 Each circle is where the dots were shown. Hatching is impaired motion vision. Solid dark is
-where the dots were not seen, as on a perimetry chart, and is never mixed with hatching.
+where the dots were not seen, as on a perimetry chart, and is never mixed with hatching. Grey
+with few dots is a field in which many trials went unnoticed.
 """
 
 import math
+from typing import Literal
 
 from reportlab.graphics.shapes import Drawing
 
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part
-from bedside_app.domain.result import FieldState, Result
-from bedside_app.report.document import ACCENT, GREY, INK, MUTED, WHITE
-from bedside_app.report.parts import checked_parts, missed_parts
+from bedside_app.domain.result import FieldState
+from bedside_app.report.document import ACCENT, GREY, INK, MUTED, RULE, WHITE
 from bedside_app.report.sketch import Point, Sketch
+from bedside_app.report.visits import Visit
+from bedside_app.report.words import count
+
+_Look = FieldState | Literal["unnoticed"]
 
 WIDTH_PT = 270
 _RADIUS_PT = 52
@@ -30,63 +35,87 @@ _STATES: dict[FieldState, tuple[str, str]] = {
 }
 
 
-def describe_fields(result: Result) -> str:
+def describe_fields(visit: Visit) -> str:
     """The picture in words."""
     sentences = []
     for field in FIELDS:
-        missed = missed_parts(result, field)
+        missed = visit.missed_parts(field)
         where = f" (still figures missed: {', '.join(missed)})" if missed else ""
-        sentences.append(f"{field.capitalize()} field: {_labels(result, field)[0].lower()}{where}.")
+        sentences.append(f"{field.capitalize()} field: {_labels(visit, field)[0].lower()}{where}.")
     return " ".join(sentences)
 
 
-def labelled_fields(result: Result) -> Drawing:
-    """For a clinician: with each field's state, and a tick where still figures were seen."""
+def labelled_fields(visit: Visit) -> Drawing:
+    """For a clinician: with each field's state, and what the still figures showed of each part."""
     sketch, y = Sketch(WIDTH_PT, 160), 94
-    for field, (x, _) in _draw_fields(sketch, result, y, _RADIUS_PT, by_part=True).items():
-        state, remark = _labels(result, field)
+    for field, (x, _) in _draw_fields(sketch, visit, y, _RADIUS_PT, by_part=True).items():
+        state, remark = _labels(visit, field)
         sketch.label(x, 151, f"Patient’s {field}", size=9, colour=INK, bold=True)
         sketch.label(x, 28, state, size=11, colour=INK, bold=True)
         sketch.label(x, 18.5, remark, size=7.5)
-        for part, seen in checked_parts(result, field).items():
-            across, up = _on_circle((x, y), 0.58 * _RADIUS_PT, _HEADINGS_DEG[part], field)
-            if seen == "seen":
-                _tick(sketch, across, up)
-            elif seen == "missed":
-                sketch.label(across, up - 2.5, "missed", size=7.5, colour=WHITE, bold=True)
-            elif result.fields[field].state == "unseen" and missed_parts(result, field):
-                sketch.label(across, up - 2.5, "not sure", size=7.5, colour=WHITE)
+        for part in PARTS:
+            place = _on_circle((x, y), 0.58 * _RADIUS_PT, _HEADINGS_DEG[part], field)
+            _mark_part(sketch, place, visit, field, part)
     legend = "The circles are where the dots were shown."
-    if any("seen" in checked_parts(result, field).values() for field in FIELDS):
+    if any(_has_tick(visit, field, part) for field in FIELDS for part in PARTS):
         sketch.label(2, 3.5, legend, "start", size=7)
-        _tick(sketch, 163, 6)
-        sketch.label(171, 3.5, "Still figures were seen here.", "start", size=7)
+        _tick(sketch, 153, 6)
+        sketch.label(161, 3.5, "Every still figure was seen here.", "start", size=7)
     else:
         sketch.label(WIDTH_PT / 2, 3.5, legend, size=7)
     return sketch.drawing
 
 
-def plain_fields(result: Result, width_pt: float, radius_pt: float) -> Drawing:
+def plain_fields(visit: Visit, width_pt: float, radius_pt: float) -> Drawing:
     """With no words, so that it serves in every language."""
     sketch = Sketch(width_pt, 2 * radius_pt + 4)
-    _draw_fields(sketch, result, radius_pt + 2, radius_pt, by_part=False)
+    _draw_fields(sketch, visit, radius_pt + 2, radius_pt, by_part=False)
     return sketch.drawing
 
 
-def _labels(result: Result, field: Field) -> tuple[str, str]:
-    state = result.fields[field].state
-    label, remark = _STATES[state]
-    if state == "unseen" and "seen" in checked_parts(result, field).values():
-        label = "Dots not seen in part" if missed_parts(result, field) else "Dots not always seen"
-    elif state == "impaired" and result.conclusion.code == f"{field}_worse":
+def _labels(visit: Visit, field: Field) -> tuple[str, str]:
+    own, parts = visit.result.fields[field], set(visit.parts(field).values())
+    label, remark = _STATES[own.state]
+    if own.state == "unseen" and "seen" in parts:
+        label = "Dots not seen in part" if visit.is_partly_seen(field) else "Dots not always seen"
+    elif field in visit.unnoticed and field in visit.impaired:
+        remark = "and many trials went unnoticed"
+    elif field in visit.unnoticed:
+        label, remark = "Often unnoticed", "though the dots can be seen here"
+    elif own.cleared_tasks:
+        label, remark = (
+            "The seeing field",
+            f"no large loss on {count(len(own.cleared_tasks), 'task')}",
+        )
+    elif visit.is_plainly_seen(field):
+        label, remark = "The seeing field" if visit.unseen else "The better noticed field", ""
+    elif own.state == "impaired" and visit.result.conclusion.code == f"{field}_worse":
         remark = "worse than the other field"
-    elif state == "unknown" and set(checked_parts(result, field).values()) == {"seen"}:
+    elif visit.result.conclusion.code == "alike_so_far":
+        label, remark = "Alike so far", "on the tasks that are cleared"
+    elif own.state == "unknown" and parts == {"seen"}:
         remark = "but the dots are seen here"
     return label, remark
 
 
+def _has_tick(visit: Visit, field: Field, part: Part) -> bool:
+    return visit.parts(field)[part] == "seen" and not visit.figures_missed(field, part)[0]
+
+
+def _mark_part(sketch: Sketch, place: Point, visit: Visit, field: Field, part: Part) -> None:
+    (x, y), (missed, shown) = place, visit.figures_missed(field, part)
+    if _has_tick(visit, field, part):
+        _tick(sketch, x, y)
+    elif missed:
+        sketch.box(x - 14, y - 8.5, 28, 17, WHITE)
+        sketch.label(x, y + 1, f"{missed} of {shown}", size=7, colour=INK, bold=True)
+        sketch.label(x, y - 6.5, "missed", size=7, colour=INK)
+    elif field in visit.unseen and visit.missed_parts(field):
+        sketch.label(x, y - 2.5, "not sure", size=7.5, colour=WHITE)
+
+
 def _draw_fields(
-    sketch: Sketch, result: Result, y: float, radius: float, *, by_part: bool
+    sketch: Sketch, visit: Visit, y: float, radius: float, *, by_part: bool
 ) -> dict[Field, Point]:
     """Draws both circles and the fixation cross, and gives each circle's centre."""
     middle, arm = sketch.drawing.width / 2, radius / 9
@@ -94,22 +123,28 @@ def _draw_fields(
     sketch.strokes(cross, INK, strokeWidth=arm / 3.5)
     centres: dict[Field, Point] = {"left": (middle / 2, y), "right": (middle * 1.5, y)}
     for field, centre in centres.items():
-        state, parts = result.fields[field].state, checked_parts(result, field)
+        look, parts = _look(visit, field), visit.parts(field)
+        _fill(sketch, look, centre, radius)
         # Even a picture without words must not black out a part that was seen.
-        divided = by_part or (state == "unseen" and "seen" in parts.values())
-        _fill(sketch, state, centre, radius)
-        for part in PARTS if divided and missed_parts(result, field) else ():
-            if parts[part] == "missed" or state == "unseen":
+        divided = (by_part and visit.missed_parts(field)) or visit.is_partly_seen(field)
+        for part in PARTS if divided else ():
+            if parts[part] == "missed" or look == "unseen":
                 colour = {"missed": _UNSEEN, "seen": WHITE, "unchecked": _UNSURE}[parts[part]]
                 headings = range(_HEADINGS_DEG[part] - 60, _HEADINGS_DEG[part] + 61, 4)
                 arc = [_on_circle(centre, radius, heading, field) for heading in headings]
                 sketch.polygon([centre, *arc], colour, GREY)
-        dashes = [4, 3] if state == "unknown" else None
+        dashes = [4, 3] if look == "unknown" else None
         sketch.disc(*centre, radius, None, INK, strokeWidth=1.2, strokeDashArray=dashes)
     return centres
 
 
-def _fill(sketch: Sketch, state: FieldState, centre: Point, radius: float) -> None:
+def _look(visit: Visit, field: Field) -> _Look:
+    if field in visit.unnoticed and field not in visit.impaired:
+        return "unnoticed"
+    return "better" if visit.is_plainly_seen(field) else visit.result.fields[field].state
+
+
+def _fill(sketch: Sketch, state: _Look, centre: Point, radius: float) -> None:
     x, y = centre
     if state == "unseen":
         sketch.disc(x, y, radius, _UNSEEN)
@@ -127,10 +162,10 @@ def _fill(sketch: Sketch, state: FieldState, centre: Point, radius: float) -> No
         ]
         sketch.strokes(chords, _HATCH, strokeWidth=radius / 45)
     else:
-        sketch.disc(x, y, radius, _CLEAR)
+        sketch.disc(x, y, radius, RULE if state == "unnoticed" else _CLEAR)
         # The golden angle spreads dots evenly, as in a sunflower.
         spread = [_on_circle(centre, radius * math.sqrt(n / 52), n * 137.5) for n in range(1, 46)]
-        sketch.dots(spread, ACCENT, radius / 26)
+        sketch.dots(spread[::4] if state == "unnoticed" else spread, ACCENT, radius / 26)
 
 
 def _on_circle(centre: Point, radius: float, heading_deg: float, field: Field = "right") -> Point:

@@ -57,7 +57,7 @@ def profile(
         if test.person_high is None:
             sketch.arrowhead(high, y, 1, 0, colour)
         if not is_only_a_bound(test, task):
-            sketch.mark(at - 8 * (test.threshold is None), y, test.field)
+            sketch.mark(at - 8 if test.threshold is None else at, y, test.field)
     return sketch.drawing
 
 
@@ -132,7 +132,7 @@ def trend(
                 sketch.line((across, low), (across, high), colour=colour, width=0.4)
                 if test.threshold is None:
                     sketch.arrowhead(across, high, 0, -1, colour)
-                points.append((across, at + 5.5 * (test.threshold is None)))
+                points.append((across, at + 5.5 if test.threshold is None else at))
         if len(points) > 1:
             dash = [2, 1.2] if field == "right" else None
             sketch.line(*points, colour=colour, width=0.7, strokeDashArray=dash)

@@ -2,14 +2,10 @@
 
 from collections.abc import Iterator
 
-from bedside_app.domain.result import Grade
+from bedside_app.domain.equipment import summarise_equipment
 from bedside_app.report import advice, conditions, field_picture, visits_plot, words
 from bedside_app.report.document import (
-    ACCENT,
     INK,
-    PANEL_PADDING_PT,
-    TINT,
-    WHITE,
     WIDTH_PT,
     Block,
     Cell,
@@ -25,8 +21,6 @@ from bedside_app.report.sketch import Sketch
 from bedside_app.report.task_table import task_table
 from bedside_app.report.visits import Visit
 
-_GRADE_DOTS: dict[Grade | None, int] = {"good": 3, "doubtful": 2, "poor": 1}
-_METER_PT = 38
 # With more text or more entries than this, a later page has the observations in full.
 _MAX_REMARK_CHARACTERS, _MAX_REMARKS = 360, 3
 
@@ -34,18 +28,19 @@ _MAX_REMARK_CHARACTERS, _MAX_REMARKS = 360, 3
 def first_page(findings: Findings, provenance: str) -> Iterator[Block]:
     visit = findings.visit
     yield Text(conditions.patient(visit.info), "quiet")
-    if provenance:
-        yield Text(provenance, "strong")
+    if notice := " ".join([provenance, *words.revision_notice(visit.result)]).strip():
+        yield Text(notice, "strong")
     yield Panel(list(_conclusion(findings)))
-    picture = field_picture.labelled_fields(visit.result)
+    picture = field_picture.labelled_fields(visit)
     yield from side_by_side(
         field_picture.WIDTH_PT,
         [
             Text("The two visual fields", "heading"),
             Space(2),
-            Illustration(picture, field_picture.describe_fields(visit.result)),
+            Illustration(picture, field_picture.describe_fields(visit)),
         ],
         [
+            *_misses(visit),
             Text("What to examine next", "heading"),
             *(Text(step, "item") for step in advice.next_steps(findings)),
             Text("What this test cannot decide", "heading"),
@@ -54,9 +49,9 @@ def first_page(findings: Findings, provenance: str) -> Iterator[Block]:
     )
     yield Text("Task by task", "heading")
     yield from task_table(findings)
+    yield from _change(findings)
     yield Text("Lesion group", "heading")
     yield Text(words.lesion_group(findings), "lead")
-    yield from _change(findings)
     yield from _session(findings)
 
 
@@ -66,24 +61,25 @@ def remarks_fit(visit: Visit) -> bool:
 
 
 def _conclusion(findings: Findings) -> Iterator[Block]:
-    visit = findings.visit
-    yield Text(visit.result.conclusion.headline, "headline")
-    yield Space(3)
-    grade, meter = words.reliability_grade(visit), Sketch(_METER_PT, 14)
-    filled = _GRADE_DOTS.get(visit.result.reliability.grade, 0)
-    meter.box(0, 0, _METER_PT, 14, TINT)
-    for dot in range(len(_GRADE_DOTS)):
-        meter.disc(5 + 11 * dot, 7, 4, ACCENT if dot < filled else WHITE, ACCENT)
-    widths = _METER_PT, WIDTH_PT - 2 * PANEL_PADDING_PT - _METER_PT
-    yield Table(widths, [[[Illustration(meter.drawing, "")], [Text(grade, "grade")]]])
-    if remarks := [*words.reliability_reasons(visit), *advice.cautions(findings)]:
-        yield Text(" ".join(remarks), "lead")
+    result = findings.visit.result
+    yield Text(result.conclusion.headline, "headline")
+    for grade in words.conditions_grade(result):
+        yield Text(grade, "grade" if result.reliability.in_doubt else "lead")
+    if cautions := advice.cautions(findings):
+        yield Text(" ".join(cautions), "lead")
+
+
+def _misses(visit: Visit) -> Iterator[Block]:
+    if lines := words.misses(visit):
+        yield Text("Misses by side", "heading")
+        for field, line in zip(visit.result.omissions, lines, strict=True):
+            yield Text(line, "strong" if field in visit.unnoticed else "body")
 
 
 def _change(findings: Findings) -> Iterator[Block]:
     if not (lines := words.change_lines(findings)):
         return
-    yield Text("Change since earlier visits", "heading")
+    yield Text("Change since the last visit", "heading")
     said = [Text(line, "lead") for line in lines]
     if (course := visits_plot.course(findings)) is None:
         yield from said
@@ -99,7 +95,10 @@ def _change(findings: Findings) -> Iterator[Block]:
 def _session(findings: Findings) -> Iterator[Block]:
     visit = findings.visit
     yield Text("This session", "heading")
-    yield Text(f"{conditions.course(visit)} {conditions.duration(visit)}")
+    sentences = [conditions.course(visit), conditions.duration(visit)]
+    if (equipment := summarise_equipment(visit.events)).tracker_used:
+        sentences.append(equipment.tracking_sentence)
+    yield Text(" ".join(sentences))
     latest = visit.remarks[-_MAX_REMARKS:]
     for remark in latest:
         share = _MAX_REMARK_CHARACTERS // (1 if remarks_fit(visit) else len(latest))

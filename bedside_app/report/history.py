@@ -13,7 +13,7 @@ def change_over_time(findings: Findings) -> Iterator[Block]:
         return
     yield Text("Change over time", "heading")
     yield _trends(findings)
-    since = f" since {findings.earlier[0].info.started[:10]}" * findings.with_dates
+    since = f" since {findings.earlier[0].info.started[:10]}" if findings.with_dates else ""
     yield Text(
         f"{words.count(len(findings.earlier) + 1, 'visit')}{since}. Higher up is better, an arrow "
         "passes the easiest level, and the filled marks are the left field.",

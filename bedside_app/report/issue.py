@@ -5,6 +5,7 @@ beside them holds what they rest on. It is written last, and only a stamped repo
 """
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -13,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from bedside_app import __version__
 from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.clinic import clinic_contact
 from bedside_app.records.database import Database
 from bedside_app.records.digests import digest
 from bedside_app.records.event_rows import PROGRESS_TYPES
@@ -23,6 +25,7 @@ from bedside_app.report.conditions import when
 from bedside_app.report.findings import Findings, find
 from bedside_app.report.note import note
 from bedside_app.report.visits import Visit, earlier_records
+from bedside_app.report.words import revision_notice
 from models.lesion.model import LesionModel
 
 Paper = Literal["a4", "letter"]
@@ -37,6 +40,8 @@ _REASONS = {
     "observations": "an observation was added",
     "log": "the session went on",
     "visits": "the patient’s earlier visits changed",
+    "change": "the change since the last visit was worked out again",
+    "revision": "its result was revised",
     "model": "it was rescored with another model",
     "software": "it was rescored with another version of Bedside",
 }
@@ -50,6 +55,7 @@ class _Stamp(BaseModel):
     rescored_with: LesionModel | None
     note: str
     provenance: str = ""
+    contact: str = ""  # the clinic's, as it was then
     earlier_sessions: list[str] = []  # those that it shows, so that erasing one finds this report
     files: dict[str, str] = {}  # a digest for each, by name; Bedside 0.1.0 kept none
 
@@ -122,6 +128,7 @@ def _issue(record: Record, folder: Path, rescore_with: LesionModel | None) -> in
         sources=sources,
         rescored_with=model,
         note=note(findings),
+        contact=clinic_contact(record.database.folder),
         earlier_sessions=[each.listing.id for each in earlier_records(record)],
     )
     stamp.provenance = _provenance(record, stamp, last)
@@ -147,6 +154,7 @@ def _render(
         number=stamp.number,
         issued=stamp.issued,
         provenance=stamp.provenance,
+        contact=stamp.contact,
         with_notes=with_notes,
         with_dates=with_dates,
     )
@@ -159,7 +167,8 @@ def _findings(record: Record, model: LesionModel | None) -> Findings:
     visit = Visit.of(record)
     if model:
         info = record.info.model_copy(update={"model": model})
-        visit = Visit(info, record.score(info), record.events, record.observations)
+        result = record.score(info).model_copy(update={"revision": record.result.revision})
+        visit = replace(visit, info=info, result=result)
     return find(visit, [Visit.of(each) for each in earlier_records(record)])
 
 
@@ -178,10 +187,12 @@ def _sources(record: Record, model: LesionModel | None, software: str) -> dict[s
         ),
         "software": software,
     }
-    # These count only where there are any, so that the stamps of Bedside 0.1.0 still hold.
+    # These count only where there are any, so that older stamps, which lack them, still hold.
     later = {
         "date": _corrected_dates(record),
         "observations": list(map(tuple, record.observations)),
+        "change": record.result.change and record.result.change.to_dict(),
+        "revision": revision_notice(record.result),
     }
     return {key: digest(v) for key, v in (sources | {k: v for k, v in later.items() if v}).items()}
 
@@ -208,6 +219,8 @@ def _changed(old: dict[str, str], new: dict[str, str]) -> set[str]:
 def _provenance(record: Record, stamp: _Stamp, last: _Stamp | None) -> str:
     sentences = []
     changed = _changed(last.sources, stamp.sources) if last else set()
+    if changed & {"log", "side"}:
+        changed -= {"change"}  # it follows from either, and so is no reason of its own
     if last:
         reasons = " and ".join(reason for key, reason in _REASONS.items() if key in changed)
         sentences.append(

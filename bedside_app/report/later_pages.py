@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
+from bedside_app.domain.equipment import summarise_equipment
 from bedside_app.domain.names import FIELDS, Slot, other_field
 from bedside_app.domain.result import Ratio, Score
 from bedside_app.report import conditions, figures, words
@@ -168,12 +169,13 @@ def _groups(findings: Findings) -> Iterator[Block]:
 
 def _conditions(findings: Findings) -> Iterator[Block]:
     visit = findings.visit
-    yield Text("Reliability and conditions", "heading")
+    yield Text(summary.CONDITIONS, "heading")
     yield Text(summary.measured(visit.info, visit.result.tests))
     yield Text(conditions.checks(visit.result.tests))
-    if doubt := summary.DOUBTFUL_ENDINGS.get(visit.result.ending):
-        yield Text(doubt)
+    if why_ended := summary.DOUBTFUL_ENDINGS.get(visit.result.ending):
+        yield Text(why_ended)
     yield Text(conditions.answering(visit))
+    yield Text(summarise_equipment(visit.events).sentences)
     yield Text(conditions.setup(visit, with_dates=findings.with_dates), "quiet")
 
 

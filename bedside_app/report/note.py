@@ -1,7 +1,8 @@
-"""The chart note: the first page in five lines or so of plain text."""
+"""The chart note: the first page in a few lines of plain text."""
 
 from bedside_app.report import advice, conditions, words
 from bedside_app.report.findings import Findings
+from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
 
 _MAX_STEPS = 2
@@ -11,28 +12,33 @@ _OBSERVATION_CHARACTERS = 240
 def note(findings: Findings) -> str:
     visit = findings.visit
     info, result = visit.info, visit.result
-    examiner = words.one_line(info.details.examiner or "")
-    tasks = words.count(len({slot.task for slot in visit.counted}), "task")
-    found = [summary.task_by_task(info, result.conclusion), *words.change_lines(findings)]
+    # Any other headline either names every task's finding, or says why there is none.
+    by_task = result.conclusion.code in ("left_worse", "right_worse", "both_raised", "undecided")
+    any_miss = any(own.missed or own.flagged for own in result.omissions.values())
     observed = words.clip(" ".join(each.text for each in visit.remarks), _OBSERVATION_CHARACTERS)
     lines = [
-        summary.SIMULATED if info.simulated else "",
-        f"Motion vision (Bedside, {info.protocol}), patient {info.patient}, {info.started[:10]}, "
-        f"{conditions.testing_time(visit)}, {tasks} scored. {conditions.lesion(info)}."
-        + f" Examiner: {examiner}."
-        * bool(examiner),
-        " ".join(
-            [
-                result.conclusion.headline,
-                f"{words.reliability_grade(visit)}.",
-                *words.reliability_reasons(visit),
-                *advice.cautions(findings),
-            ]
-        ),
-        " ".join(found),
-        f"Lesion group. {words.lesion_group(findings)}" if result.prediction else "",
-        observed and f"Observations: {observed}",
-        f"Next: {' '.join(advice.next_steps(findings)[:_MAX_STEPS])}",
-        f"It cannot decide fitness to drive, or a diagnosis. {words.INTENDED_USE}",
+        [summary.SIMULATED] if info.simulated else [],
+        [_heading(visit)],
+        words.revision_notice(result),
+        [result.conclusion.headline, *words.conditions_grade(result), *advice.cautions(findings)],
+        [summary.task_by_task(info, result.conclusion)] if by_task else [],
+        ["Misses by side.", *words.misses(visit)] if any_miss else [],
+        words.change_lines(findings),
+        [words.lesion_group(findings)] if result.prediction else [],
+        [f"Observations: {observed}"] if observed else [],
+        ["Next:", *advice.next_steps(findings)[:_MAX_STEPS]],
+        ["It cannot decide fitness to drive, or a diagnosis.", words.INTENDED_USE],
     ]
-    return "\n".join(filter(None, lines))
+    return "\n".join(" ".join(line) for line in lines if any(line))
+
+
+def _heading(visit: Visit) -> str:
+    info = visit.info
+    tasks = words.count(len({slot.task for slot in visit.counted}), "task")
+    heading = (
+        f"Motion vision (Bedside, {conditions.protocol(info)}), patient {info.patient}, "
+        f"{info.started[:10]}, {conditions.testing_time(visit)}, {tasks} scored. "
+        f"{conditions.lesion(info)}."
+    )
+    examiner = words.one_line(info.details.examiner or "")
+    return f"{heading} Examiner: {examiner}." if examiner else heading

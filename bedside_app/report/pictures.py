@@ -1,14 +1,14 @@
 """The pictures of the report's first page as SVG, so that the desk shows the very same ones."""
 
-from bedside_app.domain.result import Result
 from bedside_app.report.field_picture import labelled_fields
 from bedside_app.report.findings import Findings
 from bedside_app.report.sketch import svg
+from bedside_app.report.visits import Visit
 from bedside_app.report.visits_plot import course, visits_plot
 
 
-def fields_svg(result: Result) -> bytes:
-    return svg(labelled_fields(result))
+def fields_svg(visit: Visit) -> bytes:
+    return svg(labelled_fields(visit))
 
 
 def visits_svg(findings: Findings) -> bytes | None:

@@ -21,7 +21,7 @@ from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
 from models.comparison.norms import control_range
 
-_FINDING_PT = 104
+_FINDING_PT = 108
 _REMARK_PT = WIDTH_PT - TASK_PT - task_bars.WIDTH_PT - _FINDING_PT
 _STYLES: dict[TaskFinding, Style] = {"alike": "body", "undecided": "body", "not_done": "quiet"}
 
@@ -30,6 +30,8 @@ def task_table(findings: Findings) -> Iterator[Block]:
     visit = findings.visit
     if not visit.counted:
         yield Text("No task has a result that can be used.", "lead")
+        if not visit.result.not_testable_cause:
+            yield Text(summary.task_by_task(visit.info, visit.result.conclusion), "lead")
         return
     ends = Illustration(task_bars.ends(), "Better is to the left, and worse to the right")
     rows: list[list[Cell]] = [[[], [ends], [], []]]
@@ -48,9 +50,16 @@ def _row(findings: Findings, name: str) -> list[Cell]:
     return [
         [Text(task.title)],
         [picture] if levels else [],
-        [Text(summary.TASK_FINDINGS[finding], _STYLES.get(finding, "strong"))],
+        [Text(_label(visit, name, finding), _STYLES.get(finding, "strong"))],
         [] if finding == "not_done" else [Text(_remark(visit, name), "quiet")],
     ]
+
+
+def _label(visit: Visit, task: str, finding: TaskFinding) -> str:
+    if not visit.unseen or finding == "not_done":
+        return summary.TASK_FINDINGS[finding]
+    cleared = [field for field in FIELDS if task in visit.result.fields[field].cleared_tasks]
+    return f"No large loss on the {cleared[0]}" if cleared else "Fields not compared"
 
 
 def _remark(visit: Visit, task: str) -> str:
@@ -72,6 +81,8 @@ def _about_mark(visit: Visit, slot: Slot) -> str:
 
 def _caption(findings: Findings) -> Iterator[str]:
     visit = findings.visit
+    if visit.result.conclusion.tasks_with("alike"):
+        yield "“Cleared” rules out a large deficit, but not a mild one."
     if findings.norms:
         yield f"The shaded band is the healthy range. {words.about_norms(findings)}"
     else:

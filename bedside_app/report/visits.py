@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 from bedside_app.domain.events import Answered, Event, answers
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import FIELDS, Field, Slot
-from bedside_app.domain.result import Result, Score
+from bedside_app.domain.names import FIELDS, PARTS, Field, Part, Slot, other_field
+from bedside_app.domain.result import PartState, Result, Score
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.observations import Observation
 from bedside_app.records.record import Record, load_records
-from bedside_app.scoring.sight import unseen_fields
+from bedside_app.scoring.sight import telling_controls, unseen_fields
 from bedside_app.scoring.thresholds import fit_tests
 from models.thresholds.psychometric import Fit
 
@@ -26,7 +27,7 @@ class Visit:
     observations: Sequence[Observation] = ()
 
     @classmethod
-    def of(cls, record: Record) -> "Visit":
+    def of(cls, record: Record) -> Self:
         return cls(record.info, record.result, record.events, record.observations)
 
     @cached_property
@@ -47,21 +48,49 @@ class Visit:
     def impaired(self) -> list[Field]:
         return [f for f in FIELDS if self.result.fields[f].state in ("impaired", "severe")]
 
+    @property
+    def unnoticed(self) -> list[Field]:
+        """The fields that are seen, but in which far more trials went unnoticed."""
+        flagged = (field for field, own in self.result.omissions.items() if own.flagged)
+        return [field for field in flagged if field not in self.unseen]
+
+    def parts(self, field: Field) -> dict[Part, PartState]:
+        """Answers that cannot be trusted show nothing about any part."""
+        if self.result.not_testable_cause == "untrustworthy":
+            return dict.fromkeys(PARTS, "unchecked")
+        return self.result.fields[field].parts
+
+    def missed_parts(self, field: Field) -> list[Part]:
+        return [part for part, state in self.parts(field).items() if state == "missed"]
+
+    def is_partly_seen(self, field: Field) -> bool:
+        return field in self.unseen and {"seen", "missed"} <= set(self.parts(field).values())
+
+    def is_plainly_seen(self, field: Field) -> bool:
+        """Whether this is the sound field beside an unseen or a neglected one."""
+        beside = other_field(field) in (*self.unseen, *self.unnoticed)
+        some_result = any(slot.field == field for slot in self.counted)
+        return beside and some_result and self.result.fields[field].state in ("alike", "unknown")
+
+    def figures_missed(self, field: Field, part: Part) -> tuple[int, int]:
+        """The still figures that were missed in this part, and all that were shown there."""
+        if self.result.not_testable_cause == "untrustworthy":
+            return 0, 0
+        figures = telling_controls(field, self.result.tests, self.answers)
+        own = [answer for answer in figures if answer.trial.part == part]
+        return sum(not answer.correct for answer in own), len(own)
+
     @cached_property
     def scores(self) -> dict[Slot, Score]:
         return {test.slot: test for test in self.result.tests}
-
-    @cached_property
-    def scored(self) -> list[Slot]:
-        slots = (Slot(task, side) for task in self.info.settings.tasks for side in FIELDS)
-        return [slot for slot in slots if self.scores[slot].scored]
 
     @cached_property
     def counted(self) -> list[Slot]:
         """The scored tests that a finding may rest on: trusted, and in a field that was seen."""
         if self.result.not_testable_cause == "untrustworthy":
             return []
-        return [slot for slot in self.scored if slot.field not in self.unseen]
+        slots = (Slot(task, side) for task in self.info.settings.tasks for side in FIELDS)
+        return [s for s in slots if self.scores[s].scored and s.field not in self.unseen]
 
     @cached_property
     def fits(self) -> dict[Slot, Fit]:
@@ -71,7 +100,7 @@ class Visit:
 
 
 def earlier_records(record: Record) -> list[Record]:
-    """The person's earlier sessions that scored anything."""
+    """The patient's earlier sessions that scored anything, oldest first."""
     own = record.listing
     sessions = list_sessions(record.database, person=own.person)[::-1]
     before = sessions[: [session.id for session in sessions].index(own.id)]

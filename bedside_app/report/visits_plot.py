@@ -64,7 +64,7 @@ def _mean(levels: Sequence[Level]) -> Level:
 def caption(findings: Findings, course: Course) -> str:
     tasks = task_titles(findings.visit.info, course.tasks)
     basis = tasks if len(course.tasks) == 1 else f"the mean of {len(course.tasks)} tasks"
-    sentences = [f"The plot follows {basis}."] * bool(tasks)
+    sentences = [f"The plot follows {basis}."] if tasks else []
     sentences.append("Its marks also move by chance, so go by the words above.")
     if any(level.best != level.worst for level in course.levels.values()):
         sentences.append(SHORT_RUN_KEY)

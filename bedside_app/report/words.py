@@ -4,25 +4,22 @@ import re
 import unicodedata
 
 from bedside_app.domain.info import MAX_TEXT_CHARACTERS
-from bedside_app.domain.names import (
-    FIELDS,
-    Field,
-    contralesional_field,
-    other_field,
-)
-from bedside_app.domain.result import Ratio, Score
+from bedside_app.domain.names import Field, contralesional_field, other_field
+from bedside_app.domain.result import Prediction, Ratio, Result, Score
 from bedside_app.records.observations import Observation
 from bedside_app.rendering.shaping import isolated
 from bedside_app.report.findings import Findings
 from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
 from bedside_app.scoring.lesion_sentence import lesion_sentence
+from bedside_app.scoring.omissions import describe_misses
 
 INTENDED_USE = "For research and screening support. Bedside is not a certified medical device."
 # The last two ranges would turn the direction of the words that follow typed text.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _DATED_BRACKET = re.compile(r" \([^()]*\d{4}-\d\d-\d\d\)")
 _REASON_CHARACTERS = 48
+_WITHDRAWN = "The lesion group that an earlier version of Bedside predicted is withdrawn."
 
 
 def one_line(text: str) -> str:
@@ -75,18 +72,6 @@ def outcome(findings: Findings, test: Score) -> str:
     return f"{words} ({typed(reason)})" if reason else words
 
 
-def opening(findings: Findings) -> list[str]:
-    """The findings with their figures, for an export whose readers get no pictures."""
-    info, result = findings.visit.info, findings.visit.result
-    return [
-        summary.task_by_task(info, result.conclusion),
-        field_sentence(findings),
-        summary.measured(info, result.tests),
-        *change_lines(findings),
-        lesion_sentence(result.prediction, result.no_prediction),
-    ]
-
-
 def field_sentence(findings: Findings) -> str:
     conclusion, first = findings.visit.result.conclusion, findings.first_field
     if not conclusion.ratio_tasks:
@@ -96,34 +81,45 @@ def field_sentence(findings: Findings) -> str:
     return f"Thresholds, {first} ÷ {other_field(first)}: {overall} on {tasks}."
 
 
+def misses(visit: Visit) -> list[str]:
+    """A sentence for each side, or none if no side has anything to count."""
+    counts = {field: describe_misses(own) for field, own in visit.result.omissions.items()}
+    if not any(counts.values()):
+        return []
+    return [f"{f.capitalize()}: {said or 'no still figure counts'}." for f, said in counts.items()]
+
+
 def change_lines(findings: Findings) -> list[str]:
-    """Change since earlier visits, with no figures. There are no lines at a first visit."""
-    visit, lines = findings.visit, []
-    for field in FIELDS if findings.earlier else ():
-        was_unseen = field in findings.earlier[-1].unseen
-        if was_unseen and any(slot.field == field for slot in visit.counted):
-            lines.append(f"The {field} field was not seen at the last visit, and is scored now.")
-        elif field in visit.unseen and any(s.field == field for s in findings.earlier[-1].counted):
-            lines.append(f"The {field} field was scored at the last visit, and is not seen now.")
-    if visit.result.change:
-        lines.append(visit.result.change.headline)
-    if findings.not_comparable:
+    """There are no lines at a first visit."""
+    lines = [
+        f"The {field} field was scored at the last visit, and is not seen now."
+        for field in findings.newly_unseen
+    ]
+    lines += [
+        f"The {field} field was not seen at the last visit, and is scored now."
+        for field in findings.newly_seen
+    ]
+    if change := findings.visit.result.change:
+        lines.append(change.headline)
+    if findings.not_comparable and findings.earlier:
         others = count(findings.not_comparable, "earlier visit")
         lines.append(f"Not compared: {others} under other stimulus settings.")
     return lines
 
 
-def reliability_grade(visit: Visit) -> str:
-    return summary.conditions_grade(visit.result.reliability)
+def conditions_grade(result: Result) -> list[str]:
+    """One sentence, or none while there is too little to judge."""
+    return [f"{summary.conditions_grade(result.reliability)}."] if result.reliability.grade else []
 
 
-def reliability_reasons(visit: Visit) -> list[str]:
-    """Without the one that the headline gives, when it says that the answers cannot be trusted."""
-    in_headline = visit.result.not_testable_cause == "untrustworthy"
-    return visit.result.reliability.reasons[in_headline:]
+def revision_notice(result: Result) -> list[str]:
+    """What this result no longer says, although an earlier report of it may."""
+    notices = [result.revision, _WITHDRAWN if result.withdrawn_prediction else None]
+    return [notice for notice in notices if notice]
 
 
 def lesion_group(findings: Findings) -> str:
+    """One sentence with no probabilities, which would look more exact than the model is."""
     result = findings.visit.result
     return as_dated(findings, lesion_sentence(result.prediction, result.no_prediction))
 
