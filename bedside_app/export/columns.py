@@ -16,7 +16,6 @@ from bedside_app.domain.result import (
 )
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.export.selection import ExportedSession, ExportOptions
-from bedside_app.report.words import revision_notice
 from bedside_app.research.tables.write import Cell
 from models.thresholds.identity import Side, TestName
 
@@ -106,7 +105,7 @@ SESSION = {
     "change_field": Column("The field that improved or worsened", choices=(*FIELDS, "both")),
     "change_headline": Column("The change as a sentence", "prose"),
     "brief": Column("1 if the dots lasted 300 ms or less; never pool these with others", "flag"),
-    "revision": Column("Why this result differs from what an earlier export said", "prose"),
+    "revision": Column("Why this result no longer says what it once did", "prose"),
     "notes": Column("The examiner's notes", "prose", needs="notes"),
     "stop_reason": Column("The reason typed for the last stop", "prose", needs="notes"),
     "observations": Column("What the examiner added afterwards", "prose", needs="notes"),
@@ -202,7 +201,7 @@ def session_cells(session: ExportedSession) -> Cells:
         "not_testable_cause": result.not_testable_cause,
         "field_ratio_tasks": "; ".join(result.conclusion.ratio_tasks),
         "brief": info.brief,
-        "revision": " ".join(revision_notice(result)),
+        "revision": result.revision,
         "notes": info.notes,
     }
     for field, omissions in result.omissions.items():

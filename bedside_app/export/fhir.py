@@ -250,7 +250,6 @@ def _in_words(findings: Findings) -> list[str]:
     info, result = visit.info, visit.result
     sentences = [
         result.conclusion.headline,
-        *words.revision_notice(result),
         *words.conditions_grade(result),
         *result.alerts,
         "" if result.not_testable_cause else summary.task_by_task(info, result.conclusion),
@@ -271,7 +270,7 @@ def _status(record: Record, findings: Findings) -> str:
         return "corrected"
     rescored = findings.visit.info.model != record.info.model
     changed = changed_after_ending(record.events) or record.observations or rescored
-    return "amended" if changed or words.revision_notice(record.result) else "final"
+    return "amended" if changed or record.result.revision else "final"
 
 
 def _coded(concept: Json) -> Json:

@@ -53,6 +53,14 @@ def patient_id_system(database: Database) -> str:
     return made
 
 
+def adopt_clinic_settings(folder: DataFolder, other: DataFolder) -> None:
+    """Takes from a backup, or from another laptop, each setting that this folder lacks."""
+    with suppress(BedsideError):  # a damaged file says so when it is next used
+        own, offered = (_read(each).model_dump(exclude_none=True) for each in (folder, other))
+        if offered.keys() - own.keys():
+            _store(folder, **(offered | own))
+
+
 def _read(folder: DataFolder) -> _File:
     remedy = (
         f"Its patient_id_system must be a URI, and its contact {MAX_CONTACT_CHARACTERS} characters "

@@ -37,7 +37,7 @@ def next_steps(findings: Findings) -> list[str]:
     """Most pressing first. There is always at least one."""
     visit, change = findings.visit, findings.visit.result.change
     steps = [*_about_trust(visit), *_examinations(visit)]
-    if findings.newly_unseen or (change and change.code == "worsened"):
+    if findings.has_new_field_loss or (change and change.code == "worsened"):
         steps.insert(0, "Review the patient, and test again to confirm the change for the worse.")
     return [*steps, *_more_testing(visit)]
 
@@ -81,7 +81,7 @@ def _about_trust(visit: Visit) -> Iterator[str]:
         if causes[VoidCause.FIXATION_BREAK] >= _MANY_VOIDS:
             remedy = "an eye tracker" if visit.info.brief else "brief dots or an eye tracker"
             yield f"Repeat the test with {remedy}, since the eyes often left the cross."
-        else:
+        elif not (_is_unsettled(visit) and _is_resumable(visit)):
             yield "Repeat the test after a rest."
 
 
@@ -114,23 +114,33 @@ def _examination(visit: Visit, field: Field) -> str:
     return ", and for ".join(steps[n] for n in (names[::-1] if field in visit.unnoticed else names))
 
 
+def _is_unsettled(visit: Visit) -> bool:
+    return visit.result.conclusion.code in ("undecided", "alike_so_far")
+
+
+def _is_resumable(visit: Visit) -> bool:
+    tests_left = sum(test.status in ("not_reached", "partial") for test in visit.result.tests)
+    return can_go_on(visit.result.ending, tests_left)
+
+
 def _more_testing(visit: Visit) -> Iterator[str]:
-    result, code = visit.result, visit.result.conclusion.code
-    left = sum(test.status in ("not_reached", "partial") for test in result.tests)
-    resumable, trusted = can_go_on(result.ending, left), not result.reliability.in_doubt
-    unsettled = code in ("undecided", "alike_so_far")
-    if unsettled and resumable:
-        yield "Go on with this session, since more answers may settle it."
+    conclusion, trusted = visit.result.conclusion, not visit.result.reliability.in_doubt
+    resumable = _is_resumable(visit)
+    if visit.leading_change and trusted and not visit.impaired:
+        yield "Give a screen, if you need to know whether a deficit remains on any task."
+    elif _is_unsettled(visit) and resumable:
+        when = "" if trusted else " after a rest"
+        yield f"Go on with this session{when}, since more answers may settle it."
     elif not trusted:
         return
-    elif unsettled:
+    elif _is_unsettled(visit):
         yield "Test again on another day."
-    elif visit.impaired:
-        if resumable and result.conclusion.tasks_with("undecided", "not_done"):
+    elif visit.impaired and not visit.unseen:
+        if resumable and conclusion.tasks_with("undecided", "not_done"):
             yield "Go on to the full profile, to see which other tasks are affected."
         yield "Give a follow-up at a later visit, to show any change."
     elif visit.unseen or visit.unnoticed:
         yield "Test again at a later visit, to show any change."
-    elif code == "fields_alike":
+    elif conclusion.code == "fields_alike":
         further = "go on to the full profile" if resumable else "examine further"
         yield f"No next step follows from this result. If symptoms suggest a loss, {further}."

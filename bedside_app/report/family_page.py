@@ -57,7 +57,8 @@ def family_page(findings: Findings, contact: str) -> Iterator[Block]:
         yield said("simulated", "large_strong")
     yield said("about")
     yield Space(6)
-    box = [*_finding(visit), *_change(findings)]
+    found, change = _finding(visit), _change(visit)
+    box = [*change, *found] if visit.leading_change else [*found, *change]
     yield Panel([said(box[0], "large_strong"), *map(said, box[1:])])
     yield Space(10)
     halves = WIDTH_PT / 2, WIDTH_PT / 2
@@ -95,10 +96,12 @@ def _finding(visit: Visit) -> list[str]:
     elif code == "not_testable":
         keys = ["conclusions.not_testable"]
         keys.append("causes.neither_seen" if visit.unseen else "causes.not_understood")
-    elif visit.impaired or not unnoticed:
+    elif visit.impaired:
         keys = [f"conclusions.{code}", *unnoticed]
-    else:  # "no large difference" is not what this patient's family sees at home
-        keys = unnoticed
+    elif unnoticed or (visit.leading_change and code == "undecided"):
+        keys = unnoticed  # "no large difference" or "no result" would contradict what is said
+    else:
+        keys = [f"conclusions.{code}"]
     return [*keys, "doubtful"] if result.reliability.in_doubt else keys
 
 
@@ -110,9 +113,8 @@ def _field_loss(visit: Visit, field: Field) -> Iterator[str]:
         yield "other_side.cleared"
 
 
-def _change(findings: Findings) -> list[str]:
-    change = findings.visit.result.change
-    if change is None or findings.newly_unseen or findings.newly_seen:
+def _change(visit: Visit) -> list[str]:
+    if (change := visit.result.change) is None:
         return []
     return [f"changes.{change.field}_{change.code}" if change.field else f"changes.{change.code}"]
 

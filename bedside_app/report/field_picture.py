@@ -88,7 +88,7 @@ def _labels(visit: Visit, field: Field) -> tuple[str, str]:
             f"no large loss on {count(len(own.cleared_tasks), 'task')}",
         )
     elif visit.is_plainly_seen(field):
-        label, remark = "The seeing field" if visit.unseen else "The better noticed field", ""
+        label, remark = "The seeing field" if visit.unseen else "Better noticed", ""
     elif own.state == "impaired" and visit.result.conclusion.code == f"{field}_worse":
         remark = "worse than the other field"
     elif visit.result.conclusion.code == "alike_so_far":
@@ -164,8 +164,12 @@ def _fill(sketch: Sketch, state: _Look, centre: Point, radius: float) -> None:
     else:
         sketch.disc(x, y, radius, RULE if state == "unnoticed" else _CLEAR)
         # The golden angle spreads dots evenly, as in a sunflower.
-        spread = [_on_circle(centre, radius * math.sqrt(n / 52), n * 137.5) for n in range(1, 46)]
-        sketch.dots(spread[::4] if state == "unnoticed" else spread, ACCENT, radius / 26)
+        dots = 10 if state == "unnoticed" else 45
+        spread = [
+            _on_circle(centre, 0.93 * radius * math.sqrt(n / dots), n * 137.5)
+            for n in range(1, dots + 1)
+        ]
+        sketch.dots(spread, ACCENT, radius / 26)
 
 
 def _on_circle(centre: Point, radius: float, heading_deg: float, field: Field = "right") -> Point:

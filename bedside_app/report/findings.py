@@ -28,12 +28,9 @@ class Findings:
         return contralesional_field(self.visit.info.lesion_side) or "left"
 
     @property
-    def newly_unseen(self) -> list[Field]:
-        return _scored_only_at(self.earlier[-1], self.visit) if self.earlier else []
-
-    @property
-    def newly_seen(self) -> list[Field]:
-        return _scored_only_at(self.visit, self.earlier[-1]) if self.earlier else []
+    def has_new_field_loss(self) -> bool:
+        scored_before = {slot.field for visit in self.earlier[-1:] for slot in visit.counted}
+        return not scored_before.isdisjoint(self.visit.unseen)
 
     def oriented(self, ratio: Ratio) -> Ratio:
         """A result's ratio of left over right, as `first_field` over the other."""
@@ -41,10 +38,6 @@ class Findings:
             return ratio
         value, low, high = (end and 1 / end for end in (ratio.ratio, ratio.high, ratio.low))
         return Ratio(ratio=value, low=low, high=high)
-
-
-def _scored_only_at(scored: Visit, unseen: Visit) -> list[Field]:
-    return [f for f in unseen.unseen if any(slot.field == f for slot in scored.counted)]
 
 
 def find(visit: Visit, before: Sequence[Visit] = ()) -> Findings:

@@ -28,7 +28,7 @@ _MAX_REMARK_CHARACTERS, _MAX_REMARKS = 360, 3
 def first_page(findings: Findings, provenance: str) -> Iterator[Block]:
     visit = findings.visit
     yield Text(conditions.patient(visit.info), "quiet")
-    if notice := " ".join([provenance, *words.revision_notice(visit.result)]).strip():
+    if notice := f"{provenance} {visit.result.revision or ''}".strip():
         yield Text(notice, "strong")
     yield Panel(list(_conclusion(findings)))
     picture = field_picture.labelled_fields(visit)
@@ -62,7 +62,11 @@ def remarks_fit(visit: Visit) -> bool:
 
 def _conclusion(findings: Findings) -> Iterator[Block]:
     result = findings.visit.result
-    yield Text(result.conclusion.headline, "headline")
+    if change := findings.visit.leading_change:
+        yield Text(change.headline, "headline")
+        yield Text(result.conclusion.headline, "grade")
+    else:
+        yield Text(result.conclusion.headline, "headline")
     for grade in words.conditions_grade(result):
         yield Text(grade, "grade" if result.reliability.in_doubt else "lead")
     if cautions := advice.cautions(findings):
@@ -77,11 +81,12 @@ def _misses(visit: Visit) -> Iterator[Block]:
 
 
 def _change(findings: Findings) -> Iterator[Block]:
-    if not (lines := words.change_lines(findings)):
-        return
-    yield Text("Change since the last visit", "heading")
-    said = [Text(line, "lead") for line in lines]
-    if (course := visits_plot.course(findings)) is None:
+    lines, course = words.change_lines(findings), visits_plot.course(findings)
+    # A change that leads the page is not said again.
+    said = [Text(line, "lead") for line in (lines[1:] if findings.visit.leading_change else lines)]
+    if said or course:
+        yield Text("Change since the last visit", "heading")
+    if course is None:
         yield from said
         return
     plot = visits_plot.visits_plot(course, with_dates=findings.with_dates)

@@ -25,7 +25,6 @@ from bedside_app.report.conditions import when
 from bedside_app.report.findings import Findings, find
 from bedside_app.report.note import note
 from bedside_app.report.visits import Visit, earlier_records
-from bedside_app.report.words import revision_notice
 from models.lesion.model import LesionModel
 
 Paper = Literal["a4", "letter"]
@@ -167,8 +166,8 @@ def _findings(record: Record, model: LesionModel | None) -> Findings:
     visit = Visit.of(record)
     if model:
         info = record.info.model_copy(update={"model": model})
-        result = record.score(info).model_copy(update={"revision": record.result.revision})
-        visit = replace(visit, info=info, result=result)
+        result, revision = record.score(info), record.result.revision
+        visit = replace(visit, info=info, result=result.revised(revision) if revision else result)
     return find(visit, [Visit.of(each) for each in earlier_records(record)])
 
 
@@ -192,7 +191,7 @@ def _sources(record: Record, model: LesionModel | None, software: str) -> dict[s
         "date": _corrected_dates(record),
         "observations": list(map(tuple, record.observations)),
         "change": record.result.change and record.result.change.to_dict(),
-        "revision": revision_notice(record.result),
+        "revision": record.result.revision,
     }
     return {key: digest(v) for key, v in (sources | {k: v for k, v in later.items() if v}).items()}
 
@@ -219,8 +218,7 @@ def _changed(old: dict[str, str], new: dict[str, str]) -> set[str]:
 def _provenance(record: Record, stamp: _Stamp, last: _Stamp | None) -> str:
     sentences = []
     changed = _changed(last.sources, stamp.sources) if last else set()
-    if changed & {"log", "side"}:
-        changed -= {"change"}  # it follows from either, and so is no reason of its own
+    changed = changed - {"change"} or changed  # any other reason explains that one too
     if last:
         reasons = " and ".join(reason for key, reason in _REASONS.items() if key in changed)
         sentences.append(

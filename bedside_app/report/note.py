@@ -5,7 +5,6 @@ from bedside_app.report.findings import Findings
 from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
 
-_MAX_STEPS = 2
 _OBSERVATION_CHARACTERS = 240
 
 
@@ -16,17 +15,19 @@ def note(findings: Findings) -> str:
     by_task = result.conclusion.code in ("left_worse", "right_worse", "both_raised", "undecided")
     any_miss = any(own.missed or own.flagged for own in result.omissions.values())
     observed = words.clip(" ".join(each.text for each in visit.remarks), _OBSERVATION_CHARACTERS)
+    change = words.change_lines(findings)
     lines = [
         [summary.SIMULATED] if info.simulated else [],
         [_heading(visit)],
-        words.revision_notice(result),
+        [result.revision or ""],
+        change if visit.leading_change else [],
         [result.conclusion.headline, *words.conditions_grade(result), *advice.cautions(findings)],
         [summary.task_by_task(info, result.conclusion)] if by_task else [],
         ["Misses by side.", *words.misses(visit)] if any_miss else [],
-        words.change_lines(findings),
+        [] if visit.leading_change else change,
         [words.lesion_group(findings)] if result.prediction else [],
         [f"Observations: {observed}"] if observed else [],
-        ["Next:", *advice.next_steps(findings)[:_MAX_STEPS]],
+        ["Next:", *advice.next_steps(findings)],
         ["It cannot decide fitness to drive, or a diagnosis.", words.INTENDED_USE],
     ]
     return "\n".join(" ".join(line) for line in lines if any(line))

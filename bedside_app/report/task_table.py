@@ -76,7 +76,7 @@ def _about_mark(visit: Visit, slot: Slot) -> str:
         return "dots not seen"
     if level := level_of(visit, slot):
         return "failed the easiest level" if level.failed_easiest else ""
-    return "too few trials" if test.scored else test.status.replace("_", " ")
+    return "" if test.scored else test.status.replace("_", " ")
 
 
 def _caption(findings: Findings) -> Iterator[str]:
@@ -89,3 +89,5 @@ def _caption(findings: Findings) -> Iterator[str]:
         yield "There are no norms for these tests, so no result here is called normal."
     if any(visit.scores[slot].status == "partial" for slot in visit.counted):
         yield SHORT_RUN_KEY
+    if not all(level_of(visit, slot) for slot in visit.counted):
+        yield "A very short run has no mark."

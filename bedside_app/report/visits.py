@@ -8,7 +8,7 @@ from typing import Self
 from bedside_app.domain.events import Answered, Event, answers
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part, Slot, other_field
-from bedside_app.domain.result import PartState, Result, Score
+from bedside_app.domain.result import Change, PartState, Result, Score
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.observations import Observation
 from bedside_app.records.record import Record, load_records
@@ -53,6 +53,13 @@ class Visit:
         """The fields that are seen, but in which far more trials went unnoticed."""
         flagged = (field for field, own in self.result.omissions.items() if own.flagged)
         return [field for field in flagged if field not in self.unseen]
+
+    @property
+    def leading_change(self) -> Change | None:
+        """A follow-up is given to show change, so that is read first unless it says nothing."""
+        change, follow_up = self.result.change, self.info.levers.stop == "change"
+        usable = change and change.code != "cannot_say" and not self.result.not_testable_cause
+        return change if follow_up and usable else None
 
     def parts(self, field: Field) -> dict[Part, PartState]:
         """Answers that cannot be trusted show nothing about any part."""

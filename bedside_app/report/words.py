@@ -5,7 +5,7 @@ import unicodedata
 
 from bedside_app.domain.info import MAX_TEXT_CHARACTERS
 from bedside_app.domain.names import Field, contralesional_field, other_field
-from bedside_app.domain.result import Prediction, Ratio, Result, Score
+from bedside_app.domain.result import Omissions, Prediction, Ratio, Result, Score
 from bedside_app.records.observations import Observation
 from bedside_app.rendering.shaping import isolated
 from bedside_app.report.findings import Findings
@@ -19,7 +19,6 @@ INTENDED_USE = "For research and screening support. Bedside is not a certified m
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _DATED_BRACKET = re.compile(r" \([^()]*\d{4}-\d\d-\d\d\)")
 _REASON_CHARACTERS = 48
-_WITHDRAWN = "The lesion group that an earlier version of Bedside predicted is withdrawn."
 
 
 def one_line(text: str) -> str:
@@ -82,25 +81,25 @@ def field_sentence(findings: Findings) -> str:
 
 
 def misses(visit: Visit) -> list[str]:
-    """A sentence for each side, or none if no side has anything to count."""
-    counts = {field: describe_misses(own) for field, own in visit.result.omissions.items()}
-    if not any(counts.values()):
+    """A sentence for each side, or none before the first trial at a side."""
+    sides = visit.result.omissions
+    if not any(own.shown for own in sides.values()):
         return []
-    return [f"{f.capitalize()}: {said or 'no still figure counts'}." for f, said in counts.items()]
+    return [f"{field.capitalize()}: {_misses_of(own)}." for field, own in sides.items()]
+
+
+def _misses_of(own: Omissions) -> str:
+    if own.missed:
+        return describe_misses(own)
+    return (
+        "many errors at easy levels" if own.flagged else f"no miss in {count(own.shown, 'trial')}"
+    )
 
 
 def change_lines(findings: Findings) -> list[str]:
     """There are no lines at a first visit."""
-    lines = [
-        f"The {field} field was scored at the last visit, and is not seen now."
-        for field in findings.newly_unseen
-    ]
-    lines += [
-        f"The {field} field was not seen at the last visit, and is scored now."
-        for field in findings.newly_seen
-    ]
-    if change := findings.visit.result.change:
-        lines.append(change.headline)
+    change = findings.visit.result.change
+    lines = [change.headline] if change else []
     if findings.not_comparable and findings.earlier:
         others = count(findings.not_comparable, "earlier visit")
         lines.append(f"Not compared: {others} under other stimulus settings.")
@@ -110,12 +109,6 @@ def change_lines(findings: Findings) -> list[str]:
 def conditions_grade(result: Result) -> list[str]:
     """One sentence, or none while there is too little to judge."""
     return [f"{summary.conditions_grade(result.reliability)}."] if result.reliability.grade else []
-
-
-def revision_notice(result: Result) -> list[str]:
-    """What this result no longer says, although an earlier report of it may."""
-    notices = [result.revision, _WITHDRAWN if result.withdrawn_prediction else None]
-    return [notice for notice in notices if notice]
 
 
 def lesion_group(findings: Findings) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from bedside_app.records.clinic import adopt_clinic_settings
 from bedside_app.records.database import Database
 from bedside_app.records.digests import digest
 from bedside_app.records.disk import make_private_folder, publish, remove, require_closed
@@ -63,8 +64,7 @@ def merge(folder: DataFolder, other: Path, answers: Answers | None = None) -> li
             compact(database)
         make_private_folder(folder.locks)
         _take_reports(database, incoming.folder)
-        if incoming.folder.clinic.exists() and not folder.clinic.exists():
-            publish(incoming.folder.clinic, folder.clinic)
+        adopt_clinic_settings(folder, incoming.folder)
     nothing = "No session was added or changed." if notes else "Nothing new was merged."
     summary = changes.summary()
     return [f"Merged {summary}." if summary else nothing, *ask.decisions(), *notes]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import list_sessions
+from bedside_app.records.clinic import adopt_clinic_settings
 from bedside_app.records.copies import restorable
 from bedside_app.records.database import Database, open_if_whole
 from bedside_app.records.disk import make_private_folder, publish, remove, require_closed
@@ -125,6 +126,6 @@ def _swap(folder: DataFolder, current: Database | None, incoming: Database) -> N
         if new.exists():
             publish(new, old)
     # These describe the laptop and the clinic as they are now, so the backup only fills a gap.
-    for old, new in ((folder.calibrations, copy.calibrations), (folder.clinic, copy.clinic)):
-        if new.exists() and not old.exists():
-            publish(new, old)
+    if copy.calibrations.exists() and not folder.calibrations.exists():
+        publish(copy.calibrations, folder.calibrations)
+    adopt_clinic_settings(folder, copy)
