@@ -3,9 +3,9 @@
 from datetime import date
 from typing import TYPE_CHECKING
 
+from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.names import (
     CONTROL_GROUP,
-    Ending,
     LesionSide,
     contralesional_field,
     other_field,
@@ -34,13 +34,6 @@ _CONCLUSIONS: dict["ConclusionCode | None", str] = {
     "undecided": "Undecided",
     "not_testable": "Not testable",
     None: "No conclusion yet",
-}
-_ENDINGS: dict[Ending | None, str] = {
-    None: "not finished",
-    "stopped": "stopped by the examiner",
-    "settled": "ended by itself",
-    "budget": "ended when time was up",
-    "finished": "run to its end",
 }
 
 
@@ -80,7 +73,7 @@ def question(protocol: str) -> str:
 
 
 def ending(visit: Listing) -> str:
-    return _ENDINGS.get(visit.ending, "ended early")
+    return describe_ending(visit.ending)
 
 
 def is_volunteer(visit: Listing) -> bool:

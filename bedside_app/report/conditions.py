@@ -5,20 +5,14 @@ from datetime import datetime
 from typing import Any
 
 from bedside_app import __version__
+from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.events import Answered, Event, Resumed, calibrations, stop_reason
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import Ending, LesionSide, describe_side
+from bedside_app.domain.names import LesionSide, describe_side
 from bedside_app.domain.result import Score
 from bedside_app.report.visits import Visit
 from bedside_app.report.words import clip, count, typed
 
-_ENDINGS: dict[Ending | None, str] = {
-    None: "left unfinished",
-    "stopped": "stopped by the examiner",
-    "settled": "ended once more trials would add little",
-    "budget": "ended when its time was up",
-    "finished": "run to its end",
-}
 _LESIONS: dict[LesionSide, str] = {
     "left": "Left-hemisphere lesion",
     "right": "Right-hemisphere lesion",
@@ -63,9 +57,7 @@ def protocol(info: SessionInfo) -> str:
 
 def course(visit: Visit) -> str:
     ending = visit.result.ending
-    ended = _ENDINGS.get(ending, "ended early")
-    if ending == "settled" and visit.result.conclusion.code in ("undecided", "not_testable"):
-        ended = "ended without a conclusion"
+    ended = describe_ending(ending)
     if ending == "stopped" and (reason := clip(stop_reason(visit.events) or "", 80)):
         ended += f" ({typed(reason)})"
     return f"{protocol(visit.info).capitalize()}, {ended}."

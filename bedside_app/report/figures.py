@@ -144,7 +144,7 @@ def trend(
 def staircase(
     task: TaskSettings, test: Score, trials: Sequence[Answered], fit: Fit, width: float
 ) -> Drawing:
-    """The trials in order, and beside them the fitted curve, which only a scored test gets."""
+    """The trials in order, and beside them the fitted curve, if the trials fix a threshold."""
     sketch, y, scale = Sketch(width, 70), _level_axis(task, 11, 65), task.scale
     edge = width * 0.62
     x = Axis(1, max(len(trials), 40), 25, edge - 3)
@@ -162,7 +162,7 @@ def staircase(
     wrong = [point for point, ok in zip(points, right, strict=True) if not ok]
     crosses = [((a - 1.5, b - d), (a + 1.5, b + d)) for a, b in wrong for d in (-1.5, 1.5)]
     sketch.strokes(crosses, INK, strokeWidth=0.6)
-    if not test.scored:
+    if not test.scored or is_only_a_bound(test, task):
         return sketch.drawing
 
     across, up = _level_axis(task, edge + 22, width - 14), Axis(0, 1, 11, 65)

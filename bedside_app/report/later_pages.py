@@ -185,7 +185,8 @@ def _staircases(findings: Findings) -> Iterator[list[Block]]:
     legend = (
         "First plot: each trial’s level, with a dot for a right answer and a cross for a wrong "
         "one. Second plot: the share right at each level, and the fitted curve. The dashed line "
-        "is the threshold. Practice, control, voided and undone trials are not drawn."
+        "is the threshold. A run that only bounds it has no curve. Practice, control, voided and "
+        "undone trials are not drawn."
     )
     tasks = _tried(findings)
     for start in range(0, len(tasks), _STAIRCASE_ROWS):

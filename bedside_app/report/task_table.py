@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bedside_app.domain.names import FIELDS, Slot
+from bedside_app.domain.names import FIELDS, Slot, other_field
 from bedside_app.domain.result import TaskFinding
 from bedside_app.report import task_bars, words
 from bedside_app.report.document import (
@@ -58,8 +58,10 @@ def _row(findings: Findings, name: str) -> list[Cell]:
 def _label(visit: Visit, task: str, finding: TaskFinding) -> str:
     if not visit.unseen or finding == "not_done":
         return summary.TASK_FINDINGS[finding]
-    cleared = [field for field in FIELDS if task in visit.result.fields[field].cleared_tasks]
-    return f"No large loss on the {cleared[0]}" if cleared else "Fields not compared"
+    seeing = other_field(visit.unseen[0])
+    if task in visit.result.fields[seeing].cleared_tasks:
+        return f"No large loss on the {seeing}"
+    return "Not cleared" if visit.impaired else f"Undecided on the {seeing}"
 
 
 def _remark(visit: Visit, task: str) -> str:

@@ -8,6 +8,7 @@ from bedside_app.export import choose, export
 from bedside_app.export.fhir import CODE_SYSTEM
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
+from bedside_app.records.upkeep import correct_session
 from tests.support.patients import SETTINGS, steady
 from tests.support.stored import store
 
@@ -21,6 +22,14 @@ def walk(node):
 
 def resources(bundle, kind):
     return [e["resource"] for e in bundle["entry"] if e["resource"]["resourceType"] == kind]
+
+
+def by_code(elements):
+    return {each["code"]["coding"][0]["code"]: each for each in elements}
+
+
+def value(element):
+    return element["valueCodeableConcept"]["coding"][0]["code"]
 
 
 @pytest.fixture
@@ -58,11 +67,11 @@ def test_every_bundle_is_valid_and_whole(ward, bundles):
 def test_observations_say_what_the_result_says(ward, bundles):
     found, statuses = bundles(sessions=[ward.severe, ward.eventful]), set()
     for session, bundle in found.items():
-        by_code = {o["code"]["coding"][0]["code"]: o for o in resources(bundle, "Observation")}
+        observations = by_code(resources(bundle, "Observation"))
         with Database(ward.folder) as database:
             tests = load_record(database, session).result.tests
         for test in tests:
-            observation, task = by_code[test.test], SETTINGS.tasks[test.task]
+            observation, task = observations[test.test], SETTINGS.tasks[test.task]
             statuses.add(test.status)
             assert observation["bodySite"]["text"].startswith(test.field)
             if not test.scored:
@@ -74,6 +83,32 @@ def test_observations_say_what_the_result_says(ward, bundles):
             assert quantity["code"] == {"deg": "deg", "percent": "%", "ratio": "1"}[task.unit]
     assert statuses >= {"complete", "beyond_range", "skipped", "not_reached"}
     assert "Ødegård" not in json.dumps(found, ensure_ascii=False)
+
+
+def test_tasks_misses_and_change_are_coded(ward, bundles):
+    [bundle] = bundles(sessions=[ward.second]).values()
+    with Database(ward.folder) as database:
+        result = load_record(database, ward.second).result
+    found = by_code(resources(bundle, "Observation"))
+    parts = by_code(found["conclusion"]["component"])
+    tasks = {task: value(parts[f"{task}-finding"]) for task in SETTINGS.tasks}
+    assert tasks == result.conclusion.tasks
+    assert value(found["change"]) == result.change.code
+    for field, own in result.omissions.items():
+        observation = found[f"omissions-{field}"]
+        shown, flagged = observation["component"]
+        counts = observation["valueInteger"], shown["valueInteger"], flagged["valueBoolean"]
+        assert counts == (own.missed, own.shown, own.flagged)
+
+
+def test_a_revised_result_is_amended_and_says_why(tmp_path):
+    folder = tmp_path / "data"
+    first, second = (store(folder, steady, 45, stop="") for _ in range(2))
+    assert resources(sent(folder, second), "DiagnosticReport")[0]["status"] == "final"
+    with Database(folder) as database:
+        correct_session(database, first, patient="8")
+    [report] = resources(sent(folder, second), "DiagnosticReport")
+    assert (report["status"], report["conclusion"].count("worked out again")) == ("amended", 1)
 
 
 def sent(folder, session):
@@ -99,7 +134,7 @@ def test_one_id_is_one_patient_in_a_clinic_and_another_in_the_next(tmp_path):
 
 def test_the_conclusion_leads_and_a_changed_result_is_not_final_again(tmp_path):
     folder = tmp_path / "data"
-    session, statuses = store(folder, steady, 20, stop=""), []
+    session, statuses = store(folder, steady, 45, stop=""), []
     for step in (Session.outlook, Session.go_on, Session.stop):
         with Session.resume(session, data_dir=folder) as resumed:
             step(resumed)
@@ -111,6 +146,6 @@ def test_the_conclusion_leads_and_a_changed_result_is_not_final_again(tmp_path):
         )
         statuses.append({each["status"] for each in (report, *observations)})
     assert statuses == [{"final"}, {"preliminary"}, {"amended"}]
-    leading = [each["valueCodeableConcept"]["coding"][0]["code"] for each in observations[:2]]
+    leading = [value(each) for each in observations[:2]]
     assert leading == [result.conclusion.code, result.reliability.grade]
     assert report["conclusion"].startswith(result.conclusion.headline)

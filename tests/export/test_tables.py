@@ -100,6 +100,24 @@ def test_the_conclusion_leads_and_the_details_follow(ward, exported, rows):
     assert rows(out / "sessions.csv", aphasia="1", double_vision="0", **typed)
 
 
+@pytest.mark.parametrize(("format", "name"), [("csv", "sessions.csv"), ("redcap", "import.csv")])
+def test_tasks_misses_and_change_are_the_results(ward, exported, rows, format, name):
+    out = exported(format, sessions=[ward.severe, ward.second])
+    [first], [row] = (rows(out / name, session=each) for each in (ward.severe, ward.second))
+    with Database(ward.folder) as database:
+        result = load_record(database, ward.second).result
+    assert (first["change"], row["change"], row["brief"]) == ("", result.change.code, "0")
+    for field, own in result.omissions.items():
+        counts = [int(row[f"{field}_{column}"]) for column in ("missed", "shown", "flagged")]
+        assert counts == [own.missed, own.shown, own.flagged]
+    if format == "csv":
+        tests = rows(out / "thresholds.csv", session=ward.second)
+        findings = {test["task"]: test["task_finding"] for test in tests}
+    else:
+        findings = {task: row[f"{task}_finding"] for task in SETTINGS.tasks}
+    assert findings == result.conclusion.tasks
+
+
 def test_trials_agree_with_the_log_and_a_desk_session_has_its_calibration(tmp_path, rows):
     folder, rng = tmp_path / "data", random.Random(0)
     start(data_dir=folder).close()  # as the desk does, before any window is open

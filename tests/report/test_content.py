@@ -54,7 +54,7 @@ def test_the_later_pages_hold_every_figure(document, full):
     details = " ".join(later)
     order = [
         "Thresholds Task",
-        "Crawford and Howell",
+        "20 healthy volunteers",
         "Difference between the patient’s own fields",
         "31% of patients left out of training",
         "2 visits since 2026-01-01",

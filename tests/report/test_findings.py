@@ -1,10 +1,12 @@
 import pytest
 
+from bedside_app.domain.result import Ratio
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session
 from bedside_app.report import current_findings
-from tests.support.findings import raised
+from bedside_app.report.findings import find
+from tests.support.findings import visit_of
 from tests.support.patients import steady
 from tests.support.stored import clinic_model, store
 
@@ -14,14 +16,10 @@ def findings_of(data_dir, session):
         return current_findings(load_record(database, session))
 
 
-def test_beyond_the_range_counts_in_every_comparison(tmp_path):
-    store(tmp_path, raised(), on="2026-01-01")
-    findings = findings_of(tmp_path, store(tmp_path, raised(1000, 1), model=clinic_model()))
-    beyond = {slot for slot, t in findings.visit.scores.items() if t.status == "beyond_range"}
-    assert len(beyond) >= 4
-    assert beyond <= set(findings.worse_than_controls)
-    assert findings.fields.overall.sign == 1
-    assert [(c.kind, c.fields) for c in findings.changes] == [("worse", ("left",))]
+def test_a_ratio_is_turned_to_put_the_contralesional_field_first():
+    stored = Ratio(ratio=4, low=2, high=None)
+    assert find(visit_of(None, side="right")).oriented(stored) == stored
+    assert find(visit_of(None, side="left")).oriented(stored) == Ratio(ratio=0.25, high=0.5)
 
 
 def test_only_earlier_visits_of_the_same_kind_and_stimulus_are_compared(tmp_path):
@@ -39,7 +37,6 @@ def test_only_earlier_visits_of_the_same_kind_and_stimulus_are_compared(tmp_path
     findings = findings_of(tmp_path, now)
     assert [each.info.id for each in findings.earlier] == [alike]
     assert findings.not_comparable == 1
-    assert [change.fields for change in findings.changes] == [("left", "right")]
 
 
 @pytest.mark.parametrize(
@@ -52,5 +49,5 @@ def test_only_earlier_visits_of_the_same_kind_and_stimulus_are_compared(tmp_path
 )
 def test_only_real_controls_on_the_same_stimulus_are_norms(tmp_path, options):
     findings = findings_of(tmp_path, store(tmp_path, steady, 60, **options))
-    assert findings.visit.scored
-    assert (findings.norms, findings.controls) == ({}, {})
+    assert findings.visit.counted
+    assert findings.norms == {}

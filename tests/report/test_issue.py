@@ -8,6 +8,7 @@ from bedside_app.records.observations import add_observation
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session, erase_patient
 from bedside_app.report import chart_note, issue, issue_report, pdf_of, words
+from tests.support.findings import raised
 from tests.support.patients import answer, steady
 from tests.support.stored import clinic_model, pdf_pages, store
 from tests.support.upkeep import contents
@@ -68,8 +69,34 @@ def test_each_change_issues_a_new_report_that_says_why(stored, tmp_path):
         report = issue_report(database, session)
         assert report.name == f"report-{number + 1}.html"
         assert f"replaces report {number} of" in said(report)
-        assert f"because {reason}." in said(report)
+        assert f"because {reason}" in said(report)
         assert before.items() < files(tmp_path).items()
+
+
+def test_a_result_that_an_upgrade_revised_gets_a_new_report_that_says_so(tmp_path):
+    session, why = store(tmp_path, steady, 40, stop=""), "The lesion group is withdrawn."
+    with Database(tmp_path) as database:
+        old = issue_report(database, session)
+        revised = load_record(database, session).result.revised(why)
+        with database.transaction() as connection:
+            connection.execute("UPDATE outcomes SET result = ?", (revised.model_dump_json(),))
+        note = chart_note(load_record(database, session))
+        new = issue_report(database, session)
+        assert issue_report(database, session) == new != old
+    assert "its result was revised" in said(new)
+    assert all(why in text for text in (said(new), note))
+
+
+def test_a_change_follows_a_correction_of_the_earlier_visit(tmp_path):
+    first = store(tmp_path, raised(6, 1), on="2026-01-01", tasks=["coherence"])
+    second = store(tmp_path, raised(), tasks=["coherence"])
+    with Database(tmp_path) as database:
+        assert "has improved" in said(issue_report(database, second))
+        correct_session(database, first, patient="someone else")
+        note = chart_note(load_record(database, second))
+        later = said(issue_report(database, second))
+    assert "replaces report 1" in later
+    assert all("worked out again" in text and "improved" not in text for text in (later, note))
 
 
 def test_a_rescoring_is_a_new_report_and_stays_in_force(stored):

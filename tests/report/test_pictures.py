@@ -1,5 +1,6 @@
 """The pictures are judged by their pixels, as Qt draws them for the desk."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +13,7 @@ from bedside_app.report.field_picture import describe_fields
 from bedside_app.report.findings import find
 from bedside_app.report.pictures import fields_svg, visits_svg
 from bedside_app.report.visits_plot import course
-from tests.support.findings import findings, raised, visit, visit_of
+from tests.support.findings import edited, findings, raised, visit, visit_of
 
 pytestmark = pytest.mark.usefixtures("application")
 
@@ -32,10 +33,10 @@ def ink(grey, x, y, reach=30):
 
 
 def with_left(state, **parts):
-    result = visit("alike").result
+    found = visit("unseen" if state == "unseen" else "alike")
     parts = dict.fromkeys(("upper", "lower", "outer"), "unchecked") | parts
-    left = FieldResult(state=state, parts=parts)
-    return result.model_copy(update={"fields": result.fields | {"left": left}})
+    fields = found.result.fields | {"left": FieldResult(state=state, parts=parts)}
+    return replace(edited(found, fields=fields), events=[])
 
 
 def test_the_states_can_be_told_apart_in_black_and_white():
@@ -47,7 +48,7 @@ def test_the_states_can_be_told_apart_in_black_and_white():
 
 @pytest.mark.parametrize(("kind", "side"), [("left_worse", 1), ("right_worse", -1), ("unseen", 1)])
 def test_the_patients_left_is_on_the_left(kind, side):
-    grey = in_grey(fields_svg(visit(kind).result))
+    grey = in_grey(fields_svg(visit(kind)))
     assert side * (ink(grey, 67, 66) - ink(grey, 202, 66)) > 0.05
 
 
@@ -62,6 +63,16 @@ def test_only_the_part_that_was_missed_is_dark(missed):
     assert f"Left field: dots not seen in part (still figures missed: {missed})" in describe_fields(
         result
     )
+
+
+def test_a_part_with_a_missed_figure_gets_its_count_and_no_tick():
+    whole = visit("left_worse")
+    figures = [a for a in whole.answers if (a.trial.kind, a.trial.field) == ("control", "left")]
+    upper = [each for each in figures if each.trial.part == "upper"]
+    miss = upper[0]._replace(choice="", saw_nothing=True)
+    lapsed = replace(whole, events=[miss if each is upper[0] else each for each in whole.events])
+    assert f">1 of {len(upper)}<".encode() in fields_svg(lapsed)
+    assert fields_svg(lapsed).count(b"<circle") == fields_svg(whole).count(b"<circle") - 1
 
 
 def test_a_first_visit_has_no_plot():

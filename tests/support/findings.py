@@ -1,6 +1,8 @@
 """Findings of every kind, from patients whose answers hang on no random draw."""
 
+from dataclasses import replace
 from functools import cache
+from itertools import count as count_from
 
 from bedside_app.report.findings import find
 from bedside_app.report.visits import Visit
@@ -21,6 +23,12 @@ def raised(left=1, right=1):
 
 def failing(condition):
     return lambda trial: wrong(trial) if condition(trial) else raised()(trial)
+
+
+def inattentive(every):
+    """Normal motion vision, but a wrong answer on one in so many of the left field's trials."""
+    trials = count_from(1)
+    return failing(lambda trial: trial.field == "left" and next(trials) % every == 0)
 
 
 PATIENTS = {
@@ -47,6 +55,13 @@ def visit_of(respond, *, on="2026-03-01", count=10_000, **options):
 @cache
 def visit(kind, **options):
     return visit_of(PATIENTS[kind], **options)
+
+
+def edited(found, *, details=None, **changes):
+    """The visit with these parts of its result, or of the patient's details, replaced."""
+    known = found.info.details.model_copy(update=details or {})
+    info = found.info.model_copy(update={"details": known})
+    return replace(found, info=info, result=found.result.model_copy(update=changes))
 
 
 def findings(kind, **options):

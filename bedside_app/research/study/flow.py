@@ -7,6 +7,7 @@ from typing import get_args
 
 import numpy as np
 
+from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.names import CONTROL_GROUP, LESION_SIDES, Ending
 from bedside_app.domain.result import NotTestableCause
 from bedside_app.research.study.flow_figures import minutes_figure, stard_diagram
@@ -32,17 +33,6 @@ from bedside_app.research.tables.write import Cell
 from models.study.estimates import proportion
 
 _OPEN = "open"
-_ENDINGS = {
-    "stopped": "Stopped by the examiner",
-    "settled": "Stopped itself, as its protocol asks",
-    "budget": "Time was up",
-    "faded": "The patient could no longer do the tasks",
-    "finished": "Every test was given",
-    "guessing": "The answers could not be told from guesses",
-    "no_motion": "No motion task was passed",
-    "nothing_seen": "Nothing was seen",
-    _OPEN: "Left open",
-}
 _CAUSES = {
     "unseen": "dots not seen",
     "not_understood": "no task understood",
@@ -181,9 +171,9 @@ def _endings_table(data: StudyData) -> Table:
             Column("later_visits", "Later visits"),
         ],
         [
-            [ending, _ENDINGS.get(ending, in_words(ending)), first[ending], later[ending]]
-            for ending in (*get_args(Ending), _OPEN)
-            if first[ending] or later[ending]
+            [code, describe_ending(ending).capitalize(), first[code], later[code]]
+            for ending in (*get_args(Ending), None)
+            if first[code := ending or _OPEN] or later[code]
         ],
     )
 
