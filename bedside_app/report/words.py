@@ -5,7 +5,7 @@ import unicodedata
 
 from bedside_app.domain.info import MAX_TEXT_CHARACTERS
 from bedside_app.domain.names import Field, contralesional_field, other_field
-from bedside_app.domain.result import Omissions, Prediction, Ratio, Result, Score
+from bedside_app.domain.result import Omissions, Ratio, Result, Score
 from bedside_app.records.observations import Observation
 from bedside_app.rendering.shaping import isolated
 from bedside_app.report.findings import Findings
