@@ -21,6 +21,7 @@ from bedside_app.records.event_rows import PROGRESS_TYPES
 from bedside_app.records.folder import write_file
 from bedside_app.records.locks import holding_reports
 from bedside_app.records.record import Record, load_record
+from bedside_app.records.small_files import read_small
 from bedside_app.report.conditions import when
 from bedside_app.report.findings import Findings, find
 from bedside_app.report.note import note
@@ -262,7 +263,7 @@ def _file_digest(path: Path) -> str:
 def _last_stamp(folder: Path) -> _Stamp | None:
     stamps = sorted(folder.glob("report-*.json"), key=lambda path: (len(path.name), path.name))
     try:
-        return _Stamp.model_validate_json(stamps[-1].read_bytes()) if stamps else None
+        return _Stamp.model_validate_json(read_small(stamps[-1])) if stamps else None
     except (OSError, ValidationError):
         raise BedsideError(
             f"{stamps[-1]} is unreadable, or comes from a newer Bedside. Update Bedside, or move "

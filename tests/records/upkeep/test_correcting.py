@@ -27,7 +27,7 @@ def test_a_running_session_cannot_be_corrected(database):
 
 
 def test_a_corrected_side_swaps_the_names_but_not_the_fields_and_rescores(database):
-    session = sat(database, "007", 400, attentive(1, ipsi=3.5))
+    session = sat(database, "007", 400, attentive(1, ipsi=8))
     before = session.result()
     assert correct_session(database, session.id, lesion_side="left")
     record = load_record(database, session.id)
@@ -37,9 +37,7 @@ def test_a_corrected_side_swaps_the_names_but_not_the_fields_and_rescores(databa
     for old, new in zip(before.tests, record.result.tests, strict=True):
         assert (new.slot, new.threshold) == (old.slot, old.threshold)
         assert new.test.endswith("contra") == (new.field == "right")
-    assert before.prediction is None
-    assert "check the side" in before.conclusion.headline
-    assert record.result.prediction.findings[0].label == "occipito-parietal"
+    assert record.result.conclusion == record.score().conclusion != before.conclusion
 
     with Session.resume(session.id, data_dir=database.folder.root) as resumed:
         resumed.undo()
