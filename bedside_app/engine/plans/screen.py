@@ -17,7 +17,7 @@ from models.thresholds.placement import candidate_levels
 _TRIALS_TO_SHOW_DEFICIT = 8
 # A task is left after no fewer than this many in each field.
 _TRIALS_TO_LEAVE = 4
-# Later tasks move the evidence a little, and coming back costs more than leaving with some to spare.
+# Later tasks move the evidence a little, and coming back costs more than leaving with a margin.
 _LEAVING_MARGIN = 1.25
 # With one field unseen there is nothing to compare, and more trials than this add little.
 _LONE_FIELD_TRIALS = 20
