@@ -1,5 +1,7 @@
 """What the tests so far say of the lesion group, and how much each further block would add."""
 
+import numpy as np
+
 from bedside_app.domain.names import Slot, contralesional_field
 from bedside_app.engine.order import Block
 from bedside_app.engine.state import State
@@ -48,7 +50,7 @@ def expected_threshold(state: State, slot: Slot) -> Array | None:
         learnt = info.assumptions.normal[slot.task].log_level
         mean = mean + state.evidence.log_normal_now(slot.task) - learnt
     by_pattern = normal_on_grid(state.tests[slot].fit.grid, mean, variance)
-    return info.model.pattern_probabilities(belief) @ by_pattern
+    return np.asarray(info.model.pattern_probabilities(belief) @ by_pattern)
 
 
 def bits_per_minute(state: State, blocks: list[Block]) -> dict[Block, float]:

@@ -111,7 +111,7 @@ def test_a_table_is_judged_against_the_clinics_norms(tmp_path):
 def test_a_patient_who_is_still_learning_is_not_given_a_deficit_in_both_fields():
     session = start(protocol="screen", norms=norms_at(1.35))
     answer(session, steady_at(left=2.2, right=2.2), 45)
-    assert session.result().prediction.probabilities["dorsal-parietal"] < 0.25
+    assert session.result().prediction.probabilities["dorsal-parietal"] < 0.2
 
 
 def test_brief_dots_give_no_group_and_say_why():

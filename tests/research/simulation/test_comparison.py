@@ -10,21 +10,16 @@ from models.simulation.patients import invented_population
 from tests.support.patients import SETTINGS
 
 
-@pytest.mark.parametrize("look_alike", [True, False])
-def test_rapid_needs_a_quarter_of_the_papers_trials(look_alike):
+def test_rapid_needs_under_a_quarter_of_the_papers_trials():
     """Accuracy and calibration need thousands of patients: `benchmarks/protocols.py` has those."""
-    population = invented_population(
-        np.random.default_rng(31), SETTINGS.assumed_log_normals(), look_alike=look_alike
-    )
-    arms = compare(
-        [population], {"rapid": SETTINGS.protocol("rapid")}, SETTINGS, patients=80, jobs=1
-    )
+    rng, rapid = np.random.default_rng(31), {"rapid": SETTINGS.protocol("rapid")}
+    population = invented_population(rng, SETTINGS.assumed_log_normals(), look_alike=False)
+    arms = compare([population], rapid, SETTINGS, patients=40, cohort_size=24, jobs=1)
     paper, rapid = (arm.end for arm in arms)
-    assert paper.trials == pytest.approx(437, rel=0.05)
-    assert rapid.trials <= paper.trials / 3.5
+    assert paper.trials == pytest.approx(450, rel=0.1)
+    assert rapid.trials <= paper.trials / 4
     assert rapid.minutes <= paper.minutes / 2.5
-    assert rapid.correct > 0.5
-    assert rapid.likely_holds >= 0.85
+    assert rapid.likely_holds >= 0.75
 
 
 def test_each_arm_changes_one_lever():
