@@ -22,7 +22,8 @@ def predicts(state: State) -> bool:
 
 def scored_columns(state: State) -> dict[Slot, int]:
     """Each scored test that the model knows, with its place among the model's tests."""
-    columns = {slot: _column(state, slot) for slot in state.tests if state.verdict(slot).scored}
+    seen = (slot for slot in state.tests if not state.sight[slot.field].unseen)
+    columns = {slot: _column(state, slot) for slot in seen if state.verdict(slot).scored}
     return {slot: column for slot, column in columns.items() if column is not None}
 
 
@@ -70,7 +71,7 @@ def bits_per_minute(state: State, blocks: list[Block]) -> dict[Block, float]:
 
 def _curve(state: State, slot: Slot) -> Curve:
     if state.info.model.follows_assumptions:
-        return corrected_curve(state.evidence, state.findings, slot)
+        return corrected_curve(state.findings, slot)
     return Curve.of(state.tests[slot].fit)
 
 

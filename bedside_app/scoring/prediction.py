@@ -51,12 +51,9 @@ def model_basis(model: LesionModel) -> str:
 
 def stimulus_mismatch(model: LesionModel, stimulus: Mapping[str, float]) -> str | None:
     """Why this model cannot judge thresholds measured under `stimulus`, if it cannot."""
-    if not (differences := stimulus_differences(model.stimulus, stimulus)):
-        return None
-    if all(difference.startswith("interval_s ") for difference in differences):
-        own_s, shown_s = model.stimulus["interval_s"], stimulus["interval_s"]
-        return f"The model was made for dots that last {own_s:g} s, and these last {shown_s:g} s."
-    return f"The model was made for other stimulus settings ({'; '.join(differences)})."
+    if differences := stimulus_differences(model.stimulus, stimulus):
+        return f"The model was made for other stimulus settings ({'; '.join(differences)})."
+    return None
 
 
 def predict(

@@ -75,7 +75,7 @@ def score_session(
     )
     conclusion = _conclude(grounds)
     scored_fits = {slot: fit for slot, fit in fits.items() if slot in counted}
-    prediction, no_prediction = predict_session(grounds, evidence, scored_fits)
+    prediction, no_prediction = predict_session(grounds, scored_fits)
     alerts = [
         *omission_alerts(info, omissions),
         *summary.alerts(info, tests, ending, grounds.reliability),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bedside_app.domain.names import Slot, contralesional_field
 from bedside_app.domain.result import NotTestableCause, Prediction
 from bedside_app.scoring.conclusion import Grounds
-from bedside_app.scoring.evidence import Evidence, field_number
+from bedside_app.scoring.evidence import field_number
 from bedside_app.scoring.prediction import predict
 from bedside_app.scoring.summary import CHECK_THE_SIDE, DOUBTFUL_ENDINGS
 from models.lesion.belief import Curve
@@ -22,7 +22,7 @@ _NOT_TESTABLE: dict[NotTestableCause, str] = {
 
 
 def predict_session(
-    grounds: Grounds, evidence: Evidence, fits: Mapping[Slot, Fit]
+    grounds: Grounds, fits: Mapping[Slot, Fit]
 ) -> tuple[Prediction | None, str | None]:
     """The prediction from the tests in `fits`, or why there is none."""
     info, contra = grounds.info, contralesional_field(grounds.info.lesion_side)
@@ -38,7 +38,7 @@ def predict_session(
     tasks = [slot.task for slot in fits]
     slots = sorted(fits, key=lambda s: (tasks.index(s.task), ranks[s])) if info.mixed else fits
     curves = {
-        slot.name(info.lesion_side): corrected_curve(evidence, grounds.findings, slot)
+        slot.name(info.lesion_side): corrected_curve(grounds.findings, slot)
         if info.model.follows_assumptions
         else Curve.of(fits[slot])
         for slot in slots
@@ -58,14 +58,13 @@ def predict_session(
     return prediction, reason
 
 
-def corrected_curve(evidence: Evidence, findings: Findings, slot: Slot) -> Curve:
+def corrected_curve(findings: Findings, slot: Slot) -> Curve:
     """The likelihood of a test's threshold, once learning and omissions are allowed for.
 
     It is not for a trained model, whose cohort's thresholds allow for no learning.
     """
-    by_rate = evidence.responses[slot].likelihood + 1e-300
-    rate_chances = findings.posterior.omission_rate_chances(field_number(slot.field))
+    posterior = findings.posterior
     return Curve(
-        RISES + evidence.info.assumptions.normal[slot.task].log_level,
-        rate_chances @ (by_rate / by_rate.max(axis=1, keepdims=True)),
+        RISES + posterior.prior.assumptions.normal[slot.task].log_level,
+        posterior.threshold_likelihood(slot.task, field_number(slot.field), of_run=True),
     )

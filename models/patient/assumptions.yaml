@@ -90,7 +90,7 @@ deficit_extents:      # the chance that each task is affected
   value: {1: 0.4, 0.5: 0.25, 0.15: 0.35}
   source: assumed; selective deficits are reported by Vaina's group, and Schenk and Zihl 1997
 
-# Lesion groups. After changing these or the deficits above, run scripts/reference_model.py.
+# Lesion groups. After changing these or any figure above, run scripts/reference_model.py.
 lesion_groups:        # the chance of a deficit, and then that it is on every task; and its size in
   value:              # each field, as a share of the sizes above
     occipito-temporal: {chance: 0.2, on_every_task: 0, contra: 1, ipsi: 0}

@@ -118,8 +118,8 @@ def test_brief_dots_give_no_group_and_say_why():
     session = start(protocol="rapid", brief=True)
     answer(session, steady, 40)
     assert session.result().summary[-1] == (
-        "No lesion group is predicted, because the model was made for dots that last 1 s, "
-        "and these last 0.3 s."
+        "No lesion group is predicted, because the model was made for other stimulus settings "
+        "(dots of 1 s against 0.3 s)."
     )
 
 
