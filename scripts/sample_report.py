@@ -19,7 +19,7 @@ from models.simulation.patients import SimulatedPatient
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "report.png"
 # Days since the stroke, and how far the contralesional thresholds are raised then, in log10.
-VISITS = {14: 0.9, 45: 0.7, 90: 0.45}
+VISITS = {14: 1.0, 45: 0.95, 90: 0.45}
 
 
 def visit(data_dir: str, day: int, deficit: float) -> str:

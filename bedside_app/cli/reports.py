@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from bedside_app.cli.options import DataDir, Overwrite
+from bedside_app.domain.wording import count
 
 Paper = Annotated[Literal["a4", "letter"], Option(help="The PDF's paper size.")]
 
@@ -75,7 +76,6 @@ def export(
     """Export all records, finished or not, or those chosen."""
     from bedside_app import export as exports
     from bedside_app.records.database import Database
-    from bedside_app.report.words import count
 
     with Database(data_dir) as database, _progress_bar() as progress:
         chosen = exports.choose(database, patients=patient or (), sessions=session or ())

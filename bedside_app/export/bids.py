@@ -8,7 +8,8 @@ from typing import Any
 from bedside_app import __version__
 from bedside_app.domain.errors import BedsideError
 from bedside_app.export import columns
-from bedside_app.export.columns import SESSION, VISIT, Cells, Column, WideTests
+from bedside_app.export.cells import Cells, WideTests, session_cells, visit_cells
+from bedside_app.export.columns import SESSION, VISIT, Column
 from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
 from bedside_app.export.trials import TRIAL, TrialLines
@@ -41,12 +42,12 @@ def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
     for label, visits in groupby(sessions, key=lambda session: session.label):
         subject, tests, rows = f"sub-{label}", WideTests(), list[Cells]()
         for session in visits:
-            name, cells = f"ses-{session.visit:02}", columns.visit_cells(session)
+            name, cells = f"ses-{session.visit:02}", visit_cells(session)
             layout = {"simulated": VISIT["simulated"]} | columns.asked(TRIAL, session.options)
             lines = trials.line(list(layout)) + "\n" + trials.of(session, [cells["simulated"]])
             stem = f"{subject}/{name}/beh/{subject}_{name}_task-{_TASK}"
             staging.write(f"{stem}_beh.tsv", lines.replace("\r\n", "\n"))
-            cells |= columns.session_cells(session) | tests.cells(session)
+            cells |= session_cells(session) | tests.cells(session)
             rows.append({"session_id": name} | cells)
         described = _SESSION_KEYS | columns.asked(SESSION, session.options) | tests.columns()
         _write_table(staging, f"{subject}/{subject}_sessions", "session_id", described, rows)

@@ -10,7 +10,8 @@ from bedside_app.domain.events import changed_after_ending
 from bedside_app.domain.names import NOT_GIVEN, Field, other_field
 from bedside_app.domain.result import Change, Omissions, Prediction, Score
 from bedside_app.domain.settings import TaskSettings
-from bedside_app.export.columns import FORMAT_VERSION, shown_reason
+from bedside_app.export.cells import shown_reason
+from bedside_app.export.columns import FORMAT_VERSION
 from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
 from bedside_app.records.clinic import patient_id_system

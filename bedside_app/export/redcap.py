@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from bedside_app.domain.settings import TaskSettings, load_settings
 from bedside_app.export import columns
-from bedside_app.export.columns import SESSION, VISIT, Cells, Column, WideTests
+from bedside_app.export.cells import Cells, WideTests, session_cells, visit_cells
+from bedside_app.export.columns import SESSION, VISIT, Column
 from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
 from bedside_app.records.database import Database
@@ -45,7 +46,7 @@ _FIELD_TYPES = {"prose": "notes", "flag": "yesno"}
 def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
     tests, rows = WideTests(), list[Cells]()
     for session in sessions:
-        cells = columns.visit_cells(session) | columns.session_cells(session) | tests.cells(session)
+        cells = visit_cells(session) | session_cells(session) | tests.cells(session)
         record: Cells = {_RECORD_ID: session.label}
         # A form that does not repeat needs a row of its own.
         patient = record | {"patient": cells.pop("patient")}

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from itertools import chain
 
 from bedside_app.export import columns
+from bedside_app.export.cells import finding_cells, score_cells, session_cells, visit_cells
 from bedside_app.export.columns import FINDING, SCORE, SESSION, VISIT
 from bedside_app.export.selection import ExportedSession
 from bedside_app.export.staging import Staging
@@ -34,12 +35,12 @@ def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
         def written(sessions: Iterable[ExportedSession]) -> Iterator[Record]:
             """Hands each record on to the cohort table, so that it is read only once."""
             for session in sessions:
-                leading = list(columns.visit_cells(session).values())
+                leading = list(visit_cells(session).values())
                 tests = session.record.result.tests
                 for name, rows in (
-                    ("sessions", [columns.session_cells(session)]),
-                    ("thresholds", [columns.score_cells(session, test) for test in tests]),
-                    ("predictions", columns.finding_cells(session)),
+                    ("sessions", [session_cells(session)]),
+                    ("thresholds", [score_cells(session, test) for test in tests]),
+                    ("predictions", finding_cells(session)),
                 ):
                     lines = csv_text((), ([*leading, *row.values()] for row in rows))
                     files[name].write(lines.removeprefix("\r\n"))

@@ -10,8 +10,9 @@ from bedside_app.domain.events import Answered, Event, Resumed, calibrations, st
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import LesionSide, describe_side
 from bedside_app.domain.result import Score
+from bedside_app.domain.wording import count
 from bedside_app.report.visits import Visit
-from bedside_app.report.words import clip, count, typed
+from bedside_app.report.words import clip, typed
 
 _LESIONS: dict[LesionSide, str] = {
     "left": "Left-hemisphere lesion",

@@ -25,6 +25,8 @@ from bedside_app.report.findings import Findings
 from bedside_app.report.visits import Visit
 
 _RADIUS_PT = 56
+# With this many misses on a side, even unflagged, the sides are not called "about the same".
+_MANY_MISSES = 4
 _STATES: dict[FieldState, str] = {
     "unseen": "not_seen",
     "severe": "harder",
@@ -126,6 +128,7 @@ def _state(visit: Visit, field: Field) -> str:
     if field not in visit.unseen and field not in visit.impaired:
         if field in visit.unnoticed:
             return "often_missed"
-        if visit.is_plainly_seen(field):
+        most_missed = max((own.missed for own in visit.result.omissions.values()), default=0)
+        if visit.is_plainly_seen(field) or (state == "alike" and most_missed >= _MANY_MISSES):
             return "seen"
     return _STATES[state]

@@ -12,10 +12,10 @@ from reportlab.graphics.shapes import Drawing
 
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part
 from bedside_app.domain.result import FieldState
+from bedside_app.domain.wording import count
 from bedside_app.report.document import ACCENT, GREY, INK, MUTED, RULE, WHITE
 from bedside_app.report.sketch import Point, Sketch
 from bedside_app.report.visits import Visit
-from bedside_app.report.words import count
 
 _Look = FieldState | Literal["unnoticed"]
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from bedside_app.report import figures, words
+from bedside_app.domain.wording import count
+from bedside_app.report import figures
 from bedside_app.report.document import WIDTH_PT, Block, Illustration, Table, Text
 from bedside_app.report.findings import Findings
 from bedside_app.report.visits_plot import days_since_first, plotted_visits
@@ -15,7 +16,7 @@ def change_over_time(findings: Findings) -> Iterator[Block]:
     yield _trends(findings)
     since = f" since {findings.earlier[0].info.started[:10]}" if findings.with_dates else ""
     yield Text(
-        f"{words.count(len(findings.earlier) + 1, 'visit')}{since}. Higher up is better, an arrow "
+        f"{count(len(findings.earlier) + 1, 'visit')}{since}. Higher up is better, an arrow "
         "passes the easiest level, and the filled marks are the left field.",
         "small",
     )

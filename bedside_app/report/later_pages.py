@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bedside_app.domain.equipment import summarise_equipment
 from bedside_app.domain.names import FIELDS, Slot, other_field
 from bedside_app.domain.result import Ratio, Score
+from bedside_app.domain.wording import count
 from bedside_app.report import conditions, figures, words
 from bedside_app.report.document import (
     TASK_PT,
@@ -147,7 +148,7 @@ def _groups(findings: Findings) -> Iterator[Block]:
                 [Text(finding.label[:1].upper() + finding.label[1:], style)],
             ]
         )
-    tests = words.count(len(prediction.history), "test")
+    tests = count(len(prediction.history), "test")
     yield Table((46, 130, WIDTH_PT - 176), rows, ("Now", "Test by test", ""), align="middle")
     basis = [words.as_dated(findings, prediction.basis)]
     if error := prediction.nested_error:
@@ -163,7 +164,7 @@ def _groups(findings: Findings) -> Iterator[Block]:
             )
     if rest := prediction.findings[_MAX_FINDINGS_SHOWN:]:
         share = summary.percent(sum(finding.probability for finding in rest))
-        basis.append(f"Not shown: {words.count(len(rest), 'group')}, with {share} in all.")
+        basis.append(f"Not shown: {count(len(rest), 'group')}, with {share} in all.")
     yield Text(" ".join(basis), "quiet")
 
 
@@ -208,7 +209,7 @@ def _staircase(findings: Findings, test: Score, width: float) -> Cell:
     if test.trials or test.control_trials or test.fixation_breaks or test.repeated_trials:
         order = f"Test {test.position}, " if test.position else ""
         checks = conditions.checks([test], brief=True)
-        cell.append(Text(f"{order}{words.count(test.trials, 'trial')}. {checks}", "small"))
+        cell.append(Text(f"{order}{count(test.trials, 'trial')}. {checks}", "small"))
     if own := [a for a in visit.answers if a.trial.kind == "test" and a.trial.serves == test.slot]:
         plot = figures.staircase(task, test, own, visit.fits[test.slot], width)
         cell.append(Illustration(plot, f"{task.title}, {test.field} field: trials and curve"))

@@ -1,5 +1,6 @@
 """The chart note: the first page in a few lines of plain text."""
 
+from bedside_app.domain.wording import count
 from bedside_app.report import advice, conditions, words
 from bedside_app.report.findings import Findings
 from bedside_app.report.visits import Visit
@@ -35,7 +36,7 @@ def note(findings: Findings) -> str:
 
 def _heading(visit: Visit) -> str:
     info = visit.info
-    tasks = words.count(len({slot.task for slot in visit.counted}), "task")
+    tasks = count(len({slot.task for slot in visit.counted}), "task")
     heading = (
         f"Motion vision (Bedside, {conditions.protocol(info)}), patient {info.patient}, "
         f"{info.started[:10]}, {conditions.testing_time(visit)}, {tasks} scored. "

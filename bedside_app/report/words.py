@@ -6,6 +6,7 @@ import unicodedata
 from bedside_app.domain.info import MAX_TEXT_CHARACTERS
 from bedside_app.domain.names import Field, contralesional_field, other_field
 from bedside_app.domain.result import Omissions, Ratio, Result, Score
+from bedside_app.domain.wording import count
 from bedside_app.records.observations import Observation
 from bedside_app.rendering.shaping import isolated
 from bedside_app.report.findings import Findings
@@ -37,10 +38,6 @@ def clip(text: str, characters: int) -> str:
     """On one line, and cut with a mark where it is longer."""
     line = one_line(text)
     return line if len(line) <= characters else line[: characters - 1].rstrip() + "…"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def factor(ratio: float) -> str:

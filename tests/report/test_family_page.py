@@ -56,6 +56,12 @@ def test_one_who_could_not_be_tested_is_told_why_and_not_that_they_are_impaired(
     assert "arder" not in page
 
 
+@pytest.mark.parametrize(("missed", "label"), [(1, "About the same"), (12, "Seen")])
+def test_sides_are_not_about_the_same_after_many_unflagged_misses(pages, missed, label):
+    omissions = {"left": Omissions(missed=missed, shown=39), "right": Omissions(shown=39)}
+    assert f"Your right {label}" in pages(find(edited(visit("alike"), omissions=omissions)))[-1]
+
+
 def test_a_field_loss_is_a_finding_and_not_a_failed_test(pages):
     page = pages(findings("unseen"))[-1]
     assert "Your left Your right Not seen Seen" in page

@@ -3,7 +3,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bedside_app import BedsideError, Session
+from bedside_app.records.clinic import (
+    adopt_clinic_settings,
+    clinic_contact,
+    patient_id_system,
+    set_clinic_contact,
+    stored_id_system,
+)
 from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.observations import add_observation
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session, erase_patient
@@ -112,6 +120,18 @@ def test_a_rescoring_is_a_new_report_and_stays_in_force(stored):
     later = said(issue_report(database, session))
     assert "It is rescored with another model" in later
     assert "clinic's own 48 patients" in later
+
+
+def test_the_contact_and_the_id_system_each_survive_a_merge(tmp_path):
+    here, there = (DataFolder(tmp_path / name) for name in ("here", "there"))
+    store(here.root)
+    store(there.root, patient="8")
+    with Database(there.root) as database:
+        system = patient_id_system(database)
+    set_clinic_contact(here, "Ward 4")
+    set_clinic_contact(there, "Ward 5")
+    adopt_clinic_settings(here, there)
+    assert (clinic_contact(here), stored_id_system(here)) == ("Ward 4", system)
 
 
 def test_two_windows_issue_one_report(stored, tmp_path):
