@@ -86,11 +86,9 @@ def misses(visit: Visit) -> list[str]:
 
 
 def _misses_of(own: Omissions) -> str:
-    if own.missed:
-        return describe_misses(own)
-    return (
-        "many errors at easy levels" if own.flagged else f"no miss in {count(own.shown, 'trial')}"
-    )
+    if own.flagged and not own.missed:
+        return "many errors at easy levels"
+    return describe_misses(own) or f"no miss in {count(own.shown, 'motion trial')}"
 
 
 def change_lines(findings: Findings) -> list[str]:
