@@ -61,7 +61,7 @@ class Interview:
 
     def decisions(self) -> list[str]:
         """Nothing is settled silently, not even by a default."""
-        return [f"{q.text} Chosen: {q.options[self._choice(q) or '']}" for q in self.questions]
+        return [f"{q.text}\nChosen: {q.options[self._choice(q) or '']}" for q in self.questions]
 
     def _choice(self, question: Question) -> str | None:
         choice = self._answers.get(question.key, question.default)

@@ -56,9 +56,12 @@ class Changes:
         return ", ".join(found)
 
     def notes(self) -> list[str]:
-        """A sentence for each ID or label that changes for somebody here, and then any warnings."""
+        """A sentence for each erasing, and each ID or label that changes here. Then warnings."""
         after = {session: each for each in self.people for session in each.sessions}
-        found = []
+        found = [
+            f"Erased here for good: {count(len(each.sessions), 'session')} of {each.person.patient}."
+            for each in self.erased
+        ]
         for before in self.people_before:
             stays = [s for s, moves in before.sessions.items() if after[s].sessions[s] == moves]
             moved = {

@@ -87,7 +87,7 @@ def test_an_erased_patient_does_not_return_under_a_corrected_id(here, there):
     on(there, issue_report, later := store(there.root, patient="Zoë-007", notes="Larkspur"))
     on(here, erase_patient, "OO7")
     assert (
-        "has 2 sessions in the other copy. Chosen: Leave them out." in merge(here, there.root)[-1]
+        "has 2 sessions in the other copy.\nChosen: Leave them out." in merge(here, there.root)[-1]
     )
     left = everything_in(here.root)
     assert [
