@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PyQt6.QtWidgets import QButtonGroup, QWidget
 
-from bedside_app.desk.widgets import Option, column, label
+from bedside_app.desk.widgets import Option, column, label, padded
 from bedside_app.domain.errors import BedsideError
 
 Value = TypeVar("Value")
@@ -20,7 +20,7 @@ class Choices(QWidget, Generic[Value]):
             option.radio.setAccessibleName(sentences[value])
             option.radio.setChecked(value == default)
             group.addButton(option.radio)
-        self.setLayout(column(*self._options.values()))
+        self.setLayout(padded(column(*self._options.values()), 0))
 
     def chosen(self) -> Value:
         for value, option in self._options.items():

@@ -171,7 +171,7 @@ def correct(parent: QWidget, place: Workplace, visit: Listing) -> bool:
     patient, date = QLineEdit(visit.patient), QLineEdit(dated)
     side = menu({text: side for side, text in words.SIDES.items()}, visit.lesion_side)
     echo = label(role="hint")
-    everyone, in_use = place.in_records("Opening…", list_sessions), label(role="hint")
+    everyone, why = place.in_records("Opening…", list_sessions), label()
     visits = sum(each.person == visit.person for each in everyone)
     others = {each.patient for each in everyone if each.simulated == visit.simulated}
     same_person = Choices(
@@ -186,8 +186,10 @@ def correct(parent: QWidget, place: Workplace, visit: Listing) -> bool:
         typed = visible(patient.text())
         same_person.setEnabled(typed != visit.patient)
         joins = typed != visit.patient and typed in others
-        in_use.setText(
-            f"There is a patient {typed} already. This adds to their record." if joins else ""
+        why.setText(
+            f"Patient {typed} exists already. Why add to their record?"
+            if joins
+            else "If you change the ID, say why:"
         )
         echo.setText(words.field_served(side.currentData()))
 
@@ -219,12 +221,10 @@ def correct(parent: QWidget, place: Workplace, visit: Listing) -> bool:
         explanation += " Saving also confirms the date, which is in doubt."
     fields = form(
         ("Patient &ID", patient),
-        ("", same_person),
-        ("", in_use),
         ("&Date, year first", date),
         ("&Lesion side", side),
     )
-    parts = label(explanation), fields, echo
+    parts = label(explanation), fields, echo, why, same_person
     return ask(parent, "Correct this visit", *parts, verb="&Save", then=save)
 
 
