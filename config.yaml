@@ -114,6 +114,7 @@ tasks:
 #   stop          battery: run every test | settled: once the lesion group is settled
 #                 | conclusion: once a deficit is shown, or every task is cleared
 #                 | change: once the tasks that were impaired are measured again
+#                 | time: once `budget_min` has been shared among all the tasks
 #   field_checks  first: before a field's first test too | when_needed: only before a raised
 #                 threshold or a worse field counts
 #   budget_min    stop after about this many minutes; null for no limit
@@ -122,6 +123,9 @@ protocols:
     {fields: mixed, placement: bayesian, order: screen, stop: conclusion, field_checks: when_needed}
   follow_up:
     {fields: mixed, placement: bayesian, order: screen, stop: change, field_checks: when_needed}
+  volunteer:
+    {fields: mixed, placement: bayesian, order: screen, stop: time, field_checks: when_needed,
+     budget_min: 24}
   rapid:
     {fields: mixed, placement: bayesian, order: adaptive, stop: settled, field_checks: when_needed}
   standard:

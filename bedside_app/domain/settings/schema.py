@@ -93,7 +93,7 @@ class TaskSettings(Section):
 class Protocol(Section):
     placement: Literal["staircase", "bayesian"]
     order: Literal["precomputed", "adaptive", "screen"]
-    stop: Literal["battery", "settled", "conclusion", "change"]
+    stop: Literal["battery", "settled", "conclusion", "change", "time"]
     fields: Literal["mixed", "blocked"] = "blocked"
     field_checks: Literal["first", "when_needed"] = "first"
     budget_min: Positive | None = None

@@ -8,6 +8,7 @@ from bedside_app.engine.plans.battery import Battery
 from bedside_app.engine.plans.follow_up import FollowUp
 from bedside_app.engine.plans.lesion_group import LesionGroup
 from bedside_app.engine.plans.screen import Screen
+from bedside_app.engine.plans.volunteer import Volunteer
 from bedside_app.engine.state import State
 
 _PLANS: dict[str, type[Battery]] = {
@@ -15,6 +16,7 @@ _PLANS: dict[str, type[Battery]] = {
     "settled": LesionGroup,
     "conclusion": Screen,
     "change": FollowUp,
+    "time": Volunteer,
 }
 
 
