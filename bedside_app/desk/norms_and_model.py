@@ -131,7 +131,7 @@ def _progress(place: Workplace) -> _Progress:
     from bedside_app.research.norms.choosing import count_controls, why_not_usable
     from bedside_app.scoring.norms import norms_in_use
     from bedside_app.scoring.prediction import load_model, model_basis
-    from models.comparison.norms import MIN_CONTROLS
+    from models.comparison.task_norm import MIN_CONTROLS
 
     with place.records() as database:
         volunteers = count_controls(database)

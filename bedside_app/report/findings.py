@@ -11,7 +11,7 @@ from bedside_app.domain.names import Field, contralesional_field
 from bedside_app.domain.result import Ratio
 from bedside_app.domain.settings import stimulus_differences
 from bedside_app.report.visits import Visit
-from models.comparison.norms import Expected
+from models.comparison.task_norm import Expected
 
 
 @dataclass(frozen=True, kw_only=True)

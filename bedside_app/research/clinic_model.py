@@ -17,7 +17,7 @@ from bedside_app.research.order.options import OrderOptions
 from bedside_app.research.tables.cells import name_key
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.scoring import prediction
-from models.comparison.norms import MIN_CONTROLS
+from models.comparison.task_norm import MIN_CONTROLS
 from models.lesion.model import LesionModel, reference_model
 from models.thresholds.identity import LESION_RELATIVE
 

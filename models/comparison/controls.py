@@ -1,78 +1,79 @@
-"""From controls' thresholds to norms."""
+"""From healthy controls to norms."""
 
 import datetime
-import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from models.comparison.norms import Norms, Sums, TaskNorm, fingerprint
-from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, CohortVisit, Measurement
-from models.thresholds.identity import TestName
+from models.comparison.likelihood import Likelihood
+from models.comparison.norms import Norms, fingerprint
+from models.comparison.runs import Control, Run, Sitting, from_thresholds, from_trials
+from models.comparison.task_norm import USUAL_LEARNING_LEFT, Sums, TaskNorm
+from models.comparison.traits import trait_likelihoods
+from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, CohortVisit
 from models.thresholds.scale import Scale
 
 # Assumed scatter of healthy people. It only weighs short runs against full tests.
 _WORKING_SD_LOG10 = 0.25
-# A run less sure than this is left out: its median is mostly the prior's, and lies too low.
-_LARGEST_ERROR_LOG10 = 0.2
-_FINGERPRINTS = 32
+_MOST_FINGERPRINTS = 32
 
 
 def build_norms(
-    controls: Sequence[CohortVisit],
+    visits: Sequence[CohortVisit],
     scales: Mapping[str, Scale],
     *,
     stimulus: Mapping[str, float],
     stimulus_assumed: bool = False,
 ) -> Norms | None:
-    """`scales` is by task. None if no control has a test that says anything.
-
-    A control's fields and visits share that person's state, so together they count as one.
-    """
-    found: dict[str, list[tuple[CohortVisit, Measurement]]] = defaultdict(list)
-    for visit in controls:
-        for test, measurement in visit.measurements.items():
-            task = TestName.parse(test).task
-            if task in scales and _error(measurement, scales[task]) <= _LARGEST_ERROR_LOG10:
-                found[task].append((visit, measurement))
-    tasks = {task: _task_norm(found[task], scales[task]) for task in scales if task in found}
-    if not tasks:
-        return None
-    tested = [visit for visit in controls if visit.measurements]
-    return Norms(
-        date=datetime.date.today(),
-        controls=len({visit.patient for visit in tested}),
-        tasks=tasks,
-        stimulus=dict(stimulus),
-        stimulus_assumed=stimulus_assumed,
-        fingerprints=tuple(sorted(set(map(_visit_fingerprint, tested)))[:_FINGERPRINTS]),
-    )
+    """From thresholds alone. `scales` is by task. None if no test says anything."""
+    controls = [from_thresholds(visit, scales) for visit in visits]
+    norms = _norms(controls, list(scales), stimulus)
+    return norms and norms.model_copy(update={"stimulus_assumed": stimulus_assumed})
 
 
-def _visit_fingerprint(visit: CohortVisit) -> str:
+def norms_from_trials(
+    sittings: Sequence[Sitting], scales: Mapping[str, Scale], *, stimulus: Mapping[str, float]
+) -> Norms | None:
+    """The trials also tell of learning, and let the shortest runs count. Oldest sitting first."""
+    controls, learning = from_trials(sittings, scales)
+    return _norms(controls, list(scales), stimulus, learning)
+
+
+def visit_fingerprint(visit: CohortVisit) -> str:
     levels = sorted(float(each.threshold or 0) for each in visit.measurements.values())
     return fingerprint((visit.patient, levels))
 
 
-def _error(run: Measurement, scale: Scale) -> float:
-    """A short run's, from the nearer end of its interval.
+def _norms(
+    controls: Sequence[Control],
+    tasks: Sequence[str],
+    stimulus: Mapping[str, float],
+    learning: Likelihood | None = None,
+) -> Norms | None:
+    found: dict[str, list[tuple[CohortVisit, Run]]] = defaultdict(list)
+    for control in controls:
+        for test, run in control.runs.items():
+            found[test.task].append((control.visit, run))
+    if not found:
+        return None
+    tested = [control.visit for control in controls if control.visit.measurements]
+    traits = trait_likelihoods(controls)
+    if learning:
+        traits["learning"] = learning
+    return Norms(
+        date=datetime.date.today(),
+        controls=len({visit.patient for visit in tested}),
+        tasks={task: _task_norm(found[task]) for task in tasks if task in found},
+        traits=traits,
+        stimulus=dict(stimulus),
+        fingerprints=tuple(sorted(set(map(visit_fingerprint, tested)))[:_MOST_FINGERPRINTS]),
+    )
 
-    The farther end lies on a long, low shelf of the likelihood, where an error counts as a lapse.
-    It says little of how far the median strays.
-    """
-    if run.status != "partial":
-        return FULL_STAIRCASE_SD_LOG10
-    if run.threshold in (None, run.high) or run.low is run.high is None:
-        return _LARGEST_ERROR_LOG10  # typed without an interval
-    ends = [end for end in (run.low, run.high) if end is not None and end > scale.hardest]
-    reaches = [abs(scale.to_log(end) - run.log_level(scale)) for end in ends]
-    return min(reaches, default=math.inf) / 1.96
 
-
-def _task_norm(found: Sequence[tuple[CohortVisit, Measurement]], scale: Scale) -> TaskNorm:
-    level = np.array([measurement.log_level(scale) for _, measurement in found])
-    error = np.array([_error(measurement, scale) for _, measurement in found])
+def _task_norm(found: Sequence[tuple[CohortVisit, Run]]) -> TaskNorm:
+    """A control's fields and visits share that person's state, so together they count as one."""
+    level, error, learning_left = np.transpose([run for _, run in found])
     extra = np.maximum(error**2 - FULL_STAIRCASE_SD_LOG10**2, 0)
     _, person = np.unique([visit.patient for visit, _ in found], return_inverse=True)
     weight = _WORKING_SD_LOG10**2 / (_WORKING_SD_LOG10**2 + extra) / np.bincount(person)[person]
@@ -91,6 +92,7 @@ def _task_norm(found: Sequence[tuple[CohortVisit, Measurement]], scale: Scale) -
             age=weights @ age,
             age_squared=weights @ age**2,
             age_times_level=weights @ (age * level),
+            extra_learning_left=weights @ (learning_left - USUAL_LEARNING_LEFT),
         )
 
     ages = (age[aged].min(), age[aged].max()) if aged.any() else None

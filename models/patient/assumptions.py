@@ -115,32 +115,9 @@ class Assumptions(Stored):
         """How far attention moves both fields together, over the time that one task takes."""
         return math.sqrt(max(self.blocked_run_sd**2 - self.mixed_run_sd**2, 0))
 
-    def with_levels(self, measured: Mapping[str, NormalLevel]) -> Self:
-        """With a clinic's own normal levels for some tasks.
-
-        The assumed levels tend to be wrong together, so the others move toward the measured ones.
-        """
-        if not measured:
-            return self
-        weights = {
-            task: 1 / (self.normal[task].error_sd ** 2 + level.error_sd**2)
-            for task, level in measured.items()
-        }
-        variance = 1 / (self.level_error_sd**-2 + sum(weights.values()))
-        shift = variance * sum(
-            weight * (measured[task].log_level - self.normal[task].log_level)
-            for task, weight in weights.items()
-        )
-        normal = {
-            task: measured.get(task)
-            or level.model_copy(update={"log_level": level.log_level + shift})
-            for task, level in self.normal.items()
-        }
-        # The same volunteers did every task, so the errors of the measured levels are shared too.
-        measured_error_sd = max(level.error_sd for level in measured.values())
-        every_task = len(measured) == len(normal)
-        error_sd = measured_error_sd if every_task else math.sqrt(variance)
-        return self.model_copy(update={"normal": normal, "level_error_sd": error_sd})
+    @property
+    def total_learning(self) -> float:
+        return self.shared_learning + self.task_learning
 
 
 @cache

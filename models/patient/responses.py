@@ -14,7 +14,7 @@ from models.thresholds.psychometric import GRID_STEP, Array, weibull_correct
 _FIRST_CELL, _CELLS = -72, 208
 RISES = GRID_STEP * (_FIRST_CELL + np.arange(_CELLS))
 # A wrong key, on a trial that was attended to.
-_SLIP_RATE = 0.01
+SLIP_RATE = 0.01
 
 
 def cell_of(rise: Array | float) -> np.typing.NDArray[np.intp]:
@@ -32,7 +32,7 @@ def omission_rates(assumptions: Assumptions) -> tuple[float, ...]:
 def _chances(guess_rate: float, slope: float, rates: tuple[float, ...]) -> Array:
     """Of a right answer, for omission rates x levels from far above threshold to below."""
     above = GRID_STEP * np.arange(_CELLS - 1, -_CELLS, -1)
-    attended = weibull_correct(above, slope, _SLIP_RATE, guess_rate)
+    attended = weibull_correct(above, slope, SLIP_RATE, guess_rate)
     omitted = np.array(rates)[:, None]
     return np.asarray(omitted * guess_rate + (1 - omitted) * attended)
 

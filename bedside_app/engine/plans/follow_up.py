@@ -25,12 +25,17 @@ class FollowUp(Battery):
         if not waiting:
             return Ended("settled")
         block, task = waiting[0], waiting[0][0].task
-        share_min = (self.time_limit_min - state.time.minutes) / len(waiting)
+        share = self.time_needed(task) / sum(self.time_needed(each[0].task) for each in waiting)
+        share_min = share * (self.time_limit_min - state.time.minutes)
         taught = state.time.plus(settings, task, settings.minutes.practice_trials)
         trials = (60 * share_min - taught.seconds + state.time.seconds) / settings.tasks[
             task
         ].trial_s
         return BlockBegan(block, max(int(trials / len(block)), _FEWEST_TRIALS_EACH))
+
+    def time_needed(self, task: str) -> float:
+        """Relative to the other tasks."""
+        return 1
 
     def placed_level(self, slot: Slot) -> float:
         return most_informative_level(self.state.tests[slot].fit)

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
+from bedside_app.domain.brief import BRIEF_S, is_brief
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CONTROL_GROUP, FIELDS, SCORED
 from bedside_app.domain.settings import Settings
@@ -12,10 +15,11 @@ from bedside_app.records.database import Database
 from bedside_app.records.record import load_records
 from bedside_app.research.cohort import Cohort, read_cohort, records_cohort
 from bedside_app.research.cohort.frame import task_scales
+from bedside_app.research.norms.sittings import sitting_of
 from bedside_app.research.tables.cells import listed
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.scoring.norms import load_norms
-from models.comparison.controls import build_norms
+from models.comparison.controls import build_norms, norms_from_trials, visit_fingerprint
 from models.comparison.norms import Norms, pool
 from models.lesion.cohort import CohortVisit
 
@@ -23,7 +27,7 @@ from models.lesion.cohort import CohortVisit
 @dataclass(frozen=True)
 class BuiltNorms:
     norms: Norms
-    notes: list[str]  # what was left out, and each doubt that was settled
+    notes: list[str]  # what was left out, and how each question about a table was settled
     controls: list[CohortVisit]  # for the plot. A norms file brings none
 
 
@@ -31,14 +35,27 @@ def norms_from_records(
     database: Database, settings: Settings, options: TableOptions | None = None
 ) -> BuiltNorms:
     sessions = [s for s in list_sessions(database) if s.group or s.lesion_side == "none"]
-    cohort = records_cohort(load_records(database, sessions), settings, options)
+    records = list(load_records(database, reversed(sessions)))
+    cohort = records_cohort(records, settings, options)
     if not (cohort.frame["group"] == CONTROL_GROUP).any():
         raise BedsideError(
             "No one in the records is labelled control. Test some healthy volunteers, and label "
             f"each with `bedside label ID {CONTROL_GROUP}`, or name a table."
         )
     unlabelled = "it has no lesion, but is not labelled control"
-    return _from_cohort(cohort.without(cohort.frame["group"].isna(), unlabelled), options)
+    cohort = cohort.without(cohort.frame["group"].isna(), unlabelled)
+    cohort, notes = _controls_of(_with_the_same_dots(cohort), options)
+    wanted, stimulus = set(map(visit_fingerprint, cohort.visits())), cohort.shared_stimulus()
+    sittings = []
+    for record in records:
+        visit = CohortVisit(record.listing.patient, "", record.result.measurements())
+        if visit_fingerprint(visit) not in wanted:
+            continue
+        sittings.append(sitting_of(record.info, record.result, record.events))
+        if not sittings[-1].tests:
+            notes.append(f"A session of {visit.patient} is left out: it was not testable.")
+    norms = norms_from_trials(sittings, task_scales(settings, stimulus), stimulus=stimulus)
+    return _built(norms, cohort, notes)
 
 
 def norms_from_files(
@@ -50,10 +67,12 @@ def norms_from_files(
 ) -> BuiltNorms:
     """Tables, and norms files (.json), all pooled, with any norms that were `also` built."""
     files = [path for path in paths if Path(path).suffix.lower() == ".json"]
-    parts = [BuiltNorms(load_norms(path), [], []) for path in files] + ([also] if also else [])
+    parts = [BuiltNorms(load_norms(path), [], []) for path in files]
+    if also:
+        parts.append(also)
     if tables := [path for path in paths if path not in files]:
         cohort = read_cohort(tables, settings, options, purpose="norms")
-        parts.append(_from_cohort(_with_controls_named(cohort), options))
+        parts.append(_from_table(*_controls_of(_with_controls_named(cohort), options)))
     try:
         norms = pool([part.norms for part in parts])
     except ValueError as error:
@@ -87,35 +106,52 @@ def _with_controls_named(cohort: Cohort) -> Cohort:
     return named.without(groups.isna(), "it has no group")
 
 
-def _from_cohort(cohort: Cohort, options: TableOptions | None) -> BuiltNorms:
-    others = int((cohort.frame["group"] != CONTROL_GROUP).sum())
+def _with_the_same_dots(cohort: Cohort) -> Cohort:
+    """A clinic may use both brief and full-length dots, and each kind needs norms of its own."""
+    brief = pd.Series([row["interval_s"] <= BRIEF_S for row in cohort.recorded_settings])
+    if is_brief(cohort.settings):
+        return cohort.without(~brief, "it has full-length dots")
+    return cohort.without(brief, "it has brief dots")
+
+
+def _controls_of(cohort: Cohort, options: TableOptions | None) -> tuple[Cohort, list[str]]:
+    """The rows that count, with notes about the cohort."""
+    notes = list(cohort.notes)
+    if patients := int((cohort.frame["group"] != CONTROL_GROUP).sum()):
+        notes.append(f"Rows of patients, which play no part: {patients}.")
     cohort = cohort.only(cohort.frame["group"] == CONTROL_GROUP)
     cohort = cohort.real(current_settings_only=bool(options and options.current_settings_only))
-    cohort = cohort.without(~cohort.has_status(SCORED), "it has no scored test")
-    stimulus, controls = cohort.shared_stimulus(), cohort.visits()
+    return cohort.without(~cohort.has_status(SCORED), "it has no scored test"), notes
+
+
+def _from_table(cohort: Cohort, notes: list[str]) -> BuiltNorms:
+    stimulus = cohort.shared_stimulus()
     norms = build_norms(
-        controls,
+        cohort.visits(),
         task_scales(cohort.settings, stimulus),
         stimulus=stimulus,
         stimulus_assumed=cohort.stimulus_assumed,
     )
-    left_out = [str(row) for row in sorted(cohort.left_out)]
-    if norms is None:
-        raise BedsideError(" ".join(["No control has a scored test of any length.", *left_out[:3]]))
-    notes = [*cohort.notes, *[f"Rows of patients, which play no part: {others}."] * bool(others)]
-    statuses = [each.status for visit in controls for each in visit.measurements.values()]
+    statuses = [each.status for row in cohort.measurements for each in row.values()]
     if short := statuses.count("partial"):
         notes.append(
             f"Thresholds from short runs, weighed by their precision: {short} of {len(statuses)}. "
             "A very short one counts for nothing."
         )
+    return _built(norms, cohort, notes)
+
+
+def _built(norms: Norms | None, cohort: Cohort, notes: list[str]) -> BuiltNorms:
+    left_out = [str(row) for row in sorted(cohort.left_out)]
+    if norms is None:
+        raise BedsideError(" ".join(["No control has a scored test of any length.", *left_out[:3]]))
     if failed := [
         place
         for place, row in zip(cohort.places, cohort.measurements, strict=True)
         if any(each.status == "beyond_range" for each in row.values())
     ]:
         notes.append(
-            "A control's test beyond the range counts as the range's end, and widens the norms. "
+            "A control who fails a task's easiest level still counts, and widens the norms. "
             f"Check that these are healthy: {'; '.join(failed[:10])}."
         )
-    return BuiltNorms(norms, notes + left_out, controls)
+    return BuiltNorms(norms, notes + left_out, cohort.visits())

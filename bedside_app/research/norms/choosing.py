@@ -10,7 +10,8 @@ from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 from bedside_app.research.defaults import remove_default, replace_default
 from bedside_app.scoring.norms import norms_mismatch
-from models.comparison.norms import MIN_CONTROLS, Norms
+from models.comparison.norms import Norms
+from models.comparison.task_norm import MIN_CONTROLS
 
 
 def count_controls(database: Database) -> int:
@@ -21,13 +22,7 @@ def count_controls(database: Database) -> int:
 
 def tasks_without_variation(norms: Norms) -> list[str]:
     """The tasks that have enough controls, but no norm because all have the same threshold."""
-    sums = {name: task.with_age + task.without_age for name, task in norms.tasks.items()}
-    return [
-        name
-        for name, own in sums.items()
-        if own.controls >= MIN_CONTROLS
-        and own.level_squared / own.weight - (own.level / own.weight) ** 2 < 1e-10
-    ]
+    return [name for name, task in norms.tasks.items() if task.does_not_vary]
 
 
 def why_not_usable(norms: Norms, settings: Settings) -> str | None:

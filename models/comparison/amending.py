@@ -1,0 +1,93 @@
+"""The shipped assumptions, as a clinic's norms amend them.
+
+Each figure is drawn toward the shipped one, the more so the fewer the volunteers.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from models.comparison.likelihood import Likelihood
+from models.comparison.norms import Norms
+from models.comparison.task_norm import MIN_CONTROLS, Expected
+from models.comparison.traits import person_sd_likelihood, task_variance
+from models.patient.assumptions import Assumptions, NormalLevel
+
+_LARGEST_SD = 1
+
+
+def amended(shipped: Assumptions, norms: Norms, age: float | None = None) -> Assumptions:
+    """For a patient of this age. The norms must have been made with the same stimuli."""
+    figures = {
+        name: likelihood.drawn_toward(shipped_figure(shipped, name))
+        for name, likelihood in likelihoods(shipped, norms, age).items()
+    }
+    assumed = _with_figures(shipped, figures)
+    by_task = {task: found for task in shipped.normal if (found := norms.expected(task, age))}
+    return _with_levels(assumed, by_task) if by_task else assumed
+
+
+def likelihoods(
+    shipped: Assumptions, norms: Norms, age: float | None = None
+) -> dict[str, Likelihood]:
+    """Of each figure that enough volunteers have measured, other than the levels."""
+    found: dict[str, Likelihood] = {
+        name: each for name, each in norms.traits.items() if each.people >= MIN_CONTROLS
+    }
+    drawn = {name: each.drawn_toward(shipped_figure(shipped, name)) for name, each in found.items()}
+    if tasks := [expected for task in norms.tasks if (expected := norms.expected(task, age))]:
+        found["person_sd"] = person_sd_likelihood(tasks, _with_figures(shipped, drawn))
+    return found
+
+
+def shipped_figure(assumptions: Assumptions, name: str) -> float:
+    return assumptions.total_learning if name == "learning" else float(getattr(assumptions, name))
+
+
+def learnt_level(expected: Expected, assumptions: Assumptions) -> float:
+    """The controls' log threshold once they have learnt the task, as normal levels are given."""
+    return expected.mean - expected.learning_left * assumptions.total_learning
+
+
+def _with_figures(shipped: Assumptions, figures: Mapping[str, float]) -> Assumptions:
+    """Learning keeps its shipped split between the session and each task."""
+    changes = dict(figures)
+    factor = changes.pop("learning", shipped.total_learning) / shipped.total_learning
+    changes["shared_learning"] = factor * shipped.shared_learning
+    changes["task_learning"] = factor * shipped.task_learning
+    return shipped.model_copy(update=changes)
+
+
+def _with_levels(assumed: Assumptions, measured: Mapping[str, Expected]) -> Assumptions:
+    """By the normal posterior of all the levels together.
+
+    The assumed levels tend to be wrong together, so a task with no norm follows the others part of
+    the way, and keeps an error of its own.
+    """
+    tasks = list(assumed.normal)
+    places = [tasks.index(task) for task in measured]
+    levels, own_sds = np.transpose([(n.log_level, n.error_sd) for n in assumed.normal.values()])
+    prior = assumed.level_error_sd**2 + np.diag(own_sds**2)
+    gaps = [learnt_level(each, assumed) for each in measured.values()] - levels[places]
+    # The same volunteers did each task, so part of the error of the measured levels is shared.
+    leverages = np.array([each.leverage for each in measured.values()])
+    shared = np.sqrt(leverages * (assumed.person_sd**2 + assumed.day_sd**2))
+    errors = np.outer(shared, shared) + np.diag(leverages * task_variance(assumed))
+    # Volunteers far from the assumed levels show that those were less sure than was thought.
+    prior *= max(1, np.mean(gaps**2 / np.diag(prior)[places]))
+    gain = prior[:, places] @ np.linalg.inv(prior[np.ix_(places, places)] + errors)
+    posterior = prior - gain @ prior[places]
+    variances = np.diag(posterior)
+    between_tasks = posterior[~np.eye(len(tasks), dtype=bool)]
+    shared_variance = max(between_tasks.mean(), 0) if between_tasks.size else 0
+    normal = {
+        task: NormalLevel(
+            log_level=level,
+            error_sd=min(math.sqrt(max(variance - shared_variance, 0)), _LARGEST_SD),
+            from_norms=task in measured,
+        )
+        for task, level, variance in zip(tasks, levels + gain @ gaps, variances, strict=True)
+    }
+    error_sd = min(math.sqrt(shared_variance), _LARGEST_SD)
+    return assumed.model_copy(update={"normal": normal, "level_error_sd": error_sd})

@@ -1,0 +1,169 @@
+"""Each control's tests as log thresholds with their errors: from a table, or from the trials."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from models.comparison.likelihood import VALUES, Likelihood
+from models.comparison.task_norm import MIN_CONTROLS, USUAL_LEARNING_LEFT
+from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, CohortVisit, Measurement
+from models.patient.assumptions import Assumptions
+from models.patient.responses import SLIP_RATE
+from models.thresholds.identity import TestName
+from models.thresholds.psychometric import Array, threshold_grid, weibull_correct
+from models.thresholds.scale import Scale
+
+# A threshold less sure than this is left out: its median is mostly the prior's, and lies too low.
+_LARGEST_ERROR_LOG10 = 0.2
+# Roughly how healthy people's tests scatter. It weighs the answers, and need not be exact.
+_WORKING_SD_LOG10 = 0.3
+_ROUNDS_OF_CENTRING = 5
+_FEWEST_TRIALS = 8
+
+
+class Run(NamedTuple):
+    log_level: float
+    error_sd: float
+    learning_left: float = USUAL_LEARNING_LEFT
+
+
+class Control(NamedTuple):
+    """One visit of one healthy person."""
+
+    visit: CohortVisit
+    runs: dict[TestName, Run]
+    mixed: bool = True  # a table does not say, and this errs toward a wider asymmetry
+
+
+class Trials(NamedTuple):
+    """One test's, in order."""
+
+    log_levels: Array
+    correct: Array
+    learning_left: Array  # the share of a newcomer's learning that was still to come
+
+
+class Sitting(NamedTuple):
+    """A control's visit with the trials of its scored tests."""
+
+    visit: CohortVisit
+    tests: Mapping[TestName, Trials]
+    mixed: bool
+
+
+def from_thresholds(visit: CohortVisit, scales: Mapping[str, Scale]) -> Control:
+    """`scales` is by task."""
+    runs = {}
+    for name, measurement in visit.measurements.items():
+        scale = scales.get((test := TestName.parse(name)).task)
+        if scale and (error_sd := _error_sd(measurement, scale)) <= _LARGEST_ERROR_LOG10:
+            runs[test] = Run(measurement.log_level(scale), error_sd)
+    return Control(visit, runs)
+
+
+def _error_sd(run: Measurement, scale: Scale) -> float:
+    """A short run's is read from the nearer end of its interval.
+
+    The likelihood is nearly flat at the farther end, where a wrong answer counts as a lapse, so
+    that end says little of how far the median strays.
+    """
+    if run.status != "partial":
+        return FULL_STAIRCASE_SD_LOG10
+    if run.threshold in (None, run.high) or run.low is run.high is None:
+        return _LARGEST_ERROR_LOG10  # typed without an interval
+    ends = [end for end in (run.low, run.high) if end is not None and end > scale.hardest]
+    distances = [abs(scale.to_log(end) - run.log_level(scale)) for end in ends]
+    return min(distances, default=math.inf) / 1.96
+
+
+def from_trials(
+    sittings: Sequence[Sitting], scales: Mapping[str, Scale]
+) -> tuple[list[Control], Likelihood | None]:
+    """The controls, and what their first visits say about the size of learning.
+
+    A short run's own median is biased, and leaving out the unsure ones would be too. So each
+    threshold is first estimated with the task's other runs as its prior, and that shrinkage is
+    then undone by the factor that it has on average.
+    """
+    shipped = Assumptions.shipped({})
+    by_task: dict[str, list[tuple[int, TestName, Trials]]] = defaultdict(list)
+    for number, sitting in enumerate(sittings):
+        for test, trials in sitting.tests.items():
+            if test.task in scales and len(trials.correct) >= _FEWEST_TRIALS:
+                by_task[test.task].append((number, test, trials))
+    controls = [Control(sitting.visit, {}, sitting.mixed) for sitting in sittings]
+    by_learning = np.zeros((len(sittings), 3))
+    for task, tests in by_task.items():
+        grid = threshold_grid(scales[task])
+        curves = np.array([_likelihoods(trials, scales[task], shipped) for *_, trials in tests])
+        levels, error_sd = _unbiased_levels(curves[:, 1], grid)
+        fits = np.log(curves @ _working_prior(grid, levels.mean()))
+        for (number, test, trials), level, fit in zip(tests, levels.tolist(), fits, strict=True):
+            controls[number].runs[test] = Run(level, error_sd, float(trials.learning_left.mean()))
+            by_learning[number] += fit
+    firsts = list(first_visits(controls))
+    return controls, _learning(by_learning[firsts], shipped.total_learning)
+
+
+def first_visits(controls: Sequence[Control]) -> dict[int, Control]:
+    """Each person's first visit that has any run, by its place among `controls`."""
+    places: dict[str, int] = {}
+    for place, control in enumerate(controls):
+        if control.runs:
+            places.setdefault(control.visit.patient, place)
+    return {place: controls[place] for place in places.values()}
+
+
+def _likelihoods(trials: Trials, scale: Scale, shipped: Assumptions) -> Array:
+    """Of each mean threshold over the run, with no learning, the shipped amount, and twice it.
+
+    Omissions and slopes are as a session assumes them, so that the levels mean the same there.
+    """
+    trend = shipped.total_learning * (trials.learning_left - trials.learning_left.mean())
+    thresholds = threshold_grid(scale)[:, None] + np.arange(3)[:, None, None] * trend
+    logs = []
+    for slope, slope_chance in shipped.slopes.items():
+        above = trials.log_levels - thresholds
+        attended = weibull_correct(above, slope, SLIP_RATE, scale.guess_rate)
+        for rate, rate_chance in shipped.omission_rates.items():
+            right = rate * scale.guess_rate + (1 - rate) * attended
+            answers = np.log(np.where(trials.correct, right, 1 - right)).sum(axis=-1)
+            logs.append(answers + math.log(slope_chance * rate_chance))
+    return np.asarray(np.exp(logs - np.max(logs)).sum(axis=0) + 1e-300)
+
+
+def _working_prior(grid: Array, centre: float) -> Array:
+    return np.exp(-0.5 * ((grid - centre) / _WORKING_SD_LOG10) ** 2)
+
+
+def _unbiased_levels(curves: Array, grid: Array) -> tuple[Array, float]:
+    """From runs x thresholds: each run's level, and the error that they have on average."""
+    centre = float(np.median(grid[curves.argmax(axis=1)]))
+    for _ in range(_ROUNDS_OF_CENTRING):
+        posteriors = curves * _working_prior(grid, centre)
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        means = posteriors @ grid
+        variance = np.mean(posteriors @ grid**2 - means**2)
+        reliability = max(1 - variance / _WORKING_SD_LOG10**2, 0.2)
+        levels = centre + (means - centre) / reliability
+        centre = float(levels.mean())
+    return levels, _WORKING_SD_LOG10 * math.sqrt(1 / reliability - 1)
+
+
+def _learning(logs: Array, shipped: float) -> Likelihood | None:
+    """From each person's log likelihood at none, one and two times the `shipped` learning.
+
+    Wandering attention also makes a run drift, so the error comes from how people disagree.
+    """
+    slopes = (logs[:, 2] - logs[:, 0]) / 2
+    curvatures = 2 * logs[:, 1] - logs[:, 0] - logs[:, 2]
+    people, information = len(logs), curvatures.sum()
+    if people < MIN_CONTROLS or information <= 0:
+        return None
+    step = slopes.sum() / information
+    disagreement = np.sum((slopes - step * curvatures) ** 2) * people / (people - 1)
+    variance = max(disagreement, information) / information**2
+    return Likelihood.of(people, -0.5 * (VALUES / shipped - 1 - step) ** 2 / variance)
