@@ -43,6 +43,9 @@ def norms(
         bool, Option("--show", help="Only show the norms in use, or the files'.")
     ] = False,
     off: Annotated[bool, Option("--off", help="Stop using the clinic's norms file.")] = False,
+    brief: Annotated[
+        bool, Option("--brief", help="With --out: make norms for brief dots, from such sessions.")
+    ] = False,
     *,
     reading: Annotated[
         TableOptions, OptionGroup(shared.table_options, without=shared.OTHER_BATTERIES)
@@ -56,6 +59,7 @@ def norms(
 ) -> None:
     """Make norms from healthy controls. New sessions are then judged against them."""
     from bedside_app.cli.terminal import print_columns
+    from bedside_app.domain.brief import with_brief_dots
     from bedside_app.domain.settings import load_settings
     from bedside_app.records.folder import DataFolder, write_file
     from bedside_app.rendering.pages import figure_bytes, figure_format
@@ -73,7 +77,14 @@ def norms(
         raise BedsideError(f"{out} holds the clinic's norms. Leave out --out to replace them.")
     shared.check_outputs(out, csv, figures=(figure,), overwrite=overwrite)
     settings = load_settings(folder.config(config))
-    if show and not (files or with_records):
+    if brief:
+        if default or not (out or show):
+            raise BedsideError(
+                "Norms for brief dots are kept apart from the clinic's. Write them with --out "
+                "FILE, and name that file in `bedside run --brief --norms FILE`."
+            )
+        settings = with_brief_dots(settings)
+    if show and not (files or with_records or brief):
         built = _in_use(folder)
     else:
         built = _built(files or [], with_records, data_dir, settings, reading)
@@ -96,12 +107,14 @@ def norms(
         write_file(csv, showing.cutoffs_csv(found, settings), overwrite=overwrite)
         print(f"Cut-offs: {csv}", file=say)
     if figure and rows:
-        plot = showing.norms_figure(found, settings, built.controls)
+        from bedside_app.research.norms.plotting import norms_figure
+
+        plot = norms_figure(found, settings, built.controls)
         write_file(figure, figure_bytes(plot, figure_format(figure)), overwrite=overwrite)
         print(f"Figure: {figure}", file=say)
     if default or not (out or show):
         print(*_adopt(found, folder, settings), sep="\n", file=say)
-    elif out:
+    elif out and not brief:
         print("Sessions are unchanged. `bedside norms FILE` makes these the clinic's.", file=say)
 
 
@@ -137,5 +150,7 @@ def _adopt(found: "Norms", folder: "DataFolder", settings: "Settings") -> list[s
     from bedside_app.research.norms.choosing import use_norms
 
     kept = use_norms(found, folder, settings)
-    former = [f"The former norms are kept as {kept}. `bedside norms FILE` goes back to them."]
-    return [f"Saved as {folder.default_norms}. New sessions use these norms.", *former * bool(kept)]
+    said = [f"Saved as {folder.default_norms}. New sessions use these norms."]
+    if kept:
+        said.append(f"The former norms are kept as {kept}. `bedside norms FILE` goes back to them.")
+    return said

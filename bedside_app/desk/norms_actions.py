@@ -113,7 +113,7 @@ def _show(
     shown = place.in_records("Working out the norms…", lambda db: _describe(build(db), place))
     parts: list[Part] = [label(sentence) for sentence in shown.sentences]
     if shown.plot_png:
-        parts[1:1] = _table(shown.cutoffs), _plot(shown.plot_png, parent.devicePixelRatioF())
+        parts += _table(shown.cutoffs), _plot(shown.plot_png, parent.devicePixelRatioF())
     parts.append(label("\n".join(shown.notes), "hint"))
     file = "bedside-norms.json", shown.norms.to_json()
     agreed = offer(parent, title, *parts, file=file, use=use, refusal=shown.refusal)
@@ -144,10 +144,11 @@ def _describe(built: "BuiltNorms", place: Workplace) -> _Shown:
     from bedside_app.rendering.pages import figure_bytes
     from bedside_app.research.norms import showing
     from bedside_app.research.norms.choosing import why_not_usable
+    from bedside_app.research.norms.plotting import norms_figure
 
     norms, settings = built.norms, place.settings()
     rows = showing.cutoff_table(norms, settings)
-    figure = showing.norms_figure(norms, settings, built.controls)
+    figure = norms_figure(norms, settings, built.controls)
     return _Shown(
         norms=norms,
         sentences=showing.describe_norms(norms, settings),

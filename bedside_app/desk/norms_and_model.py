@@ -14,13 +14,13 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.records.catalogue import list_sessions
 
-_VOLUNTEERS_FOR_TIGHT_NORMS = 20
-
 
 @dataclass(frozen=True, kw_only=True)
 class _Progress:
     volunteers: int
     volunteers_needed: int
+    volunteers_advised: int
+    about_volunteers: str
     confirmed: Counter[str]  # patients in each lesion group
     has_norms: bool
     norms: str
@@ -36,7 +36,6 @@ class NormsAndModel(QWidget):
         self.volunteers, self.norms, self.model = (label("…") for _ in range(3))
         self.confirmed, self._bar = label(), QProgressBar()
         self._bar.setTextVisible(False)
-        self._bar.setRange(0, _VOLUNTEERS_FOR_TIGHT_NORMS)
 
         def does(text: str, action: norms_actions.Action, role: str = "") -> QWidget:
             return button(text, lambda: self._do(action), role)
@@ -50,8 +49,8 @@ class NormsAndModel(QWidget):
         steps = column(
             _step(
                 "1. Test healthy volunteers",
-                "Choose people of your patients’ ages, and enter each one’s age. A screen counts "
-                "for the tasks that it reaches. Full profile covers them all.",
+                "Choose people of your patients’ ages, and enter each one’s age. One sitting "
+                "covers every task, and takes 25 minutes at most.",
                 column(self.volunteers, self._bar),
                 test,
             ),
@@ -99,8 +98,9 @@ class NormsAndModel(QWidget):
             for each in (self.volunteers, self.norms, self.model):
                 each.setText(str(progress))
             return
-        self.volunteers.setText(_about_volunteers(progress))
-        self._bar.setValue(min(progress.volunteers, _VOLUNTEERS_FOR_TIGHT_NORMS))
+        self.volunteers.setText(progress.about_volunteers)
+        self._bar.setMaximum(progress.volunteers_advised)
+        self._bar.setValue(min(progress.volunteers, progress.volunteers_advised))
         self.norms.setText(progress.norms)
         self.model.setText(progress.model)
         groups = ", ".join(f"{group} {n}" for group, n in progress.confirmed.most_common())
@@ -117,17 +117,8 @@ def _step(title: str, explanation: str, state: QLayout, *buttons: Part) -> QFram
     return panel(column(halves, row(*buttons, None), gap=0.9), "card", 1.1)
 
 
-def _about_volunteers(progress: _Progress) -> str:
-    tested, needed = progress.volunteers, progress.volunteers_needed
-    said = f"{words.count(tested, 'volunteer')} tested." if tested else "No volunteers yet."
-    if tested < needed:
-        said += f" You need {needed} to begin."
-    if tested < _VOLUNTEERS_FOR_TIGHT_NORMS:
-        said += f" With {_VOLUNTEERS_FOR_TIGHT_NORMS}, the norms are much tighter."
-    return said
-
-
 def _progress(place: Workplace) -> _Progress:
+    from bedside_app.research.norms import measuring
     from bedside_app.research.norms.choosing import count_controls, why_not_usable
     from bedside_app.scoring.norms import norms_in_use
     from bedside_app.scoring.prediction import load_model, model_basis
@@ -136,20 +127,33 @@ def _progress(place: Workplace) -> _Progress:
     with place.records() as database:
         volunteers = count_controls(database)
         groups = {each.person: each.group for each in list_sessions(database) if each.tests_scored}
-    model = load_model(place.folder.model())
-    if norms := norms_in_use(place.folder.norms(), model):
-        unusable = why_not_usable(norms, place.settings())
-        said = f"Not in use. {unusable}" if unusable else "In use for new sessions."
-        said += f" They rest on {words.count(norms.controls, 'volunteer')}, as of {norms.date}."
-        said += " You have tested more, so make them again." * (volunteers > norms.controls)
+    model, settings = load_model(place.folder.model()), place.settings()
+    norms = norms_in_use(place.folder.norms(), model)
+    more = max(measuring.ADVISED_VOLUNTEERS - volunteers, 0)
+    if norms is None:
+        said = ["No norms yet, so healthy levels are assumed."]
+    elif unusable := why_not_usable(norms, settings):
+        said = [f"Not in use. {unusable}"]
     else:
-        ready = volunteers >= MIN_CONTROLS
-        said = "No norms yet." + " You have enough volunteers to make them." * ready
+        basis = f"{words.count(norms.controls, 'volunteer')}, as of {norms.date}"
+        said = [f"In use for new sessions. They rest on {basis}."]
+        said += measuring.describe_detection(norms, settings)
+        untaken = max(volunteers - norms.controls, 0)
+        more = max(measuring.volunteers_wanted(norms, settings) - untaken, 0)
+        if untaken:
+            said.append("You have tested more volunteers since, so make the norms again.")
+    tested = (
+        f"{words.count(volunteers, 'volunteer')} tested." if volunteers else "No volunteers yet."
+    )
+    if volunteers < MIN_CONTROLS and norms is None:
+        tested += f" You need {MIN_CONTROLS} for a first, rough norm."
     return _Progress(
         volunteers=volunteers,
         volunteers_needed=MIN_CONTROLS,
+        volunteers_advised=max(volunteers + more, 1),
+        about_volunteers=f"{tested} {measuring.describe_wanted(more)}",
         confirmed=Counter(group for group in groups.values() if group and group != CONTROL_GROUP),
         has_norms=norms is not None,
-        norms=said,
+        norms=" ".join(said),
         model=model_basis(model),
     )

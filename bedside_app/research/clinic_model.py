@@ -125,7 +125,7 @@ def _train(
             "The model has no group of controls, so it gives a healthy person a lesion group too. "
             "That takes two volunteers, labelled control, who did some of these tests."
         )
-    elif normless := [task for task in settings.tasks if task not in model.norms]:
+    elif normless := [task for task in settings.tasks if task not in _normed_tasks(model)]:
         notes.append(f"No norm for {', '.join(normless)}: a norm needs {MIN_CONTROLS} controls.")
     return Trained(model, advice, notes)
 
@@ -186,7 +186,7 @@ def describe_model(model: LesionModel, settings: Settings) -> list[str]:
             f"{model.validation.majority_error:.0%} for always naming the commonest finding. "
             f"With all {len(model.trained_tests)} it is {whole.error:.0%}."
         )
-    norms = ", ".join(f"{task} {norm.controls}" for task, norm in model.norms.items())
+    norms = ", ".join(f"{task} {controls}" for task, controls in _normed_tasks(model).items())
     sentences.append(f"Controls in its norms: {norms}." if norms else "It holds no norms.")
     return sentences
 
@@ -199,3 +199,9 @@ def model_steps(model: LesionModel) -> tuple[list[str], list[list[str]]]:
     for row, rate in zip(rows, model.validation.error_by_length, strict=True):
         row += [f"{rate.error:.0%}", f"{rate.low:.0%}–{rate.high:.0%}"]
     return ["Step", "Test", "Error (nested)", "95% interval"], rows
+
+
+def _normed_tasks(model: LesionModel) -> dict[str, int]:
+    """With the number of controls behind each."""
+    norms = model.norms
+    return {task: norms.tasks[task].controls for task in norms.normed_tasks} if norms else {}

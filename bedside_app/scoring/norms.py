@@ -17,7 +17,7 @@ def load_norms(path: Path | str) -> Norms:
         content = Path(path).read_bytes()
         if b'"bedside-model"' not in content:
             return Norms.from_json(content)
-        if norms := Norms.from_model(LesionModel.from_json(content)):
+        if norms := LesionModel.from_json(content).norms:
             return norms
         raise ValueError("it is a model that holds no norms. Make some with `bedside norms`")
     except OSError as error:
@@ -28,7 +28,7 @@ def load_norms(path: Path | str) -> Norms:
 
 def norms_in_use(path: Path | str | None, model: LesionModel) -> Norms | None:
     """Those of the file or, with no file, any that the model holds."""
-    return Norms.from_model(model) if path is None else load_norms(path)
+    return model.norms if path is None else load_norms(path)
 
 
 def norms_mismatch(norms: Norms, stimulus: Mapping[str, float]) -> str | None:

@@ -9,9 +9,9 @@ import numpy as np
 from models.comparison.likelihood import Likelihood
 from models.comparison.norms import Norms, fingerprint
 from models.comparison.runs import Control, Run, Sitting, from_thresholds, from_trials
-from models.comparison.task_norm import USUAL_LEARNING_LEFT, Sums, TaskNorm
+from models.comparison.task_norm import Sums, TaskNorm
 from models.comparison.traits import trait_likelihoods
-from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, CohortVisit
+from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, USUAL_LEARNING_LEFT, CohortVisit
 from models.thresholds.scale import Scale
 
 # Assumed scatter of healthy people. It only weighs short runs against full tests.

@@ -37,8 +37,8 @@ class Likelihood(Stored):
         """`logs` are natural logs at `VALUES`, up to a constant."""
         return cls(people=people, logs=(logs - logs.max()).round(3).tolist())
 
-    def __add__(self, other: Likelihood) -> Likelihood:
-        return Likelihood.of(self.people + other.people, np.add(self.logs, other.logs))
+    def __add__(self, other: Self) -> Self:
+        return self.of(self.people + other.people, np.add(self.logs, other.logs))
 
     def measured(self) -> Measured:
         logs = self._fine_logs()

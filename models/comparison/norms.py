@@ -3,9 +3,9 @@
 import datetime
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 from scipy.special import stdtr
@@ -13,8 +13,7 @@ from scipy.special import stdtr
 from models.comparison.likelihood import Likelihood
 from models.comparison.task_norm import Expected, Sums, TaskNorm
 from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, Measurement
-from models.lesion.model import LesionModel
-from models.lesion.stored import StoredFile
+from models.lesion.stored import Stored, StoredFile
 from models.thresholds.scale import Scale
 
 # The assumptions that need each control's own results, and so cannot be read from a task's sums.
@@ -47,28 +46,35 @@ class Norms(StoredFile):
         """None if too few controls did this task."""
         return self.tasks[task].expected(age) if task in self.tasks else None
 
-    @classmethod
-    def from_model(cls, model: LesionModel) -> Norms | None:
-        """The norms inside a clinic's model, if it holds any. They have no ages."""
-        if model.basis != "clinic" or not model.norms:
-            return None
-        sums = {
-            task: Sums(
-                controls=norm.controls,
-                weight=norm.controls,
-                level=norm.controls * norm.mean,
-                level_squared=norm.controls * norm.mean**2 + (norm.controls - 1) * norm.sd**2,
-            )
-            for task, norm in model.norms.items()
-        }
-        return cls(
-            date=model.date,
-            controls=max(each.controls for each in sums.values()),
-            tasks={task: TaskNorm(without_age=each) for task, each in sums.items()},
-            stimulus=model.stimulus,
-            stimulus_assumed=model.stimulus_assumed,
-            fingerprints=(fingerprint(sorted(model.norms.items())),),
-        )
+    @property
+    def normed_tasks(self) -> list[str]:
+        """Those that have enough controls."""
+        return [task for task in self.tasks if self.expected(task, None)]
+
+
+class Norm(Stored):
+    """One task's controls, as models of versions 1 and 2 held them."""
+
+    mean: Annotated[float, Field(ge=-8, le=8)]
+    sd: Annotated[float, Field(gt=0, le=6)]
+    controls: Annotated[int, Field(ge=2, le=10**7)]
+
+    def as_task_norm(self) -> TaskNorm:
+        count = self.controls
+        squares = count * self.mean**2 + (count - 1) * self.sd**2
+        sums = Sums(controls=count, weight=count, level=count * self.mean, level_squared=squares)
+        return TaskNorm(without_age=sums)
+
+
+def from_earlier_model(model: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of `Norms`, for a stored model that holds a summary of each task instead."""
+    summaries = {task: Norm.model_validate(each) for task, each in model["norms"].items()}
+    return {
+        "controls": max(each.controls for each in summaries.values()),
+        "tasks": {task: each.as_task_norm() for task, each in summaries.items()},
+        "fingerprints": [fingerprint(sorted(summaries.items()))],
+        **{key: model[key] for key in ("date", "stimulus", "stimulus_assumed") if key in model},
+    }
 
 
 def fingerprint(content: object) -> str:

@@ -8,8 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from models.comparison.likelihood import VALUES, Likelihood
-from models.comparison.task_norm import MIN_CONTROLS, USUAL_LEARNING_LEFT
-from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, CohortVisit, Measurement
+from models.comparison.task_norm import MIN_CONTROLS
+from models.lesion.cohort import (
+    FULL_STAIRCASE_SD_LOG10,
+    USUAL_LEARNING_LEFT,
+    CohortVisit,
+    Measurement,
+)
 from models.patient.assumptions import Assumptions
 from models.patient.responses import SLIP_RATE
 from models.thresholds.identity import TestName

@@ -11,7 +11,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 from scipy.special import stdtrit
 
-from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10
+from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10, USUAL_LEARNING_LEFT
 from models.lesion.stored import Stored
 
 MIN_CONTROLS = 5
@@ -20,9 +20,6 @@ MIN_AGE_SD_YEARS = 5
 # Below this, as with a handful of very short runs, the controls' scatter is as good as unknown.
 _MIN_DEGREES_OF_FREEDOM = 1
 _NO_VARIANCE = 1e-10
-# The share of a newcomer's learning that is still to come, on average, during a full battery.
-# It stands in where only thresholds are known, and not the trials behind them.
-USUAL_LEARNING_LEFT = 0.2
 
 _Sum = Annotated[float, Field(ge=-1e12, le=1e12)]
 _PositiveSum = Annotated[float, Field(ge=0, le=1e12)]
@@ -80,8 +77,8 @@ class Sums(Stored):
             raise ValueError("its ages do not match its levels")
         return self
 
-    def __add__(self, other: Sums) -> Sums:
-        return Sums(**{name: value + getattr(other, name) for name, value in self})
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: value + getattr(other, name) for name, value in self})
 
     @property
     def age_scatter(self) -> float:
@@ -126,9 +123,9 @@ class TaskNorm(Stored):
     without_age: Sums = Sums()
     ages: tuple[_Age, _Age] | None = None  # the youngest and the oldest
 
-    def __add__(self, other: TaskNorm) -> TaskNorm:
+    def __add__(self, other: Self) -> Self:
         ages = [*(self.ages or ()), *(other.ages or ())]
-        return TaskNorm(
+        return type(self)(
             with_age=self.with_age + other.with_age,
             without_age=self.without_age + other.without_age,
             ages=(min(ages), max(ages)) if ages else None,
@@ -161,5 +158,3 @@ class TaskNorm(Stored):
         adjusts = age is not None and self.adjusts_for_age
         adjusted = self.with_age.expected(age, outside_ages=outside) if adjusts else None
         return adjusted or (self.with_age + self.without_age).expected(None, outside_ages=outside)
-
-

@@ -14,6 +14,9 @@ from models.thresholds.scale import Scale
 # The error of a threshold that comes with no interval: that of a reversal mean. One marked
 # `partial` is given twice that, as for a quarter of the trials.
 FULL_STAIRCASE_SD_LOG10 = 0.13
+# The share of a newcomer's learning that is still to come, on average, during a full battery.
+# It stands in where only thresholds are known, and not the trials behind them.
+USUAL_LEARNING_LEFT = 0.2
 _MIN_SD_LOG10 = 0.03
 # How sharply a test that only bounds its threshold does so.
 _BOUND_SD_LOG10 = 0.12

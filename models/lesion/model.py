@@ -3,11 +3,12 @@
 import datetime
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from models.comparison.norms import Norms, from_earlier_model
 from models.lesion.belief import Belief, normalise_logs
 from models.lesion.stored import Stored, StoredFile
 from models.thresholds.identity import LESION_RELATIVE, TestName
@@ -23,14 +24,6 @@ Rate = Annotated[float, Field(ge=0, le=1)]
 _Log10 = Annotated[float, Field(ge=-8, le=8)]
 _Count = Annotated[int, Field(ge=1, le=10**7)]
 _Name = Annotated[str, Field(min_length=1, max_length=500)]
-
-
-class Norm(Stored):
-    """One task's log10 thresholds in a clinic's controls, both fields together."""
-
-    mean: _Log10
-    sd: Annotated[float, Field(gt=0, le=6)]
-    controls: Annotated[int, Field(ge=2, le=10**7)]
 
 
 class ErrorRate(Stored):
@@ -57,7 +50,10 @@ class Pattern(Stored):
 
 
 class LesionModel(StoredFile):
-    """Version 2 added `priors`, the controls as a group, and `patterns`; version 3, `normal`."""
+    """Version 2 added `priors`, the controls as a group, and `patterns`; version 3, `normal`.
+
+    From version 3, `norms` are held just as a norms file holds them.
+    """
 
     format: Literal["bedside-model"] = "bedside-model"
     version: Literal[1, 2, 3] = 3
@@ -71,7 +67,7 @@ class LesionModel(StoredFile):
     order: Annotated[list[str], Field(min_length=1, max_length=_MAX_TESTS)]
     recommended_length: _Count
     validation: Validation | None  # None for a simulated cohort, whose error means nothing
-    norms: dict[str, Norm] = Field(default_factory=dict)  # by task; from real controls only
+    norms: Norms | None = None  # of its own controls, for a clinic that has no norms file
     stimulus: dict[str, float]
     stimulus_assumed: bool = False  # a table came without its stimulus settings
     means: list[list[_Log10]]  # of thresholds: groups x tests, the tests as in `trained_tests`
@@ -84,6 +80,15 @@ class LesionModel(StoredFile):
     # The healthy log thresholds that `means` assume. A model that states them is not trained on
     # people, and takes each session's own levels and scatter instead: see `reference.belief_under`.
     normal: list[_Log10] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_whole_norms(cls, stored: Any) -> Any:
+        norms = stored.get("norms") if isinstance(stored, dict) else None
+        if not isinstance(norms, dict) or "format" in norms:
+            return stored
+        real = norms and stored.get("basis") == "clinic"
+        return stored | {"norms": from_earlier_model(stored) if real else None}
 
     @model_validator(mode="after")
     def _check(self) -> Self:

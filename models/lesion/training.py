@@ -9,11 +9,12 @@ import numpy as np
 from scipy.special import bdtrc, ndtr
 
 from models.comparison.controls import build_norms
+from models.comparison.norms import Norms
 from models.lesion.belief import normalise_logs
 from models.lesion.cohort import CohortVisit, Readings
 from models.lesion.discriminant import Labels
 from models.lesion.held_out import LabelledReadings, evidence_by_step
-from models.lesion.model import ErrorRate, LesionModel, Norm, Validation
+from models.lesion.model import ErrorRate, LesionModel, Validation
 from models.lesion.priors import group_priors
 from models.ordering.error_rates import error_interval, recommended_length
 from models.ordering.problems import selection_splits
@@ -109,7 +110,7 @@ def train(
         order=list(dict.fromkeys([*(names[test] for test in order), *names])),
         recommended_length=battery.length if battery else length,
         validation=validation,
-        norms=model_norms(controls, scales),
+        norms=_norms(controls, scales, stimulus, stimulus_assumed),
         stimulus=dict(stimulus),
         stimulus_assumed=stimulus_assumed,
         means=fitted.means[:, order].round(6).tolist(),
@@ -141,17 +142,17 @@ def log_levels(visits: Sequence[CohortVisit], scales: Mapping[str, Scale]) -> Ar
     ).reshape(len(visits), len(scales))
 
 
-def model_norms(controls: Sequence[CohortVisit], scales: Mapping[str, Scale]) -> dict[str, Norm]:
-    """What a clinic with a model, but no norms file, judges its patients against."""
+def _norms(
+    controls: Sequence[CohortVisit],
+    scales: Mapping[str, Scale],
+    stimulus: Mapping[str, float],
+    stimulus_assumed: bool,
+) -> Norms | None:
+    """None unless some task has enough controls."""
     by_task = {TestName.parse(test).task: scale for test, scale in scales.items()}
-    norms = build_norms(controls, by_task, stimulus={})
-    found = {}
-    for task in by_task:
-        if norms and (expected := norms.expected(task, None)):
-            count = int(expected.degrees_of_freedom + 1e-9) + 1
-            sd = expected.sd / (1 + 1 / count) ** 0.5
-            found[task] = Norm(mean=round(expected.mean, 6), sd=round(sd, 6), controls=count)
-    return found
+    visits = _in_order(controls, {test for visit in controls for test in visit.measurements})
+    norms = build_norms(visits, by_task, stimulus=stimulus, stimulus_assumed=stimulus_assumed)
+    return norms if norms and norms.normed_tasks else None
 
 
 def _in_order(visits: Sequence[CohortVisit], tests: Collection[str]) -> list[CohortVisit]:

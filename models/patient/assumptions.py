@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import Field
 
+from models.lesion.cohort import USUAL_LEARNING_LEFT
 from models.lesion.stored import Stored
 
 ASSUMPTIONS_PATH = Path(__file__).with_name("assumptions.yaml")
@@ -105,7 +106,7 @@ class Assumptions(Stored):
     @property
     def learning_in_a_full_test(self) -> float:
         """About what is left of learning in a threshold that is not corrected for it."""
-        return self.learning(3 * self.learning_trials, self.learning_trials / 2)
+        return USUAL_LEARNING_LEFT * self.total_learning
 
     def run_sd(self, *, mixed: bool) -> float:
         return self.mixed_run_sd if mixed else self.blocked_run_sd

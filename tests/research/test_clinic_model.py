@@ -36,7 +36,7 @@ def predict(tmp_path, text, model):
 def test_training_uses_incomplete_rows_and_makes_norms_of_controls(trained):
     assert trained.model.group_counts == {"a": 12, "b": 12, "control": 6}
     assert trained.model.order[0] == "discontinuity_contra"
-    assert trained.model.norms["discontinuity"].mean == pytest.approx(1, abs=0.06)
+    assert trained.model.norms.expected("discontinuity", None).mean == pytest.approx(1, abs=0.06)
     assert "Visits in the model: 30" in trained.notes[0]
     assert "used as bounds: 1." in trained.notes[0]
     assert "assumed" in clinic_model.describe_model(trained.model, SETTINGS)[0]

@@ -3,7 +3,7 @@
 from pypdf import PdfReader
 
 from bedside_app.records.database import Database
-from models.lesion.model import ErrorRate, Norm, Validation, reference_model
+from models.lesion.model import ErrorRate, LesionModel, Validation, reference_model
 from tests.support.patients import SETTINGS, answer, start
 
 
@@ -38,11 +38,11 @@ def clinic_model(**changes):
             error_by_length=[error] * len(reference.order), majority_error=0.75, beats_chance=True
         ),
         "norms": {
-            name: Norm(mean=task.scale.to_log(task.assumed_normal), sd=0.17, controls=20)
+            name: {"mean": task.assumed_log_normal, "sd": 0.17, "controls": 20}
             for name, task in SETTINGS.tasks.items()
         },
     }
-    return reference.model_copy(update=own | changes)
+    return LesionModel.model_validate(reference.model_dump() | own).model_copy(update=changes)
 
 
 def pdf_pages(path):

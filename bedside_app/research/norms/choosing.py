@@ -1,4 +1,4 @@
-"""The norms that sessions use. Light to import: it needs no tables."""
+"""The norms that sessions use. This module loads quickly, since it reads no tables."""
 
 from pathlib import Path
 
@@ -27,7 +27,7 @@ def tasks_without_variation(norms: Norms) -> list[str]:
 
 def why_not_usable(norms: Norms, settings: Settings) -> str | None:
     """Why sessions could judge no one against these norms, if so."""
-    if not any(norms.expected(task, None) for task in settings.tasks):
+    if not settings.tasks.keys() & norms.normed_tasks:
         if alike := tasks_without_variation(norms):
             return f"The controls' thresholds do not vary in {', '.join(alike)}. Check the table."
         return (

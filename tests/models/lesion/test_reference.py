@@ -29,7 +29,7 @@ def test_the_shipped_model_is_what_the_script_builds():
 def test_begins_with_the_published_tests_and_offers_no_error_or_norms():
     model = reference_model()
     assert model.order[:2] == ["discontinuity_contra", "direction_contra"]
-    assert (model.validation, model.norms) == (None, {})
+    assert (model.validation, model.norms) == (None, None)
 
 
 def test_a_deficit_on_one_task_is_a_known_pattern_that_an_occipito_temporal_lesion_can_give():

@@ -149,9 +149,10 @@ def test_controls_become_norms_and_a_group():
     controls = [CohortVisit(f"c{x}", "control", {"radial_left": Measurement(x)}) for x in levels]
     model = trained(visits, controls=controls, validate=False)
     assert (model.group_counts["control"], model.no_deficit_groups[0]) == (6, "control")
-    [(task, norm)] = model.norms.items()
+    [task] = model.norms.tasks
+    norm = model.norms.expected(task, None)
     assert (task, norm.controls) == ("radial", 6)
-    assert (norm.mean, norm.sd) == pytest.approx(
+    assert (norm.mean, norm.controls_sd) == pytest.approx(
         (np.log10(levels).mean(), np.log10(levels).std(ddof=1)), abs=1e-5
     )
 

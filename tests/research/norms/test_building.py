@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bedside_app.domain.brief import with_brief_dots
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.catalogue import label_patient
 from bedside_app.records.database import Database
 from bedside_app.research.norms.building import norms_from_files, norms_from_records
 from bedside_app.research.norms.choosing import count_controls
-from bedside_app.research.norms.showing import cutoffs, norms_figure
+from bedside_app.research.norms.plotting import norms_figure
+from bedside_app.research.norms.showing import cutoffs
 from bedside_app.research.tables.options import TableOptions
 from tests.support.patients import SETTINGS, answer, attentive, start
 from tests.support.tables import motion_study, saved
@@ -75,15 +77,18 @@ def test_the_norms_of_a_released_model_carry_over():
 
 
 def test_volunteers_screens_in_the_records_make_norms(tmp_path):
-    for seed in range(7):
-        with start(seed, "none", tmp_path, f"C{seed}", protocol="screen") as session:
+    for seed in range(8):
+        options = {"protocol": "screen", "tasks": ["coherence"], "brief": seed == 7}
+        with start(seed, "none", tmp_path, f"C{seed}", **options) as session:
             answer(session, attentive(seed))
     with Database(tmp_path) as database:
         with pytest.raises(BedsideError, match="bedside label"):
             norms_from_records(database, SETTINGS)
-        for seed in range(6):
+        for seed in (*range(6), 7):
             label_patient(database, f"C{seed}", "control")
         found = norms_from_records(database, SETTINGS)
-        assert count_controls(database) == found.norms.controls == 6
+        brief = norms_from_records(database, with_brief_dots(SETTINGS)).norms
+        assert (count_controls(database), found.norms.controls, brief.controls) == (7, 6, 1)
     assert cutoffs(found.norms, SETTINGS)
-    assert "A session of C6 is left out: it has no lesion" in found.notes[-1]
+    assert "A session of C6 is left out: it has no lesion" in found.notes[-2]
+    assert "A session of C7 is left out: it has brief dots" in found.notes[-1]
