@@ -125,18 +125,17 @@ def first_visits(controls: Sequence[Control]) -> dict[int, Control]:
 def _likelihoods(trials: Trials, scale: Scale, shipped: Assumptions) -> Array:
     """Of each mean threshold over the run, with no learning, the shipped amount, and twice it.
 
-    Omissions and slopes are as a session assumes them, so that the levels mean the same there.
+    Omissions and the slope are as a session assumes them, so that the levels mean the same there.
     """
     trend = shipped.total_learning * (trials.learning_left - trials.learning_left.mean())
     thresholds = threshold_grid(scale)[:, None] + np.arange(3)[:, None, None] * trend
+    above = trials.log_levels - thresholds
+    attended = weibull_correct(above, shipped.slope, SLIP_RATE, scale.guess_rate)
     logs = []
-    for slope, slope_chance in shipped.slopes.items():
-        above = trials.log_levels - thresholds
-        attended = weibull_correct(above, slope, SLIP_RATE, scale.guess_rate)
-        for rate, rate_chance in shipped.omission_rates.items():
-            right = rate * scale.guess_rate + (1 - rate) * attended
-            answers = np.log(np.where(trials.correct, right, 1 - right)).sum(axis=-1)
-            logs.append(answers + math.log(slope_chance * rate_chance))
+    for rate, chance in shipped.omission_rates.items():
+        right = rate * scale.guess_rate + (1 - rate) * attended
+        answers = np.log(np.where(trials.correct, right, 1 - right)).sum(axis=-1)
+        logs.append(answers + math.log(chance))
     return np.asarray(np.exp(logs - np.max(logs)).sum(axis=0) + 1e-300)
 
 
