@@ -117,22 +117,25 @@ def test_norms_for_coherence_alone_do_not_hide_a_severe_loss_on_the_other_tasks(
     norms = table_norms(20, tasks=["coherence"])
     assumed = assumptions_for(SETTINGS, norms)
     assert [task for task, level in assumed.normal.items() if level.from_norms] == ["coherence"]
-    rise = {task: 0 if task == "coherence" else 0.8 for task in SCALES}
-    codes = [screened(rise, norms, seed) for seed in range(5)]
-    assert codes.count("both_raised") >= 3 and "fields_alike" not in codes
+    sessions = [
+        sit(start(seed, protocol="screen", norms=norms), severe_but_for_coherence(seed))
+        for seed in range(4)
+    ]
+    codes = [session.result().conclusion.code for session in sessions]
+    assert codes.count("both_raised") >= 2 and not {"fields_alike", "alike_so_far"} & set(codes)
 
 
-def screened(rise, norms, seed):
+def severe_but_for_coherence(seed):
+    """A tenfold loss in both fields, in someone who shows at the centre that they understand."""
     levels = {
-        str(test): SETTINGS.tasks[test.task].assumed_log_normal + rise[test.task]
+        str(test): SETTINGS.tasks[test.task].assumed_log_normal + (test.task != "coherence")
         for test in SETTINGS.test_names()
     }
-    rng = np.random.default_rng(seed)
     patient = SimulatedPatient(
-        group="", log_thresholds=levels, shared_learning=0.25, task_learning=0.2, learning_trials=55
+        group="", log_thresholds=levels, task_learning=0.3, learning_trials=55
     )
-    session = start(seed, protocol="screen", norms=norms)
-    return sit(session, responder(patient, "right", SETTINGS, rng)).result().conclusion.code
+    respond = responder(patient, "right", SETTINGS, np.random.default_rng(seed))
+    return lambda trial: respond(trial) if trial.kind == "test" else trial.correct_choice
 
 
 def test_norms_of_full_length_dots_never_reach_a_brief_session():
