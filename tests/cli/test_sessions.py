@@ -10,7 +10,7 @@ from tests.support.xvfb import virtual_screen, write_config
 
 def test_the_demo_runs_without_a_display_and_is_marked_as_simulated(bedside, tmp_path):
     done = bedside("demo", "--seed", 1, "--data-dir", tmp_path)
-    assert "Best fit: occipito-parietal" in done.stdout
+    assert "best fit the occipito-parietal group" in done.stdout
     assert "not clinically validated" in done.stdout
     [report] = tmp_path.rglob("*.html")
     assert str(report) in done.stdout
