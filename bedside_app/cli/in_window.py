@@ -9,6 +9,7 @@ from bedside_app.cli.terminal import print_result
 from bedside_app.display.tracking import TrackerChoice
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.info import SessionInfo
+from bedside_app.records.blinding import HIDDEN
 from bedside_app.records.folder import DataFolder
 from bedside_app.rendering.fonts import require_font
 from bedside_app.session import Session
@@ -57,8 +58,15 @@ def concluding(folder: DataFolder, sessions: list[Session], *, keep: bool = True
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         for session in sessions:
             session.close()
-        try:
-            reports = [report_on(folder, session.id) for session in sessions if keep]
-        finally:
-            print_result(sessions[-1])
-        print(f"Report: {reports[-1]}" if keep else "Nothing was stored.")
+        if sessions[-1].blind:
+            print(f"The session is stored. {HIDDEN}")
+        else:
+            _report(folder, sessions, keep=keep)
+
+
+def _report(folder: DataFolder, sessions: list[Session], *, keep: bool) -> None:
+    try:
+        reports = [report_on(folder, session.id) for session in sessions if keep]
+    finally:
+        print_result(sessions[-1])
+    print(f"Report: {reports[-1]}" if keep else "Nothing was stored.")

@@ -120,7 +120,8 @@ def correct(
             f"Patient {before.patient} keeps {count(len(left_behind), 'other session')}. If that "
             f"is the same person, correct session {left_behind[0].id} too, with --same-person."
         )
-    print(f"New report: {report_on(database.folder, session)}")
+    if not database.folder.is_blind:
+        print(f"New report: {report_on(database.folder, session)}")
 
 
 def erase(

@@ -32,7 +32,10 @@ Loss = Annotated[str | None, Option(help="If known: none, left, right or both.")
 
 def run(
     patient: Annotated[str, Option(help="A pseudonym, never a name.")],
-    lesion_side: Annotated[str, Option(help="left, right, bilateral, unknown or none.")],
+    lesion_side: Annotated[
+        str | None,
+        Option(help="left, right, bilateral, unknown or none. Required, except in a blind study."),
+    ] = None,
     protocol: Protocol = "standard",
     minutes: Annotated[float | None, Option(help="Stop after about this long.")] = None,
     tasks: Annotated[
@@ -68,11 +71,13 @@ def run(
     from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
     folder = DataFolder.at(data_dir)
+    if lesion_side is None and not folder.is_blind:
+        raise BedsideError("Give --lesion-side: left, right, bilateral, unknown or none.")
     start = partial(
         start_session,
         folder,
         patient,
-        lesion_side,
+        "unknown" if lesion_side is None else lesion_side,
         protocol=protocol,
         budget_min=minutes,
         config=config,

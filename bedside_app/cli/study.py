@@ -10,6 +10,9 @@ from typer import Option, Typer, launch
 from bedside_app.cli import table_options as shared
 from bedside_app.cli.options import AsJson, DataDir, Overwrite
 from bedside_app.domain.clock import file_stamp
+from bedside_app.domain.errors import BedsideError
+from bedside_app.records.blinding import set_blind
+from bedside_app.records.folder import DataFolder
 from bedside_app.research.tables.options import TableOptions
 
 
@@ -40,6 +43,10 @@ def study(
     demo: Annotated[
         bool, Option("--demo", help="Report on a simulated clinic instead of the records.")
     ] = False,
+    blind: Annotated[
+        bool, Option("--blind", help="From now on, take no lesion side and show no result.")
+    ] = False,
+    lift: Annotated[bool, Option("--lift", help="End the blinding.")] = False,
     open_it: Annotated[bool, Option("--open", help="Open the report.")] = False,
     id_column: Annotated[
         str | None,
@@ -51,7 +58,15 @@ def study(
     overwrite: Overwrite = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Report on a validation study: flow, accuracy and retest, with figures, CSV and JSON."""
+    """Report on a validation study: flow, accuracy, retest and the assumptions, measured."""
+    if blind or lift:
+        if (blind and lift) or reference or out or demo or open_it or as_json:
+            raise BedsideError("Give --blind or --lift alone, with --data-dir if you need it.")
+        folder = DataFolder.at(data_dir)
+        set_blind(folder, blind)
+        state = "Sides and results are now hidden" if blind else "Results are now shown"
+        print(f"{state} for every patient in {folder.root}.")
+        return
     from bedside_app.research.study import PAGE_FILE, run_study
 
     if out is None and (open_it or not as_json):

@@ -8,7 +8,7 @@ from bedside_app.display.page import ACCENT, CAUTION, FAINT, PLAIN, SOFT, WASH, 
 from bedside_app.display.patient_pages import PatientPages
 from bedside_app.domain.calibration import CARD_CM
 from bedside_app.domain.languages import ENGLISH
-from bedside_app.domain.names import FIELDS, describe_side
+from bedside_app.domain.names import FIELDS, Slot, describe_side
 from bedside_app.domain.settings import Settings
 from bedside_app.rendering.shaping import isolated, missing_characters
 from bedside_app.session import Outlook, Session
@@ -184,5 +184,7 @@ def what_is_left(session: Session) -> str:
 
 
 def name_test(session: Session, test: str) -> str:
-    score = next(score for score in session.result().tests if score.test == test)
-    return f"{session.settings.tasks[score.task].title}, {score.field} field"
+    tasks, side = session.settings.tasks, session.info.lesion_side
+    slots = (Slot(task, field) for task in tasks for field in FIELDS)
+    task, field = next(slot for slot in slots if slot.name(side) == test)
+    return f"{tasks[task].title}, {field} field"

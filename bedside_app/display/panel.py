@@ -6,6 +6,7 @@ from bedside_app.display.gaze_picture import GazePicture
 from bedside_app.display.page import ACCENT, CAUTION, FAINT, PLAIN, SOFT, WASH, Page
 from bedside_app.domain.names import FIELDS, contralesional_field, describe_side
 from bedside_app.domain.result import Result
+from bedside_app.records.blinding import HIDDEN
 from bedside_app.rendering.shaping import isolated
 from bedside_app.scoring.summary import TASK_FINDINGS, describe_reliability, describe_score, percent
 from bedside_app.session import Session
@@ -19,13 +20,24 @@ MAX_GROUPS = 4
 
 def panel(page: Page, session: Session, gaze: GazePicture | None) -> Page:
     """The conclusion and the testing conditions first, and then the thresholds behind them."""
-    result, outlook, info = session.result(), session.outlook(), session.info
+    info = session.info
     about = f"Patient {isolated(info.patient)}: {describe_side(info.lesion_side)}"
     page.paragraphs([about], LEFT, -357, 16, SOFT, width=760, height=44, halfway_down=True)
     page.text(what_is_left(session), RIGHT, -335, 16, ACCENT, align="right")
     page.box(0, -234, WIDTH + 32, 148, WASH, radius=14)
-    headline = result.conclusion.headline
+    headline = HIDDEN if session.blind else session.result().conclusion.headline
     page.paragraphs([headline], LEFT, -298, 28, width=WIDTH, height=78, halfway_down=True)
+    notes = [] if session.blind else _draw_result(page, session, session.result())
+    notes += advice(session.outlook(), session.settings)
+    width = WIDTH - gaze_picture.WIDTH - 20 if gaze else WIDTH
+    page.paragraphs(notes, LEFT, NOTES_Y, 16, CAUTION, width=width, height=BUTTONS_Y - 34 - NOTES_Y)
+    if gaze:
+        gaze.draw(page)
+    return page
+
+
+def _draw_result(page: Page, session: Session, result: Result) -> list[str]:
+    """All but its headline. Returns the notes that belong below it."""
     conditions = describe_reliability(result.reliability)
     ink = CAUTION if result.reliability.in_doubt else PLAIN
     page.paragraphs(
@@ -38,12 +50,7 @@ def panel(page: Page, session: Session, gaze: GazePicture | None) -> Page:
     notes = [alert for alert in result.alerts if alert != conditions]
     if result.change:
         notes.append(result.change.headline)
-    notes += advice(outlook, session.settings)
-    width = WIDTH - gaze_picture.WIDTH - 20 if gaze else WIDTH
-    page.paragraphs(notes, LEFT, NOTES_Y, 16, CAUTION, width=width, height=BUTTONS_Y - 34 - NOTES_Y)
-    if gaze:
-        gaze.draw(page)
-    return page
+    return notes
 
 
 def _heading(page: Page, left: float, right: float, titles: dict[str, float]) -> None:

@@ -52,6 +52,7 @@ class SessionInfo(BaseModel):
     started: str  # local time with its offset, ISO 8601
     clock_started: str | None = None  # what the clock said, if `started` was corrected since
     simulated: bool
+    blind: bool = False  # begun while a study hid sides and results from the examiner
     notes: Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
     details: Details
     calibration: dict[str, Any] | None  # None when no window was used

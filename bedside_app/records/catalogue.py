@@ -56,7 +56,7 @@ class Listing(NamedTuple):
     tests_scored: int
     group: str | None  # confirmed from imaging, or `control`; never set on a simulated session
     tests_left: int
-    # These three are None while the session is open.
+    # These three are None while the session is open, or while a study is blind.
     conclusion: "ConclusionCode | None"
     headline: str | None
     reliability: "Grade | None"
@@ -119,10 +119,10 @@ def list_sessions(
     given = {column: value for column, value in asked.items() if value is not None}
     where = " AND ".join(f"{column} = ?" for column in given) or "TRUE"
     rows = database.rows(f"{_LISTINGS} WHERE {where} {NEWEST_FIRST}", *given.values())
-    wanted = visible(search).casefold()
+    wanted, blind = visible(search).casefold(), database.folder.is_blind
     return [
         found
-        for found in (_listing(database, row) for row in rows)
+        for found in (_listing(database, row, blind=blind) for row in rows)
         if wanted
         in f"{found.id}\n{found.patient}\n{found.started[:10]}\n{found.group or ''}".casefold()
     ]
@@ -137,7 +137,7 @@ def patient_sessions(database: Database, patient: str) -> list[Listing]:
 
 def get_session(database: Database, session_id: str) -> Listing:
     for row in database.rows(f"{_LISTINGS} WHERE id = ?", session_id):
-        return _listing(database, row)
+        return _listing(database, row, blind=database.folder.is_blind)
     raise BedsideError(f"There is no session {session_id!r} in {database.folder.root}.")
 
 
@@ -169,6 +169,11 @@ def label_affected_field(database: Database, patient: str, field: str | None) ->
 
 
 def _label(database: Database, patient: str, what: str, value: str | None) -> str | None:
+    if database.folder.is_blind:
+        raise BedsideError(
+            "This study keeps its examiner blind, and a label would show in the list of patients. "
+            "Keep labels in a table of your own until the blinding is lifted."
+        )
     keys = {each.person for each in patient_sessions(database, patient) if not each.simulated}
     if not keys:
         raise BedsideError(f"{patient!r} is simulated, and can never join a cohort.")
@@ -180,7 +185,10 @@ def _label(database: Database, patient: str, what: str, value: str | None) -> st
     return value
 
 
-def _listing(database: Database, row: Sequence[Any]) -> Listing:
+def _listing(database: Database, row: Sequence[Any], *, blind: bool) -> Listing:
     if not all(isinstance(cell, str) for cell in row[:5]) or row[10] not in _CONCLUSIONS:
         raise database.damaged_session(row[0])
-    return Listing._make((*row[:5], bool(row[5]), *row[6:]))
+    listing = Listing._make((*row[:5], bool(row[5]), *row[6:]))
+    if blind and not listing.simulated:
+        return listing._replace(conclusion=None, headline=None, reliability=None)
+    return listing

@@ -32,7 +32,13 @@ def restorable(folder: DataFolder) -> list[Path]:
 
 def files_to_keep(folder: DataFolder) -> list[Path]:
     """All that makes a data folder, except the database."""
-    return [*restorable(folder), folder.calibrations, folder.tombstones, folder.clinic]
+    return [
+        *restorable(folder),
+        folder.calibrations,
+        folder.tombstones,
+        folder.clinic,
+        folder.blinding,
+    ]
 
 
 def copy_files(paths: Iterable[Path], source: DataFolder, target: DataFolder) -> None:

@@ -60,6 +60,15 @@ class DataFolder:
         return self.root / "clinic.json"
 
     @property
+    def blinding(self) -> Path:
+        return self.root / "blind.txt"
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether a study keeps its examiner from the results: see `records.blinding`."""
+        return self.blinding.exists()
+
+    @property
     def tombstones(self) -> Path:
         """Beside the database and not in it, so that they outlast its damage."""
         return self.root / "erased.json"

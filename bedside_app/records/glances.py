@@ -25,6 +25,8 @@ def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Gl
         SELECT session, result FROM outcomes
         WHERE session IN (SELECT value FROM json_each(?)) AND result IS NOT NULL
     """
+    if database.folder.is_blind:
+        return {}
     glances = {}
     for session, stored in database.rows(query, json.dumps(list(session_ids))):
         try:

@@ -15,6 +15,7 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
 from bedside_app.domain.settings import Settings
+from bedside_app.records.blinding import BlindError, hides
 from bedside_app.records.catalogue import Listing, get_session, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.earlier import EarlierVisit, digest_of, history_from, visits_before
@@ -98,6 +99,7 @@ class Record:
 
         Only its change follows the earlier visits, which can be corrected, merged in or erased.
         """
+        self.refuse_if_blind()
         with self.reading():
             [(stored,)] = self._rows("SELECT result FROM outcomes WHERE session = ?")
             if not stored:
@@ -133,8 +135,17 @@ class Record:
 
     def score(self, info: SessionInfo | None = None) -> Result:
         """Afresh from the log. Give `info` to score it with another model or lesion side."""
+        self.refuse_if_blind()
         ending = self.listing.ending
         return score_session(info or self.info, self.events, self.verdicts, ending, self.history)
+
+    @property
+    def blind(self) -> bool:
+        return hides(self.database.folder, simulated=self.listing.simulated)
+
+    def refuse_if_blind(self) -> None:
+        if self.blind:
+            raise BlindError
 
     @contextmanager
     def reading(self) -> Iterator[None]:

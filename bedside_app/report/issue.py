@@ -68,6 +68,7 @@ def issue_report(
     A rescoring stays in force for later reports. The session's own stored result is untouched.
     """
     record = load_record(database, session_id)
+    record.refuse_if_blind()
     folder = database.folder.reports(record.listing.id)
     last = _last_stamp(folder)
     if last and _holds(last, record, rescore_with) and _is_whole(folder, last):

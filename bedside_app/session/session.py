@@ -26,6 +26,7 @@ from bedside_app.engine.advancing import advance
 from bedside_app.engine.order import verdicts
 from bedside_app.engine.outlook import Outlook, outlook, pairing_test
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
+from bedside_app.records.blinding import BlindError, hides, refuse_side
 from bedside_app.records.database import Database
 from bedside_app.records.journal import Journal
 from bedside_app.records.record import history_of_patient
@@ -64,6 +65,7 @@ class Session:
         self._result: Result | None
         self._unlogged: list[events.Equipment] = []
         self._closed = False
+        self.blind = False  # while a study hides results from the examiner, `result` refuses
         self._history = history
         self._take_up(info, log)
 
@@ -95,9 +97,11 @@ class Session:
         settings = config if isinstance(config, Settings) else load_settings(config)
         settings = with_brief_dots(settings) if brief else settings
         levers, side = settings.protocol(protocol), names.lesion_side(lesion_side)
-        history = FIRST_VISIT
+        history, blind = FIRST_VISIT, False
         if data_dir is not None:
             with Database(data_dir) as database:
+                if blind := hides(database.folder, simulated=simulated):
+                    refuse_side(side)
                 history = history_of_patient(database, patient, settings, simulated=simulated)
         if tasks is None and levers.stop == "change":
             tasks = follow_up_tasks(settings, history)
@@ -112,6 +116,7 @@ class Session:
                 seed=secrets.randbits(31) if seed is None else operator.index(seed),
                 started=now(),
                 simulated=simulated,
+                blind=blind,
                 notes=notes,
                 details=Details.model_validate(details or {}),
                 calibration=None if calibration is None else dict(calibration),
@@ -125,6 +130,7 @@ class Session:
             problem = error.errors()[0]
             raise BedsideError(f"{problem['loc'][0]}: {problem['msg']}.") from None
         session = cls(info, history=history)
+        session.blind = blind
         session._log()
         if data_dir is not None:
             so_far = verdicts(session._state)
@@ -146,11 +152,11 @@ class Session:
         try:
             record = journal.record()
             session = cls(record.info, record.events, record.history)
-            session._journal = journal
+            session._journal, session.blind = journal, record.blind
             if session._state.ending is None or calibration or mode:
                 session._log(events.Resumed(now(), dict(calibration or {}) or None, mode))
             else:
-                session._result = record.result
+                session._result = None if record.blind else record.result
                 journal.release()
         except BaseException:
             journal.close()
@@ -322,6 +328,8 @@ class Session:
         return outlook(self._state)
 
     def result(self) -> Result:
+        if self.blind:
+            raise BlindError
         if self._result is None:
             self._result = self._score(self._state, self._events)
         return self._result

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from bedside_app.domain import names
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.info import Details
 from bedside_app.domain.languages import load_language
 from bedside_app.domain.settings import load_settings
+from bedside_app.records.blinding import hides, refuse_side
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 from bedside_app.session import Session
@@ -39,6 +41,8 @@ def start_session(
     calibration: Mapping[str, Any] | None = None,
 ) -> Session:
     """`Session.start` with this data folder's own config, model and norms, where it has them."""
+    if hides(folder, simulated=simulated):
+        refuse_side(names.lesion_side(lesion_side))  # on a dry start too, before any window opens
     settings = load_settings(folder.config(config))
     if budget_min is not None:
         settings.protocol(protocol)

@@ -22,12 +22,12 @@ def type_of(event):
 class Sitting:
     """A patient who is right above the assumed normal level, and guesses below it."""
 
-    def __init__(self, folder, *, mode="keys", protocol="paper", **start):
+    def __init__(self, folder, *, mode="keys", protocol="paper", side="right", **start):
         self.folder, self.rng = folder, np.random.default_rng(0)
         details = {"response_mode": mode} | start.pop("details", {})
         self.session = Session.start(
             "007",
-            "right",
+            side,
             data_dir=folder,
             seed=1,
             details=details,

@@ -126,6 +126,7 @@ def _swap(folder: DataFolder, current: Database | None, incoming: Database) -> N
         if new.exists():
             publish(new, old)
     # These describe the laptop and the clinic as they are now, so the backup only fills a gap.
-    if copy.calibrations.exists() and not folder.calibrations.exists():
-        publish(copy.calibrations, folder.calibrations)
+    for new, old in (copy.calibrations, folder.calibrations), (copy.blinding, folder.blinding):
+        if new.exists() and not old.exists():
+            publish(new, old)
     adopt_clinic_settings(folder, copy)
