@@ -20,8 +20,9 @@ _READING_STEP_LOG10 = 0.1
 def bits_about_group(
     model: LesionModel, belief: Belief, tests: Sequence[int], scale: Scale, trials_each: int
 ) -> float:
-    """Takes the block as one noisy reading of each of its tests, blind past the easiest level.
+    """The mutual information between the finding and one noisy reading of each of these tests.
 
+    Readings past the easiest level cannot be told apart.
     `tests` is one task's column in one field, or its columns in both.
     """
     noise = _variance_of_one_trial(scale.guess_rate) / trials_each
@@ -35,15 +36,15 @@ def bits_about_group(
         second_mean, second_variance = belief.marginal(tests[1])
         first = np.append(edges, edges[-1] + _READING_STEP_LOG10) - _READING_STEP_LOG10 / 2
         shift = (covariance / variance)[:, None] * (first - mean[:, None])
-        left = second_variance + noise - covariance**2 / variance
-        given = _chances(edges, second_mean[:, None] + shift, left[:, None])
+        remaining = second_variance + noise - covariance**2 / variance
+        given = _chances(edges, second_mean[:, None] + shift, remaining[:, None])
         readings = (readings[..., None] * given).reshape(len(mean), -1)
     joint = model.pooled(model.joint_probabilities(belief) @ readings)
     return _bits(joint.sum(axis=0)) + _bits(joint.sum(axis=1)) - _bits(joint)
 
 
 def _chances(edges: Array, mean: Array, variance: Array) -> Array:
-    """Of a normal reading falling below the first edge, between each two, and past the last."""
+    """The chances that a normal reading is below the first edge, between each two, or above."""
     below = ndtr((edges - mean[..., None]) / np.sqrt(variance)[..., None])
     return np.asarray(np.diff(below, prepend=0, append=1))
 

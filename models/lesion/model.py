@@ -138,12 +138,12 @@ class LesionModel(StoredFile):
         return [tuple(self.no_deficit_groups), *apart] if self.no_deficit_groups else [*apart]
 
     def belief(self, *, blocked: bool = False) -> Belief:
-        """About each pattern or, with none, each group."""
+        """The belief before any test, for each pattern or, in a model with none, each group."""
         blocked_variance = self.blocked_sd_log10**2 if blocked else 0
         return self.belief_given(self.covariance + blocked_variance * np.eye(len(self.covariance)))
 
     def belief_given(self, covariance: Array, shifts: Array | float = 0) -> Belief:
-        """With another covariance in place of the model's own, and its means moved by `shifts`."""
+        """The belief before any test, with this covariance, and the means moved by `shifts`."""
         means = np.array([pattern.means for pattern in self.patterns] or self.means) + shifts
         if self.patterns:
             sds = np.array([p.deficit_sds or [0] * len(covariance) for p in self.patterns])
@@ -152,21 +152,21 @@ class LesionModel(StoredFile):
         return Belief.before_testing(means, covariance)
 
     def joint_probabilities(self, belief: Belief) -> Array:
-        """[Visits x] groups x patterns."""
+        """The probability of each group with each pattern: [visits x] groups x patterns."""
         priors = np.array(self.priors or [count + 1 for count in self.group_counts.values()])
         evidence = normalise_logs(belief.log_evidence / self.temperature)
         joint = priors[:, None] * self._shares() * (evidence[..., None, :] + 1e-300)
         return np.asarray(joint / joint.sum(axis=(-2, -1), keepdims=True))
 
     def probabilities(self, belief: Belief) -> Array:
-        """Of each group."""
+        """The probability of each group."""
         return np.asarray(self.joint_probabilities(belief).sum(axis=-1))
 
     def pattern_probabilities(self, belief: Belief) -> Array:
         return np.asarray(self.joint_probabilities(belief).sum(axis=-2))
 
     def deficit_chances(self, belief: Belief) -> Array:
-        """Of being in each group with a deficit. 0 if the model states no normal levels."""
+        """The probability of each group with a deficit, or 0 if no normal levels are stated."""
         impaired = [pattern.means != self.normal for pattern in self.patterns]
         if not (impaired and self.follows_assumptions):
             return np.zeros(len(self.groups))

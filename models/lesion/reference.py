@@ -50,7 +50,7 @@ class _Deficit(NamedTuple):
 def belief_under(
     model: LesionModel, assumptions: Assumptions, *, mixed: bool, learning: float = 0
 ) -> Belief:
-    """Before any test. A trained model keeps its cohort's levels, whatever the assumptions.
+    """The belief before any test. A trained model keeps its cohort's levels and scatter.
 
     `learning` is the rise that the evidence to come has not been corrected for, in log10.
     """
@@ -140,7 +140,7 @@ def _selective_deficits(assumptions: Assumptions, chance: float) -> Iterator[_De
 def _healthy_covariance(
     assumptions: Assumptions, tests: Sequence[TestName], levels: Sequence[NormalLevel], mixed: bool
 ) -> Array:
-    """Of one visit's log thresholds, as the sum of what each two tests have in common."""
+    """The covariance of one visit's log thresholds: the sum of what each two tests share."""
     tasks, sides = np.array(tests).T
     same_task, same_side = tasks[:, None] == tasks, sides[:, None] == sides
     person = assumptions.level_error_sd**2 + assumptions.person_sd**2 + assumptions.day_sd**2

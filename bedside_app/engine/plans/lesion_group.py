@@ -9,12 +9,12 @@ from bedside_app.engine.lesion_belief import (
     scored_columns,
 )
 from bedside_app.engine.order import Block
-from bedside_app.engine.plans.battery import CHECK_MINUTES, Battery
+from bedside_app.engine.plans.battery import Battery
 from bedside_app.scoring.evidence import impaired_fields
 from models.lesion.reach import reachable_confidence
 
-# Odds of a deficit in one field, from which it is worth more than the usual time to settle.
-_LEANING_ODDS = 2
+# From these odds of a deficit in one field, it is worth this many times the usual time to settle.
+_LEANING_ODDS, _LEANING_TIME = 2, 1.5
 
 
 class LesionGroup(Battery):
@@ -37,22 +37,24 @@ class LesionGroup(Battery):
         belief = belief_so_far(state)
         confidence = model.pooled(model.probabilities(belief)).max()
         # What further testing must promise rises with elapsed time, because the patient tires.
-        elapsed = state.time.minutes / rapid.typical_min
-        if reachable_confidence(model, belief) - confidence < rapid.min_gain * elapsed:
+        if reachable_confidence(model, belief) - confidence < rapid.min_gain * self._elapsed:
             return True
         if rapid.settled_p and confidence >= rapid.settled_p:
             return True
-        required = rapid.min_bits_per_min * elapsed
+        required = rapid.min_bits_per_min * self._elapsed
         return required > 0 and max(bits_per_minute(state, blocks).values()) < required
 
     def _deficit_in_doubt(self) -> bool:
         """An undecided conclusion is worth the usual time, and more if it leans to a deficit."""
-        state, settings, findings = self.state, self.state.settings, self.state.findings
-        too_late = state.time.minutes >= settings.screen.longest_min - CHECK_MINUTES
+        state, findings = self.state, self.state.findings
         unseen = any(state.sight[field].unseen for field in FIELDS)
-        if not state.info.mixed or too_late or unseen or impaired_fields(findings):
+        if not state.info.mixed or unseen or impaired_fields(findings):
             return False
         if findings.posterior.side_odds.max() > _LEANING_ODDS:
-            return True
-        cleared = any(map(findings.is_cleared, findings.paired))
-        return not cleared and state.time.minutes < settings.rapid.typical_min
+            return self._elapsed < _LEANING_TIME
+        return self._elapsed < 1 and not any(map(findings.is_cleared, findings.paired))
+
+    @property
+    def _elapsed(self) -> float:
+        """The time spent, as a share of the usual time."""
+        return self.state.time.minutes / self.state.settings.rapid.typical_min
