@@ -9,6 +9,8 @@ from bedside_app.desk.words import day_of
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.catalogue import Listing, list_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.glances import read_glances
+from bedside_app.workflows.at_a_glance import has_deficit
 
 _DAYS_IN_A_YEAR = 365.25
 
@@ -19,6 +21,7 @@ class CarriedOver:
     details: dict[str, Any]  # as in `Details`, without the examiner
     language: str
     brief: bool  # Visits are compared only if their dots last equally long.
+    has_deficit: bool
 
 
 def carry_over(database: Database, patient: str, today: date) -> CarriedOver:
@@ -39,7 +42,8 @@ def carry_over(database: Database, patient: str, today: date) -> CarriedOver:
             since_stroke.append(own.days_since_stroke + days)
     moved_on = {"age": _age(ages), "days_since_stroke": next(iter(since_stroke), None)}
     details = infos[0].details.model_dump(exclude={"examiner"}) | moved_on
-    return CarriedOver(visits[0], details, infos[0].language, infos[0].brief)
+    deficit = has_deficit(visits, read_glances(database, (visit.id for visit in visits)))
+    return CarriedOver(visits[0], details, infos[0].language, infos[0].brief, deficit)
 
 
 def _age(newest_first: Sequence[int]) -> int | None:

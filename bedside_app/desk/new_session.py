@@ -5,12 +5,12 @@ from datetime import date, datetime
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from bedside_app.desk import words
+from bedside_app.desk import questions, words
 from bedside_app.desk.carry_over import carry_over
 from bedside_app.desk.details_form import DetailsForm
 from bedside_app.desk.dialogs import confirm
 from bedside_app.desk.language_menu import LanguageMenu
-from bedside_app.desk.question_choice import QuestionChoice, SessionPlan
+from bedside_app.desk.question_choice import QuestionChoice
 from bedside_app.desk.side_picture import SidePicture
 from bedside_app.desk.tracker_menu import TrackerMenu
 from bedside_app.desk.widgets import (
@@ -44,7 +44,7 @@ _SIDES = {
     **{text: side for side, text in words.SIDES.items()},
     words.VOLUNTEER: _VOLUNTEER,
 }
-_FOR_NORMS = "Counts toward your norms. Enter the age. Only Full profile covers every task."
+_FOR_NORMS = "Counts toward your norms. Enter the age."
 
 
 class NewSession(QWidget):
@@ -65,11 +65,11 @@ class NewSession(QWidget):
         self.patient.textChanged.connect(self._look_up)
         self.side.currentIndexChanged.connect(self._follow_side)
         self.setFocusProxy(self.patient)
-        self._empty()
+        self.begin_new()
 
     def _lay_out(self) -> None:
         lines, menus = self.details.lines, self.details.menus
-        who = form(
+        self._who = who = form(
             ("Patient &ID", self.patient),
             ("&Lesion side", self.side),
             ("&Age", lines["age"]),
@@ -118,12 +118,20 @@ class NewSession(QWidget):
 
     def refresh(self) -> None:
         self.language.refresh()
+        self.question.refresh()
         self._follow_side()
 
     def begin_new(self, *, volunteer: bool = False) -> None:
-        self._empty()
+        """Nothing about one patient may be carried over to the next."""
+        self.title.clear()
+        self.patient.setReadOnly(False)
+        for text in (self.patient, self.notes):
+            text.clear()
+        self.details.fill({})
+        self.language.select()
+        self.question.offer(questions.FOR_A_PATIENT)
+        self._show_known([])
         choose(self.side, _VOLUNTEER if volunteer else None)
-        self.question.set_plan(SessionPlan())
         self.patient.setFocus()
 
     def begin_visit(self, patient: str) -> None:
@@ -138,7 +146,10 @@ class NewSession(QWidget):
         choose(self.side, _VOLUNTEER if words.is_volunteer(last) else last.lesion_side)
         self.details.fill(carried.details)
         self.language.select(carried.language)
-        self.question.brief.setChecked(carried.brief)
+        offered = questions.FOR_A_DEFICIT if carried.has_deficit else questions.FOR_A_PATIENT
+        if self._is_volunteer:
+            offered = questions.FOR_A_VOLUNTEER
+        self.question.offer(offered, brief=carried.brief)
         self.title.setText(f"New visit for {last.patient}")
         self.question.setFocus()
 
@@ -154,7 +165,8 @@ class NewSession(QWidget):
             TrackerChoice.parse(place.tracker)  # A mistyped port is refused before any record.
         patient, language = clean_name(self.patient.text()), self.language.usable()
         details, notes = self.details.values(), self.notes.toPlainText().strip()
-        volunteer = self.side.currentData() == _VOLUNTEER
+        if volunteer := self._is_volunteer:
+            details["days_since_stroke"] = None
         from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
         place.in_records("Checking…", lambda db: _require_one_role(db, patient, volunteer))
@@ -189,28 +201,23 @@ class NewSession(QWidget):
         self.begin_new()
         self.started.emit(session_id)
 
-    def _empty(self) -> None:
-        """Nothing about one patient may be carried over to the next."""
-        self.title.clear()
-        self.patient.setReadOnly(False)
-        for text in (self.patient, self.notes):
-            text.clear()
-        self.details.fill({})
-        self.language.select()
-        self._show_known([])
+    @property
+    def _is_volunteer(self) -> bool:
+        return bool(self.side.currentData() == _VOLUNTEER)
 
     def _lesion_side(self) -> LesionSide | None:
         chosen: LesionSide | None = self.side.currentData()
-        return "none" if self.side.currentData() == _VOLUNTEER else chosen
+        return "none" if self._is_volunteer else chosen
 
     def _follow_side(self) -> None:
-        side = self._lesion_side()
+        side, volunteer, question = self._lesion_side(), self._is_volunteer, self.question
         self._picture.show_side(side)
-        self.question.set_side(side)
-        if self.side.currentData() == _VOLUNTEER:
-            self.echo.setText(_FOR_NORMS)
-        else:
-            self.echo.setText(words.field_served(side) if side else "Choose the lesion side.")
+        self._who.setRowVisible(self.details.lines["days_since_stroke"], not volunteer)
+        if volunteer != (question.offered == questions.FOR_A_VOLUNTEER):
+            offered = questions.FOR_A_VOLUNTEER if volunteer else questions.FOR_A_PATIENT
+            question.offer(offered, brief=question.plan.brief)
+        served = words.field_served(side) if side else "Choose the lesion side."
+        self.echo.setText(_FOR_NORMS if volunteer else served)
         self._look_up()
 
     def _look_up(self) -> None:
@@ -228,6 +235,7 @@ class NewSession(QWidget):
         typed, carried = self.patient.text().strip(), self.patient.isReadOnly()
         last = next((visit for visit in visits if visit.patient == typed), None)
         self._namesake = last.patient if last else visits[0].patient if visits else ""
+        self.question.set_person(self._lesion_side(), last.patient if last else "")
         self.carry.setVisible(bool(visits) and not carried)
         if last:
             say(self.known, _about_last_visit(last, self._lesion_side(), carried))
@@ -245,7 +253,7 @@ def _about_last_visit(last: Listing, side: LesionSide | None, carried: bool) -> 
     )
     if side not in (None, last.lesion_side):
         said += f" The side was different then: {words.lesion(last).lower()}."
-    return said + " That visit was not finished, and can be resumed." * (last.ending is None)
+    return said if last.ending else f"{said} That visit was not finished, and can be resumed."
 
 
 def _require_one_role(database: Database, patient: str, volunteer: bool) -> None:

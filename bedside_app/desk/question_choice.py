@@ -1,12 +1,13 @@
 """Chooses a session by its question, and says how long each would take this patient."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QButtonGroup, QCheckBox, QGridLayout, QWidget
 
-from bedside_app.desk import words
+from bedside_app.desk import questions, words
 from bedside_app.desk.dialogs import ask
+from bedside_app.desk.questions import Question, SessionPlan, question_of
 from bedside_app.desk.widgets import (
     Option,
     button,
@@ -22,29 +23,18 @@ from bedside_app.desk.widgets import (
 )
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import LesionSide, contralesional_field
+from bedside_app.domain.names import LesionSide
 
-_ASKS = {
-    "screen": "Is motion vision impaired, and on which side?",
-    "rapid": "Which lesion site fits the pattern of loss?",
-    "standard": "How good is each task, in each field?",
-}
-_NO_GROUP = "Needs a lesion on one side. Runs the screen instead."
-_MODEL_UNFIT = "The model does not fit the settings. Runs the screen."
+if TYPE_CHECKING:
+    from bedside_app.desk.forecast import Forecast
 
 
-@dataclass(frozen=True)
-class SessionPlan:
-    protocol: str = "screen"
-    tasks: tuple[str, ...] | None = None  # None is all of them
-    limit_min: int | None = None
-    brief: bool = False
-
-
-class _Forecast(NamedTuple):
-    minutes: str
-    instead: str  # what happens if the question cannot be answered for this patient
-    notices: list[str]
+class _QuestionOption(Option):
+    def __init__(self, question: Question) -> None:
+        self.minutes, self.asks = label(wrap=False), label(question.asks, "hint")
+        title = label(question.title, "heading", wrap=False)
+        super().__init__(column(row(title, None, self.minutes), self.asks, gap=0.1), padding=0.4)
+        self.radio.setAccessibleName(question.title)
 
 
 class QuestionChoice(QWidget):
@@ -52,87 +42,112 @@ class QuestionChoice(QWidget):
         super().__init__()
         self._place, self.plan = place, SessionPlan()
         self._side: LesionSide | None = None
-        self.minutes = {name: label(wrap=False) for name in _ASKS}
-        self.asks = {name: label(text, "hint") for name, text in _ASKS.items()}
-        self.options, self._group = {name: self._option(name) for name in _ASKS}, QButtonGroup(self)
+        self._patient = ""
+        self._forecasts: dict[str, Forecast] = {}
+        self.offered: Sequence[Question] = ()
+        self.options = {question.protocol: _QuestionOption(question) for question in questions.ALL}
+        self._group, self._list = QButtonGroup(self), column(*self.options.values(), gap=0.3)
         for option in self.options.values():
             self._group.addButton(option.radio)
-        self.changes, self.notice = label(role="hint"), label(role="warning")
-        more = row(self.changes, button("&Tasks and time…", self._adjust), shares=(1,))
+        self._group.buttonToggled.connect(self._follow_choice)
+        self.summary, self.notice = label(role="hint"), label(role="warning")
+        more = row(self.summary, button("&Tasks and time…", self._adjust), shares=(1,))
         self.brief = QCheckBox("Brief dots, for a patient who keeps looking at them")
-        self.brief.toggled.connect(lambda on: self.set_plan(replace(self.plan, brief=on)))
-        parts = column(*self.options.values(), more, self.brief, self.notice, gap=0.4)
-        self.setLayout(padded(parts, 0))
+        self.brief.toggled.connect(lambda on: self._set_plan(self.plan._replace(brief=on)))
+        self.setLayout(padded(column(self._list, more, self.brief, self.notice, gap=0.4), 0))
         self.notice.hide()
-        self._show_plan()
 
-    def _option(self, name: str) -> Option:
-        title = label(words.QUESTIONS[name], "heading", wrap=False)
-        option = Option(column(row(title, None, self.minutes[name]), self.asks[name], gap=0.1))
-        option.radio.setAccessibleName(words.QUESTIONS[name])
-        option.radio.toggled.connect(lambda on: self._choose(name) if on else None)
-        return option
+    def offer(self, offered: Sequence[Question], *, brief: bool = False) -> None:
+        """Shows these questions in this order, with the first chosen and nothing adjusted."""
+        self.offered = offered
+        for protocol, option in self.options.items():
+            option.setVisible(question_of(protocol) in offered)
+        for position, question in enumerate(offered):
+            self._list.removeWidget(self.options[question.protocol])
+            self._list.insertWidget(position, self.options[question.protocol])
+        self._set_plan(SessionPlan(offered[0].protocol, brief=brief))
 
-    def _choose(self, protocol: str) -> None:
-        if protocol != self.plan.protocol:
-            self.set_plan(replace(self.plan, protocol=protocol))
+    def set_person(self, side: LesionSide | None, patient: str) -> None:
+        """`patient` is empty for someone with no earlier visit."""
+        if (side, patient) != (self._side, self._patient):
+            self._side, self._patient = side, patient
+            self.refresh()
 
-    def set_side(self, side: LesionSide | None) -> None:
-        self._side = side
-        self.set_plan(self.plan)
+    def refresh(self) -> None:
+        plan, patient = self.plan, self._patient
+        side = self._side or "right"  # most patients have one side
+        protocols = {plan.protocol, *(question.protocol for question in self.offered)}
 
-    def set_plan(self, plan: SessionPlan) -> None:
-        self.plan, side = plan, self._side or "right"  # most patients have one side
-        self._show_plan()
-        names = dict.fromkeys([*_ASKS, plan.protocol])
-        self._place.meanwhile(
-            lambda: {n: _forecast(self._place, side, replace(plan, protocol=n)) for n in names},
-            self._show_forecasts,
-        )
+        def look_ahead() -> dict[str, Forecast]:
+            from bedside_app.desk.forecast import forecast
 
-    def _show_plan(self, minutes: str = "") -> None:
-        plan = self.plan
-        self._group.setExclusive(plan.protocol in _ASKS)
-        for name, option in self.options.items():
-            option.radio.setChecked(name == plan.protocol)
+            return {
+                name: forecast(self._place, plan._replace(protocol=name), side, patient)
+                for name in protocols
+            }
+
+        if self.isVisible():  # or the desk's first list would wait for the statistics to load
+            self._place.meanwhile(look_ahead, self._show_forecasts)
+
+    def _follow_choice(self) -> None:
+        for protocol, option in self.options.items():
+            if option.radio.isChecked() and protocol != self.plan.protocol:
+                self._set_plan(self.plan._replace(protocol=protocol))
+
+    def _set_plan(self, plan: SessionPlan) -> None:
+        self.plan = plan
+        listed = question_of(plan.protocol) in self.offered
+        self._group.blockSignals(True)
+        self._group.setExclusive(False)  # or the last radio button could not be cleared
+        for protocol, option in self.options.items():
+            option.radio.setChecked(protocol == plan.protocol)
+        self._group.setExclusive(True)
+        self._group.blockSignals(False)
         self.brief.setChecked(plan.brief)
-        self.setFocusProxy(self.options.get(plan.protocol, self.options["screen"]).radio)
-        changes = [
-            "" if plan.protocol in _ASKS else f"{words.question(plan.protocol)}, {minutes}",
-            f"{words.count(len(plan.tasks), 'task')} only" if plan.tasks else "No task left out",
-            f"stops after {words.count(plan.limit_min, 'minute')}" if plan.limit_min else "",
-        ]
-        self.changes.setText("; ".join(filter(None, changes)))
+        focused = plan.protocol if listed else self.offered[0].protocol
+        self.setFocusProxy(self.options[focused].radio)
+        self.refresh()
 
-    def _show_forecasts(self, forecasts: dict[str, _Forecast] | BedsideError) -> None:
+    def _show_forecasts(self, forecasts: dict[str, Forecast] | BedsideError) -> None:
         if isinstance(forecasts, BedsideError):
             say(self.notice, str(forecasts))
             return
-        for name, asks in _ASKS.items():
-            self.minutes[name].setText(forecasts[name].minutes)
-            self.asks[name].setText(forecasts[name].instead or asks)
-        chosen = forecasts[self.plan.protocol]
-        self._show_plan(chosen.minutes)
-        say(self.notice, " ".join(chosen.notices))
+        self._forecasts, plan = forecasts, self.plan
+        for protocol in forecasts.keys() & self.options.keys():
+            option, own = self.options[protocol], forecasts[protocol]
+            option.minutes.setText(own.minutes)
+            option.asks.setText(own.instead or question_of(protocol).asks)
+        if chosen := forecasts.get(plan.protocol):
+            said, question = [chosen.tasks_in_words], question_of(plan.protocol)
+            if plan.limit_min:
+                said.append(f"stops after {words.count(plan.limit_min, 'minute')}")
+            if question not in self.offered:
+                said.append(f"{question.title}, {chosen.minutes}")
+            self.summary.setText("; ".join(said))
+            say(self.notice, " ".join(chosen.notices))
 
     def _adjust(self) -> None:
+        self._place.catch_up()
         settings, plan = self._place.work("One moment…", self._place.settings), self.plan
+        known = self._forecasts.get(plan.protocol)
+        before = known.tasks if known else tuple(settings.tasks)
         boxes = {name: QCheckBox(literal(task.title)) for name, task in settings.tasks.items()}
         grid = QGridLayout()
         for index, (name, box) in enumerate(boxes.items()):
-            box.setChecked(plan.tasks is None or name in plan.tasks)
+            box.setChecked(name in before)
             grid.addWidget(box, *divmod(index, 3))
-        limit = number("minutes; empty for no limit")
+        limit = number("minutes; empty for the protocol’s own")
         limit.setText(str(plan.limit_min or ""))
-        protocol = menu({words.question(name): name for name in settings.protocols}, plan.protocol)
+        titles = {question_of(name).title: name for name in settings.protocols}
+        protocol = menu(titles, plan.protocol)
 
         def keep() -> None:
-            tasks = tuple(name for name, box in boxes.items() if box.isChecked())
-            if not tasks:
+            ticked = tuple(name for name, box in boxes.items() if box.isChecked())
+            if not ticked:
                 raise BedsideError("Tick at least one task.")
-            some = tasks if len(tasks) < len(boxes) else None
+            tasks = plan.tasks if ticked == before else ticked
             limit_min = int(limit.text() or 0) or None
-            self.set_plan(SessionPlan(protocol.currentData(), some, limit_min, plan.brief))
+            self._set_plan(SessionPlan(protocol.currentData(), tasks, limit_min, plan.brief))
 
         ask(
             self,
@@ -144,30 +159,3 @@ class QuestionChoice(QWidget):
             verb="OK",
             then=keep,
         )
-
-
-def _forecast(place: Workplace, side: LesionSide, plan: SessionPlan) -> _Forecast:
-    from bedside_app.scoring.prediction import stimulus_mismatch
-    from bedside_app.workflows.sitting import start_session
-
-    unsaved = start_session(
-        place.folder,
-        "forecast",
-        side,
-        protocol=plan.protocol,
-        tasks=plan.tasks,
-        budget_min=plan.limit_min,
-        brief=plan.brief,
-        config=place.config,
-        keep=False,
-    )
-    info, instead = unsaved.info, ""
-    if info.levers.stop == "settled" and not contralesional_field(side):
-        instead = _NO_GROUP
-    elif info.levers.stop == "settled":
-        unfit = stimulus_mismatch(info.model, info.settings.stimulus_signature())
-        instead = _MODEL_UNFIT if unfit else ""
-    minutes = words.about_minutes(unsaved.outlook().minutes_left)
-    if (instead or info.levers.stop == "conclusion") and not plan.limit_min:
-        minutes += f", {info.settings.screen.longest_min:g} at most"
-    return _Forecast(minutes, instead, unsaved.notices)

@@ -74,12 +74,12 @@ class OneLine(QLabel):
 class Option(QFrame):
     """A radio button with room for sentences. A click anywhere on it chooses it."""
 
-    def __init__(self, beside: QLayout) -> None:
+    def __init__(self, beside: QLayout, padding: float = 0.7) -> None:
         super().__init__()
         self.radio = QRadioButton()
         self.radio.toggled.connect(self._show_chosen)
         self.setObjectName("option")
-        self.setLayout(padded(row(self.radio, beside, shares=(0, 1)), 0.7))
+        self.setLayout(padded(row(self.radio, beside, shares=(0, 1)), padding))
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         self.radio.click()

@@ -48,6 +48,8 @@ NOT_GIVEN: tuple[Status, ...] = ("skipped", "not_reached")
 _RESUMABLE: tuple[Ending | None, ...] = (None, "stopped", "settled", "budget", "faded")
 
 CONTROL_GROUP = "control"
+# What `reliability` is called wherever people read it, so that none takes it for confidence.
+CONDITIONS = "Testing conditions"
 FIXATION_BREAK = "fixation break"
 TIMING_FAILURE = "timing failure"
 INTERRUPTED = "interrupted by the examiner"

@@ -1,13 +1,10 @@
-"""Which of a person's earlier visits a session is compared with."""
+"""A person's earlier visits. Light to import, so that a list can tell whether they changed."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.settings import Settings, stimulus_differences
 from bedside_app.records.catalogue import NEWEST_FIRST
 from bedside_app.records.digests import digest
-from bedside_app.scoring.change import FIRST_VISIT, Baseline, History
 
 _VISITS = f"""
     SELECT id, lesion_side, tests_scored, conclusion, reliability,
@@ -38,20 +35,4 @@ def visits_before(
 
 
 def digest_of(visits: Sequence[EarlierVisit]) -> str:
-    return digest([tuple(visit) for visit in visits])[:16] if visits else FIRST_VISIT.digest
-
-
-def history_from(
-    visits: Sequence[EarlierVisit], settings: Settings, load: Callable[[str], Baseline]
-) -> History:
-    """The baseline is the latest trusted visit with the same dots, and a conclusion if any has."""
-    trusted = [visit for visit in visits if visit.reliability != "poor"]
-    for visit in sorted(trusted, key=lambda each: each.conclusion in (None, "undecided")):
-        try:
-            baseline = load(visit.id)
-        except BedsideError:  # it is damaged, and says so when it is opened itself
-            continue
-        stimulus = baseline.info.settings.stimulus_signature()
-        if not stimulus_differences(stimulus, settings.stimulus_signature()):
-            return History(digest_of(visits), baseline)
-    return History(digest_of(visits))
+    return digest([tuple(visit) for visit in visits])[:16] if visits else ""

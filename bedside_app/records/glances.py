@@ -2,37 +2,67 @@
 
 import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bedside_app.domain.names import FIELDS, Field
+from bedside_app.domain.names import FIELDS, Field, Part
 from bedside_app.records.database import Database
+from bedside_app.records.earlier import digest_of, visits_before
 
 if TYPE_CHECKING:
-    from bedside_app.domain.result import FieldState, NotTestableCause
+    from bedside_app.domain.result import ChangeCode, FieldState, PartState, TaskFinding
+
+_RESULTS = """
+    SELECT id, person, result, iif(json_valid(info), json_extract(info, '$.details'), NULL)
+    FROM sessions JOIN outcomes ON outcomes.session = id JOIN setups ON setups.session = id
+    WHERE id IN (SELECT value FROM json_each(?)) AND result IS NOT NULL
+"""
 
 
 class Glance(NamedTuple):
-    """These are the result's own values of the same names."""
+    states: dict[Field, FieldState]
+    parts: dict[Field, dict[Part, PartState]]
+    tasks: dict[str, TaskFinding]
+    unnoticed: list[Field]  # seen, but flagged for omissions
+    known_loss: list[Field]  # where the examiner recorded field loss or neglect
+    not_understood: bool  # some task was
+    change: ChangeCode | None
+    revised: bool
+    resumed_on_another_day: bool
 
-    states: dict[Field, "FieldState"]
-    not_testable_cause: "NotTestableCause | None"
-    alerts: list[str]
+    def fields_in(self, *states: FieldState) -> list[Field]:
+        return [field for field in FIELDS if self.states[field] in states]
 
 
 def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Glance]:
     """An open session has none. Nor has a damaged one, which says so when it is opened."""
-    query = """
-        SELECT session, result FROM outcomes
-        WHERE session IN (SELECT value FROM json_each(?)) AND result IS NOT NULL
-    """
     if database.folder.is_blind:
         return {}
     glances = {}
-    for session, stored in database.rows(query, json.dumps(list(session_ids))):
-        try:
+    for session, person, stored, details in database.rows(_RESULTS, json.dumps([*session_ids])):
+        with suppress(ValueError, LookupError, TypeError):
             result = json.loads(stored)
-            states = {field: result["fields"][field]["state"] for field in FIELDS}
-            glances[session] = Glance(states, result["not_testable_cause"], result["alerts"])
-        except (ValueError, LookupError, TypeError):
-            continue
+            if result["change"]:
+                earlier = visits_before(database.rows, person, session)
+                # Once an earlier visit is corrected or erased, only `Record.result` can say.
+                if result["change_basis"] != digest_of(earlier):
+                    result["change"] = None
+            glances[session] = _glance(result, json.loads(details))
     return glances
+
+
+def _glance(result: dict[str, Any], details: dict[str, Any]) -> Glance:
+    states = {field: result["fields"][field]["state"] for field in FIELDS}
+    flagged = (field for field, own in result["omissions"].items() if own["flagged"])
+    recorded = {details.get("field_loss"), details.get("neglect")}
+    return Glance(
+        states=states,
+        parts={field: result["fields"][field]["parts"] for field in FIELDS},
+        tasks=result["conclusion"]["tasks"],
+        unnoticed=[field for field in flagged if states[field] != "unseen"],
+        known_loss=[field for field in FIELDS if recorded & {field, "both"}],
+        not_understood=any(test["status"] == "not_understood" for test in result["tests"]),
+        change=result["change"] and result["change"]["code"],
+        revised=bool(result["revision"]),
+        resumed_on_another_day=result["resumed_on_another_day"],
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import FIELDS, Ending, contralesional_field
+from bedside_app.domain.names import CONDITIONS, FIELDS, Ending, contralesional_field
 from bedside_app.domain.result import (
     Conclusion,
     Reliability,
@@ -16,8 +16,6 @@ from bedside_app.scoring.sight import unseen_fields
 LOOKS_THE_SAME = "Loss of motion vision in both fields would look the same."
 SIMULATED = "Simulated patient: these are not a person's results."
 CHECK_THE_SIDE = "that is the lesion's own side, so check the side entered"
-# What `reliability` is called wherever people read it, so that none takes it for confidence.
-CONDITIONS = "Testing conditions"
 TASK_FINDINGS: dict[TaskFinding, str] = {
     "left_worse": "Worse on the left",
     "right_worse": "Worse on the right",

@@ -1,0 +1,102 @@
+"""A visit's result in a few words, for the desk's lists and `bedside list`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from bedside_app.domain.names import CONDITIONS, Field, contralesional_field
+from bedside_app.records.catalogue import Listing
+from bedside_app.records.glances import Glance
+
+if TYPE_CHECKING:
+    from bedside_app.domain.result import ChangeCode, ConclusionCode
+
+_CONCLUSIONS: dict[ConclusionCode | None, str] = {
+    "left_worse": "Left field worse",
+    "right_worse": "Right field worse",
+    "both_raised": "Both fields impaired",
+    "fields_alike": "Fields alike",
+    "alike_so_far": "Alike so far",
+    "undecided": "Undecided",
+    "not_testable": "Not testable",
+    None: "No conclusion yet",
+}
+_CHANGES: dict[ChangeCode | None, str] = {
+    "improved": "Improved",
+    "worsened": "Worsened",
+    "steady": "Steady",
+    "cannot_say": "Cannot say",
+    None: "",
+}
+_MOST_TASKS_NAMED = 2
+
+
+def conclusion(visit: Listing, glance: Glance | None) -> str:
+    words = _CONCLUSIONS[visit.conclusion]
+    if glance is None:
+        return words
+    if unseen := glance.fields_in("unseen"):
+        return f"Dots not seen {_on(unseen)}"
+    return f"{words}, severe" if glance.fields_in("severe") else words
+
+
+def extent(visit: Listing, glance: Glance | None) -> str:
+    """Which tasks the conclusion rests on, or how much of a field went unseen."""
+    if glance is None:
+        return ""
+    if unseen := glance.fields_in("unseen"):
+        if impaired := glance.fields_in("impaired", "severe"):
+            return f"and impaired {_on(impaired)}"
+        partly = any("seen" in glance.parts[field].values() for field in unseen)
+        return "in part of the field" if partly else ""
+    finding = "alike" if visit.conclusion in ("fields_alike", "alike_so_far") else visit.conclusion
+    tasks = [task for task, found in glance.tasks.items() if found == finding != "undecided"]
+    if len(tasks) > _MOST_TASKS_NAMED:
+        some = f"{len(tasks)} of {len(glance.tasks)}" if len(tasks) < len(glance.tasks) else len(tasks)
+        return f"on {some} tasks"
+    return f"on {' and '.join(tasks)}" if tasks else ""
+
+
+def change(glance: Glance | None) -> str:
+    return _CHANGES[glance.change if glance else None]
+
+
+def alerts(visit: Listing, glance: Glance | None) -> list[str]:
+    """A few words for each thing that a reader must know. Every one that holds is given."""
+    holds = {
+        "Simulated patient": visit.simulated,
+        **dict.fromkeys(_about_sides(visit, glance) if glance else (), True),
+        f"{CONDITIONS} {visit.reliability}": visit.reliability in ("doubtful", "poor"),
+        "A task was not understood": glance and glance.not_understood,
+        "Result revised": glance and glance.revised,
+        "Resumed on another day": glance and glance.resumed_on_another_day,
+        "Date in doubt": visit.date_in_doubt,
+    }
+    return [words for words, held in holds.items() if held]
+
+
+def _about_sides(visit: Listing, glance: Glance) -> Iterator[str]:
+    unseen, contra = glance.fields_in("unseen"), contralesional_field(visit.lesion_side)
+    affected = unseen or glance.fields_in("impaired", "severe") or glance.unnoticed
+    if contra and affected and contra not in affected:
+        yield "Check the lesion side"
+    for field in glance.unnoticed:
+        step = "" if field in glance.known_loss else ": examine for neglect"
+        yield f"Many misses on the {field}{step}"
+    if set(unseen) - set(glance.known_loss):
+        yield "Examine for field loss or neglect"
+    if glance.known_loss:
+        yield f"Field loss or neglect recorded {_on(glance.known_loss)}"
+
+
+def _on(fields: Sequence[Field]) -> str:
+    return f"on the {fields[0]}" if len(fields) == 1 else "on both sides"
+
+
+def has_deficit(visits: Sequence[Listing], glances: Mapping[str, Glance]) -> bool:
+    """Whether one of these visits, newest first, found a deficit that no later one cleared."""
+    for visit in visits:
+        if visit.conclusion == "fields_alike":
+            return False
+        if visit.id in glances and glances[visit.id].fields_in("impaired", "severe"):
+            return True
+    return False
