@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from bedside_app import display
-from bedside_app.cli.terminal import print_result
+from bedside_app.cli.results import print_result
 from bedside_app.display.tracking import TrackerChoice
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.info import SessionInfo

@@ -15,7 +15,9 @@ Model = Annotated[
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
 Screen = Annotated[int, Option(min=0, help="The patient's screen. 0 is the main one.")]
-Protocol = Annotated[str, Option(help="screen, rapid, standard, paper, or one from your config.")]
+Protocol = Annotated[
+    str, Option(help="screen, follow_up, rapid, standard, paper, volunteer, or your config's own.")
+]
 LanguageChoice = Annotated[
     str, Option(help="The patient's: en, es, fr, de, pt, zh, ar, hi, your own code, or a file.")
 ]

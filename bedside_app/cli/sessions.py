@@ -18,7 +18,6 @@ from bedside_app.cli.options import (
     Seed,
     TrackerName,
 )
-from bedside_app.cli.terminal import narrate
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import describe_side
 from bedside_app.records.folder import DataFolder
@@ -167,6 +166,7 @@ def demo(
 ) -> None:
     """Watch a simulated patient sit a session, and get its report."""
     from bedside_app.cli.in_window import concluding
+    from bedside_app.cli.results import narrate
     from bedside_app.research.simulation.responder import DEMO_PATIENT, demo_responder
     from bedside_app.workflows.sitting import start_session
 
