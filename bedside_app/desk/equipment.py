@@ -1,4 +1,4 @@
-"""Calibration, a training run, the response cards and the check-up."""
+"""Calibration, a training run, the response cards, the check-up and the clinic's contact."""
 
 import sys
 import sysconfig
@@ -7,11 +7,12 @@ from pathlib import Path
 from PyQt6.QtCore import QFile, QStandardPaths
 from PyQt6.QtWidgets import QWidget
 
-from bedside_app.desk.dialogs import save_as, tell
+from bedside_app.desk.dialogs import ask, save_as, tell
 from bedside_app.desk.language_menu import LanguageMenu
+from bedside_app.desk.questions import SCREEN
 from bedside_app.desk.record_actions import local_paper
 from bedside_app.desk.tracker_menu import TrackerMenu
-from bedside_app.desk.widgets import button, card, column, form, label, menu, row
+from bedside_app.desk.widgets import button, card, column, form, label, line, menu, row
 from bedside_app.desk.words import MODES
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
@@ -27,8 +28,8 @@ class Equipment(QWidget):
         display = card(
             "The patient’s display",
             label(
-                "Calibrating takes a bank card and a tape measure. A session asks for it by itself "
-                "whenever the display or its resolution is new.",
+                "Calibrating takes a bank card. A session asks for it whenever the display or its "
+                "resolution is new, and asks you to measure each patient’s distance from it.",
                 "hint",
             ),
             self.calibrations,
@@ -63,19 +64,42 @@ class Equipment(QWidget):
                 None,
             ),
         )
-        self.setLayout(column(row(display, learning, shares=(1, 1)), laptop, None))
+        self.contact = label()
+        clinic = card(
+            "Your clinic",
+            label("The family’s page ends with a line that says how to reach you.", "hint"),
+            row(self.contact, button("Change the c&ontact line…", self._set_contact), shares=(1,)),
+        )
+        above, below = row(display, learning, shares=(1, 1)), row(laptop, clinic, shares=(1, 1))
+        self.setLayout(column(above, below, None))
         self.setFocusProxy(calibrate)
 
     def refresh(self) -> None:
         from bedside_app.records.calibrations import load_calibrations
+        from bedside_app.records.clinic import clinic_contact
 
         self.language.refresh()
         lines = [
-            f"{each.width_px}×{each.height_px} on {each.screen}: eyes at {each.distance_cm:g} cm, "
-            f"calibrated on {each.date}"
+            f"{each.width_px}×{each.height_px} on {each.screen}, calibrated on {each.date}"
             for each in load_calibrations(self._place.folder)
         ]
         self.calibrations.setText("\n".join(lines) or "No display is calibrated yet.")
+        self.contact.setText(clinic_contact(self._place.folder) or "There is none yet.")
+
+    def _set_contact(self) -> None:
+        from bedside_app.records.clinic import clinic_contact, set_clinic_contact
+
+        folder, typed = self._place.folder, line("such as the ward’s name and telephone number")
+        typed.setText(clinic_contact(folder))
+        ask(
+            self,
+            "Contact line",
+            label("It is printed as you type it, in every language. Leave it empty for none."),
+            form(("&Contact", typed)),
+            verb="&Save",
+            then=lambda: set_clinic_contact(folder, typed.text()),
+        )
+        self.refresh()
 
     def _calibrate(self) -> None:
         self._place.launch("Calibrating…", "calibrate")
@@ -95,7 +119,7 @@ class Equipment(QWidget):
         self._place.status.setText("The demo’s result is under Patients, marked as simulated.")
 
     def _screen_in_language(self) -> tuple[str, str]:
-        return "--protocol=screen", f"--language={self.language.usable()}"
+        return f"--protocol={SCREEN.protocol}", f"--language={self.language.usable()}"
 
     def _cards(self) -> None:
         place, code = self._place, self.language.usable()
