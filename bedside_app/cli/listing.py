@@ -21,7 +21,8 @@ def print_sessions(sessions: Sequence[Listing], glances: Mapping[str, Glance]) -
 
 def _cells(session: Listing, glance: Glance | None) -> tuple[str, ...]:
     started = session.started[:16].replace("T", " ")
-    findings = [at_a_glance.conclusion(session, glance)] if session.conclusion else []
+    found = f"{at_a_glance.conclusion(session, glance)} {at_a_glance.extent(session, glance)}"
+    findings = [found.strip()] if session.conclusion else []
     if glance:
         findings += [f"many misses on the {field}" for field in glance.unnoticed]
     return (

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from bedside_app.cli.listing import print_sessions
 from bedside_app.cli.options import AsJson, DataDir
-from bedside_app.cli.terminal import print_columns
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import describe_side
 from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import (
-    LIST_HEADER,
     get_session,
     label_affected_field,
     label_patient,
@@ -23,6 +22,7 @@ from bedside_app.records.catalogue import (
 )
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
+from bedside_app.records.glances import read_glances
 
 if TYPE_CHECKING:
     from bedside_app.records.upkeep import Plan, Question
@@ -42,12 +42,13 @@ def list_(
     """List sessions, newest first."""
     with Database(data_dir) as database:
         sessions = list_sessions(database, search=search)
+        glances = {} if as_json else read_glances(database, (each.id for each in sessions))
     if as_json:
         print(json.dumps([session._asdict() for session in sessions], indent=1))
     elif not sessions:
         print(f"No sessions{f' match {search!r}' if search else ''} in {database.folder.root}.")
     else:
-        print_columns(LIST_HEADER, (session.cells() for session in sessions))
+        print_sessions(sessions, glances)
 
 
 def label(

@@ -16,5 +16,3 @@ def print_columns(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         for line in lines
     )
     print("\n".join(line.rstrip() for line in padded))
-
-

@@ -31,7 +31,8 @@ def forecast(place: Workplace, plan: SessionPlan, side: LesionSide, patient: str
             with place.records() as database:
                 history = history_of_patient(database, patient, used, simulated=False)
         tasks = tasks or tuple(follow_up_tasks(used, history))
-        instead = "" if history.baseline else "A baseline, from which a later visit can show change."
+        if not history.baseline or words.is_today(history.baseline.info.started):
+            instead = "A baseline, from which a later visit can show change."
     unsaved = start_session(
         place.folder,
         "forecast",
@@ -55,6 +56,8 @@ def forecast(place: Workplace, plan: SessionPlan, side: LesionSide, patient: str
         notices=unsaved.notices,
         tasks=given,
         tasks_in_words=(
-            "Every task" if len(given) == len(settings.tasks) else f"Only {task_titles(info, given)}"
+            "Every task"
+            if len(given) == len(settings.tasks)
+            else f"Only {task_titles(info, given)}"
         ),
     )

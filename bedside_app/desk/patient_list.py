@@ -13,10 +13,12 @@ from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.database import DamageError
 
-_COLUMNS_EM = dict(zip(HEADER, (13, 20.5, None, 9.5, 4.8, 11), strict=True))  # None takes the rest
+_COLUMNS_EM = dict(
+    zip(HEADER, (11, 20.5, 7.5, None, 8.5, 4.3, 11.2), strict=True)
+)  # None takes the rest
 _WELCOME = (
     "Bedside tests a stroke patient’s motion vision in the left and right visual fields. "
-    "A screen takes a few minutes, and ends with a conclusion in one sentence.\n\n"
+    "A screen ends with a conclusion in one sentence.\n\n"
     "Choose New patient to begin. To try it on yourself first, take a training run, under "
     "Equipment."
 )
@@ -118,13 +120,12 @@ def _table(rows: PatientRows) -> QTableView:
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
     table.setShowGrid(False)
-    table.setWordWrap(False)
     table.setTabKeyNavigation(False)
     table.setIconSize(icon_size())
     down, across = table.verticalHeader(), table.horizontalHeader()
     assert down is not None and across is not None
     down.hide()
-    down.setDefaultSectionSize(em(2.7))
+    down.setDefaultSectionSize(em(3.1))
     across.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     across.setHighlightSections(False)
     across.setSectionsClickable(False)

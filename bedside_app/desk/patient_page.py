@@ -1,5 +1,7 @@
 """One patient: their visits, the chosen visit's result, and all that can be done with it."""
 
+from typing import TYPE_CHECKING
+
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
@@ -8,16 +10,25 @@ from bedside_app.desk import record_actions as actions
 from bedside_app.desk import words
 from bedside_app.desk.exporting import export_visit
 from bedside_app.desk.field_icon import field_icon, icon_size
+from bedside_app.desk.questions import question_of, resume_button
 from bedside_app.desk.style import em
-from bedside_app.desk.visit_card import VisitCard, VisitReading, read_visit
+from bedside_app.desk.visit_card import VisitCard
 from bedside_app.desk.widgets import OneLine, button, card, column, label, panel, row, scrolling
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.catalogue import Listing, find_session, get_session, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.glances import Glance, read_glances
+from bedside_app.workflows import at_a_glance
 
-_VISITS_WIDTH_EM = 20.5
+if TYPE_CHECKING:
+    from bedside_app.desk.visit_reading import VisitReading
+
+_VISITS_WIDTH_EM = 19
+_WHY_A_BASELINE = (
+    "To show recovery later, give a follow-up now if the patient is able. It measures the "
+    "impaired tasks more exactly than this session did."
+)
 
 
 class PatientPage(QWidget):
@@ -29,6 +40,7 @@ class PatientPage(QWidget):
         super().__init__()
         self._place = place
         self._visits: list[Listing] = []
+        self._glances: dict[str, Glance] = {}
         self.title, self.facts = OneLine("title"), label(role="hint")
         self.visits, self.card = QListWidget(), VisitCard()
         self.visits.setObjectName("card")
@@ -76,9 +88,16 @@ class PatientPage(QWidget):
             scrolling(column(self.observations, None)),
             changes("&Add an observation…", actions.add_observation),
         )
-        left = panel(column(self.visits, observed, shares=(1, 1)))
+        left = panel(column(self.visits, observed, shares=(3, 2)))
         left.setFixedWidth(em(_VISITS_WIDTH_EM))
-        self.setLayout(column(top, self.facts, row(left, column(self.card, of_the_visit))))
+        baseline = button(
+            "Mea&sure a baseline…", lambda: self.new_visit.emit(self.chosen.patient), "main"
+        )
+        self._baseline_offer = panel(
+            row(label(_WHY_A_BASELINE), baseline, shares=(1,)), "calm", 0.5
+        )
+        right = column(self.card, self._baseline_offer, of_the_visit, shares=(1,))
+        self.setLayout(column(top, self.facts, row(left, right)))
 
     @property
     def chosen(self) -> Listing:
@@ -96,11 +115,10 @@ class PatientPage(QWidget):
 
         visits, glances = self._place.in_records("Opening…", read)
         self.visits.clear()
-        self._visits = visits
+        self._visits, self._glances = visits, glances
         for visit in visits:
             glance = glances.get(visit.id)
-            said = f"{words.when(visit.started)}\n{words.conclusion(visit, glance)}"
-            self.visits.addItem(QListWidgetItem(field_icon(glance), said))
+            self.visits.addItem(QListWidgetItem(field_icon(glance), _entry(visit, glance)))
         real = any(not visit.simulated for visit in visits)
         self._new_visit.setEnabled(real)
         self._group.setEnabled(real)
@@ -123,17 +141,22 @@ class PatientPage(QWidget):
         self.card.show_listing(visit)
         self.observations.clear()
         self.resume.setEnabled(visit.resumable)
-        self.resume.setText("Go on to the full p&rofile…" if actions.extends(visit) else "&Resume…")
+        self.resume.setText(resume_button(visit))
+        self._baseline_offer.setVisible(index == 0 and _wants_baseline(visit, self._glances))
 
         def read() -> VisitReading:
+            from bedside_app.desk.visit_reading import read_visit
+
             with self._place.records() as database:
                 return read_visit(database, visit)
 
         self._place.meanwhile(read, self._show_reading)
 
     def _show_reading(self, reading: VisitReading | BedsideError) -> None:
-        self.card.show_reading(reading)
-        if isinstance(reading, VisitReading):
+        if isinstance(reading, BedsideError):
+            self.card.show_listing(self.chosen, str(reading))
+        else:
+            self.card.show_reading(self.chosen, reading)
             self.observations.setText(reading.observations or "None yet.")
             labels = {
                 "Confirmed group": self.chosen.group,
@@ -153,3 +176,26 @@ class PatientPage(QWidget):
     def _resume(self) -> None:
         if mode := actions.ask_how_to_resume(self, self._place, self.chosen):
             self.resumed.emit(self.chosen.id, mode)
+
+
+def _entry(visit: Listing, glance: Glance | None) -> str:
+    lines = [
+        f"{words.when(visit.started)} · {question_of(visit.protocol).title}",
+        at_a_glance.conclusion(visit, glance),
+        at_a_glance.extent(visit, glance),
+    ]
+    if glance:
+        lines += [f"Many misses on the {field}" for field in glance.unnoticed]
+    if glance and glance.change not in (None, "cannot_say"):
+        lines.append(at_a_glance.change(glance))
+    return "\n".join(filter(None, lines))
+
+
+def _wants_baseline(visit: Listing, glances: dict[str, Glance]) -> bool:
+    """From the next day on, a follow-up is simply the first choice for a new visit."""
+    return (
+        question_of(visit.protocol).stops_at_a_deficit
+        and at_a_glance.has_deficit([visit], glances)
+        and words.is_today(visit.started)
+        and not visit.simulated
+    )

@@ -14,9 +14,10 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.records.catalogue import Listing, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.glances import Glance, read_glances
+from bedside_app.workflows import at_a_glance
 
-HEADER = ("Patient", "Latest conclusion", "Alerts", "Last visit", "Visits", "Lesion")
-_PATIENT, _CONCLUSION, _ALERTS = range(3)
+HEADER = ("Patient", "Latest conclusion", "Change", "Alerts", "Last visit", "Visits", "Lesion")
+_PATIENT, _CONCLUSION, _CHANGE, _ALERTS = range(4)
 _ROWS_AT_ONCE = 40
 _Role = Qt.ItemDataRole
 
@@ -34,12 +35,13 @@ class PatientRow(NamedTuple):
         return next((visit for visit in self.visits if visit.conclusion), self.visits[0])
 
     def cells(self, glance: Glance | None) -> tuple[str, ...]:
-        latest = self.visits[0]
+        latest, visit = self.visits[0], self.concluded
         unfinished = [] if latest.ending else ["Last visit not finished"]
         return (
             self.patient,
-            words.conclusion(self.concluded, glance),
-            " · ".join(words.alerts(self.concluded, glance) + unfinished),
+            f"{at_a_glance.conclusion(visit, glance)}\n{at_a_glance.extent(visit, glance)}".strip(),
+            at_a_glance.change(glance),
+            " · ".join(at_a_glance.alerts(visit, glance) + unfinished),
             words.when(latest.started),
             str(len(self.visits)),
             words.lesion(latest),
@@ -82,6 +84,8 @@ class PatientRows(QAbstractTableModel):
     def data(self, index: QModelIndex, role: int = _Role.DisplayRole) -> object:
         row, column = index.row(), index.column()
         if role == _Role.DisplayRole:
+            return self.rows[row].cells(self._glance(row))[column]
+        if role == _Role.ToolTipRole and column == _ALERTS:  # more may hold than fit
             return self.rows[row].cells(self._glance(row))[column]
         if role == _Role.DecorationRole and column == _CONCLUSION:
             return field_icon(self._glance(row))

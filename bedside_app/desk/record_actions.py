@@ -93,29 +93,23 @@ def add_observation(parent: QWidget, place: Workplace, visit: Listing) -> bool:
     return ask(parent, "Add an observation", label(explanation), box, verb="&Add", then=add)
 
 
-def extends(visit: Listing) -> bool:
-    """Whether the visit has done what it set out to, so that going on fills in the profile."""
-    timed_out = visit.ending == "budget" and visit.protocol == "screen"
-    return visit.resumable and (visit.ending == "settled" or timed_out)
-
-
 def ask_how_to_resume(parent: QWidget, place: Workplace, visit: Listing) -> str | None:
     """The way of answering, or None if the examiner thinks better of it."""
 
-    def look_ahead(database: Database) -> tuple[str, float]:
+    def look_ahead(database: Database) -> tuple[str, str]:
         from bedside_app.records.record import load_record
         from bedside_app.session import Session
 
         record = load_record(database, visit.id)
         unsaved = Session(record.info, record.events)
         unsaved.go_on()
-        return unsaved.response_mode, unsaved.outlook().minutes_left
+        return unsaved.response_mode, words.usual_and_longest(unsaved.outlook())
 
     before, minutes = place.in_records("Opening…", look_ahead)
     mode, chosen = menu(words.MODES, before), []
     explanation = (
         f"Patient {visit.patient} goes on from the last answer, and no trial is repeated. "
-        f"The rest takes {words.about_minutes(minutes)}. You can stop at any time."
+        f"The rest takes {minutes}. You can stop at any time."
     )
     fields = form(
         ("The patient &answers", mode),

@@ -50,7 +50,8 @@ class SidePicture(QWidget):
             painter.setBrush(QColor(ACCENT if lesioned else "white"))
             painter.drawPie(head, 16 * 90, 16 * -180 * sign)
             side = QRectF(min(50 * sign, 150 * sign), 118, 100, 40)
-            painter.drawText(side, _CENTRED, "lesion on the\n" * lesioned + f"patient’s {field}")
+            name = f"patient’s {field}"
+            painter.drawText(side, _CENTRED, f"lesion on the\n{name}" if lesioned else name)
             if field == contra:
                 painter.setPen(QPen(QColor(ACCENT), 1.5, Qt.PenStyle.DashLine))
                 painter.drawLine(QPointF(-20 * sign, 98), QPointF(75 * sign, 58))

@@ -56,6 +56,7 @@ def apply_style(application: QApplication, screen_height: int) -> None:
         QFrame#calm {{ background: {_MIST}; border-left: 5px solid {ACCENT}; }}
         QFrame#neutral {{ background: {_PAPER}; border-left: 5px solid {_EDGE}; }}
         QFrame#attention {{ background: {WARNING_TINT}; border-left: 5px solid {WARNING}; }}
+        QFrame#calm, QFrame#neutral, QFrame#attention {{ padding-left: 0.3em; }}
         QFrame#option {{ background: white; border: 1px solid {_LINE}; border-radius: 4px; }}
         QFrame#option[chosen="true"] {{ background: {_MIST}; border-color: {ACCENT}; }}
 
@@ -78,7 +79,7 @@ def apply_style(application: QApplication, screen_height: int) -> None:
         QLineEdit:read-only {{ background: {_PAPER}; }}
         QLineEdit#search {{ min-height: 1.7em; }}
         #hint {{ color: {FAINT}; }}
-        #warning {{ color: {WARNING}; }}
-        #heading, #title {{ font-weight: bold; }}
+        #warning, #finding {{ color: {WARNING}; }}
+        #heading, #title, #finding {{ font-weight: bold; }}
         #title {{ font-size: {em(1.3)}px; }}
     """)

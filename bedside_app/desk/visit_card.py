@@ -43,7 +43,9 @@ class VisitCard(QFrame):
         )
         tasks = column(
             *_section("Task by task", [_task_grid(reading.tasks)] if reading.tasks else []),
-            *_section("Lesion group", [label(reading.lesion_group)] if reading.lesion_group else []),
+            *_section(
+                "Lesion group", [label(reading.lesion_group)] if reading.lesion_group else []
+            ),
             None,
         )
         change: list[Part] = [*map(label, reading.change)]

@@ -29,7 +29,7 @@ from bedside_app.records.folder import DataFolder
 
 _WIDTH_EM, _HEIGHT_EM = 94, 48
 # What the first click is likely to need. It loads once the list is on screen.
-_LOADED_AHEAD = ("bedside_app.workflows.sitting", "bedside_app.report.pictures")
+_LOADED_AHEAD = ("bedside_app.desk.forecast", "bedside_app.desk.visit_reading")
 _LOAD_AHEAD_AFTER_MS = 300
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bedside_app.domain.clock import now
 from bedside_app.domain.events import changed_after_ending
-from bedside_app.domain.names import NOT_GIVEN, Field, other_field
+from bedside_app.domain.names import CONDITIONS, NOT_GIVEN, Field, other_field
 from bedside_app.domain.result import Change, Omissions, Prediction, Score
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.export.cells import shown_reason
@@ -131,7 +131,7 @@ class _Bundle:
         grade = reliability.grade
         content = _coded(self._code(grade)) if grade else _absent("unknown", "too little to judge")
         content["note"] = [{"text": summary.describe_reliability(reliability)}]
-        return self._observe(self._concept("reliability", summary.CONDITIONS), content)
+        return self._observe(self._concept("reliability", CONDITIONS), content)
 
     def _omissions(self, field: Field, own: Omissions) -> Json:
         flag = "Far more trials went unnoticed than in the other field"

@@ -15,33 +15,9 @@ if TYPE_CHECKING:
 AffectedField = Literal["left", "right", "both", "none"]
 AFFECTED_FIELDS: tuple[AffectedField, ...] = get_args(AffectedField)
 
-LIST_HEADER = (
-    "Patient",
-    "Started",
-    "Lesion",
-    "Protocol",
-    "State",
-    "Conclusion",
-    "Reliability",
-    "Scored",
-    "Confirmed",
-    "Session",
-)
-_ENDINGS: dict[Ending | None, str] = {
-    None: "open",
-    "budget": "time was up",
-    "no_motion": "no task passed",
-    "nothing_seen": "nothing seen",
-}
-_CONCLUSIONS: dict["ConclusionCode | None", str] = {
-    None: "",
-    "left_worse": "left field worse",
-    "right_worse": "right field worse",
-    "both_raised": "both fields raised",
-    "fields_alike": "fields alike",
-    "alike_so_far": "alike so far",
-    "undecided": "undecided",
-    "not_testable": "not testable",
+_CONCLUSIONS = {
+    *("left_worse", "right_worse", "both_raised", "fields_alike", "alike_so_far"),
+    *("undecided", "not_testable", None),
 }
 
 
@@ -82,22 +58,6 @@ class Listing(NamedTuple):
     @property
     def resumable(self) -> bool:
         return can_go_on(self.ending, self.tests_left) and not self.simulated
-
-    def cells(self) -> tuple[str, ...]:
-        """A row under `LIST_HEADER`."""
-        started = self.started[:16].replace("T", " ")
-        return (
-            self.patient,
-            f"{started} (date in doubt)" if self.date_in_doubt else started,
-            self.lesion_side,
-            self.protocol,
-            "ended" if self.ended_undecided else _ENDINGS.get(self.ending, str(self.ending)),
-            _CONCLUSIONS[self.conclusion],
-            self.reliability or "",
-            str(self.tests_scored),
-            "(simulated)" if self.simulated else self.group or "",
-            self.id,
-        )
 
 
 _LABEL = "(SELECT nullif(value, '') FROM facts WHERE person = sessions.person AND what = '{}')"

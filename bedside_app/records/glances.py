@@ -33,6 +33,9 @@ class Glance(NamedTuple):
     def fields_in(self, *states: FieldState) -> list[Field]:
         return [field for field in FIELDS if self.states[field] in states]
 
+    def tasks_with(self, *findings: str | None) -> list[str]:
+        return [task for task, finding in self.tasks.items() if finding in findings]
+
 
 def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Glance]:
     """An open session has none. Nor has a damaged one, which says so when it is opened."""

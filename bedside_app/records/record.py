@@ -19,8 +19,8 @@ from bedside_app.records.blinding import BlindError, hides
 from bedside_app.records.catalogue import Listing, get_session, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.earlier import EarlierVisit, digest_of, visits_before
-from bedside_app.records.history import history_from
 from bedside_app.records.event_rows import COLUMNS, from_row
+from bedside_app.records.history import history_from
 from bedside_app.records.observations import Observation, read_observations
 from bedside_app.records.outcomes import read_verdicts
 from bedside_app.scoring.change import FIRST_VISIT, Baseline, History

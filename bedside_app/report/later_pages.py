@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from bedside_app.domain.equipment import summarise_equipment
-from bedside_app.domain.names import FIELDS, Slot, other_field
+from bedside_app.domain.names import CONDITIONS, FIELDS, Slot, other_field
 from bedside_app.domain.result import Ratio, Score
 from bedside_app.domain.wording import count
 from bedside_app.report import conditions, figures, words
@@ -170,7 +170,7 @@ def _groups(findings: Findings) -> Iterator[Block]:
 
 def _conditions(findings: Findings) -> Iterator[Block]:
     visit = findings.visit
-    yield Text(summary.CONDITIONS, "heading")
+    yield Text(CONDITIONS, "heading")
     yield Text(summary.measured(visit.info, visit.result.tests))
     yield Text(conditions.checks(visit.result.tests))
     if why_ended := summary.DOUBTFUL_ENDINGS.get(visit.result.ending):

@@ -50,12 +50,12 @@ def _row(findings: Findings, name: str) -> list[Cell]:
     return [
         [Text(task.title)],
         [picture] if levels else [],
-        [Text(_label(visit, name, finding), _STYLES.get(finding, "strong"))],
+        [Text(finding_label(visit, name, finding), _STYLES.get(finding, "strong"))],
         [] if finding == "not_done" else [Text(_remark(visit, name), "quiet")],
     ]
 
 
-def _label(visit: Visit, task: str, finding: TaskFinding) -> str:
+def finding_label(visit: Visit, task: str, finding: TaskFinding) -> str:
     if not visit.unseen or finding == "not_done":
         return summary.TASK_FINDINGS[finding]
     seeing = other_field(visit.unseen[0])

@@ -36,7 +36,7 @@ def conclusion(visit: Listing, glance: Glance | None) -> str:
         return words
     if unseen := glance.fields_in("unseen"):
         return f"Dots not seen {_on(unseen)}"
-    return f"{words}, severe" if glance.fields_in("severe") else words
+    return f"{words} (severe)" if glance.fields_in("severe") else words
 
 
 def extent(visit: Listing, glance: Glance | None) -> str:
@@ -48,11 +48,12 @@ def extent(visit: Listing, glance: Glance | None) -> str:
             return f"and impaired {_on(impaired)}"
         partly = any("seen" in glance.parts[field].values() for field in unseen)
         return "in part of the field" if partly else ""
+    if visit.conclusion == "undecided":
+        return ""
     finding = "alike" if visit.conclusion in ("fields_alike", "alike_so_far") else visit.conclusion
-    tasks = [task for task, found in glance.tasks.items() if found == finding != "undecided"]
+    tasks = glance.tasks_with(finding)
     if len(tasks) > _MOST_TASKS_NAMED:
-        some = f"{len(tasks)} of {len(glance.tasks)}" if len(tasks) < len(glance.tasks) else len(tasks)
-        return f"on {some} tasks"
+        return f"on {len(tasks)} of {len(glance.tasks)} tasks"
     return f"on {' and '.join(tasks)}" if tasks else ""
 
 
@@ -94,9 +95,11 @@ def _on(fields: Sequence[Field]) -> str:
 
 def has_deficit(visits: Sequence[Listing], glances: Mapping[str, Glance]) -> bool:
     """Whether one of these visits, newest first, found a deficit that no later one cleared."""
-    for visit in visits:
-        if visit.conclusion == "fields_alike":
-            return False
-        if visit.id in glances and glances[visit.id].fields_in("impaired", "severe"):
-            return True
+    cleared_since: set[str] = set()
+    for glance in (glances[visit.id] for visit in visits if visit.id in glances):
+        if glance.fields_in("impaired", "severe"):
+            affected = glance.tasks_with("left_worse", "right_worse", "both_raised")
+            if not affected or not cleared_since.issuperset(affected):
+                return True
+        cleared_since.update(glance.tasks_with("alike"))
     return False

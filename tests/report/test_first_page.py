@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from bedside_app.domain.events import Answered, Resumed, Voided
-from bedside_app.domain.names import Ending
+from bedside_app.domain.names import CONDITIONS, Ending
 from bedside_app.domain.result import Change, Reliability, TaskFinding
 from bedside_app.domain.voids import VoidCause
 from bedside_app.report import advice, conditions
@@ -73,9 +73,7 @@ def test_an_unseen_field_is_never_called_worse_and_nothing_reassures(pages):
 def test_the_testing_conditions_are_given_only_when_graded(pages):
     for kind, graded in (("no_answers", False), ("alike", True)):
         found = findings(kind)
-        assert [summary.CONDITIONS in text for text in (pages(found)[0], note(found))] == [
-            graded
-        ] * 2
+        assert [CONDITIONS in text for text in (pages(found)[0], note(found))] == [graded] * 2
 
 
 @pytest.mark.parametrize("ending", [None, *get_args(Ending)])

@@ -13,8 +13,8 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.result import Result
 from bedside_app.records.earlier import visits_before
-from bedside_app.records.history import history_from
 from bedside_app.records.event_rows import COLUMNS, from_row
+from bedside_app.records.history import history_from
 from bedside_app.records.outcomes import read_verdicts, store_outcome
 from bedside_app.scoring.change import Baseline
 from bedside_app.scoring.scores import score_session

@@ -73,7 +73,7 @@ def test_a_zeroed_sector_is_harmless_or_is_named_as_damage_and_never_backed_up(h
 
     def read_everything(database):
         for record in load_records(database, list_sessions(database)):
-            assert record.listing.cells() and record.info and record.events and record.result
+            assert record.info and record.events and record.result
 
     there.root.mkdir()
     for sector in rng.sample(range(here.database.stat().st_size // 512), 30):
