@@ -1,6 +1,6 @@
 """The result of one visit, as the patient's page shows it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import Qt
@@ -15,7 +15,8 @@ from bedside_app.records.catalogue import Listing
 if TYPE_CHECKING:
     from bedside_app.desk.visit_reading import VisitReading
 
-_PICTURE_WIDTH_EM = 23
+_PICTURE_WIDTH_EM = 22
+_WHAT_CLEARED_MEANS = "“Cleared” rules out a large deficit, but not a mild one."
 _PLOT_KEY = "L is the left field and R the right. The bars show the uncertainty."
 
 
@@ -41,13 +42,10 @@ class VisitCard(QFrame):
             *_section("Misses by side", map(label, reading.misses)),
             None,
         )
-        tasks = column(
-            *_section("Task by task", [_task_grid(reading.tasks)] if reading.tasks else []),
-            *_section(
-                "Lesion group", [label(reading.lesion_group)] if reading.lesion_group else []
-            ),
-            None,
-        )
+        tasks = [
+            *_section("Task by task", _task_findings(reading) if reading.tasks else []),
+            *_section("Lesion group", map(label, filter(None, [reading.lesion_group]))),
+        ]
         change: list[Part] = [*map(label, reading.change)]
         if reading.visits_svg:
             change += [_picture(reading.visits_svg, "Both fields over the visits")]
@@ -57,8 +55,11 @@ class VisitCard(QFrame):
             *_section("Change since the last visit", change),
             None,
         )
-        thirds = row(fields, tasks, steps, shares=(24, 22, 25))
-        thirds.setSpacing(em(1.2))
+        left = panel(fields)
+        left.setFixedWidth(em(_PICTURE_WIDTH_EM))
+        columns = [column(*tasks, None), steps] if tasks else [steps]
+        thirds = row(left, *columns, shares=(0, 1, 1))
+        thirds.setSpacing(em(1))
         self._show(
             label(reading.conduct, "hint"),
             *_warnings(visit, reading.revision),
@@ -99,14 +100,14 @@ def _bullet(sentence: str) -> Part:
     return row(mark, label(sentence), shares=(0, 1))
 
 
-def _task_grid(tasks: Sequence[tuple[str, str, str]]) -> QGridLayout:
+def _task_findings(reading: VisitReading) -> list[Part]:
     grid, top = QGridLayout(), Qt.AlignmentFlag.AlignTop
     grid.setHorizontalSpacing(em(0.8))
     grid.setColumnStretch(1, 1)
-    for line, (title, finding, role) in enumerate(tasks):
+    for line, (title, finding, role) in enumerate(reading.tasks):
         grid.addWidget(label(title, wrap=False), line, 0, top)
         grid.addWidget(label(finding, role), line, 1)
-    return grid
+    return [grid, label(_WHAT_CLEARED_MEANS, "hint")] if reading.any_cleared else [grid]
 
 
 def _picture(svg: bytes, in_words: str) -> QWidget:

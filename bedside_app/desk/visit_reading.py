@@ -24,6 +24,7 @@ class VisitReading:
     fields_in_words: str
     misses: list[str]
     tasks: list[tuple[str, str, str]]  # each one's title, its finding, and the style to say it in
+    any_cleared: bool
     lesion_group: str
     next_steps: list[str]
     change: list[str]
@@ -57,6 +58,7 @@ def read_visit(database: Database, listing: Listing) -> VisitReading:
         fields_in_words=field_picture.describe_fields(visit),
         misses=report_words.misses(visit),
         tasks=_tasks(visit) if visit.counted else [],
+        any_cleared=bool(result.conclusion.tasks_with("alike")),
         lesion_group=report_words.lesion_group(findings) if result.prediction else "",
         next_steps=advice.next_steps(findings),
         change=change,

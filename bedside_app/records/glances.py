@@ -56,6 +56,9 @@ def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Gl
 
 def _glance(result: dict[str, Any], details: dict[str, Any]) -> Glance:
     states = {field: result["fields"][field]["state"] for field in FIELDS}
+    for field in FIELDS:  # the seeing field beside an unseen one
+        if states[field] == "unknown" and result["fields"][field]["cleared_tasks"]:
+            states[field] = "better"
     flagged = (field for field, own in result["omissions"].items() if own["flagged"])
     recorded = {details.get("field_loss"), details.get("neglect")}
     return Glance(

@@ -78,14 +78,17 @@ def field_sentence(findings: Findings) -> str:
 
 
 def misses(visit: Visit) -> list[str]:
-    """A sentence for each side, or none before the first trial at a side."""
+    """A sentence for each side, or none if there are no trusted answers at a side."""
     sides = visit.result.omissions
-    if not any(own.shown for own in sides.values()):
+    untrusted = visit.result.not_testable_cause == "untrustworthy"
+    if untrusted or not any(own.shown for own in sides.values()):
         return []
     return [f"{field.capitalize()}: {_misses_of(own)}." for field, own in sides.items()]
 
 
 def _misses_of(own: Omissions) -> str:
+    if not own.shown:
+        return "no trials"
     if own.flagged and not own.missed:
         return "many errors at easy levels"
     return describe_misses(own) or f"no miss in {count(own.shown, 'motion trial')}"

@@ -1,5 +1,6 @@
 """The form that starts a session."""
 
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -10,8 +11,8 @@ from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 from bedside_app import BedsideError, Session
 from bedside_app.desk.carry_over import carry_over
 from bedside_app.desk.tracker_menu import TrackerMenu
-from tests.support.desk import latest_info, listed, open_patient, press, sessions, text_of
-from tests.support.filled_ward import visit
+from tests.support.desk import find_button, latest_info, listed, open_patient, press, sessions, text_of
+from tests.support.filled_ward import healthy, visit
 from tests.support.patients import steady
 
 
@@ -106,10 +107,13 @@ def test_the_minutes_follow_the_side_and_the_tasks(desk):
 
     def minutes(protocol):
         desk.place.catch_up()
-        return int(question.minutes[protocol].text().split()[1])
+        return int(question.options[protocol].minutes.text().split()[1])
 
-    assert minutes("screen") < minutes("rapid") < 12 < minutes("standard")
-    assert question.minutes["screen"].text().endswith("12 at most")
+    assert minutes("follow_up") <= 12 < minutes("standard")
+    assert minutes("rapid") != minutes("screen")
+    for protocol, longest in (("screen", "20"), ("follow_up", "12"), ("standard", r"\d+")):
+        said = question.options[protocol].minutes.text()
+        assert re.fullmatch(rf"about \d+ minutes, {longest} at most", said)
     desk.new_session.side.setCurrentText("Unknown side")
     assert minutes("rapid") == minutes("screen")
     assert "Runs the screen instead" in text_of(question)
@@ -142,8 +146,36 @@ def test_the_arrow_keys_choose_the_question(desk):
     question = fill_in(desk).question
     question.setFocus()
     QTest.keyClick(question.options["screen"].radio, Qt.Key.Key_Down)
-    assert question.options["rapid"].radio.isChecked()
-    assert question.plan.protocol == "rapid"
+    assert question.options["follow_up"].radio.isChecked()
+    assert question.plan.protocol == "follow_up"
+
+
+def test_a_new_visit_offers_the_follow_up_first_only_while_a_deficit_stands(ward):
+    visit(ward.place.folder.root, "R-025", healthy, tasks=["speed"])  # it clears another task
+    first, question = {}, ward.new_session.question
+    for patient in ("R-014", "R-021", "R-024", "R-025", "R-026", "R-030", "R-031"):
+        press(open_patient(ward, patient), "New visit")
+        first[patient] = question.plan.protocol
+        assert question.offered[0].protocol == question.plan.protocol
+    followed = [patient for patient, protocol in first.items() if protocol == "follow_up"]
+    assert followed == ["R-021", "R-024", "R-025"]
+    assert fill_in(ward).question.plan.protocol == "screen"
+
+
+def test_a_positive_screen_offers_a_baseline_of_the_impaired_task_at_once(ward):
+    for patient in listed(ward):
+        offer = find_button(open_patient(ward, patient), "Measure a baseline…")
+        assert offer.isVisible() == (patient == "R-027")
+    press(open_patient(ward, "R-027"), "Measure a baseline…")
+    ward.place.catch_up()
+    assert "A baseline" in text_of(ward.new_session)
+    assert "Only discontinuity" in text_of(ward.new_session)
+    ward.reply("OK", "OK")  # Looking at the tasks changes none of them.
+    press(ward.new_session, "Tasks and time…")
+    ward.new_session.start()
+    info = latest_info(ward)
+    assert (info.protocol, list(info.settings.tasks)) == ("follow_up", ["discontinuity"])
+    assert not find_button(ward.patient_page, "Measure a baseline…").isVisible()
 
 
 def test_a_new_visit_carries_the_details_over_and_moves_them_on(desk):
@@ -188,8 +220,12 @@ def test_a_volunteer_is_one_step_and_never_takes_a_patients_id(ward):
     with pytest.raises(BedsideError, match="is a patient’s"):
         form.start()
     form.patient.setText("V1")
+    assert "Days since stroke" not in text_of(form).replace("&", "")
+    form.details.lines["days_since_stroke"].setText("3")  # as if typed before the side was chosen
     ward.reply("OK", "OK")
     form.start()
+    info = latest_info(ward)
+    assert (info.protocol, info.details.days_since_stroke) == ("volunteer", None)
     with pytest.raises(BedsideError, match="is a healthy volunteer’s"):
         fill_in(ward, "V1").start()
     fill_in(ward, "N1", "No lesion").start()
@@ -221,4 +257,4 @@ def test_a_clock_that_is_behind_the_records_is_put_to_the_examiner(desk):
     desk.reply("Start all the same", "OK")
     desk.new_session.start()
     desk.show_list()
-    assert "Date in doubt" in listed(desk)["009"][1]
+    assert "Date in doubt" in listed(desk)["009"][2]

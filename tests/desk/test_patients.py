@@ -1,12 +1,15 @@
 """The patient list and a patient's page."""
 
+import re
 import subprocess
 import sys
 from collections import Counter
 
+import pytest
 from pypdf import PdfReader
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeySequence
+from PyQt6.QtSvgWidgets import QSvgWidget
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import (
     QAbstractButton,
@@ -17,7 +20,9 @@ from PyQt6.QtWidgets import (
     QPlainTextEdit,
 )
 
-from bedside_app.desk import words
+from bedside_app.records.glances import read_glances
+from bedside_app.records.upkeep import correct_session
+from bedside_app.workflows.at_a_glance import alerts
 from tests.support.desk import find_button, listed, open_patient, press, sessions, text_of
 from tests.support.filled_ward import visit
 from tests.support.patients import steady
@@ -25,31 +30,69 @@ from tests.support.patients import steady
 MARKUP = "<b>R&D</b>"
 
 
+def pictures(page):
+    return [each for each in page.card.findChildren(QSvgWidget) if each.renderer().isValid()]
+
+
 def test_each_kind_of_result_has_its_own_row(ward):
-    assert {patient: cells[:2] for patient, cells in listed(ward).items()} == {
-        "R-014": ["Left field worse", ""],
-        "R-021": ["Both fields impaired, severe", ""],
-        "R-022": ["Not testable", "Reliability poor"],
-        "R-024": ["Left field worse, severe", ""],
-        "R-025": ["Right field worse", "Check the lesion side"],
-        "R-026": ["Undecided", ""],
-        "R-027": ["Right field worse", ""],
-        "R-029": ["No conclusion yet", "Last visit not finished"],
-        "R-030": ["Dots missed on the left", "Examine for field loss or neglect"],
-        "R-031": ["Fields alike", ""],
+    rows = {patient: cells[:3] for patient, cells in listed(ward).items()}
+    assert rows.pop("R-028")[2] == "Many misses on the left: examine for neglect"
+    assert re.fullmatch(r"Alike so far\non .+", rows.pop("R-032")[0])
+    assert {patient: [found.split("\n")[0], *rest] for patient, (found, *rest) in rows.items()} == {
+        "R-014": ["Fields alike", "Improved", ""],
+        "R-021": ["Both fields impaired (severe)", "", ""],
+        "R-022": ["Not testable", "", "Testing conditions poor"],
+        "R-024": ["Left field worse (severe)", "", ""],
+        "R-025": ["Right field worse", "", "Check the lesion side"],
+        "R-026": ["Undecided", "", ""],
+        "R-027": ["Right field worse", "", ""],
+        "R-029": ["No conclusion yet", "", "Last visit not finished"],
+        "R-030": ["Dots not seen on the left", "", "Examine for field loss or neglect"],
+        "R-031": ["Fields alike", "", ""],
     }
+    assert rows["R-027"][0].endswith("on discontinuity")
+    assert rows["R-031"][0].endswith("on 6 of 6 tasks")
+
+
+def test_no_alert_hides_another_and_none_asks_for_what_is_recorded(ward):
+    [neglect], [unseen] = sessions(ward, patient="R-028"), sessions(ward, patient="R-030")
+    with ward.place.records() as database:
+        glances = read_glances(database, [neglect.id, unseen.id])
+    worst = neglect._replace(simulated=True, reliability="doubtful", lesion_side="left")
+    assert alerts(worst, glances[neglect.id]._replace(revised=True)) == [
+        "Simulated patient",
+        "Check the lesion side",
+        "Many misses on the left: examine for neglect",
+        "Testing conditions doubtful",
+        "Result revised",
+    ]
+    assert alerts(unseen, glances[unseen.id]._replace(known_loss=["left"])) == [
+        "Field loss or neglect recorded on the left"
+    ]
+
+
+def test_the_list_drops_a_change_whose_earlier_visits_were_another_persons(ward):
+    with ward.place.records() as database:
+        for earlier in sessions(ward, patient="R-014")[1:]:
+            correct_session(database, earlier.id, patient="R-041", same_person=False)
+    ward.show_list()
+    assert listed(ward)["R-014"][1] == ""
+    said = text_of(open_patient(ward, "R-014"))
+    assert "improved" not in said
+    assert "worked out again" in said
 
 
 def test_an_unfinished_visit_does_not_hide_the_conclusion_before_it(ward):
     visit(ward.place.folder.root, "R-024", steady, answers=2)
     ward.show_list()
-    assert listed(ward)["R-024"][:2] == ["Left field worse, severe", "Last visit not finished"]
+    found, _, alert, *_ = listed(ward)["R-024"]
+    assert (found.split("\n")[0], alert) == ("Left field worse (severe)", "Last visit not finished")
 
 
 def test_a_simulated_patient_is_marked_once_and_gets_no_new_visit(desk):
     visit(desk.place.folder.root, "demo", steady, answers=3, stop=True, simulated=True)
     desk.show_list()
-    assert listed(desk)["demo"][1] == "Simulated patient"
+    assert listed(desk)["demo"][2] == "Simulated patient"
     assert not find_button(open_patient(desk, "demo"), "New visit").isEnabled()
 
 
@@ -70,18 +113,29 @@ def test_a_page_shows_the_stored_conclusion_and_never_a_session_id(ward):
         said = text_of(page)
         assert (page.chosen.headline or "Undecided") in said
         assert page.chosen.id not in said
-        assert page.card.fields.renderer().isValid()
-        assert page.card.plot.isVisible() == (patient == "R-014")
+        assert len(pictures(page)) == (2 if patient == "R-014" else 1)
+        assert "%" not in said
+        assert ("Testing conditions" in said) == bool(page.chosen.reliability)
     page = open_patient(ward, "R-014")
     page.visits.setCurrentRow(2)
     ward.place.catch_up()
     assert "Days since stroke: 12" in page.facts.text()
-    assert not page.card.plot.isVisible()
+    assert len(pictures(page)) == 1
 
 
-def test_no_ending_is_called_settled(ward):
-    undecided = sessions(ward)[0]._replace(ending="settled", conclusion="undecided")
-    assert "settled" not in words.ending(undecided) + words.conclusion(undecided, None)
+@pytest.mark.parametrize(
+    ("patient", "sentences"),
+    [
+        ("R-014", ["Since the last visit, motion vision in the left field has improved"]),
+        ("R-027", ["Coherence\nCleared", "Discontinuity\nWorse on the right", "Speed\nNot tested"]),
+        ("R-028", ["Left: ", "saw nothing on", "Examine the left field for neglect"]),
+        ("R-030", ["did not see the dots anywhere in the left field", "No large loss on the right"]),
+    ],
+)
+def test_a_page_gives_the_findings_of_each_kind_of_patient(ward, patient, sentences):
+    said = text_of(open_patient(ward, patient))
+    assert [sentence for sentence in sentences if sentence not in said] == []
+    assert "Not testable" not in said
 
 
 def test_users_text_stays_text_and_no_two_controls_share_a_key(ward):
@@ -101,6 +155,8 @@ def test_users_text_stays_text_and_no_two_controls_share_a_key(ward):
         texts += map(ward.tabs.tabText, range(ward.tabs.count()))
         return Counter(QKeySequence.mnemonic(text).toString() for text in texts if "&" in text)
 
+    assert set(keys().values()) == {1}
+    open_patient(ward, "R-027")  # with the offer of a baseline
     assert set(keys().values()) == {1}
     ward.new_session.patient.setText(MARKUP)
     for index in reversed(range(ward.tabs.count())):
@@ -157,7 +213,7 @@ def test_a_correction_keeps_what_was_typed_when_it_is_refused(ward):
     press(page, "Correct…")
     assert page.title.text() == "Patient R-052"
     ward.show_list()
-    assert listed(ward)["R-052"] == ["Right field worse", "", "3 Apr 2020", "1", "Left hemisphere"]
+    assert listed(ward)["R-052"][2:] == ["", "3 Apr 2020", "1", "Left hemisphere"]
 
 
 def test_a_resume_can_change_the_way_of_answering(ward):
@@ -201,7 +257,7 @@ application = QApplication(["test", "-platform", "minimal:enable_fonts"])
 desk = Desk(DataFolder(Path({str(ward_records)!r})), None)
 desk.place.catch_up()
 rows = desk.patient_list.rows
-print(rows.data(rows.index(0, 1)), {{"numpy", "pandas", "pydantic"}} & set(sys.modules))
+print(rows.data(rows.index(0, 2)), {{"numpy", "pandas", "pydantic"}} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert done.stdout.strip() == "Left field worse set()", done.stderr
+    assert done.stdout.strip() == "Improved set()", done.stderr

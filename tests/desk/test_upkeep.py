@@ -198,3 +198,15 @@ def test_the_shortcut_points_at_a_program_that_exists(application, tmp_path, mon
     entry = add_shortcut()
     assert entry.is_relative_to(tmp_path)
     assert os.access(entry.read_text().partition("Exec=")[2].strip('"\n'), os.X_OK)
+
+
+def test_the_clinics_contact_line_is_kept_unless_it_is_too_long(desk):
+    def type_in(text):
+        return lambda box: (box.findChild(QLineEdit).setText(text), press(box, "Save"))
+
+    desk.tabs.setCurrentWidget(desk.equipment)
+    desk.reply(type_in("x" * 200), type_in("Ward 4, 020 7946 0000"))
+    press(desk.equipment, "Change the contact line…")
+    assert "120 characters at most" in desk.script.said[-1]
+    assert "Ward 4, 020 7946 0000" in text_of(desk.equipment)
+    assert clinic_contact(desk.place.folder) == "Ward 4, 020 7946 0000"
