@@ -11,7 +11,15 @@ from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 from bedside_app import BedsideError, Session
 from bedside_app.desk.carry_over import carry_over
 from bedside_app.desk.tracker_menu import TrackerMenu
-from tests.support.desk import find_button, latest_info, listed, open_patient, press, sessions, text_of
+from tests.support.desk import (
+    find_button,
+    latest_info,
+    listed,
+    open_patient,
+    press,
+    sessions,
+    text_of,
+)
 from tests.support.filled_ward import healthy, visit
 from tests.support.patients import steady
 

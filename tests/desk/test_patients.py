@@ -129,7 +129,10 @@ def test_a_page_shows_the_stored_conclusion_and_never_a_session_id(ward):
         ("R-014", ["Since the last visit, motion vision in the left field has improved"]),
         ("R-027", ["Coherence\nCleared", "Discontinuity\nWorse on the right", "Speed\nNot tested"]),
         ("R-028", ["Left: ", "saw nothing on", "Examine the left field for neglect"]),
-        ("R-030", ["did not see the dots anywhere in the left field", "No large loss on the right"]),
+        (
+            "R-030",
+            ["did not see the dots anywhere in the left field", "No large loss on the right"],
+        ),
     ],
 )
 def test_a_page_gives_the_findings_of_each_kind_of_patient(ward, patient, sentences):

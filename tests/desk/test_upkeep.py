@@ -5,11 +5,12 @@ import threading
 
 from pypdf import PdfReader
 from PyQt6.QtCore import QTimer
-from PyQt6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QRadioButton
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QRadioButton
 
 from bedside_app.desk.equipment import add_shortcut
 from bedside_app.desk.workplace import Workplace
 from bedside_app.records.catalogue import label_patient
+from bedside_app.records.clinic import clinic_contact
 from bedside_app.scoring.norms import load_norms
 from bedside_app.scoring.prediction import load_model
 from models.lesion.model import reference_model
