@@ -27,7 +27,7 @@ def forecast(place: Workplace, plan: SessionPlan, side: LesionSide, patient: str
     settings, tasks, instead = place.settings(), plan.tasks, ""
     if settings.protocol(plan.protocol).stop == "change":
         used, history = with_brief_dots(settings) if plan.brief else settings, FIRST_VISIT
-        if patient:
+        if patient and not place.folder.is_blind:
             with place.records() as database:
                 history = history_of_patient(database, patient, used, simulated=False)
         tasks = tasks or tuple(follow_up_tasks(used, history))

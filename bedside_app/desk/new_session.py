@@ -1,6 +1,6 @@
 """The form that starts a session: for a new patient, a new visit or a healthy volunteer."""
 
-from datetime import date, datetime
+from datetime import date
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QLabel, QSizePolicy, QWidget
@@ -12,6 +12,7 @@ from bedside_app.desk.dialogs import confirm
 from bedside_app.desk.language_menu import LanguageMenu
 from bedside_app.desk.question_choice import QuestionChoice
 from bedside_app.desk.side_picture import SidePicture
+from bedside_app.desk.start_checks import clock_question, require_one_role
 from bedside_app.desk.tracker_menu import TrackerMenu
 from bedside_app.desk.widgets import (
     OneLine,
@@ -34,8 +35,6 @@ from bedside_app.display.tracking import TrackerChoice
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CONTROL_GROUP, LesionSide, clean_name
 from bedside_app.records.catalogue import Listing, label_patient, list_sessions
-from bedside_app.records.clock import clock_warning
-from bedside_app.records.database import Database
 
 _VOLUNTEER = "volunteer"  # the lesion side `none`, with the label `control`
 # No side is chosen in advance: a wrong default would swap the two fields.
@@ -44,6 +43,7 @@ _SIDES = {
     **{text: side for side, text in words.SIDES.items()},
     words.VOLUNTEER: _VOLUNTEER,
 }
+_NO_SIDE = "This study keeps its examiner blind, so no lesion side is entered."
 _FOR_NORMS = "Counts toward your norms. Enter the age."
 
 
@@ -52,7 +52,7 @@ class NewSession(QWidget):
 
     def __init__(self, place: Workplace) -> None:
         super().__init__()
-        self._place, self._namesake = place, ""
+        self._place, self._namesake, self._has_deficit = place, "", False
         self.title = OneLine("title")
         self.patient, self.side = line("a code, never a name"), menu(_SIDES)
         self.details, self.notes = DetailsForm(), text_box("They go into the report.")
@@ -118,18 +118,21 @@ class NewSession(QWidget):
 
     def refresh(self) -> None:
         self.language.refresh()
-        self.question.refresh()
         self._follow_side()
+        self.question.refresh()
 
     def begin_new(self, *, volunteer: bool = False) -> None:
         """Nothing about one patient may be carried over to the next."""
+        if volunteer and self._blind:
+            raise BedsideError("Volunteers cannot be entered while the study is blind.")
         self.title.clear()
         self.patient.setReadOnly(False)
         for text in (self.patient, self.notes):
             text.clear()
         self.details.fill({})
         self.language.select()
-        self.question.offer(questions.FOR_A_PATIENT)
+        self._has_deficit = False
+        self.question.offer(self._questions())
         self._show_known([])
         choose(self.side, _VOLUNTEER if volunteer else None)
         self.patient.setFocus()
@@ -146,10 +149,8 @@ class NewSession(QWidget):
         choose(self.side, _VOLUNTEER if words.is_volunteer(last) else last.lesion_side)
         self.details.fill(carried.details)
         self.language.select(carried.language)
-        offered = questions.FOR_A_DEFICIT if carried.has_deficit else questions.FOR_A_PATIENT
-        if self._is_volunteer:
-            offered = questions.FOR_A_VOLUNTEER
-        self.question.offer(offered, brief=carried.brief)
+        self._has_deficit = carried.has_deficit
+        self.question.offer(self._questions(), brief=carried.brief)
         self.title.setText(f"New visit for {last.patient}")
         self.question.setFocus()
 
@@ -169,8 +170,8 @@ class NewSession(QWidget):
             details["days_since_stroke"] = None
         from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
-        place.in_records("Checking…", lambda db: _require_one_role(db, patient, volunteer))
-        if (behind := place.in_records("Checking…", _clock_question)) and not confirm(
+        place.in_records("Checking…", lambda db: require_one_role(db, patient, volunteer))
+        if (behind := place.in_records("Checking…", clock_question)) and not confirm(
             self, "Check the clock", behind, "&Start all the same"
         ):
             return
@@ -202,22 +203,36 @@ class NewSession(QWidget):
         self.started.emit(session_id)
 
     @property
+    def _blind(self) -> bool:
+        return self._place.folder.is_blind
+
+    @property
     def _is_volunteer(self) -> bool:
-        return bool(self.side.currentData() == _VOLUNTEER)
+        return self.side.currentData() == _VOLUNTEER and not self._blind
 
     def _lesion_side(self) -> LesionSide | None:
+        if self._blind:
+            return "unknown"
         chosen: LesionSide | None = self.side.currentData()
         return "none" if self._is_volunteer else chosen
 
+    def _questions(self) -> tuple[questions.Question, ...]:
+        if self._blind:
+            return questions.FOR_A_BLIND_STUDY
+        if self._is_volunteer:
+            return questions.FOR_A_VOLUNTEER
+        return questions.FOR_A_DEFICIT if self._has_deficit else questions.FOR_A_PATIENT
+
     def _follow_side(self) -> None:
-        side, volunteer, question = self._lesion_side(), self._is_volunteer, self.question
-        self._picture.show_side(side)
+        side, blind, volunteer = self._lesion_side(), self._blind, self._is_volunteer
+        self._who.setRowVisible(self.side, not blind)
         self._who.setRowVisible(self.details.lines["days_since_stroke"], not volunteer)
-        if volunteer != (question.offered == questions.FOR_A_VOLUNTEER):
-            offered = questions.FOR_A_VOLUNTEER if volunteer else questions.FOR_A_PATIENT
-            question.offer(offered, brief=question.plan.brief)
+        self._picture.setVisible(not blind)
+        self._picture.show_side(side)
         served = words.field_served(side) if side else "Choose the lesion side."
-        self.echo.setText(_FOR_NORMS if volunteer else served)
+        self.echo.setText(_NO_SIDE if blind else _FOR_NORMS if volunteer else served)
+        if self.question.offered != self._questions():
+            self.question.offer(self._questions(), brief=self.question.plan.brief)
         self._look_up()
 
     def _look_up(self) -> None:
@@ -238,7 +253,8 @@ class NewSession(QWidget):
         self.question.set_person(self._lesion_side(), last.patient if last else "")
         self.carry.setVisible(bool(visits) and not carried)
         if last:
-            say(self.known, _about_last_visit(last, self._lesion_side(), carried))
+            side = None if self._blind else self._lesion_side()
+            say(self.known, _about_last_visit(last, side, carried))
         else:
             other = f"There is a patient {self._namesake}. In other capitals, this is a new one."
             say(self.known, other if visits else "")
@@ -254,32 +270,3 @@ def _about_last_visit(last: Listing, side: LesionSide | None, carried: bool) -> 
     if side not in (None, last.lesion_side):
         said += f" The side was different then: {words.lesion(last).lower()}."
     return said if last.ending else f"{said} That visit was not finished, and can be resumed."
-
-
-def _require_one_role(database: Database, patient: str, volunteer: bool) -> None:
-    """The label `control` is the person's, and puts every visit of theirs into the norms."""
-    visits = list_sessions(database, patient=patient)
-    if volunteer and any(
-        visit.lesion_side != "none" or visit.group not in (None, CONTROL_GROUP) for visit in visits
-    ):
-        raise BedsideError(f"The ID {patient} is a patient’s. Give the volunteer another.")
-    if not volunteer and any(map(words.is_volunteer, visits)):
-        raise BedsideError(
-            f"The ID {patient} is a healthy volunteer’s, so this visit would enter your norms. "
-            f"Choose {words.VOLUNTEER} as the lesion side, or give the patient another ID."
-        )
-
-
-def _clock_question(database: Database) -> str | None:
-    """The records' own warning names a session and a command, so the desk has its own words."""
-    if not clock_warning(database):
-        return None
-    latest = max(list_sessions(database), key=lambda visit: datetime.fromisoformat(visit.started))
-    present = datetime.now().isoformat()
-    return (
-        f"This computer’s clock says {words.calendar_day(present)}, {present[11:16]}. But a visit "
-        f"of patient {latest.patient} is dated later: {words.calendar_day(latest.started)}, "
-        f"{latest.started[11:16]}.\n\nSet the clock first. If it is right, open that visit and "
-        "choose Correct. A session that starts now still counts as the later one, and its date is "
-        "marked as in doubt."
-    )

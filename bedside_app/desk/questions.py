@@ -47,6 +47,8 @@ ALL = SCREEN, FOLLOW_UP, LESION_GROUP, FULL_PROFILE, NORMS
 FOR_A_PATIENT = SCREEN, FOLLOW_UP, LESION_GROUP, FULL_PROFILE
 FOR_A_DEFICIT = FOLLOW_UP, SCREEN, LESION_GROUP, FULL_PROFILE
 FOR_A_VOLUNTEER = NORMS, FULL_PROFILE
+# A follow-up's tasks would give the last result away, and a lesion group needs the side.
+FOR_A_BLIND_STUDY = SCREEN, FULL_PROFILE
 
 
 def question_of(protocol: str) -> Question:

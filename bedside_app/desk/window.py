@@ -128,8 +128,8 @@ class Desk(QWidget):
         self.show_list()
 
     def _begin(self, *, volunteer: bool) -> None:
-        self.tabs.setCurrentWidget(self.new_session)
         self.new_session.begin_new(volunteer=volunteer)
+        self.tabs.setCurrentWidget(self.new_session)
 
     def _begin_visit(self, patient: str) -> None:
         self.new_session.begin_visit(patient)

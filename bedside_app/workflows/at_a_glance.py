@@ -31,6 +31,8 @@ _MOST_TASKS_NAMED = 2
 
 
 def conclusion(visit: Listing, glance: Glance | None) -> str:
+    if visit.ending and not visit.conclusion:
+        return "Hidden by the blind study"
     words = _CONCLUSIONS[visit.conclusion]
     if glance is None:
         return words

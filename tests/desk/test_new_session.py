@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 from bedside_app import BedsideError, Session
 from bedside_app.desk.carry_over import carry_over
 from bedside_app.desk.tracker_menu import TrackerMenu
+from bedside_app.records.blinding import set_blind
 from tests.support.desk import (
     find_button,
     latest_info,
@@ -266,3 +267,19 @@ def test_a_clock_that_is_behind_the_records_is_put_to_the_examiner(desk):
     desk.new_session.start()
     desk.show_list()
     assert "Date in doubt" in listed(desk)["009"][2]
+
+
+def test_a_blind_study_takes_no_side_and_the_desk_gives_no_result_away(ward):
+    set_blind(ward.place.folder, True)
+    ward.show_list()
+    assert listed(ward)["R-027"][:3] == ["Hidden by the blind study", "", ""]
+    said = text_of(open_patient(ward, "R-027"))
+    press(ward.patient_page, "New visit")
+    ward.place.catch_up()
+    said += text_of(ward.new_session).replace("&", "")
+    assert [
+        word for word in ("discontinuity", "worse", "Lesion side", "baseline") if word in said
+    ] == []
+    ward.reply("OK")
+    ward.new_session.start()
+    assert (latest_info(ward).lesion_side, latest_info(ward).protocol) == ("unknown", "screen")
