@@ -3,7 +3,8 @@ from typer.testing import CliRunner
 from bedside_app.cli import app
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.folder import DataFolder
-from tests.support.patients import attentive
+from tests.support.filled_ward import healthy, visit
+from tests.support.findings import failing
 from tests.support.stored import store
 from tests.support.upkeep import filed, on, quick_reports
 
@@ -13,17 +14,13 @@ def run(folder, *arguments, typed=None):
     return done.exit_code, f"{done.output} {done.exception or ''}"
 
 
-def test_list_shows_the_conclusion_and_never_calls_an_undecided_session_settled(tmp_path):
-    store(tmp_path, attentive(1, contra=6), protocol="screen")
-    assert all(words in run(tmp_path, "list")[1] for words in ("settled", "left field worse"))
-
-    def undecide(database):
-        with database.transaction() as connection:
-            connection.execute("UPDATE sessions SET conclusion = 'undecided'")
-
-    on(DataFolder(tmp_path), undecide)
-    assert "undecided" in (listed := run(tmp_path, "list")[1].splitlines()[1])
-    assert "settled" not in listed
+def test_list_names_a_field_loss_and_grades_only_what_can_be_judged(tmp_path):
+    visit(tmp_path, "1", failing(lambda trial: trial.field == "left"), tasks=["coherence"])
+    visit(tmp_path, "2", healthy, answers=2, stop=True)
+    header, short, unseen, *_ = run(tmp_path, "list")[1].splitlines()
+    assert "Testing conditions" in header
+    assert "dots not seen on the left" in unseen
+    assert ("undecided" in short, "good" in short, "good" in unseen) == (True, False, True)
 
 
 def test_merge_asks_about_a_doubt_and_yes_does_not_settle_it(tmp_path):
