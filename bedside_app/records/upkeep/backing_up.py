@@ -14,7 +14,7 @@ from bedside_app.records.drafts import drafting, is_draft
 from bedside_app.records.folder import BACKUP_PREFIX, DataFolder
 from bedside_app.records.last_backup import LastBackup, note_backup
 from bedside_app.records.locks import holding_reports
-from bedside_app.records.upkeep.copying import copy_database, explaining, verify_folder
+from bedside_app.records.upkeep.copying import copy_database, explaining, verify_small_files
 
 
 def back_up(database: Database, destination: Path) -> Path:
@@ -28,7 +28,7 @@ def back_up(database: Database, destination: Path) -> Path:
     writable = os.access(folder.root, os.W_OK) and not folder.is_backup
     turn = holding_reports(folder) if writable else nullcontext()
     with explaining(f"Cannot back up to {destination}"), turn:
-        verify_folder(database)
+        verify_small_files(folder)
         make_private_folder(destination)
         with drafting(folder, destination) as draft:
             copy, target = DataFolder(draft.content), unused_name(destination, BACKUP_PREFIX)

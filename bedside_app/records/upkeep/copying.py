@@ -20,15 +20,14 @@ from bedside_app.records.upkeep.traces import compact
 _PAGES_PER_FLUSH = 1024
 
 
-def verify_folder(database: Database) -> None:
-    """Raises an error unless the records, and the files that a restore reads, are whole."""
-    database.verify()
-    read_tombstones(database.folder)
-    stored_id_system(database.folder)
+def verify_small_files(folder: DataFolder) -> None:
+    """Raises an error if a file that a restore must read is damaged."""
+    read_tombstones(folder)
+    stored_id_system(folder)
 
 
 def copy_database(database: Database, target: DataFolder) -> None:
-    """Verified records as they stand at one moment, even while a session runs. It is read back."""
+    """As it stands at one moment, even while a session runs. The copy is verified in full."""
     target.database.touch(mode=0o600)
     try:
         with closing(sqlite3.connect(target.database)) as copy, database.connection as source:
@@ -39,10 +38,10 @@ def copy_database(database: Database, target: DataFolder) -> None:
         with Database(target.root, upgrade=False) as copied:
             copied.verify()
             compact(copied)
-    except DamageError:
-        raise OSError("the copy did not read back as it was written") from None
-    except sqlite3.DatabaseError as error:
-        raise OSError(str(error)) from None
+    except (BedsideError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        database.verify()  # it is slow, and so is done only to say which of the two is at fault
+        unread = "the copy did not read back as it was written"
+        raise OSError(unread if isinstance(error, DamageError) else str(error)) from None
 
 
 def set_aside(folder: DataFolder, database: Database | None) -> Path:
@@ -68,7 +67,8 @@ def working_copy(folder: DataFolder, source: Path) -> Iterator[Database]:
         copy_files([*files_to_keep(other), other.uncompacted], other, copy)
         try:
             with Database(copy.root) as database:
-                verify_folder(database)
+                database.verify()
+                verify_small_files(copy)
                 yield database
         except BedsideError as error:
             if str(copy.root) not in str(error):

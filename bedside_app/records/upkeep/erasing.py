@@ -19,8 +19,8 @@ from bedside_app.records.upkeep.tombstones import (
     Tombstone,
     add_tombstones,
     find_buried,
-    is_living,
     read_tombstones,
+    shares_session,
 )
 from bedside_app.records.upkeep.traces import Traces, compact, find_traces, logged_ids
 
@@ -117,14 +117,7 @@ class Erasure:
             f"The damaged records set aside in {path} cannot be searched, so they go whole."
             for path in self._damaged
         ]
-        found += [
-            f"{copy.folder.root} holds another patient {each.patient}, whom nothing links to this "
-            "one, and who stays. To erase them too, erase the same ID again."
-            for copy, everyone in self._copied.items()
-            for each in everyone
-            if each.patient in self.ids and self._living.keys().isdisjoint(each.sessions)
-            if each.sessions.keys() - copied
-        ]
+        found += self._perhaps_the_same(copied)
         by_hand = set(self._folder.root.glob("*.sqlite*")) - set(self._folder.database_files)
         found += [
             f"{path} is a copy that Bedside did not make, and is not touched. Delete it yourself."
@@ -132,13 +125,29 @@ class Erasure:
         ]
         return found
 
+    def _perhaps_the_same(self, going: set[str]) -> Iterator[str]:
+        """Sentences on those in the copies who stay, although they may be the same person."""
+        erased = moves_by_session(self._people)
+        for copy, everyone in self._copied.items():
+            for person in (each for each in everyone if each.sessions.keys() - going):
+                if shares_session(person, erased):
+                    yield (
+                        f"{copy.folder.root} files them together with somebody who stays, as "
+                        f"{person.patient}. If that is the same person, erase their other ID too."
+                    )
+                elif person.patient in self.ids and self._living.keys().isdisjoint(person.sessions):
+                    yield (
+                        f"{copy.folder.root} holds another patient {person.patient}, whom nothing "
+                        "links to this one. To erase them too, erase the same ID again."
+                    )
+
     def carry_out(self) -> list[str]:
         """The records themselves go last, so that a second try still knows whom to look for."""
         notes = self.side_effects()
         reports = (path for each in self.every for path in (*each.reports, *each.strays))
         require_closed([*reports, *self._damaged])
         # A former ID that is erased from the copies set aside leaves its bearer in the records.
-        gone = (each for each in self._people if not is_living(each, self._living))
+        gone = (each for each in self._people if not shares_session(each, self._living))
         add_tombstones(self._folder, [Tombstone.of(each, self._living) for each in gone])
         sweep_for_erasing(self._folder, [*self.ids, *self.current.sessions])
         for path in self._damaged:

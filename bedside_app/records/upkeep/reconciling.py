@@ -59,7 +59,7 @@ class Changes:
         """A sentence for each erasing, and each ID or label that changes here. Then warnings."""
         after = {session: each for each in self.people for session in each.sessions}
         found = [
-            f"Erased here for good: {count(len(each.sessions), 'session')} of {each.person.patient}."
+            f"Erased for good: {count(len(each.sessions), 'session')} of {each.person.patient}."
             for each in self.erased
         ]
         for before in self.people_before:

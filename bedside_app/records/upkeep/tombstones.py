@@ -68,7 +68,7 @@ def find_buried(
         filings = (_filing(session, person.sessions[session]) for session in erased)
         same = next((by_filing[filing] for filing in filings if filing in by_filing), None)
         sharing = by_session[digest(erased[0])] if erased else None
-        keyed, can_be_erased = by_key.get(digest(person.key)), not is_living(person, living)
+        keyed, can_be_erased = by_key.get(digest(person.key)), not shares_session(person, living)
         if can_be_erased and same:
             yield Buried(same, person, gone, "same")
         elif can_be_erased and sharing and sharing.filings is None:
@@ -81,9 +81,9 @@ def find_buried(
             yield Buried(sharing, person, erased, "misfiled")
 
 
-def is_living(person: Person, living: Mapping[str, Marks]) -> bool:
-    """Whether one of their sessions is among the living, and has not moved to somebody else."""
-    return any(living.get(session) == moves for session, moves in person.sessions.items())
+def shares_session(person: Person, sessions: Mapping[str, Marks]) -> bool:
+    """Whether one of their sessions is among these, and has not moved to somebody else."""
+    return any(sessions.get(session) == moves for session, moves in person.sessions.items())
 
 
 def _filing(session: str, moves: Marks) -> str:

@@ -14,6 +14,7 @@ import pytest
 from bedside_app.records.catalogue import label_patient
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
+from bedside_app.records.people import moves_by_session
 from bedside_app.records.upkeep import (
     back_up,
     correct_session,
@@ -136,12 +137,16 @@ class History:
 
     def erase(self, laptop):
         person, before = self.rng.choice(people(laptop)), filed(laptop)
-        linked = set(person.sessions)
-        for kept in laptop.replaced.glob("*"):
-            for each in people(DataFolder(kept)):
-                if each.sessions.items() & person.sessions.items():
+        staying = moves_by_session(people(laptop)).items() - person.sessions.items()
+        linked, also_anothers = set(person.sessions), False
+        for each in (p for kept in laptop.replaced.glob("*") for p in people(DataFolder(kept))):
+            if each.sessions.items() & person.sessions.items():
+                if each.sessions.items() & staying:
+                    also_anothers = True
+                else:
                     linked |= each.sessions.keys() - before.keys()
         notes = on(laptop, erase_patient, person.patient).notes
+        assert not also_anothers or "erase their other ID too" in " ".join(notes)
         assert filed(laptop).keys() == before.keys() - person.sessions.keys()
         self.erased[laptop] |= linked
         self.erased_humans.add(self.human(person))
@@ -226,7 +231,7 @@ def test_nobody_is_joined_no_answer_is_dropped_and_nobody_erased_returns(
         [*steps.split(), "visit", "refile", "rename", *["merge"] * 5], k=STEPS
     ):
         laptop = history.rng.choice(history.laptops)
-        print(laptop.root.name, step)
+        print(laptop.root.name, step)  # shown if the test fails
         getattr(history, step if filed(laptop) else "visit")(laptop)
         history.check(laptop)
     for laptop in history.laptops * 2:
