@@ -133,7 +133,8 @@ def erase(
     """Erase a patient's sessions, label and reports for good."""
     from bedside_app.records.upkeep import erase_patient, erase_question
 
-    with Database(data_dir) as database:
+    # Erasing from an older Bedside's backup leaves it in that version.
+    with Database(data_dir, upgrade=not DataFolder.at(data_dir).is_backup) as database:
         if not yes:
             typer.confirm(erase_question(database, patient), abort=True)
         erased = erase_patient(database, patient)

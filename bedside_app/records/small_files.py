@@ -9,7 +9,7 @@ from bedside_app.records.disk import once_released
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-MAX_SMALL_FILE_BYTES = 20_000_000  # room for about 40,000 erased patients
+MAX_SMALL_FILE_BYTES = 20_000_000  # room for about 25,000 erased patients
 
 Content = TypeVar("Content", bound="BaseModel")
 

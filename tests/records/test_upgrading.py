@@ -6,13 +6,23 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from bedside_app.cli import app
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.digests import digest
 from bedside_app.records.folder import DataFolder
-from bedside_app.records.upkeep import back_up, erase_patient, merge, plan_merge, plan_restore
+from bedside_app.records.upkeep import (
+    back_up,
+    erase_patient,
+    merge,
+    plan_merge,
+    plan_restore,
+    restore,
+)
 from bedside_app.records.upkeep.tombstones import Tombstone, add_tombstones
+from tests.support.stored import store
 from tests.support.upkeep import contents, dump, everything_in, filed, merge_choosing, on, people_in
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -102,3 +112,15 @@ def test_a_patient_who_was_erased_before_the_upgrade_stays_out(here, there):
     assert "may be somebody who was erased" in plan_merge(here, there.root).questions[0].text
     merge(here, there.root)
     assert filed(here) == {other: "A"}
+
+
+def test_an_older_backup_can_be_erased_from_or_restored_over(here, tmp_path):
+    backup = DataFolder(tmp_path / "bedside-backup-2026")
+    laptop_of("0.2.0", backup, "Zoë-4711", "B")
+    CliRunner().invoke(app, ["erase", "Zoë-4711", "--yes", "--data-dir", str(backup.root)])
+    assert run_sql(backup, "SELECT patient, user_version FROM sessions, pragma_user_version") == [
+        ("B", 2)
+    ]
+    store(here.root, patient="C")
+    restore(backup, here.root)
+    assert filed(backup) == filed(here)

@@ -146,7 +146,7 @@ class Erasure:
         notes = self.side_effects()
         reports = (path for each in self.every for path in (*each.reports, *each.strays))
         require_closed([*reports, *self._damaged])
-        # A former ID that is erased from the copies set aside leaves its bearer in the records.
+        # Somebody who loses only a former ID, in the copies, is not erased and gets no tombstone.
         gone = (each for each in self._people if not shares_session(each, self._living))
         add_tombstones(self._folder, [Tombstone.of(each, self._living) for each in gone])
         sweep_for_erasing(self._folder, [*self.ids, *self.current.sessions])
@@ -199,15 +199,14 @@ def _erasure_of(database: Database, patient: str, key: str | None) -> Iterator[E
 
 def _has_left_traces(patient: str, every: Sequence[Traces], damaged: Sequence[Path]) -> bool:
     """An ID that was only ever a slip, or whose erasing is unfinished, has no sessions."""
+    tombstones = read_tombstones(every[0].database.folder)
     unfinished = any(each.database.folder.uncompacted.exists() for each in every)
-    if unfinished and any(
-        each.names(patient) for each in read_tombstones(every[0].database.folder)
-    ):
-        return True
     # Damaged records may hold a patient who is nowhere else. A mistyped ID must not cost them.
     files = (file for path in damaged for file in files_in(path))
-    return any(each.named for each in every) or any(
-        patient.encode() in file.read_bytes() for file in files
+    return (
+        any(each.named for each in every)
+        or (unfinished and any(each.names(patient) for each in tombstones))
+        or any(patient.encode() in file.read_bytes() for file in files)
     )
 
 

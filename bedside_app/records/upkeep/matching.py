@@ -100,21 +100,21 @@ class Matcher:
         ours, theirs = owners[0], owners[-1]
         our_moves, their_moves = ours.sessions[session], theirs.sessions[session]
         owner, moves = ours, our_moves | their_moves
-        if our_moves < their_moves:
-            owner = theirs
-        elif our_moves == their_moves or (moves != our_moves and ours.patient == theirs.patient):
+        both_moved = moves not in (our_moves, their_moves)
+        if our_moves == their_moves or (both_moved and ours.patient == theirs.patient):
             self._join(self._match_of[ours], self._match_of[theirs])
-        elif moves != our_moves:
-            about = self._records[session].listing.started[:10]
-            subject = f"The patient of session {session}, of {about},"
-            owner = (
-                theirs if self._ask.prefers_theirs(subject, ours.patient, theirs.patient) else ours
-            )
+        elif both_moved:
+            day = self._records[session].listing.started[:10]
+            subject = f"The patient of session {session}, of {day},"
+            if self._ask.prefers_theirs(subject, ours.patient, theirs.patient):
+                owner = theirs
             moves |= new_mark()
+        elif our_moves < their_moves:
+            owner = theirs
         self._match_of[owner].sessions[session] = moves
 
     def _match_by_key(self) -> None:
-        """One key is left with no session in common only where sessions were moved."""
+        """Asks about two with one key whose shared sessions have all moved to other people."""
         our_keys = {each.key: self._match_of[each] for each in self._ours}
         for person in self._theirs:
             ours, theirs = our_keys.get(person.key), self._match_of[person]
@@ -133,7 +133,10 @@ class Matcher:
                     ours.name = self._latest(ours, "patient")
 
     def _give_ids(self) -> None:
-        """Whoever has an ID here keeps it. An ID given only to tell two apart does not spread."""
+        """Whoever has an ID here keeps it, and a namesake is joined to them or numbered.
+
+        A numbered ID leaves no mark of an edit, so the other laptop never takes it over.
+        """
         matches = sorted(self._matches(), key=lambda match: not match.keeps_its_id)
         in_use = {each.patient for each in self._ours} | {match.name.value for match in matches}
         holders: dict[tuple[str, bool], _Match] = {}
@@ -181,16 +184,13 @@ class Matcher:
         return "; ".join(filter(None, parts))
 
     def _latest(self, match: _Match, what: str) -> Fact:
+        """The value that was set last. Where each copy has its own edits, the user chooses."""
         facts = [each.facts[what] for each in match.people]
-        chosen, *rivals = [
-            one for one in facts if not any(one.edits < each.edits for each in facts)
-        ]
+        chosen, *rivals = (f for f in facts if not any(f.edits < other.edits for other in facts))
+        subject = f"The {LABELS.get(what, 'ID')} of patient {match.name.value or chosen.value}"
         for rival in rivals:
             both = Fact(chosen.value, chosen.edits | rival.edits)
             if rival.value != chosen.value and not rival.edits <= chosen.edits:
-                subject = (
-                    f"The {LABELS.get(what, 'ID')} of patient {match.name.value or chosen.value}"
-                )
                 theirs = self._ask.prefers_theirs(subject, chosen.value, rival.value)
                 both = both.changed_to(rival.value if theirs else chosen.value)
             chosen = both

@@ -39,6 +39,8 @@ def plan_restore(folder: DataFolder, backup: Path, answers: Answers | None = Non
 def restore(folder: DataFolder, backup: Path, answers: Answers | None = None) -> list[str]:
     """Returns sentences that say what was done. If it is cut short, run it again."""
     ask = Interview(answers)
+    if folder.is_backup:  # it is about to be written to, and so stops being one
+        make_private_folder(folder.locks)
     with (
         alone_in(folder, "restore"),
         _prepared(folder, backup, ask) as (current, incoming, warnings),

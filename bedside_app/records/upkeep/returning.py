@@ -32,9 +32,8 @@ def leave_out_erased(
     living, sessions, erased_ids = moves_by_session(here), set[str](), set[str]()
     for buried in find_buried(incoming.people(), tombstones, living):
         whole = buried.finding != "misfiled"
-        if (
-            whole and replacing
-        ):  # or another's misfiled session would bring their ID and labels back
+        if whole and replacing:
+            # Another's misfiled session is left out too, or their ID and labels would return.
             buried = replace(buried, sessions=list(buried.person.sessions))
         question = Question(
             _describe(buried, "here", "in the other copy"),

@@ -11,6 +11,7 @@ from typing import Any
 from matplotlib import rc_context
 
 from bedside_app import __version__
+from bedside_app.records.disk import remove
 from bedside_app.records.folder import refuse_overwrite, write_file
 from bedside_app.rendering.pages import figure_bytes, render_page
 from bedside_app.research.study import drawing
@@ -73,7 +74,7 @@ class Study:
         for name, content in files.items():
             write_file(out / name, content, overwrite=overwrite)
         for path in outdated:
-            path.unlink()
+            remove(path)
 
     def _files(self) -> dict[str, str | bytes]:
         files: dict[str, str | bytes] = {}
