@@ -4,6 +4,7 @@ import typer
 
 from bedside_app import __version__
 from bedside_app.cli.options import Config, DataDir
+from bedside_app.display import has_display
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.folder import DataFolder
 
@@ -22,8 +23,6 @@ def desk(
             raise BedsideError(f"Put options after the command: bedside {command} --data-dir ...")
         return
     else:
-        from bedside_app.display import has_display
-
         if not has_display():
             raise BedsideError("There is no display for the desk. `bedside --help` lists commands.")
         from bedside_app.desk import open_desk

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
+from bedside_app import display
 from bedside_app.cli.options import (
     Config,
     DataDir,
@@ -21,7 +22,6 @@ from bedside_app.records.folder import DataFolder, write_file
 
 def calibrate(screen: Screen = 0, config: Config = None, data_dir: DataDir = None) -> None:
     """Measure the screen with a bank card, and set the viewing distance."""
-    from bedside_app import display
     from bedside_app.domain.settings import load_settings
 
     folder = DataFolder.at(data_dir)

@@ -10,7 +10,10 @@ from typer import Argument, Option, Typer
 from bedside_app.cli import table_options as shared
 from bedside_app.cli.option_groups import OptionGroup, with_option_groups
 from bedside_app.cli.options import AsJson, Config, DataDir, Overwrite
+from bedside_app.cli.terminal import print_columns
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder, write_file
 from bedside_app.research.tables.options import TableOptions
 
 if TYPE_CHECKING:
@@ -58,10 +61,8 @@ def norms(
     data_dir: DataDir = None,
 ) -> None:
     """Make norms from healthy controls. New sessions are then judged against them."""
-    from bedside_app.cli.terminal import print_columns
     from bedside_app.domain.brief import with_brief_dots
     from bedside_app.domain.settings import load_settings
-    from bedside_app.records.folder import DataFolder, write_file
     from bedside_app.rendering.pages import figure_bytes, figure_format
     from bedside_app.research.norms import choosing, showing
 
@@ -125,7 +126,6 @@ def _built(
     settings: Settings,
     options: TableOptions,
 ) -> BuiltNorms:
-    from bedside_app.records.database import Database
     from bedside_app.research.norms.building import norms_from_files, norms_from_records
 
     own = None

@@ -14,6 +14,7 @@ from bedside_app.cli.options import AsJson, Config, DataDir, Overwrite
 from bedside_app.cli.table_options import OTHER_BATTERIES, OrderFiles, order_options, table_options
 from bedside_app.cli.terminal import print_columns
 from bedside_app.domain.errors import BedsideError
+from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder, write_file
 from bedside_app.research.order.options import OrderOptions
 from bedside_app.research.tables.options import TableOptions
@@ -47,7 +48,6 @@ def order(
 ) -> None:
     """Order any battery's tests so that each adds the most accuracy, with an honest error."""
     from bedside_app.domain.settings import load_settings
-    from bedside_app.records.database import Database
     from bedside_app.research.clinic_model import labelled_records
     from bedside_app.research.cohort import read_cohort
     from bedside_app.research.order.running import order_tests
@@ -85,7 +85,6 @@ def train(
 ) -> None:
     """Build a bedside model, with the order and the short battery that `order` gives."""
     from bedside_app.domain.settings import load_settings
-    from bedside_app.records.database import Database
     from bedside_app.research import clinic_model
 
     folder = DataFolder.at(data_dir)

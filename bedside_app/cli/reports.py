@@ -10,6 +10,8 @@ from typer import Argument, Option
 
 from bedside_app.cli.options import DataDir, Overwrite
 from bedside_app.domain.wording import count
+from bedside_app.records.catalogue import find_session
+from bedside_app.records.database import Database
 
 Paper = Annotated[Literal["a4", "letter"], Option(help="The PDF's paper size.")]
 
@@ -29,8 +31,6 @@ def report(
     data_dir: DataDir = None,
 ) -> None:
     """Print the path of a session's report, issuing it if need be."""
-    from bedside_app.records.catalogue import find_session
-    from bedside_app.records.database import Database
     from bedside_app.records.record import Record
     from bedside_app.report import chart_note, issue_report, pdf_of
     from bedside_app.scoring.prediction import load_model
@@ -75,7 +75,6 @@ def export(
 ) -> None:
     """Export all records, finished or not, or those chosen."""
     from bedside_app import export as exports
-    from bedside_app.records.database import Database
 
     with Database(data_dir) as database, _progress_bar() as progress:
         chosen = exports.choose(database, patients=patient or (), sessions=session or ())

@@ -20,6 +20,9 @@ from bedside_app.cli.options import (
 )
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import describe_side
+from bedside_app.records.catalogue import find_session
+from bedside_app.records.clock import clock_warning
+from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 
 Brief = Annotated[
@@ -65,8 +68,6 @@ def run(
 ) -> None:
     """Run a session with a patient."""
     from bedside_app.cli.in_window import sit
-    from bedside_app.records.clock import clock_warning
-    from bedside_app.records.database import Database
     from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
 
     folder = DataFolder.at(data_dir)
@@ -125,8 +126,6 @@ def resume(
 ) -> None:
     """Go on with a session that was stopped or cut short."""
     from bedside_app.cli.in_window import sit
-    from bedside_app.records.catalogue import find_session
-    from bedside_app.records.database import Database
     from bedside_app.records.locks import SessionLock
     from bedside_app.records.record import Record
     from bedside_app.session import Session

@@ -23,7 +23,7 @@ class LanguageMenu:
         self.remark.hide()
 
     def refresh(self) -> None:
-        def check() -> list["LanguageCheck"]:
+        def check() -> list[LanguageCheck]:
             from bedside_app.workflows.languages import check_languages
 
             return check_languages(self._place.folder)
@@ -44,7 +44,7 @@ class LanguageMenu:
             raise BedsideError(check.problem)
         return code
 
-    def _fill(self, checks: "list[LanguageCheck] | BedsideError") -> None:
+    def _fill(self, checks: list[LanguageCheck] | BedsideError) -> None:
         if isinstance(checks, BedsideError):
             say(self.remark, str(checks))
         elif checks != list(self._checks.values()):

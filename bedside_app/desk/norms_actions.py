@@ -16,6 +16,7 @@ from bedside_app.desk.words import count
 from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.database import Database
+from bedside_app.research.tables.options import TableOptions
 
 if TYPE_CHECKING:
     from bedside_app.research.norms.building import BuiltNorms
@@ -88,7 +89,6 @@ def stop_using(parent: QWidget, place: Workplace) -> None:
 
 def _of_volunteers(database: Database, place: Workplace) -> "BuiltNorms":
     from bedside_app.research.norms.building import norms_from_records
-    from bedside_app.research.tables.options import TableOptions
 
     return norms_from_records(database, place.settings(), TableOptions(current_settings_only=True))
 

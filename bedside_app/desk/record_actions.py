@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 Action = Callable[[QWidget, Workplace, Listing], object]
 
 
-def local_paper() -> "Paper":
+def local_paper() -> Paper:
     letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
     return "letter" if letter else "a4"
 

@@ -51,7 +51,7 @@ class Workplace:
         self._delivery = QTimer(pages)
         self._delivery.timeout.connect(self._deliver)
 
-    def settings(self) -> "Settings":
+    def settings(self) -> Settings:
         from bedside_app.domain.settings import load_settings
 
         return load_settings(self.folder.config(self.config))
