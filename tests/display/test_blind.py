@@ -1,5 +1,7 @@
 """The patient's window in a study that keeps its examiner blind."""
 
+import re
+
 from bedside_app.records.blinding import HIDDEN, set_blind
 from bedside_app.records.folder import DataFolder
 from tests.display.fakes import CLOSE
@@ -13,4 +15,4 @@ def test_the_panel_and_the_last_page_show_no_result(tmp_path):
         sat.run(("done", "e"), ("panel", CLOSE))
     for name in "done", "panel":
         words = sat.window.words(name)
-        assert HIDDEN in words and "field" not in words and "%" not in words
+        assert HIDDEN in words and not re.search("Threshold|Undecided|worse|alike|%", words)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from functools import cache
 
 from bedside_app.domain.info import Details
-from bedside_app.domain.result import Conclusion
+from bedside_app.domain.result import Conclusion, Ratio
 from bedside_app.domain.settings import load_settings
 from bedside_app.research.study.participants import Participant, Visit
 from tests.support.patients import start
@@ -41,8 +41,9 @@ def visit(
         return score.model_copy(update=update)
 
     session = _stopped(interval_s)
+    ratios = {"coherence": Ratio(ratio=ratio, low=ratio / 2, high=ratio * 2)} if ratio else {}
     changes |= {
-        "conclusion": code and Conclusion(code=code, headline="", ratio=ratio),
+        "conclusion": code and Conclusion(code=code, headline="", task_ratios=ratios),
         "tests": list(map(rewritten, session.result().tests)),
     }
     about = {"protocol": protocol, "details": Details(examiner=examiner)}

@@ -48,7 +48,8 @@ _DEFINITIONS = {
 _PLOTTED = list(_DEFINITIONS)[:4]
 _METHODS = (
     "Only each person's first visit is scored, so that nobody counts twice. An inconclusive "
-    "visit, or one that names the wrong field, counts against sensitivity or specificity.",
+    "visit, or one that names the wrong field, counts against sensitivity or specificity. So does "
+    "'alike so far', which leaves some tasks uncleared.",
     "Intervals are exact (Clopper-Pearson) 95% intervals. Predictive values hold only where "
     "deficits are as common as in this sample.",
 )

@@ -9,6 +9,7 @@ import numpy as np
 from bedside_app.domain.names import CONTROL_GROUP, LesionSide
 from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.records.catalogue import AffectedField
+from bedside_app.research.norms.sittings import sitting_of
 from bedside_app.research.simulation.responder import Responder, responder
 from bedside_app.research.simulation.screening import Scenario, person
 from bedside_app.research.study.participants import Participant, StudyData, Visit
@@ -38,7 +39,7 @@ _CLINIC = (
     _Kind(2, 0, "right", "dorsal-parietal", "both", left=6, right=6),
     _Kind(3, 3, "left", "frontal", "none"),
     _Kind(2, 1, "right", "occipito-temporal", "none"),
-    _Kind(2, 1, "none", CONTROL_GROUP, "none"),
+    _Kind(10, 0, "none", CONTROL_GROUP, None),
     _Kind(1, 0, "right", "occipito-parietal", "left", is_blind_on_left=True),
     _Kind(1, 0, "right", None, None, left=3, stops_after_trials=25),
 )
@@ -49,6 +50,7 @@ def simulated_clinic() -> StudyData:
     second_examiners = cycle("AB")
     people = []
     for kind in _CLINIC:
+        healthy = kind.group == CONTROL_GROUP
         for number in range(kind.people):
             examiners = ["A", next(second_examiners)] if number < kind.retested else ["A"]
             responders = _responders(kind, settings, rng, visits=len(examiners))
@@ -64,10 +66,10 @@ def simulated_clinic() -> StudyData:
                     "field_loss": "left" if kind.is_blind_on_left else "none",
                 }
                 session = Session.start(
-                    "SIMULATED",
+                    f"SIMULATED {len(people)}",
                     kind.lesion_side,
                     data_dir=None,
-                    protocol="screen",
+                    protocol="volunteer" if healthy else "screen",
                     seed=int(rng.integers(2**31)),
                     simulated=True,
                     config=settings,
@@ -81,6 +83,8 @@ def simulated_clinic() -> StudyData:
                         started=_FIRST_DAY + timedelta(weeks=week),
                         # No clock runs here, so rests are made up.
                         clock_minutes=session.minutes_spent * rng.uniform(1.05, 1.3),
+                        sitting=(
+ sitting_of(session.info, session.result(), session.log) if healthy else None),
                     )
                 )
             people.append(

@@ -65,23 +65,24 @@ def flow(data: StudyData) -> Part:
             timed[visit.info.protocol].append(visit.clock_minutes)
     who, endings, minutes = _who_table(data.people), _endings_table(data), _minutes_table(timed)
 
+    blind = sum(visit.info.blind for visit in firsts)
+
     findings = []
     exhibits: list[Table | Plot] = []
     if firsts:
-        reasons = "; ".join(f"{cause}: {n:,}" for cause, n in why_not.items())
         findings = [
             f"{counted(len(firsts))} had {counted(len(visits), 'visit', 'visits')}.",
+            f"The examiner was blind to the side and the result in {blind or 'none'} of the "
+            "first visits.",
             f"The first visit named a deficit or ruled one out in {stated(conclusive)}.",
-            *(
-                [f"{counted(sum(why_not.values()))} could not be tested ({reasons})."]
-                if why_not
-                else []
-            ),
-            *(
-                f"The protocol {name} took a median of {np.median(own):.1f} minutes by the clock."
-                for name, own in timed.items()
-            ),
         ]
+        if why_not:
+            reasons = "; ".join(f"{cause}: {n:,}" for cause, n in why_not.items())
+            findings.append(f"{counted(sum(why_not.values()))} could not be tested ({reasons}).")
+        findings += (
+            f"The protocol {name} took a median of {np.median(own):.1f} minutes by the clock."
+            for name, own in timed.items()
+        )
         caption = "The flow of participants through the study (STARD diagram)."
         diagram = Plot("stard", caption, partial(stard_diagram, data, why_not))
         exhibits = [diagram, who, endings, _visits_table(data)]
@@ -94,6 +95,7 @@ def flow(data: StudyData) -> Part:
         numbers={
             "people": len(firsts),
             "visits": len(visits),
+            "blind_first_visits": blind,
             "never_tested": data.never_tested,
             "false_starts": data.false_starts,
             "simulated_sessions_left_out": data.simulated_sessions_left_out,
@@ -199,7 +201,7 @@ def _visits_table(data: StudyData) -> Table:
     """A row for each visit, for analyses of the reader's own. People and examiners are numbered."""
     examiners: dict[str, int] = {}
     keys = ["participant", "visit", "day", "protocol", "examiner", "affected_field", "result"]
-    keys += ["ending", "not_testable_cause", "clock_minutes"]
+    keys += ["ending", "not_testable_cause", "clock_minutes", "blind"]
     rows: list[list[Cell]] = [
         [
             number,
@@ -212,6 +214,7 @@ def _visits_table(data: StudyData) -> Table:
             _ending(visit),
             visit.result.not_testable_cause if visit.result else None,
             round(visit.clock_minutes, 2),
+            int(visit.info.blind),
         ]
         for number, person in enumerate(data.people, 1)
         for position, visit in enumerate(person.visits, 1)

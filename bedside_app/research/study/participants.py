@@ -11,10 +11,13 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.domain.result import ConclusionCode, Result
 from bedside_app.domain.settings import stimulus_differences
+from bedside_app.records.blinding import BlindError
 from bedside_app.records.catalogue import AffectedField, Listing, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.record import Record
 from bedside_app.research.cohort.groups import is_control
+from bedside_app.research.norms.sittings import sitting_of
+from models.comparison.runs import Sitting
 
 # What a visit came to: its conclusion, or this for a session that was never ended.
 UNFINISHED = "unfinished"
@@ -43,6 +46,7 @@ class Visit:
     result: Result | None  # None while the session is open
     started: datetime
     clock_minutes: float
+    sitting: Sitting | None = None  # a healthy control's trials, once the visit has ended
 
     @property
     def outcome(self) -> str:
@@ -98,6 +102,8 @@ class Stimuli:
 
 def read_records(database: Database) -> StudyData:
     """Everyone who has a real session."""
+    if database.folder.is_blind:
+        raise BlindError
     listings = list_sessions(database)[::-1]
     real = [listing for listing in listings if not listing.simulated]
     sessions: dict[str, list[Listing]] = defaultdict(list)
@@ -129,15 +135,29 @@ def _visits(database: Database, listings: Sequence[Listing]) -> list[Visit]:
         if begun_again and not any(kind == "answer" for kind, _ in events):
             continue
         with record.reading():
+            result = _result_as_given(record) if listing.ending else None
+            healthy = is_control(listing.group or "")
             visits.append(
                 Visit(
                     info=record.info,
-                    result=record.result if listing.ending else None,
+                    result=result,
                     started=listing.place_in_time,
                     clock_minutes=_clock_minutes(record.info, events),
+                    sitting=(
+                        sitting_of(record.info, result, record.events) if result and healthy else None
+                    ),
                 )
             )
     return visits
+
+
+def _result_as_given(record: Record) -> Result:
+    """A side that is entered after a blind visit gives it a lesion group, but no new conclusion."""
+    info, result = record.info, record.result
+    if not info.blind or info.lesion_side == info.planned_side:
+        return result
+    blind = record.score(info.model_copy(update={"lesion_side": info.planned_side}))
+    return result.model_copy(update={"conclusion": blind.conclusion})
 
 
 def _clock_minutes(info: SessionInfo, events: Sequence[tuple[str, str]]) -> float:

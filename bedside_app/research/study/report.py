@@ -16,6 +16,7 @@ from bedside_app.records.folder import refuse_overwrite, write_file
 from bedside_app.rendering.pages import figure_bytes, render_page
 from bedside_app.research.study import drawing
 from bedside_app.research.study.accuracy import accuracy
+from bedside_app.research.study.assumptions import assumptions
 from bedside_app.research.study.flow import flow
 from bedside_app.research.study.lesion_groups import lesion_groups
 from bedside_app.research.study.participants import StudyData
@@ -24,7 +25,7 @@ from bedside_app.research.study.retest import retest
 from bedside_app.research.tables.write import csv_text
 
 # In the report's order. A new part is one module with such a function, and its name here.
-PARTS: tuple[Callable[[StudyData], Part], ...] = (flow, accuracy, lesion_groups, retest)
+PARTS: tuple[Callable[[StudyData], Part], ...] = (flow, accuracy, lesion_groups, retest, assumptions)
 
 FORMAT_VERSION = 1
 PAGE_FILE, JSON_FILE = "study.html", "study.json"

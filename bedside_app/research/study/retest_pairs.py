@@ -2,12 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 from bedside_app.domain.names import FIELDS
+from bedside_app.domain.result import Ratio
 from bedside_app.research.study.participants import Stimuli, StudyData, Visit
 from bedside_app.scoring.sight import unseen_fields
 
@@ -97,10 +99,22 @@ def readings(visit: Visit) -> dict[str, Reading]:
     }
     slots = {score.slot for score in scores}
     if paired := [score for score in scores if score.slot.partner in slots]:
-        ratio = result.conclusion.ratio
         is_partial = any(score.status == "partial" for score in paired)
-        found[FIELD_RATIO] = Reading(math.log10(ratio) if ratio else None, is_partial)
+        found[FIELD_RATIO] = Reading(_log_ratio(result.conclusion.task_ratios.values()), is_partial)
     return found
+
+
+def _log_ratio(tasks: Iterable[Ratio]) -> float | None:
+    """The mean over all tasks, each weighted by its precision.
+
+    A conclusion's own ratio will not do: once a field is worse, it is over the worst tasks alone.
+    """
+    logs, weights = [], []
+    for task in tasks:
+        if task.ratio and (ends := [end for end in (task.low, task.high) if end]):
+            logs.append(math.log10(task.ratio))
+            weights.append(fmean(abs(math.log10(end / task.ratio)) for end in ends) ** -2)
+    return fmean(logs, weights) if logs else None
 
 
 class Comparison(NamedTuple):
