@@ -19,6 +19,7 @@ from bedside_app.desk.new_session import NewSession
 from bedside_app.desk.norms_and_model import NormsAndModel
 from bedside_app.desk.patient_list import PatientList
 from bedside_app.desk.patient_page import PatientPage
+from bedside_app.desk.study_page import StudyPage
 from bedside_app.desk.style import apply_style, em
 from bedside_app.desk.widgets import column, label, padded
 from bedside_app.desk.workplace import Workplace
@@ -41,12 +42,17 @@ class Desk(QWidget):
         self.place = place = Workplace(self.tabs, folder, config)
         self.patient_list, self.patient_page = PatientList(place), PatientPage(place)
         self.new_session, self.norms_and_model = NewSession(place), NormsAndModel(place)
-        self.backups, self.equipment = Backups(place), Equipment(place)
+        self.study, self.backups, self.equipment = (
+            StudyPage(place),
+            Backups(place),
+            Equipment(place),
+        )
         self._patients.addWidget(self.patient_list)
         self._patients.addWidget(self.patient_page)
         self.tabs.addTab(self._patients, "&Patients")
         self.tabs.addTab(self.new_session, "&New session")
         self.tabs.addTab(self.norms_and_model, "Norms and &model")
+        self.tabs.addTab(self.study, "Stud&y")
         self.tabs.addTab(self.backups, "&Backups")
         self.tabs.addTab(self.equipment, "&Equipment")
         # The patient may face this display when their window opens or closes: show no records.
@@ -145,6 +151,7 @@ class Desk(QWidget):
             self.patient_list,
             self.new_session,
             self.norms_and_model,
+            self.study,
             self.backups,
             self.equipment,
         )

@@ -1,6 +1,10 @@
 """Numbers with their 95% confidence intervals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean, stdev
+
+from scipy.special import stdtrit
 
 from models.ordering.proportions import exact_interval
 
@@ -35,3 +39,10 @@ def proportion(count: int, total: int) -> Proportion:
     if not total:
         return Proportion()
     return Proportion(count / total, *exact_interval(count, total), count=count, total=total)
+
+
+def mean_share(shares: Sequence[float]) -> Estimate:
+    """Of each person's own share, with a t interval. It has none if the shares are all alike."""
+    mean, people = fmean(shares), len(shares)
+    margin = float(stdtrit(people - 1, 0.975)) * stdev(shares) / people**0.5
+    return Estimate(mean, max(mean - margin, 0), mean + margin) if margin else Estimate(mean)

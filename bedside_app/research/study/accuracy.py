@@ -56,6 +56,7 @@ _METHODS = (
 
 
 def accuracy(data: StudyData) -> Part:
+    data = data.without_norms_volunteers()
     people = [person for person in data.people if person.affected_field]
     tally = Counter((person.affected_field, person.first.outcome) for person in people)
     cross: CrossTable = {

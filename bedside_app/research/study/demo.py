@@ -84,7 +84,10 @@ def simulated_clinic() -> StudyData:
                         # No clock runs here, so rests are made up.
                         clock_minutes=session.minutes_spent * rng.uniform(1.05, 1.3),
                         sitting=(
- sitting_of(session.info, session.result(), session.log) if healthy else None),
+                            sitting_of(session.info, session.result(), session.log)
+                            if healthy
+                            else None
+                        ),
                     )
                 )
             people.append(

@@ -50,7 +50,9 @@ _METHODS = (
 )
 
 
-def flow(data: StudyData) -> Part:
+def flow(everyone: StudyData) -> Part:
+    data = everyone.without_norms_volunteers()
+    volunteers = len(everyone.people) - len(data.people)
     firsts = [person.first for person in data.people]
     visits = [visit for person in data.people for visit in person.visits]
     outcomes = Counter(visit.outcome for visit in firsts)
@@ -96,6 +98,7 @@ def flow(data: StudyData) -> Part:
             "people": len(firsts),
             "visits": len(visits),
             "blind_first_visits": blind,
+            "volunteers_for_norms": volunteers,
             "never_tested": data.never_tested,
             "false_starts": data.false_starts,
             "simulated_sessions_left_out": data.simulated_sessions_left_out,
@@ -107,15 +110,16 @@ def flow(data: StudyData) -> Part:
             "endings": endings.records(),
             "clock_minutes": minutes.records(),
         },
-        findings=[*findings, *_left_out(data)],
-        needs=[] if firsts else ["The study needs a first session with a real person."],
+        findings=[*findings, *_left_out(data, volunteers)],
+        needs=[] if firsts else ["The study needs a first session with a real patient."],
         exhibits=exhibits,
         methods=_METHODS if firsts else (),
     )
 
 
-def _left_out(data: StudyData) -> Iterator[str]:
+def _left_out(data: StudyData, volunteers: int) -> Iterator[str]:
     for what, number in (
+        ("Healthy volunteers who sat only for norms, and count under Assumptions", volunteers),
         ("People in the reference table who have no session", data.never_tested),
         ("False starts, which are left out", data.false_starts),
         ("Simulated sessions, which are left out", data.simulated_sessions_left_out),

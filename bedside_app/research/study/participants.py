@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import pairwise
-from typing import get_args
+from typing import Self, get_args
 
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import CONTROL_GROUP
@@ -69,6 +69,12 @@ class Participant:
     def first(self) -> Visit:
         return self.visits[0]
 
+    @property
+    def sat_only_for_norms(self) -> bool:
+        """A volunteer's sitting is not meant to conclude, so it is no test of the conclusion."""
+        for_norms = self.group == CONTROL_GROUP and self.first.info.levers.stop == "time"
+        return for_norms and self.affected_field is None
+
 
 @dataclass(frozen=True, kw_only=True)
 class StudyData:
@@ -81,6 +87,9 @@ class StudyData:
     false_starts: int = 0
     # For whoever runs the study. These may name patients, so they go in no file.
     notices: Sequence[str] = field(default=(), repr=False)
+
+    def without_norms_volunteers(self) -> Self:
+        return replace(self, people=[each for each in self.people if not each.sat_only_for_norms])
 
 
 class Stimuli:
@@ -144,7 +153,9 @@ def _visits(database: Database, listings: Sequence[Listing]) -> list[Visit]:
                     started=listing.place_in_time,
                     clock_minutes=_clock_minutes(record.info, events),
                     sitting=(
-                        sitting_of(record.info, result, record.events) if result and healthy else None
+                        sitting_of(record.info, result, record.events)
+                        if result and healthy
+                        else None
                     ),
                 )
             )

@@ -25,7 +25,13 @@ from bedside_app.research.study.retest import retest
 from bedside_app.research.tables.write import csv_text
 
 # In the report's order. A new part is one module with such a function, and its name here.
-PARTS: tuple[Callable[[StudyData], Part], ...] = (flow, accuracy, lesion_groups, retest, assumptions)
+PARTS: tuple[Callable[[StudyData], Part], ...] = (
+    flow,
+    accuracy,
+    lesion_groups,
+    retest,
+    assumptions,
+)
 
 FORMAT_VERSION = 1
 PAGE_FILE, JSON_FILE = "study.html", "study.json"

@@ -57,6 +57,11 @@ def retest(data: StudyData) -> Part:
     for number, (setup, found) in enumerate(analysed, 1):
         name = _name(setup, setups)
         findings += _findings(name, found["all"])
+        if setup.pairs[0].first.info.levers.stop in ("conclusion", "settled"):
+            findings.append(
+                "That protocol stops as soon as it can, so its thresholds are rough. Judge it by "
+                "its conclusions, and judge thresholds by a retest of follow_up or standard."
+            )
         exhibits += _exhibits("retest" if number == 1 else f"retest{number}", name, found)
     if returned > paired:
         findings.append(

@@ -2,14 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
 from bedside_app.domain.names import FIELDS
-from bedside_app.domain.result import Ratio
+from bedside_app.domain.result import Conclusion
 from bedside_app.research.study.participants import Stimuli, StudyData, Visit
 from bedside_app.scoring.sight import unseen_fields
 
@@ -100,20 +100,25 @@ def readings(visit: Visit) -> dict[str, Reading]:
     slots = {score.slot for score in scores}
     if paired := [score for score in scores if score.slot.partner in slots]:
         is_partial = any(score.status == "partial" for score in paired)
-        found[FIELD_RATIO] = Reading(_log_ratio(result.conclusion.task_ratios.values()), is_partial)
+        found[FIELD_RATIO] = Reading(_log_ratio(result.conclusion), is_partial)
     return found
 
 
-def _log_ratio(tasks: Iterable[Ratio]) -> float | None:
-    """The mean over all tasks, each weighted by its precision.
+def _log_ratio(conclusion: Conclusion) -> float | None:
+    """Over all tasks, or None if the trials only bound it.
 
-    A conclusion's own ratio will not do: once a field is worse, it is over the worst tasks alone.
+    Once a field is worse, the conclusion's own ratio may be over its worst tasks alone. The tasks'
+    ratios are then averaged instead, each weighted by its precision.
     """
+    if set(conclusion.ratio_tasks) >= set(conclusion.task_ratios):
+        return conclusion.ratio and math.log10(conclusion.ratio)
     logs, weights = [], []
-    for task in tasks:
+    for name, task in conclusion.task_ratios.items():
         if task.ratio and (ends := [end for end in (task.low, task.high) if end]):
             logs.append(math.log10(task.ratio))
             weights.append(fmean(abs(math.log10(end / task.ratio)) for end in ends) ** -2)
+        elif name in conclusion.ratio_tasks:
+            return None
     return fmean(logs, weights) if logs else None
 
 

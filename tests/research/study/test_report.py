@@ -38,7 +38,9 @@ def test_with_no_real_session_every_part_says_what_it_needs(tmp_path):
     found = json.loads(study("--json", "--out", tmp_path / "out", "--data-dir", tmp_path / "data"))
     assert (found["flow"]["people"], found["flow"]["simulated_sessions_left_out"]) == (0, 1)
     assert found["accuracy"]["sensitivity"]["value"] is None
-    assert all(found[key]["needs"] for key in ("flow", "accuracy", "lesion_group", "retest", "assumptions"))
+    assert all(
+        found[key]["needs"] for key in ("flow", "accuracy", "lesion_group", "retest", "assumptions")
+    )
     assert (tmp_path / "out" / "study.html").read_text(encoding="utf-8").count("Still needed") == 5
 
 
