@@ -1,4 +1,4 @@
-from tests.support.desk import find_button, press
+from tests.support.desk import find_button, listed, press
 
 
 def turn_to_study(desk):
@@ -16,14 +16,7 @@ def test_the_report_is_written_and_opened(desk):
 def test_blinding_hides_every_result_on_the_desk_until_it_is_lifted(ward):
     def shown():
         ward.show_list()
-        ward.place.catch_up()
-        model = ward.patient_list.table.model()
-        cells = (
-            model.index(row, column).data()
-            for row in range(model.rowCount())
-            for column in range(model.columnCount())
-        )
-        return " ".join(filter(None, cells)).lower()
+        return str(listed(ward)).lower()
 
     assert "worse" in shown()
     ward.reply("Blind them")
