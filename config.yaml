@@ -150,7 +150,7 @@ rapid:
 
 screen:
   # The easiest to teach, then the paper's two most telling. Any others follow in the model's order.
-  tasks: [coherence, discontinuity, direction, radial, form, speed]
+  tasks: [coherence, direction, discontinuity, radial, form, speed]
   block_trials: 30       # test trials for each field, before an undecided task makes way for another
   typical_min: 13        # for a healthy person, as shown before the session begins
   longest_min: 20        # it ends here at the latest, settled or not

@@ -4,7 +4,9 @@ Each check is a sequential test, so a patient who is able gets through it quickl
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bedside_app.domain.events import Answered, Check, CheckPurpose
 from bedside_app.domain.names import PARTS, Field, Part, Slot
@@ -18,7 +20,7 @@ _SAW_NOTHING_TO_SUSPECT_FIELD = 2
 # The latest answers of a block that is ending need a recheck if they favour guessing by this much.
 _GUESSING_LOG_ODDS = 2
 # Still figures are spent on a field's omissions while those are likelier than this.
-_OMISSION_CHANCE_TO_SURVEY, _OMISSION_CHANCE_BESIDE_A_DEFICIT = 0.4, 0.15
+_OMISSION_CHANCE_TO_SURVEY, _OMISSION_CHANCE_BESIDE_A_DEFICIT = 0.35, 0.2
 _MOST_SURVEY_FIGURES_IN_A_PART = 12
 
 
@@ -75,15 +77,20 @@ def recheck(state: State, serves: Slot) -> Check:
     return Check("recheck", serves.task, state.passed.get(serves.task, "centre"), serves)
 
 
-def figures_due(
-    state: State, slot: Slot, *, routine: bool, closing: bool, relied_on: bool, impaired: bool
-) -> Check | None:
+class Need(NamedTuple):
+    """What is about to rest on a test."""
+
+    closing: bool  # it is about to be left
+    relied_on: bool  # and its own threshold will then be a finding
+    impaired: bool  # the conclusion would call its field impaired
+
+
+def figures_due(state: State, slot: Slot, need: Need, *, routine: bool) -> Check | None:
     """The still figures that an open test's field needs now, if any.
 
-    `routine` asks for them before and during every test. `closing` says that the test is about
-    to be left, `relied_on` that its own threshold will then be a finding, and `impaired` that the
-    conclusion would call its field impaired.
+    `routine` asks for them before and during every test.
     """
+    closing, relied_on, impaired = need
     test, sight, rules = state.tests[slot], state.sight[slot.field], state.settings.checks
     if not sight.passes and (routine or sight.suspect):
         return field_check(state, slot, slot.field)
@@ -92,32 +99,41 @@ def figures_due(
     in_doubt = test.raised and (relied_on or failing or unanswered)
     if (in_doubt or impaired) and not sight.confirmed_for(test):
         return field_check(state, slot, slot.field, long=True)
-    if sight.saw_nothing >= _SAW_NOTHING_TO_SUSPECT_FIELD * (sight.passes + 1):
+    # A field that has passed is doubted again only if most of its trials go unseen.
+    mostly = not sight.passed_long_check or 2 * sight.saw_nothing > sight.trials_since_check
+    if mostly and sight.saw_nothing >= _SAW_NOTHING_TO_SUSPECT_FIELD * (sight.passes + 1):
         return field_check(state, slot, slot.field, long=True)
     if routine and not closing and sight.trials_since_check >= rules.control_every:
         return Check("spot", slot.task, slot.field, slot, PARTS[sight.spot_checks % len(PARTS)])
     return None
 
 
-def survey_due(state: State, slot: Slot, *, closing: bool, impaired: bool) -> Check | None:
-    """One more figure in this field, if it would show which parts are lost, or its omissions."""
-    sight, settings = state.sight[slot.field], state.settings
-    shown = {part: sum(a.trial.part == part for a in sight.figures) for part in PARTS}
-    parts = [part for part in PARTS if shown[part] < _MOST_SURVEY_FIGURES_IN_A_PART]
-    if sight.unseen:
-        states = part_states(sight.figures, settings)
-        parts = [] if sight.reported_unseen else [p for p in parts if states[p] == "unchecked"]
-    elif not (closing and _omissions_in_doubt(state, slot.field, impaired=impaired)):
-        return None
-    part = min(parts, key=shown.__getitem__, default=None)
-    return part and Check("survey", slot.task, slot.field, slot, part)
-
-
-def _omissions_in_doubt(state: State, field: Field, *, impaired: bool) -> bool:
-    findings, number = state.findings, field_number(field)
+def omissions_check_due(state: State, slot: Slot, *, impaired: bool) -> Check | None:
+    """Still figures, while they could tell this field's errors from inattention."""
+    findings, number = state.findings, field_number(slot.field)
     least = _OMISSION_CHANCE_BESIDE_A_DEFICIT if impaired else _OMISSION_CHANCE_TO_SURVEY
-    unsettled = findings.posterior.inattention_chance(number) > least
-    return bool(findings.paired) and unsettled and not findings.has_omissions(number)
+    unlikely = findings.posterior.inattention_chance(number) < least
+    if unlikely or not findings.paired or findings.has_omissions(number):
+        return None
+    if not state.sight[slot.field].passed_long_check:  # a deficit would need this one anyway
+        return field_check(state, slot, slot.field, long=True)
+    return _survey(state, slot, PARTS)
+
+
+def mapping_due(state: State, slot: Slot) -> Check | None:
+    """In a field that was given up, a figure in a part not yet known to be seen or lost."""
+    sight = state.sight[slot.field]
+    if sight.reported_unseen:
+        return None
+    states = part_states(sight.figures, state.settings)
+    return _survey(state, slot, [part for part in PARTS if states[part] == "unchecked"])
+
+
+def _survey(state: State, slot: Slot, parts: Sequence[Part]) -> Check | None:
+    shown = Counter(answer.trial.part for answer in state.sight[slot.field].figures)
+    wanted = [part for part in parts if shown[part] < _MOST_SURVEY_FIGURES_IN_A_PART]
+    part = min(wanted, key=lambda each: shown[each], default=None)
+    return part and Check("survey", slot.task, slot.field, slot, part)
 
 
 def recheck_due(state: State, leaving: Sequence[Slot], relied_on: Sequence[Slot]) -> Check | None:

@@ -104,22 +104,20 @@ def _check_due(
     relied_on = [
         slot
         for slot in closing
-        if plan.relies_on_thresholds or slot in finished or slot.field in impaired
+        if not plan.watches_posterior or slot in finished or slot.field in impaired
     ]
     routine, task = plan.levers.field_checks == "first", state.under_way()[0].task
     for slot in _free_to_measure(state):
-        about = {"closing": slot in closing, "impaired": slot.field in impaired}
-        if check := checks.figures_due(
-            state, slot, routine=routine, relied_on=slot in relied_on, **about
-        ):
+        need = checks.Need(slot in closing, slot in relied_on, slot.field in impaired)
+        if check := checks.figures_due(state, slot, need, routine=routine):
             return check
-        if slot in closing and (check := checks.survey_due(state, slot, **about)):
+        watched = need.closing or plan.watches_posterior
+        if watched and (check := checks.omissions_check_due(state, slot, impaired=need.impaired)):
             return check
     for field, sight in state.sight.items():
-        if sight.unseen and all(check.place != field for check in state.checks):
-            lost = Slot(task, field)
-            if check := checks.survey_due(state, lost, closing=False, impaired=False):
-                return check
+        idle = all(check.place != field for check in state.checks)
+        if sight.unseen and idle and (check := checks.mapping_due(state, Slot(task, field))):
+            return check
     return None if state.checks else checks.recheck_due(state, closing, relied_on)
 
 

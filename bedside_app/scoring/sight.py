@@ -1,7 +1,8 @@
 """Where the patient saw the dots, by the still figures of the control trials."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 
 from bedside_app.domain.events import Answered, CheckEnded, Event
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part
@@ -10,8 +11,8 @@ from bedside_app.domain.settings import Settings
 
 # A patient with neglect sees a field, and yet misses this share of its trials.
 _INATTENTIVE_SHARE, _INATTENTIVE_ODDS = 0.35, 0.4
-# How often a patient who sees nothing says so, in place of guessing, once they ever have.
-_BLIND_SAY_SO = 0.8
+# How often a patient who has missed a figure says so, in place of guessing.
+_SAYING_SO_SHARES = (0.01, 0.3, 0.6, 0.95)
 
 
 def log_odds_able(correct: bool, able_p: float, guess_rate: float) -> float:
@@ -21,16 +22,30 @@ def log_odds_able(correct: bool, able_p: float, guess_rate: float) -> float:
 
 def log_odds_seen(figures: Iterable[Answered], settings: Settings) -> float:
     """That these still figures were seen, always or with lapses of attention, against never."""
-    attentive = inattentive = 0.0
-    for answer in figures:
-        guess_rate = settings.tasks[answer.trial.task].scale.guess_rate
-        attentive += log_odds_able(answer.correct, settings.checks.able_p, guess_rate)
-        if answer.saw_nothing:
-            inattentive += math.log(_INATTENTIVE_SHARE / _BLIND_SAY_SO)
-        else:
-            right = 1 - _INATTENTIVE_SHARE * (1 - guess_rate)
-            inattentive += log_odds_able(answer.correct, right, guess_rate)
-    return max(attentive, inattentive + math.log(_INATTENTIVE_ODDS))
+    counts = Counter(
+        (a.correct, a.saw_nothing, settings.tasks[a.trial.task].scale.guess_rate) for a in figures
+    )
+
+    def log_likelihood(seen: Callable[[float], float]) -> float:
+        """At the share of saying so that fits best. `seen` is given the task's guess rate."""
+        return max(
+            sum(
+                times * math.log(_chance_of(correct, nothing, guess, seen(guess), saying_so))
+                for (correct, nothing, guess), times in counts.items()
+            )
+            for saying_so in _SAYING_SO_SHARES
+        )
+
+    attentive = log_likelihood(lambda guess: max(settings.checks.able_p - guess, 0) / (1 - guess))
+    inattentive = log_likelihood(lambda _: 1 - _INATTENTIVE_SHARE) + math.log(_INATTENTIVE_ODDS)
+    return max(attentive, inattentive) - log_likelihood(lambda _: 0)
+
+
+def _chance_of(correct: bool, nothing: bool, guess: float, seen: float, saying_so: float) -> float:
+    guessed = (1 - seen) * (1 - saying_so)
+    if nothing:
+        return (1 - seen) * saying_so
+    return seen + guessed * guess if correct else guessed * (1 - guess)
 
 
 def part_states(figures: Sequence[Answered], settings: Settings) -> dict[Part, PartState]:

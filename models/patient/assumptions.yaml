@@ -84,10 +84,10 @@ deficit_chances:      # of a deficit in one field, or in both on some tasks, or 
   value: {contralesional: 0.4, ipsilesional: 0.07, both_on_some_tasks: 0.02, both: 0.05}
   source: assumed
 deficit_sizes:        # twofold to twelvefold
-  value: {0.3: 0.12, 0.48: 0.3, 0.6: 0.28, 0.8: 0.18, 1.1: 0.12}
+  value: {0.3: 0.1, 0.48: 0.35, 0.6: 0.3, 0.8: 0.15, 1.1: 0.1}
   source: assumed
 deficit_extents:      # the chance that each task is affected
-  value: {1: 0.4, 0.5: 0.25, 0.15: 0.35}
+  value: {1: 0.55, 0.5: 0.25, 0.15: 0.2}
   source: assumed; selective deficits are reported by Vaina's group, and Schenk and Zihl 1997
 
 # Lesion groups. After changing these or any figure above, run scripts/reference_model.py.
@@ -107,7 +107,7 @@ residual_chance:      # its chance of a threefold deficit, given every answer, i
   value: 0.1
   source: chosen by simulation
 level_clearing_odds:  # the answers favour a normal level over a loss in both fields by these odds
-  value: 1.5
+  value: 2.5
   source: chosen by simulation
 omission_flag_chance: # a field is flagged for omissions when they are this likely
   value: 0.75

@@ -24,8 +24,9 @@ class Battery:
 
     # The endings at which the plan has given all that it has.
     own_endings: ClassVar[frozenset[Ending]] = frozenset()
-    # Whether a raised threshold is a finding in itself, and so needs checks even in a short run.
-    relies_on_thresholds: ClassVar[bool] = True
+    # Whether the plan reads the posterior after every answer, and asks for checks by that alone.
+    # Otherwise each raised threshold is a finding in itself, and is checked when its test is left.
+    watches_posterior: ClassVar[bool] = False
 
     @property
     def own_longest_min(self) -> float:

@@ -27,6 +27,9 @@ _TELLING_FIELD_SHARE = 2 / 3
 _LIKELY_DEFICIT = 0.5
 # Past this many trials of one task, its two runs' own scatter outweighs what more would add.
 _AMPLE_TRIALS = 90
+# Such a task is then left undecided, unless a deficit is still this likely.
+_CHANCE_WORTH_MORE_TRIALS = 0.15
+_ANY_SIDE = [LEFT, RIGHT, BOTH]
 # With less time than this left after teaching it, a new task is not begun.
 _WORTH_TEACHING_MINUTES = 0.75
 _MINUTES_TO_SETTLE_A_BEGUN_TASK = 1.2
@@ -35,7 +38,7 @@ _WHOLE_BATTERY = 6
 
 class Screen(Battery):
     own_endings = frozenset({"settled", "budget"})
-    relies_on_thresholds = False
+    watches_posterior = True
 
     @property
     def own_longest_min(self) -> float:
@@ -112,12 +115,17 @@ class Screen(Battery):
         partner = state.verdict(block[0].partner)
         if partner.closed and not partner.scored:
             return fewest >= _LONE_FIELD_TRIALS
-        return task in state.findings.paired and state.findings.own_deficit_ruled_out(task, margin)
+        findings = state.findings
+        if task not in findings.paired:
+            return False
+        ample = trials_in(state, block) >= _AMPLE_TRIALS
+        unlikely = findings.deficit_chance(task, _ANY_SIDE) < _CHANCE_WORTH_MORE_TRIALS
+        return (ample and unlikely) or findings.own_deficit_ruled_out(task, margin)
 
     def _urgency(self, block: Block) -> tuple[bool, bool, float]:
         """A likely deficit comes first, then a test not yet begun, then the most doubtful."""
         begun, task = trials_in(self.state, block) > 0, block[0].task
         findings, rounds = self.state.findings, trials_in(self.state, block) // _AMPLE_TRIALS
-        chance = findings.deficit_chance(task, [LEFT, RIGHT, BOTH]) if begun else 0
+        chance = findings.deficit_chance(task, _ANY_SIDE) if begun else 0
         worth_more = task in findings.paired and trials_in(self.state, block) < _AMPLE_TRIALS
         return worth_more and chance > _LIKELY_DEFICIT, not begun, chance / (1 + rounds)
