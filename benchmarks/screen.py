@@ -1,74 +1,130 @@
 """What each protocol concludes of simulated people with a known deficit, and how soon.
 
-A number after the name scales how many people.
+A number after the name scales how many people, and words after that choose tables by their titles.
 """
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 from joblib import Parallel, delayed
 
-from bedside_app import Session
 from bedside_app.domain.settings import load_settings
-from bedside_app.research.simulation.responder import responder
+from bedside_app.engine.order import verdicts
 from bedside_app.research.simulation.screening import (
     DEFICITS,
     Scenario,
     mean_minutes,
-    person,
     screen_people,
     share,
+    sit_scenario,
+    watched,
 )
+from bedside_app.scoring.evidence import impaired_fields
+from bedside_app.scoring.scores import score_session
 from benchmarks.common import table
+from models.simulation.traits import USUAL
 
-SEED = 20271111  # no setting was chosen by looking at these people
+SEED = 20270106  # no setting was chosen by looking at these people
 SETTINGS = load_settings()
-# Each with its number of people.
-SCENARIOS = {
-    "Screen: healthy": (Scenario(), 1500),
-    "Screen: contralesional ×3": (Scenario(left=3), 1500),
-    "Screen: contralesional ×2": (Scenario(left=2), 400),
-    "Screen: contralesional ×5": (Scenario(left=5), 200),
-    "Screen: ipsilesional ×3": (Scenario(right=3), 400),
-    "Screen: both fields ×4": (Scenario(left=4, right=4), 400),
-    "Screen, no side: healthy": (Scenario(lesion_side="unknown"), 600),
-    "Screen, no side: left ×3": (Scenario(left=3, lesion_side="unknown"), 600),
-    "Rapid: healthy": (Scenario(protocol="rapid"), 200),
-    "Rapid: contralesional ×3": (Scenario(left=3, protocol="rapid"), 200),
-    "Standard: healthy": (Scenario(protocol="standard"), 400),
-    "Standard: contralesional ×2": (Scenario(left=2, protocol="standard"), 400),
-    "Standard: ×3, looks at half": (Scenario(left=3, protocol="standard", looking_share=0.5), 300),
-    "Standard at 6 min: healthy": (Scenario(protocol="standard", stop_min=6), 800),
-    "Standard at 6 min: ×3": (Scenario(left=3, protocol="standard", stop_min=6), 800),
-    "Paper: healthy": (Scenario(protocol="paper"), 300),
-    "Paper: contralesional ×3": (Scenario(left=3, protocol="paper"), 200),
-    "Paper: ×3, looks at half": (Scenario(left=3, protocol="paper", looking_share=0.5), 200),
+DEFICIT_ROWS = {
+    "×3 on every task": Scenario(left=3),
+    "×3 on three tasks": Scenario(left=3, affected_tasks=3),
+    "×4 on one task": Scenario(left=4, affected_tasks=1),
 }
-CODES = (*DEFICITS, "fields_alike", "undecided", "not_testable")
+LEVEL_ROWS = {
+    "Healthy, at twice the assumed levels": Scenario(level=2),
+    "×4 in both fields": Scenario(left=4, right=4),
+}
+MAIN_ROWS = {"Healthy": Scenario()} | DEFICIT_ROWS | LEVEL_ROWS
+TRAITS = {
+    "No learning": {"shared_learning": 0, "task_learning": 0},
+    "Twice the learning": {"shared_learning": 0.5, "task_learning": 0.4},
+    "Twice the wandering": {"state_sd": 0.4},
+    "Twice the scatter between runs": {"run_sd": 0.14},
+    "Twice the healthy asymmetry": {"asymmetry_sd": 0.14, "task_asymmetry_sd": 0.1},
+    "People differ twice as much": {"person_sd": 0.36, "person_task_sd": 0.24},
+    "Slopes about 1.2": {"median_slope": 1.2},
+    "Twice the missed looks": {"looking_beta": (4, 16)},
+}
 
 
-def ever_flagged(number):
-    """Whether a healthy person's panel names a deficit at any look, one every ten trials."""
-    rng = np.random.default_rng([SEED, 1, number])
-    respond = responder(person(Scenario(), SETTINGS, rng), "right", SETTINGS, rng)
-    session = Session.start("simulated", "right", data_dir=None, seed=number)
-    while trial := session.next_trial():
-        session.answer(respond(trial))
-        if trial.index % 10 == 0 and session.result().conclusion.code in DEFICITS:
-            return True
-    return session.result().conclusion.code in DEFICITS
+def changed(rows, **changes):
+    return {name: replace(scenario, **changes) for name, scenario in rows.items()}
+
+
+# Each table's rows, and its number of people in a row.
+TABLES = {
+    "Screen": (MAIN_ROWS, 500),
+    "Screen with no side": (changed(MAIN_ROWS, lesion_side="unknown"), 150),
+    "Screen of an ipsilesional deficit": (changed(DEFICIT_ROWS, lesion_side="left"), 150),
+    "Omissions": ({"A quarter of left trials unattended": Scenario(unattended_left=0.25)}, 200),
+    "Standard": (
+        changed(
+            {
+                "Healthy": Scenario(),
+                "×4 on one task": DEFICIT_ROWS["×4 on one task"],
+                "×4 in both fields on five tasks": Scenario(left=4, right=4, affected_tasks=5),
+            },
+            protocol="standard",
+        ),
+        150,
+    ),
+    "Other traits": (
+        {
+            f"{name}: {who}": Scenario(left=left, traits=replace(USUAL, **traits))
+            for name, traits in TRAITS.items()
+            for who, left in (("healthy", 1), ("×3", 3))
+        },
+        80,
+    ),
+}
+HEADINGS = (
+    "People",
+    "Number",
+    "Any deficit",
+    "`left_worse`",
+    "`fields_alike`",
+    "Omissions",
+    "Minutes",
+)
+
+
+def row(name, people):
+    flagged = np.mean([each.omissions_flagged for each in people])
+    shares = share(people, *DEFICITS), share(people, "left_worse"), share(people, "fields_alike")
+    cells = (f"{each:.1%}" for each in (*shares, flagged))
+    return name, len(people), *cells, f"{mean_minutes(people):.1f}"
+
+
+def ever_given_a_deficit(protocol, number):
+    """Whether a healthy person's result names a deficit after any answer."""
+    session = sit_scenario(Scenario(protocol=protocol), SETTINGS, (SEED, 99, number))
+    return any(
+        score_session(state.info, state.log, verdicts(state), state.ending).conclusion.code
+        in DEFICITS
+        for state in watched(session)
+        if impaired_fields(state.findings) and any(sight.passes for sight in state.sight.values())
+    )
 
 
 def main():
-    scale = float(sys.argv[1]) if sys.argv[1:] else 1
-    rows = []
-    for number, (name, (scenario, count)) in enumerate(SCENARIOS.items()):
-        people = screen_people(scenario, SETTINGS, people=round(scale * count), seed=SEED + number)
-        shares = (f"{share(people, code):.1%}" for code in CODES)
-        rows.append((name, len(people), *shares, f"{mean_minutes(people):.1f}"))
-    table("Conclusions", ("People", "Number", *(f"`{code}`" for code in CODES), "Minutes"), rows)
-    looked = Parallel(-1)(delayed(ever_flagged)(number) for number in range(round(scale * 150)))
-    print(f"\nStandard, {len(looked)} healthy, looked at every ten trials: {np.mean(looked):.1%}")
+    scale, wanted = float(sys.argv[1]) if sys.argv[1:] else 1, sys.argv[2:]
+    for number, (title, (rows, count)) in enumerate(TABLES.items()):
+        if not wanted or title in wanted:
+            people = round(scale * count)
+            found = (
+                row(name, screen_people(scenario, SETTINGS, people=people, seed=SEED + number))
+                for name, scenario in rows.items()
+            )
+            table(title, HEADINGS, found)
+    if not wanted or "Watched" in wanted:
+        rows = []
+        for protocol, count in ("screen", 300), ("standard", 150):
+            numbers = range(round(scale * count))
+            ever = Parallel(-1)(delayed(ever_given_a_deficit)(protocol, n) for n in numbers)
+            rows.append((protocol, len(ever), f"{np.mean(ever):.1%}"))
+        table("Watched", ("Healthy, under", "Number", "Any deficit, at any moment"), rows)
 
 
 if __name__ == "__main__":

@@ -58,11 +58,12 @@ def _changes(state: State, event: Event) -> Changes:
         case events.Stopped():
             return {"ending": "stopped"}
         case events.WentOn():
-            return _gone_on(state)
+            prior = prior_for(state.info, state.side, (*state.log, event))
+            return _gone_on(state) | {"prior": prior}
         case events.PairRequested(test=test):
             return _gone_on(state) | {"last_test": test, "block": None, "checks": {}}
         case events.SideCorrected(side=side):
-            return {"side": side, "prior": prior_for(state.info, side)}
+            return {"side": side, "prior": prior_for(state.info, side, state.log)}
         case events.Resumed(response_mode=mode):
             return {"response_mode": mode or state.response_mode, "explained": ()}
         case events.Taught(task=task):

@@ -20,7 +20,7 @@ _SAW_NOTHING_TO_SUSPECT_FIELD = 2
 # The latest answers of a block that is ending need a recheck if they favour guessing by this much.
 _GUESSING_LOG_ODDS = 2
 # Still figures are spent on a field's omissions while those are likelier than this.
-_OMISSION_CHANCE_TO_SURVEY, _OMISSION_CHANCE_BESIDE_A_DEFICIT = 0.35, 0.2
+_OMISSION_CHANCE_TO_SURVEY, _OMISSION_CHANCE_BESIDE_A_DEFICIT = 0.42, 0.2
 _MOST_SURVEY_FIGURES_IN_A_PART = 12
 
 

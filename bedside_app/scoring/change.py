@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bedside_app.domain.events import Event, answers
+from bedside_app.domain.events import Event, answers, standing
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Field, Slot, Verdict
 from bedside_app.domain.result import Change
@@ -25,7 +25,7 @@ class Baseline:
 
     @cached_property
     def findings(self) -> Findings:
-        prior = prior_for(self.info, self.info.lesion_side)
+        prior = prior_for(self.info, self.info.lesion_side, standing(self.events))
         evidence = Evidence.of(self.info, answers(self.events))
         return evidence.findings(prior, counted_tests(self.verdicts))
 
@@ -51,7 +51,7 @@ def follow_up_tasks(settings: Settings, history: History) -> list[str]:
         elif findings.worse_field is not None:
             wanted = findings.affected_tasks(findings.worse_field)
         elif findings.level_raised:
-            wanted = findings.tasks_raised_in_both() or list(findings.posterior.pairs)
+            wanted = findings.tasks_raised_in_both
     ranked = dict.fromkeys([*settings.follow_up.tasks, *settings.screen.tasks, *settings.tasks])
     known = [task for task in ranked if task in settings.tasks]
     usual = known[: len(settings.follow_up.tasks) or 1]

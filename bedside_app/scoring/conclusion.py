@@ -89,7 +89,7 @@ class Grounds:
             if self.findings.is_cleared(task):
                 found[task] = "alike"
         if self.impaired == FIELDS:
-            found |= dict.fromkeys(self.findings.tasks_raised_in_both(), "both_raised")
+            found |= dict.fromkeys(self.findings.tasks_raised_in_both, "both_raised")
         elif self.impaired:
             worse = self.findings.tasks_worse_in(field_number(self.impaired[0]))
             found |= dict.fromkeys(worse, _worse_code(self.impaired[0]))

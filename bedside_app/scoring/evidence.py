@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from itertools import dropwhile
 from typing import Self
 
-from bedside_app.domain.events import Answered
+from bedside_app.domain.events import Answered, Ended, Event, WentOn
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Field, LesionSide, Slot, Verdict, contralesional_field
 from models.patient.findings import Findings
@@ -17,12 +18,17 @@ from models.patient.responses import Responses
 field_number = FIELDS.index
 
 
-def prior_for(info: SessionInfo, side: LesionSide) -> Prior:
+def prior_for(info: SessionInfo, side: LesionSide, log: Iterable[Event] = ()) -> Prior:
+    """`log` holds the events that stand. Going on from a protocol's own end makes it a battery."""
+    own_end = (Ended("settled"), Ended("budget"))
+    later = dropwhile(lambda event: not (isinstance(event, Ended) and event in own_end), log)
+    went_on = any(isinstance(event, WentOn) for event in later)
     contra = contralesional_field(side)
     return Prior(
         info.assumptions,
         mixed=info.mixed,
         contralesional=contra and field_number(contra),
+        whole_battery=went_on or info.levers.stop == "battery",
         recorded_loss=[field_number(f) for f in FIELDS if info.details.has_known_loss(f)],
     )
 

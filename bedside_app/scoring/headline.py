@@ -28,7 +28,12 @@ def headline(grounds: Grounds) -> str:
             sentence = f"Undecided: {_why_undecided(grounds)}"
     for field, omissions in grounds.omissions.items():
         if omissions.flagged:
-            sentence += f"; many trials on the {field} went unnoticed, as in neglect"
+            missed = f"many trials on the {field} went unnoticed, as in neglect"
+            sentence = (
+                f"{sentence}; {missed}"
+                if grounds.impaired or grounds.not_testable_cause
+                else f"{missed.capitalize()}; {sentence[0].lower()}{sentence[1:]}"
+            )
     return f"{sentence}."
 
 
@@ -112,7 +117,7 @@ def _above(grounds: Grounds) -> str:
 
 def _both_raised(grounds: Grounds) -> str:
     how = "severely impaired" if all(grounds.failed_easiest.values()) else "impaired"
-    tasks = _on_tasks(grounds, grounds.findings.tasks_raised_in_both())
+    tasks = _on_tasks(grounds, grounds.findings.tasks_raised_in_both)
     return f"Motion vision is {how} in both fields, {tasks}: {_above(grounds)}"
 
 

@@ -44,7 +44,7 @@ def score_session(
     given, voided = answers(log), voids(log)
     evidence, prior = (
         evidence or Evidence.of(info, given),
-        prior or prior_for(info, info.lesion_side),
+        prior or prior_for(info, info.lesion_side, log),
     )
     counted = counted_tests(verdicts)
     findings = evidence.findings(prior, counted)

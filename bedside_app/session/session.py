@@ -30,7 +30,7 @@ from bedside_app.records.blinding import BlindError, hides, refuse_side
 from bedside_app.records.database import Database
 from bedside_app.records.journal import Journal
 from bedside_app.records.record import history_of_patient
-from bedside_app.scoring.change import FIRST_VISIT, History, follow_up_tasks
+from bedside_app.scoring.change import FIRST_VISIT, Baseline, History, follow_up_tasks
 from bedside_app.scoring.norms import norms_in_use, norms_mismatch
 from bedside_app.scoring.prediction import load_model, stimulus_mismatch
 from bedside_app.scoring.scores import score_session
@@ -88,11 +88,13 @@ class Session:
         language: str | Path | Language = ENGLISH,
         norms: Path | str | Norms | None = None,
         brief: bool = False,
+        earlier: "Session | None" = None,
     ) -> Self:
         """`data_dir=None` keeps nothing, and `model=None` is the reference model.
 
         `norms=None` takes any that the model holds. `language` is a code or a file.
         `brief` shortens the dots to 300 ms, for a patient who cannot keep from looking at them.
+        `earlier` is the visit to compare with when nothing is kept, as in a simulation.
         """
         settings = config if isinstance(config, Settings) else load_settings(config)
         settings = with_brief_dots(settings) if brief else settings
@@ -103,6 +105,10 @@ class Session:
                 if blind := hides(database.folder, simulated=simulated):
                     refuse_side(side)
                 history = history_of_patient(database, patient, settings, simulated=simulated)
+        elif earlier:
+            history = History(
+                earlier.id, Baseline(earlier.info, earlier.log, verdicts(earlier._state))
+            )
         if tasks is None and levers.stop == "change":
             tasks = follow_up_tasks(settings, history)
         model = model if isinstance(model, LesionModel) else load_model(model)

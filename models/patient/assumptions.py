@@ -27,6 +27,7 @@ class Bounds(Stored):
     """The posterior odds at which each finding is given. `scripts/bounds.py` sets them."""
 
     worse: _Odds
+    worse_in_battery: _Odds  # which is watched for longer, and so has more chances to mislead
     raised_by_norms: _Odds
     raised_by_assumption: _Odds
     changed: _Odds
@@ -79,6 +80,7 @@ class Assumptions(Stored):
     deficit_chances: DeficitChances
     deficit_sizes: _Table
     deficit_extents: _Table
+    extents_in_both: _Table
     clearing_odds: _Odds
     residual_chance: _Chance
     level_clearing_odds: _Odds

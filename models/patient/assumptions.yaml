@@ -86,7 +86,10 @@ deficit_chances:      # of a deficit in one field, or in both on some tasks, or 
 deficit_sizes:        # twofold to twelvefold
   value: {0.3: 0.1, 0.48: 0.35, 0.6: 0.3, 0.8: 0.15, 1.1: 0.1}
   source: assumed
-deficit_extents:      # the chance that each task is affected
+extents_in_both:      # the chance that each task is affected, for a loss on some tasks in both
+  value: {0.8: 0.6, 0.25: 0.4}
+  source: assumed
+deficit_extents:      # the same for a deficit in one field
   value: {1: 0.55, 0.5: 0.25, 0.15: 0.2}
   source: assumed; selective deficits are reported by Vaina's group, and Schenk and Zihl 1997
 
@@ -101,13 +104,13 @@ lesion_groups:        # the chance of a deficit, and then that it is on every ta
 
 # A task is cleared when all three hold. These trade the patient's minutes against missed deficits.
 clearing_odds:        # its own answers favour no deficit over a fourfold one by these odds
-  value: 2.3
+  value: 2.05
   source: chosen by simulation
 residual_chance:      # its chance of a threefold deficit, given every answer, is below this
-  value: 0.1
+  value: 0.07
   source: chosen by simulation
 level_clearing_odds:  # the answers favour a normal level over a loss in both fields by these odds
-  value: 2.5
+  value: 1.9
   source: chosen by simulation
 omission_flag_chance: # a field is flagged for omissions when they are this likely
   value: 0.75

@@ -5,9 +5,12 @@ from functools import cached_property, partial
 from models.patient.posterior import Posterior
 from models.patient.prior import BOTH, LEFT, RIGHT
 from models.patient.ratios import Difference, difference, in_common
+from models.patient.responses import RISES
 from models.thresholds.psychometric import Array
 
 _SIGNS = {LEFT: 1, RIGHT: -1}
+# A threshold looks raised when three to twenty times normal fits better than about normal does.
+_NORMAL, _RAISED, _RAISED_ODDS = abs(RISES) < 0.3, (RISES > 0.5) & (RISES < 1.3), 2
 
 
 class Findings:
@@ -54,7 +57,7 @@ class Findings:
 
     @cached_property
     def worse_field(self) -> int | None:
-        odds, bound = self.posterior.side_odds, self._assumptions.bounds.worse
+        odds, bound = self.posterior.side_odds, self.posterior.prior.bound_for_worse
         field = int(odds.argmax())
         return field if odds[field] >= bound and self.odds_of_worse(field) else None
 
@@ -82,15 +85,17 @@ class Findings:
     def level_raised(self) -> bool:
         bounds = self._assumptions.bounds
         bound = bounds.raised_by_norms if self.by_norms else bounds.raised_by_assumption
-        return self.odds_level_raised >= bound
+        return self.odds_level_raised >= bound and bool(self.tasks_raised_in_both)
 
+    @cached_property
     def tasks_raised_in_both(self) -> list[str]:
-        """If both fields are impaired, the tasks that probably share it."""
-        everywhere = self.posterior.level_raised_chance
-        chances = {
-            t: everywhere + self.posterior.deficit_chances[t][BOTH].sum() for t in self.paired
-        }
-        return [task for task, chance in chances.items() if chance >= max(chances.values()) / 2]
+        """If every field with answers is impaired, the tasks whose own answers show it."""
+
+        def looks_raised(task: str, field: int) -> bool:
+            likelihood = self.posterior.threshold_likelihood(task, field)
+            return bool(likelihood[_RAISED].mean() > _RAISED_ODDS * likelihood[_NORMAL].mean())
+
+        return [t for t in self.posterior.pairs if all(looks_raised(t, f) for f in self._fields)]
 
     @cached_property
     def level_cleared(self) -> bool:

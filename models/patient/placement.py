@@ -11,7 +11,7 @@ from models.thresholds.placement import answer_entropy
 from models.thresholds.psychometric import Array
 
 # What a trial tells of the threshold itself counts too, since later trials are placed by that.
-_THRESHOLD_WEIGHT = 0.6
+_THRESHOLD_WEIGHT = 3
 
 
 class Placement(NamedTuple):

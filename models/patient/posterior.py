@@ -94,11 +94,11 @@ class Posterior:
         self.if_healthy: Array = healthy / healthy.sum()
         self._every_task = every_task  # sides x sizes x persons
 
-        extents = prior.extents[:, None]
+        extents = prior.extents[..., None]
         any_size = np.array([table.any_size for table in self.tables.values()])[:, :, None]
         self._task_terms = 1 - extents + extents * any_size  # tasks x sides x extents x persons
         self._selective = prior.selective_chances[..., None] * self._task_terms.prod(axis=0)
-        unaffected = (prior.selective_chances @ prior.all_spared)[:, None]
+        unaffected = (prior.selective_chances * prior.all_spared).sum(axis=1, keepdims=True)
         by_side = every_task.sum(axis=1) + self._selective.sum(axis=1) - unaffected
         self._by_side = by_side.clip(0) * self.if_healthy
         self._persons = self._by_side.sum(axis=0) + prior.no_deficit_chance * self.if_healthy
@@ -127,7 +127,7 @@ class Posterior:
     def deficit_chances(self) -> dict[str, Array]:
         """For each task, of a deficit on it: sides x sizes. A raised level is not among them."""
         prior, weights = self.prior, self.if_healthy / self._total
-        affected = (self._selective * prior.extents[:, None] / self._task_terms).sum(axis=2)
+        affected = (self._selective * prior.extents[..., None] / self._task_terms).sum(axis=2)
         every_task = self._every_task @ weights
         return {
             task: every_task

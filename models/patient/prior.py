@@ -54,7 +54,10 @@ class Prior:
         mixed: bool,
         contralesional: int | None,
         recorded_loss: Collection[int] = (),
+        whole_battery: bool = False,
     ) -> None:
+        bounds = assumptions.bounds
+        self.bound_for_worse = bounds.worse_in_battery if whole_battery else bounds.worse
         self.assumptions, self.tasks = assumptions, list(assumptions.normal)
         self._contralesional = contralesional
         self.run_scatter = _scatter(
@@ -85,12 +88,13 @@ class Prior:
 
         # A deficit on every task has one size. A selective one has a size of its own on each.
         extents, weights = _shares(assumptions.deficit_extents)
-        every, self.extents = weights[extents == 1].sum(), extents[extents < 1]
+        every, some = weights[extents == 1].sum(), extents < 1
+        in_both, both_weights = _shares(assumptions.extents_in_both)
         self.every_task_chances = np.outer([*one_field, 0], every * self.size_chances)
+        self.extents = np.array([extents[some], extents[some], in_both])  # sides x extents
         self.all_spared = (1 - self.extents) ** len(self.tasks)
-        selective = [*(np.array(one_field) * (1 - every)), chances.both_on_some_tasks]
-        extent_chances = weights[extents < 1] / (1 - every) / (1 - self.all_spared)
-        self.selective_chances = np.outer(selective, extent_chances)
+        shares = np.array([weights[some], weights[some], both_weights])
+        self.selective_chances = self.side_chances[:, None] * shares / (1 - self.all_spared)
 
         # Conditions are no deficit, then each size on the left, on the right, and in both fields.
         seen = self.sizes * (1 - assumptions.looking_share)

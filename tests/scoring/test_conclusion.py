@@ -4,22 +4,9 @@ import pytest
 
 from bedside_app.domain.names import CANNOT_SEE, FIXATION_BREAK, TIMING_FAILURE
 from bedside_app.scoring.summary import percent
-from tests.support.patients import SETTINGS, answer, guessing_when, start, steady, wrong
+from tests.support.patients import answer, guessing_when, raised, start, steady, wrong
 from tests.support.stored import clinic_model
 from tests.support.ward import PROTOCOLS
-
-
-def raised(left=1.0, right=1.0):
-    """Right above these multiples of the assumed normal level, and wrong below."""
-
-    def respond(trial):
-        task = SETTINGS.tasks[trial.task]
-        factor = {"left": left, "right": right}.get(trial.field, 1)
-        needed = task.offset + factor * (task.assumed_normal - task.offset)
-        sees = trial.kind != "test" or trial.level >= needed
-        return trial.correct_choice if sees else wrong(trial)
-
-    return respond
 
 
 def result(respond, count=10_000, **options):

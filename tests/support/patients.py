@@ -38,6 +38,19 @@ def steady(trial):
     return wrong(trial)
 
 
+def raised(left=1.0, right=1.0):
+    """Right above these multiples of the assumed normal level, and wrong below."""
+
+    def respond(trial):
+        task = SETTINGS.tasks[trial.task]
+        factor = {"left": left, "right": right}.get(trial.field, 1)
+        needed = task.offset + factor * (task.assumed_normal - task.offset)
+        sees = trial.kind != "test" or trial.level >= needed
+        return trial.correct_choice if sees else wrong(trial)
+
+    return respond
+
+
 def wrong(trial):
     return next(choice for choice in trial.choices if choice != trial.correct_choice)
 

@@ -22,7 +22,7 @@ _LEAVING_MARGIN = 1.25
 # With one field unseen there is nothing to compare, and more trials than this add little.
 _LONE_FIELD_TRIALS = 20
 # The field whose trial would tell more gets this share, so that its side cannot be foreseen.
-_TELLING_FIELD_SHARE = 2 / 3
+_TELLING_FIELD_SHARE = 0.6
 # A task this likely to be impaired is settled before a new one is taught.
 _LIKELY_DEFICIT = 0.5
 # Past this many trials of one task, its two runs' own scatter outweighs what more would add.
@@ -113,9 +113,9 @@ class Screen(Battery):
         if fewest < _TRIALS_TO_LEAVE:
             return False
         partner = state.verdict(block[0].partner)
-        if partner.closed and not partner.scored:
-            return fewest >= _LONE_FIELD_TRIALS
         findings = state.findings
+        if partner.closed and not partner.scored:
+            return fewest >= _LONE_FIELD_TRIALS or findings.own_deficit_ruled_out(task, margin)
         if task not in findings.paired:
             return False
         ample = trials_in(state, block) >= _AMPLE_TRIALS

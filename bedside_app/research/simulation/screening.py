@@ -1,7 +1,7 @@
 """What a protocol concludes of simulated people with a known deficit, and how soon."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
+from bedside_app.domain.events import Answered
 from bedside_app.domain.names import FIELDS, LesionSide
 from bedside_app.domain.result import ConclusionCode
 from bedside_app.domain.settings import Settings
+from bedside_app.engine import State, apply
 from bedside_app.research.simulation.responder import responder
 from bedside_app.session import Session
 from models.comparison.norms import Norms
@@ -64,6 +66,7 @@ def sit_scenario(
     seed: Sequence[int],
     *,
     visit: int = 0,
+    earlier: Session | None = None,
     data_dir: Path | None = None,
 ) -> Session:
     """The seed gives the person, who comes to each `visit` on another day."""
@@ -83,6 +86,7 @@ def sit_scenario(
         simulated=True,
         config=settings,
         norms=scenario.norms,
+        earlier=earlier,
     )
     with session:
         while session.minutes_spent < scenario.stop_min and (trial := session.next_trial()):
@@ -94,6 +98,16 @@ def sit_scenario(
                 session.answer(trial.choices[rng.integers(len(trial.choices))])
         session.stop()
     return session
+
+
+def watched(session: Session, every: int = 1) -> Iterator[State]:
+    """The session as it stood after every so many answers, and at its end."""
+    state = State.before_testing(session.info)
+    for event in session.log:
+        state = apply(state, event)
+        if isinstance(event, Answered) and state.answered % every == 0:
+            yield state
+    yield state
 
 
 def screen_people(

@@ -1,0 +1,99 @@
+"""Sets the posterior odds at which each finding is given, and writes models/patient/bounds.json.
+
+Simulated people with nothing to find are tested with every bound out of reach. A bound is then the
+odds that only its budget of them ever pass. Run it after any change to the assumptions or the
+screen, naming the bounds to set if not all. It takes about 15 minutes on two cores.
+"""
+
+import json
+import sys
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from bedside_app.domain.names import FIELDS
+from bedside_app.domain.settings import load_settings
+from bedside_app.research.norms.sittings import norms_of, sitting_of
+from bedside_app.research.simulation.screening import Scenario, sit_scenario, watched
+from models.patient.assumptions import BOUNDS_PATH, shipped_figures
+from models.patient.change import change_between
+
+SEED = 18  # the benchmarks use others
+SETTINGS = load_settings()
+OUT_OF_REACH = 1e9
+VOLUNTEERS, CLINICS = 20, 8
+
+
+def highest_odds_of_worse(protocol, number):
+    session = sit_scenario(Scenario(protocol=protocol), SETTINGS, (SEED, number))
+    highest = 0
+    for state in watched(session, every=2):
+        # No field is called worse before its still figures are passed.
+        if protocol == "screen" or all(state.sight[field].passes for field in FIELDS):
+            odds = state.findings.posterior.side_odds
+            if odds.max() > max(highest, 1):
+                highest = max(highest, state.findings.odds_of_worse(int(odds.argmax())))
+    return highest
+
+
+def highest_odds_of_raised(scenario, number):
+    states = watched(sit_scenario(scenario, SETTINGS, (SEED, 1, number)), every=4)
+    seen = (state.findings for state in states)
+    return max(each.odds_level_raised if each.tasks_raised_in_both else 0 for each in seen)
+
+
+@cache
+def clinic_norms(clinic):
+    volunteer = Scenario(protocol="volunteer", lesion_side="none")
+    sessions = (sit_scenario(volunteer, SETTINGS, (SEED, 2, clinic, n)) for n in range(VOLUNTEERS))
+    return norms_of([sitting_of(each.info, each.result(), each.log) for each in sessions], SETTINGS)
+
+
+def odds_of_change(number):
+    """For a lasting fourfold deficit, first seen by a screen or by a follow-up."""
+    patient, seed = Scenario(left=4), (SEED, 3, number)
+    follow_up = replace(patient, protocol="follow_up")
+    visits = [sit_scenario(patient, SETTINGS, seed)]
+    for visit in range(1, 2 + number % 2):
+        visits.append(sit_scenario(follow_up, SETTINGS, seed, visit=visit, earlier=visits[-1]))
+    *_, earlier = watched(visits[-2], every=10_000)
+    *_, later = watched(visits[-1], every=10_000)
+    return change_between(earlier.findings, later.findings).odds
+
+
+# Each bound's highest odds for one person, its budget of false findings, and its number of people.
+RULES = {
+    "worse": (lambda n: highest_odds_of_worse("screen", n), 0.055, 800),
+    "worse_in_battery": (lambda n: highest_odds_of_worse("standard", n), 0.045, 300),
+    # In a clinic whose healthy people need twice the assumed levels.
+    "raised_by_assumption": (lambda n: highest_odds_of_raised(Scenario(level=2), n), 0.02, 300),
+    "raised_by_norms": (
+        lambda n: highest_odds_of_raised(Scenario(norms=clinic_norms(n % CLINICS)), n),
+        0.015,
+        300,
+    ),
+    "changed": (odds_of_change, 0.045, 400),
+}
+
+
+def odds_for(name, number):
+    shipped_figures()["bounds"].update(json.loads(BOUNDS_PATH.read_bytes()) | {name: OUT_OF_REACH})
+    return RULES[name][0](number)
+
+
+def main():
+    for name in sys.argv[1:] or RULES:
+        _, budget, people = RULES[name]
+        odds = Parallel(-1)(delayed(odds_for)(name, number) for number in range(people))
+        bound = float(f"{np.quantile(odds, 1 - budget):.2g}")
+        print(
+            f"{name}: {bound}, which {budget:.1%} of {people} simulated people passed", flush=True
+        )
+        bounds = json.loads(BOUNDS_PATH.read_bytes()) | {name: bound}
+        BOUNDS_PATH.write_text(json.dumps(bounds, indent=2) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
