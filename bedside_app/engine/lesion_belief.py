@@ -1,5 +1,7 @@
 """What the tests so far say of the lesion group, and how much each further block would add."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bedside_app.domain.names import Slot, contralesional_field
@@ -45,13 +47,9 @@ def expected_threshold(state: State, slot: Slot) -> Array | None:
     """Weights over the test's grid, from what the other tests imply."""
     if (column := _column(state, slot)) is None or not predicts(state):
         return None
-    info, belief = state.info, belief_so_far(state, without=slot)
-    mean, variance = belief.marginal(column)
-    if info.model.follows_assumptions:  # its means are for a patient who has learnt the task
-        learnt = info.assumptions.normal[slot.task].log_level
-        mean = mean + state.evidence.log_normal_now(slot.task) - learnt
-    by_pattern = normal_on_grid(state.tests[slot].fit.grid, mean, variance)
-    return np.asarray(info.model.pattern_probabilities(belief) @ by_pattern)
+    belief = _as_measured_now(state, belief_so_far(state, without=slot), slot.task)
+    by_pattern = normal_on_grid(state.tests[slot].fit.grid, *belief.marginal(column))
+    return np.asarray(state.info.model.pattern_probabilities(belief) @ by_pattern)
 
 
 def bits_per_minute(state: State, blocks: list[Block]) -> dict[Block, float]:
@@ -63,10 +61,18 @@ def bits_per_minute(state: State, blocks: list[Block]) -> dict[Block, float]:
         if columns := known_columns(state, block):
             practice = 0 if task in state.passed else settings.minutes.practice_trials
             after = state.time.plus(settings, task, trials * len(block) + practice)
-            scale = settings.tasks[task].scale
-            bits = bits_about_group(state.info.model, belief, columns, scale, trials)
+            scale, now = settings.tasks[task].scale, _as_measured_now(state, belief, task)
+            bits = bits_about_group(state.info.model, now, columns, scale, trials)
             rates[block] = bits / (after.minutes - state.time.minutes)
     return rates
+
+
+def _as_measured_now(state: State, belief: Belief, task: str) -> Belief:
+    """The reference model's thresholds are those of a patient who has finished learning."""
+    if not state.info.model.follows_assumptions:
+        return belief
+    learning = state.evidence.log_normal_now(task) - state.info.assumptions.normal[task].log_level
+    return replace(belief, mean=belief.mean + learning)
 
 
 def _curve(state: State, slot: Slot) -> Curve:

@@ -15,6 +15,8 @@ from models.lesion.reach import reachable_confidence
 
 # From these odds of a deficit in one field, it is worth this many times the usual time to settle.
 _LEANING_ODDS, _LEANING_TIME = 2, 1.5
+# One task alone can be spared, or be cleared by luck.
+_TASKS_TO_CLEAR = 2
 
 
 class LesionGroup(Battery):
@@ -52,7 +54,7 @@ class LesionGroup(Battery):
             return False
         if findings.posterior.side_odds.max() > _LEANING_ODDS:
             return self._elapsed < _LEANING_TIME
-        return self._elapsed < 1 and not any(map(findings.is_cleared, findings.paired))
+        return self._elapsed < 1 and sum(map(findings.is_cleared, findings.paired)) < _TASKS_TO_CLEAR
 
     @property
     def _elapsed(self) -> float:
