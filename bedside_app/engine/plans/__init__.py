@@ -6,7 +6,7 @@ There is one module for each value of a protocol's `stop` lever.
 from bedside_app.engine.lesion_belief import predicts
 from bedside_app.engine.plans.battery import Battery
 from bedside_app.engine.plans.follow_up import FollowUp
-from bedside_app.engine.plans.lesion_group import LesionGroup
+from bedside_app.engine.plans.lesion_group import LesionGroup, ShortScreen
 from bedside_app.engine.plans.screen import Screen
 from bedside_app.engine.plans.volunteer import Volunteer
 from bedside_app.engine.state import State
@@ -28,6 +28,8 @@ def plan_for(state: State) -> Battery:
         # With no group to settle there is still a conclusion, if both fields are tested together.
         kind = Screen if state.info.mixed else Battery
         levers = levers.model_copy(update={"order": "screen"}) if state.info.mixed else levers
+    elif kind is LesionGroup and state.info.mixed and state.info.model.follows_assumptions:
+        kind, levers = ShortScreen, levers.model_copy(update={"order": "screen"})
     if state.last_test:
         return Battery(state, levers)
     if state.waived & kind.own_endings:  # going on from there asks for the whole profile

@@ -10,6 +10,7 @@ from bedside_app.engine.lesion_belief import (
 )
 from bedside_app.engine.order import Block
 from bedside_app.engine.plans.battery import Battery
+from bedside_app.engine.plans.screen import Screen
 from bedside_app.scoring.evidence import impaired_fields
 from models.lesion.reach import reachable_confidence
 
@@ -60,3 +61,13 @@ class LesionGroup(Battery):
     def _elapsed(self) -> float:
         """The time spent, as a share of the usual time."""
         return self.state.time.minutes / self.state.settings.rapid.typical_min
+
+
+class ShortScreen(LesionGroup, Screen):
+    """The screen, ended once the group is settled.
+
+    The reference model's groups differ only in whether and where there is a deficit, which the
+    screen's own order and levels find soonest.
+    """
+
+    own_endings = Screen.own_endings
