@@ -1,5 +1,4 @@
 import json
-from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -201,7 +200,7 @@ def test_rapid_stops_itself_and_can_go_on_to_fill_in_the_profile():
     session = start(protocol="rapid")
     shown = answer(session, steady)
     assert session.result().ending == "settled"
-    assert min(Counter(t.task for t in shown if t.kind == "test").values()) >= 20
+    assert 2 <= len({trial.task for trial in shown}) < 6
     session.go_on()
     answer(session, steady)
     assert {test.status for test in session.result().tests} == {"complete"}

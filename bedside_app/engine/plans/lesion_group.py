@@ -55,7 +55,9 @@ class LesionGroup(Battery):
             return False
         if findings.posterior.side_odds.max() > _LEANING_ODDS:
             return self._elapsed < _LEANING_TIME
-        return self._elapsed < 1 and sum(map(findings.is_cleared, findings.paired)) < _TASKS_TO_CLEAR
+        return (
+            self._elapsed < 1 and sum(map(findings.is_cleared, findings.paired)) < _TASKS_TO_CLEAR
+        )
 
     @property
     def _elapsed(self) -> float:
