@@ -99,13 +99,15 @@ def test_a_damaged_session_does_not_hold_up_the_rest(old):
             assert load_record(database, REPORTED).info
 
 
-def test_a_report_of_the_first_release_is_not_reissued_by_the_migration(old):
+def test_a_report_of_the_first_release_stays_and_is_replaced_only_if_its_result_was_revised(old):
     html = old.reports(REPORTED) / "report-1.html"
     html.write_bytes(b"<html></html>\n")
     for paper in ("a4", "letter"):
         pdf_of(html, paper).write_bytes(b"%PDF\n%%EOF\n")
     before = contents(old.all_reports)
-    assert (on(old, issue_report, REPORTED), contents(old.all_reports)) == (html, before)
+    revised = on(old, lambda database: load_record(database, REPORTED).result.revision)
+    assert (on(old, issue_report, REPORTED) != html) == bool(revised)
+    assert before.items() <= contents(old.all_reports).items()
 
 
 @pytest.mark.parametrize("job", [merge, restore])
