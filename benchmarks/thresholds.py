@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from models.comparison.change import change_in_level
 
-from bedside_app.scoring.scores import levels_of, person_interval
+from bedside_app.scoring.thresholds import levels_of, person_interval
 from benchmarks.common import table
+from models.patient.assumptions import Assumptions
 from models.thresholds.psychometric import CRITERION, correct_table
 from tests.support.public_trials import (
     SCALE,
@@ -27,6 +27,7 @@ from tests.support.public_trials import (
 )
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
+ASSUMED = Assumptions.shipped({})
 PEER_FITS = 40  # of each file: psignifit takes a second or so for each
 
 
@@ -84,10 +85,11 @@ def between_runs(trials: pd.DataFrame) -> None:
     pairs, covered = run_pairs(trials), []
     for _, first, second in pairs:
         levels, later = levels_of("complete", first), levels_of("complete", second).threshold
-        covered.append((covers(levels[1:], later), covers(person_interval(levels, SCALE), later)))
-    flagged = [abs(change_in_level([[pair[1:]]], alpha=0.05).sign) for pair in pairs]
-    names = "The run's interval covers the later threshold", "The person's does", "Flagged at 5%"
-    shares = (f"{share:.1%}" for share in (*np.mean(covered, axis=0), np.mean(flagged)))
+        covered.append(
+            (covers(levels[1:], later), covers(person_interval(levels, SCALE, ASSUMED), later))
+        )
+    names = "The run's interval covers the later threshold", "The person's does"
+    shares = (f"{share:.1%}" for share in np.mean(covered, axis=0))
     table(
         f"{len(pairs)} same-day pairs of runs", ("What", "Share"), zip(names, shares, strict=True)
     )

@@ -65,14 +65,14 @@ def odds_of_change(number):
 
 # Each bound's highest odds for one person, its budget of false findings, and its number of people.
 RULES = {
-    "worse": (lambda n: highest_odds_of_worse("screen", n), 0.055, 800),
-    "worse_in_battery": (lambda n: highest_odds_of_worse("standard", n), 0.045, 300),
+    "worse": (lambda n: highest_odds_of_worse("screen", n), 0.055, 700),
+    "worse_in_battery": (lambda n: highest_odds_of_worse("standard", n), 0.045, 250),
     # In a clinic whose healthy people need twice the assumed levels.
-    "raised_by_assumption": (lambda n: highest_odds_of_raised(Scenario(level=2), n), 0.02, 300),
+    "raised_by_assumption": (lambda n: highest_odds_of_raised(Scenario(level=2), n), 0.02, 200),
     "raised_by_norms": (
         lambda n: highest_odds_of_raised(Scenario(norms=clinic_norms(n % CLINICS)), n),
         0.015,
-        300,
+        200,
     ),
     "changed": (odds_of_change, 0.045, 400),
 }

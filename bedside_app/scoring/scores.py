@@ -64,7 +64,8 @@ def score_session(
             field: [
                 slot.task
                 for slot in counted
-                if slot.field == field and _failed_easiest(verdicts[slot], fits.get(slot))
+                if slot.field == field
+                and _failed_easiest(slot, verdicts[slot], fits.get(slot), given)
             ]
             for field in FIELDS
         },
@@ -115,9 +116,16 @@ def score_session(
     )
 
 
-def _failed_easiest(verdict: Verdict, fit: Fit | None) -> bool:
-    surely = fit is not None and fit.estimate().p_above_range >= _SURELY_BEYOND_RANGE_P
-    return surely or verdict.status == "beyond_range"
+def _failed_easiest(
+    slot: Slot, verdict: Verdict, fit: Fit | None, given: Sequence[Answered]
+) -> bool:
+    """Errors at harder levels can put the estimate past the range, but are no such failure."""
+    if verdict.status == "beyond_range":
+        return True
+    if fit is None or fit.estimate().p_above_range < _SURELY_BEYOND_RANGE_P:
+        return False
+    trials = (a.trial for a in given if not a.correct and a.trial.kind == "test")
+    return sum(t.serves == slot and t.level >= fit.scale.easiest for t in trials) > 1
 
 
 def _conclude(grounds: Grounds) -> Conclusion:
@@ -158,7 +166,8 @@ def _scores(
         # A test's levels are fixed when it closes, but omissions may come to light only later.
         fixed = None if slot.field in omission_rates else verdict.levels
         levels = fixed or levels_of(verdict.status, fits.get(slot))
-        person_low, person_high = person_interval(levels, info, slot.task)
+        scale = info.settings.tasks[slot.task].scale
+        person_low, person_high = person_interval(levels, scale, info.assumptions)
         scores.append(
             Score(
                 test=slot.name(info.lesion_side),

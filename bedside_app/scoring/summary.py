@@ -85,6 +85,8 @@ def conditions_grade(reliability: Reliability) -> str:
 
 def task_by_task(info: SessionInfo, conclusion: Conclusion) -> str:
     """Which tasks are impaired, which are cleared, and which were not reached."""
+    if conclusion.code == "not_testable":
+        return "The two fields could not be compared on any task."
     return " ".join(
         f"{label}: {task_titles(info, tasks)}."
         for finding, label in TASK_FINDINGS.items()

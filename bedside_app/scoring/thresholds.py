@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable, Mapping
 
 from bedside_app.domain.events import Answered
-from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Field, Levels, Slot, Status, is_scored
 from bedside_app.domain.settings import Settings
+from models.patient.assumptions import Assumptions
 from models.patient.ratios import Z_95
 from models.thresholds.psychometric import Fit
+from models.thresholds.scale import Scale
 
 
 def fit_tests(
@@ -46,14 +47,13 @@ def levels_of(status: Status, fit: Fit | None) -> Levels:
 
 
 def person_interval(
-    levels: Levels, info: SessionInfo, task: str
+    levels: Levels, scale: Scale, assumptions: Assumptions
 ) -> tuple[float | None, float | None]:
     """A run's interval, widened by how far one run lies from the person's own level."""
     if levels.threshold is None or levels.low is None:
         return levels.low, None
-    scale = info.settings.tasks[task].scale
     centre = scale.to_log(levels.threshold)
-    wander = Z_95 * math.hypot(info.assumptions.blocked_run_sd, info.assumptions.day_sd)
+    wander = Z_95 * math.hypot(assumptions.blocked_run_sd, assumptions.day_sd)
     low = scale.shown_level(centre - math.hypot(centre - scale.to_log(levels.low), wander))
     if levels.high is None:
         return low, None

@@ -28,6 +28,7 @@ def test_a_first_visit_has_no_change_and_measures_the_most_telling_tasks(tmp_pat
 )
 def test_it_measures_what_was_impaired_and_says_how_that_changed(tmp_path, later, code, field):
     visit(tmp_path, on_direction, "screen")
+    visit(tmp_path, on_direction, "follow_up")
     session = visit(tmp_path, later, "follow_up")
     result = session.result()
     assert list(result.conclusion.tasks) == ["direction"]

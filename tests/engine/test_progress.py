@@ -14,7 +14,9 @@ def measure(task, answers_correctly, bayesian=False):
     test = Progress.untested(SETTINGS.tasks[task], SETTINGS)
     while not test.has_enough:
         level = most_informative_level(test.fit) if bayesian else test.staircase.level
-        test = test.after(level, answers_correctly(level), SETTINGS)
+        test = test.after(
+            level, answers_correctly(level), SETTINGS, raised_above=test.fit.scale.top
+        )
     return test
 
 

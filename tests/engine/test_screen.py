@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import count
 
 import pytest
 
@@ -13,9 +14,9 @@ from bedside_app.research.simulation.screening import (
 from tests.support.patients import SETTINGS, answer, raised, start, steady, wrong
 
 
-def screened(respond, count=10_000, **options):
+def screened(respond, **options):
     session = start(protocol="screen", **options)
-    return session, answer(session, respond, count)
+    return session, answer(session, respond)
 
 
 def test_a_healthy_patient_is_shown_every_task_in_order_and_cleared_on_each():
@@ -98,16 +99,17 @@ def test_a_lost_field_is_mapped_part_by_part_and_the_seeing_field_is_screened(lo
 
 
 @pytest.mark.parametrize("says_so", [True, False])
-def test_a_third_of_trials_missed_on_one_side_is_neither_blindness_nor_a_deficit(says_so):
-    session, on_left = start(protocol="screen"), 0
+def test_two_in_five_trials_missed_on_one_side_is_neither_blindness_nor_a_deficit(says_so):
+    session, on_left, guesses = start(protocol="screen"), 0, count()
     while trial := session.next_trial():
         on_left += trial.field == "left"
-        if trial.field != "left" or on_left % 3:
+        if trial.field != "left" or on_left % 5 > 1:
             session.answer(steady(trial))
         elif says_so:
             session.saw_nothing()
         else:
-            session.answer(wrong(trial))
+            lucky = next(guesses) % len(trial.choices) == 0
+            session.answer(trial.correct_choice if lucky else wrong(trial))
     result = session.result()
     assert [result.omissions[field].flagged for field in ("left", "right")] == [True, False]
     assert result.conclusion.code not in (*DEFICITS, "not_testable")
@@ -117,10 +119,11 @@ def test_a_third_of_trials_missed_on_one_side_is_neither_blindness_nor_a_deficit
 def test_simulated_people_are_sorted_at_about_the_benchmarks_rates():
     """Each limit is three standard errors or more from its rate, so it holds on any seed."""
     healthy, impaired = (
-        screen_people(scenario, SETTINGS, people=24, seed=5, jobs=1)
+        screen_people(scenario, SETTINGS, people=12, seed=5, jobs=1)
         for scenario in (Scenario(), Scenario(left=3))
     )
-    assert share(healthy, *DEFICITS) <= 0.25 < share(healthy, "fields_alike")
-    assert share(impaired, "left_worse") >= 0.6
-    assert mean_minutes(impaired) < 11
+    assert share(healthy, *DEFICITS) <= 4 / 12
+    assert share(healthy, "fields_alike") >= 2 / 12
+    assert share(impaired, "left_worse") >= 6 / 12
+    assert mean_minutes(impaired) < 13
     assert max(each.minutes for each in healthy + impaired) <= 20

@@ -64,7 +64,7 @@ def test_no_data_gives_no_prediction_and_a_little_gives_a_weak_one():
     assert session.next_trial() is None
     assert [test.status for test in result.tests] == ["partial"] + ["not_reached"] * 11
     assert len(result.prediction.likely) >= 3
-    assert result.summary[-1].startswith("The answers do not settle")
+    assert result.summary[-1].startswith("The results point to no lesion group")
 
 
 def test_a_short_flawless_run_claims_no_more_than_its_interval():
@@ -233,7 +233,7 @@ def test_levers_work_alone_and_a_time_budget_ends_the_session():
     ("mistake", "cause"),
     [
         (lambda: start(side="rigth"), "lesion side must be one of"),
-        (lambda: start(protocol="quick"), "screen, rapid, standard, paper"),
+        (lambda: start(protocol="quick"), "screen, follow_up, .*rapid, standard, paper"),
         (lambda: start(tasks=["colour"]), "tasks must be one or more of direction"),
         (lambda: start(tasks=[]), "tasks must be one or more of direction"),
         (lambda: start(norms="nowhere.json"), "Cannot read the norms"),
