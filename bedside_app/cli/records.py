@@ -22,7 +22,6 @@ from bedside_app.records.catalogue import (
 )
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
-from bedside_app.records.glances import read_glances
 
 if TYPE_CHECKING:
     from bedside_app.records.upkeep import Plan, Question
@@ -42,13 +41,12 @@ def list_(
     """List sessions, newest first."""
     with Database(data_dir) as database:
         sessions = list_sessions(database, search=search)
-        glances = {} if as_json else read_glances(database, (each.id for each in sessions))
-    if as_json:
-        print(json.dumps([session._asdict() for session in sessions], indent=1))
-    elif not sessions:
-        print(f"No sessions{f' match {search!r}' if search else ''} in {database.folder.root}.")
-    else:
-        print_sessions(sessions, glances)
+        if as_json:
+            print(json.dumps([session._asdict() for session in sessions], indent=1))
+        elif not sessions:
+            print(f"No sessions{f' match {search!r}' if search else ''} in {database.folder.root}.")
+        else:
+            print_sessions(database, sessions)
 
 
 def label(

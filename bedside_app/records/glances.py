@@ -17,6 +17,10 @@ _RESULTS = """
     FROM sessions JOIN outcomes ON outcomes.session = id JOIN setups ON setups.session = id
     WHERE id IN (SELECT value FROM json_each(?)) AND result IS NOT NULL
 """
+_WITH_MISSES = """
+    SELECT id FROM sessions JOIN outcomes ON session = id
+    WHERE conclusion = 'not_testable' OR instr(result, '"flagged":true')
+"""
 
 
 class Glance(NamedTuple):
@@ -52,6 +56,11 @@ def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Gl
                     result["change"] = None
             glances[session] = _glance(result, json.loads(details))
     return glances
+
+
+def sessions_with_misses(database: Database) -> set[str]:
+    """Those that may have an unseen or a neglected field, which their conclusion's code omits."""
+    return {session for (session,) in database.rows(_WITH_MISSES)}
 
 
 def _glance(result: dict[str, Any], details: dict[str, Any]) -> Glance:

@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 from bedside_app.cli import app
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.folder import DataFolder
-from tests.support.filled_ward import healthy, visit
+from tests.support.filled_ward import healthy, neglecting_the_left, visit
 from tests.support.findings import failing
 from tests.support.stored import store
 from tests.support.upkeep import filed, on, quick_reports
@@ -14,10 +14,12 @@ def run(folder, *arguments, typed=None):
     return done.exit_code, f"{done.output} {done.exception or ''}"
 
 
-def test_list_names_a_field_loss_and_grades_only_what_can_be_judged(tmp_path):
+def test_list_names_field_loss_and_misses_and_grades_only_what_can_be_judged(tmp_path):
     visit(tmp_path, "1", failing(lambda trial: trial.field == "left"), tasks=["coherence"])
     visit(tmp_path, "2", healthy, answers=2, stop=True)
-    header, short, unseen, *_ = run(tmp_path, "list")[1].splitlines()
+    visit(tmp_path, "3", neglecting_the_left())
+    header, neglect, short, unseen, *_ = run(tmp_path, "list")[1].splitlines()
+    assert "many misses on the left" in neglect
     assert "Testing conditions" in header
     assert "dots not seen on the left" in unseen
     assert ("undecided" in short, "good" in short, "good" in unseen) == (True, False, True)

@@ -41,7 +41,7 @@ def _impaired_on(task, **factors):
     return lambda trial: impaired(trial) if trial.task == task else healthy(trial)
 
 
-def _neglecting_the_left():
+def neglecting_the_left():
     on_the_left = count(1)
     return lambda trial: (
         None if trial.field == "left" and next(on_the_left) % 4 == 0 else healthy(trial)
@@ -59,7 +59,7 @@ def fill_ward(folder, prefix="R"):
     see("024", raised(1000, 0.7), days_ago=7)
     see("025", raised(0.5, 3), days_ago=6)
     see("026", healthy, days_ago=5, answers=4, stop=True)
-    see("028", _neglecting_the_left(), days_ago=4)
+    see("028", neglecting_the_left(), days_ago=4)
     see("029", healthy, days_ago=3, answers=4)
     see("030", failing(lambda trial: trial.field == "left"), days_ago=2)
     see("031", healthy, days_ago=1, side="left")
