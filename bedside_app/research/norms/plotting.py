@@ -50,7 +50,7 @@ def _draw_task(
         points = [(age, level) for age, level in found if age is not None]
         axes.set_xlabel("Age (years)")
     else:
-        across, along = np.array([0, 1]), [norms.expected(name, None)] * 2
+        across, along = np.linspace(0, 1, 2), [norms.expected(name, None)] * 2
         points = [((at + 0.5) / len(found), level) for at, (_, level) in enumerate(found)]
         axes.set(xticks=[], xlabel="Controls, any age")
     lines = (("Typical", _INK, "-"), ("5% do worse", _BLUE, "-"), ("1% do worse", _BLUE, ":"))

@@ -43,7 +43,7 @@ def assumptions_figure(
     for axes, rows, letter in (upper, multiples, "A"), (lower, traits, "B"):
         assumed = [row.assumed for row in rows]
         hollow = {"markerfacecolor": "white", "color": drawing.GREY, "markersize": 4}
-        axes.plot(assumed, np.arange(len(rows)) - 0.2, "D", label="Assumed by Bedside", **hollow)  # type: ignore[arg-type]
+        axes.plot(assumed, np.arange(len(rows)) - 0.2, "D", label="Assumed by Bedside", **hollow)
         measured = [row.measured for row in rows]
         style = {"color": drawing.BLUE, "marker": "o", "label": heading}
         drawing.draw_intervals(axes, measured, offset=0.15, **style)

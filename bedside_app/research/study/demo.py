@@ -48,7 +48,7 @@ _CLINIC = (
 def simulated_clinic() -> StudyData:
     settings, rng = load_settings(), np.random.default_rng(_SEED)
     second_examiners = cycle("AB")
-    people = []
+    people: list[Participant] = []
     for kind in _CLINIC:
         healthy = kind.group == CONTROL_GROUP
         for number in range(kind.people):
