@@ -122,7 +122,7 @@ protocols:
   screen:
     {fields: mixed, placement: bayesian, order: screen, stop: conclusion, field_checks: when_needed}
   follow_up:
-    {fields: mixed, placement: bayesian, order: screen, stop: change, field_checks: when_needed}
+    {fields: mixed, placement: bayesian, order: screen, stop: change, field_checks: first}
   volunteer:
     {fields: mixed, placement: bayesian, order: screen, stop: time, field_checks: when_needed,
      budget_min: 24}

@@ -74,7 +74,7 @@ def _in_block(state: State, plan: Battery) -> Trial | list[Decision]:
 
     spent = bool(block.trials_each and state.block_trials >= block.trials_each * len(slots))
     # A staircase that has enough goes on beside its partner, whose side could else be foreseen.
-    finished = [s for s in slots if state.tests[s].has_enough and state.tests[s].beyond_range]
+    finished = [slot for slot in slots if plan.gives_up(state.tests[slot])]
     if enough_together([state.tests[s] for s in slots], state.settings) and (
         spent or not block.trials_each
     ):

@@ -36,6 +36,17 @@ class History:
 
     digest: str = ""  # of the earlier visits; empty if there are none
     baseline: Baseline | None = None  # None if no earlier visit can be compared
+    before_baseline: Baseline | None = None  # the comparable visit before that one
+
+    @property
+    def same_day(self) -> list[Findings]:
+        """A screen that a baseline follow-up came straight after. Both measured the same state."""
+        if not (self.baseline and self.before_baseline):
+            return []
+        first, second = self.before_baseline.info, self.baseline.info
+        led_to_it = (first.levers.stop, second.levers.stop) == ("conclusion", "change")
+        same_day = first.started[:10] == second.started[:10]
+        return [self.before_baseline.findings] if led_to_it and same_day else []
 
 
 FIRST_VISIT = History()
@@ -73,7 +84,7 @@ def change_since(
     if differing := sorted(then.symmetric_difference(unseen)):
         when = "now, but were at the last visit" if differing[0] in unseen else "at the last visit"
         return _cannot_say(f"the dots in the {differing[0]} field were not seen {when}")
-    change = change_between(history.baseline.findings, findings)
+    change = change_between(history.baseline.findings, findings, *history.same_day)
     if not change.tasks:
         return _cannot_say("no task was scored in the same field at both visits")
     tasks, names = task_titles(info, change.tasks), [FIELDS[field] for field in change.fields]

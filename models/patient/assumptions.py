@@ -71,7 +71,7 @@ class Assumptions(Stored):
     shared_learning: _Sd
     task_learning: _Sd
     learning_trials: _Odds
-    retest_practice_sd: _Sd
+    retest_practice: _Sd
     slope: _Odds
     looking_share: _Chance
     omission_rates: _Table

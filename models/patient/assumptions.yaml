@@ -37,7 +37,7 @@ task_asymmetry_sd:    # further, on each task
 # How one person's thresholds scatter, beyond the sampling error of their trials.
 mixed_run_sd:         # of a test whose trials are interleaved with the other field's
   value: 0.07
-  source: Joo et al. 2017, in children
+  source: Joo et al. 2017 give 0.06 to 0.12, in children
 blocked_run_sd:       # of a test that is run at another time, as attention wanders
   value: 0.19
   source: Joo et al. 2017, in children
@@ -58,7 +58,7 @@ task_learning:        # anew on each task
 learning_trials:      # the time constant
   value: 55
   source: Rausch and Zehetleitner 2014
-retest_practice_sd:   # how much more, or less, practice helps at a later visit
+retest_practice:      # how much lower a later visit's thresholds may be, from practice alone
   value: 0.12
   source: assumed
 

@@ -27,6 +27,8 @@ ChangeCode = Literal["improved", "worsened", "steady", "cannot_say"]
 _SHARES_LEFT = {0: 0.6, 0.25: 0.2, 0.5: 0.2}
 # One-sided 5%: each direction of a threefold change is ruled out on its own.
 _RULE_OUT_Z = 1.645
+# One-sided 1%, since a change in level is looked for beside a change in the gap.
+_LEVEL_Z = 2.33
 
 
 class Change(NamedTuple):
@@ -37,23 +39,25 @@ class Change(NamedTuple):
     odds: float = 0  # of a change in the gap against none
 
 
-def change_between(earlier: Findings, later: Findings) -> Change:
+def change_between(earlier: Findings, later: Findings, *same_day: Findings) -> Change:
+    """`same_day` are other sessions that measured the same state as `earlier`."""
     tasks = [task for task in later.paired if task in earlier.paired]
     if not tasks:
         return _change_in_level(earlier, later)
-    for visit in (earlier, later):
+    for visit in (earlier, *same_day, later):
         if visit.worse_field is not None:
             affected = visit.affected_tasks(visit.worse_field)
-            return _change_in_gap(earlier, later, [t for t in tasks if t in affected] or tasks)
-    if earlier.level_raised or later.level_raised:
-        return _change_in_level(earlier, later)
-    return _change_in_gap(earlier, later, tasks)
+            tasks = [task for task in tasks if task in affected] or tasks
+            break
+    else:
+        if earlier.level_raised or later.level_raised:
+            return _change_in_level(earlier, later)
+    then = in_common([_gap(v, t) for v in (earlier, *same_day) for t in tasks if t in v.paired])
+    return _change_in_gap(earlier, later, tasks, then)
 
 
-def _change_in_gap(earlier: Findings, later: Findings, tasks: list[str]) -> Change:
-    then, now = (
-        in_common([visit.difference_curves[t] for t in tasks]) for visit in (earlier, later)
-    )
+def _change_in_gap(earlier: Findings, later: Findings, tasks: list[str], then: Array) -> Change:
+    now = in_common([_gap(later, task) for task in tasks])
     measured = change_in_difference(now, then)
     odds = _odds_of_changes(later.posterior.prior, then, now)
     (code, field), best = max(odds.items(), key=lambda entry: entry[1])
@@ -64,9 +68,9 @@ def _change_in_gap(earlier: Findings, later: Findings, tasks: list[str]) -> Chan
         if code == "improved" and level > 0:
             code, field = "worsened", LEFT + RIGHT - field
         return Change(code, (field,), tasks, smallest, best)
-    both = Difference.of(_level_change(earlier, later, tasks, (LEFT, RIGHT)))
-    if both.sign > 0 or (both.sign and earlier.level_raised):
-        return _change_in_level(earlier, later)
+    in_both = _change_in_level(earlier, later)
+    if in_both.code == "worsened" or (in_both.code == "improved" and earlier.level_raised):
+        return in_both
     steady = Difference.of(measured, _RULE_OUT_Z).within(THREEFOLD)
     return Change("steady" if steady else "cannot_say", (), tasks, smallest, best)
 
@@ -114,10 +118,13 @@ def _change_in_level(earlier: Findings, later: Findings) -> Change:
     if not tasks:
         return Change("cannot_say", (), [], None)
     likelihood = _level_change(earlier, later, tasks, fields)
-    measured = Difference.of(likelihood)
-    if measured.sign:
-        code: ChangeCode = "worsened" if measured.sign > 0 else "improved"
-        return Change(code, fields, tasks, _half_width(measured))
+    measured = Difference.of(likelihood, _LEVEL_Z)
+    # Both visits were allowed a newcomer's learning. A patient who remembers needs less of it.
+    practice = later.posterior.prior.assumptions.retest_practice
+    if measured.sign > 0:
+        return Change("worsened", fields, tasks, _half_width(measured))
+    if measured.high is not None and measured.high < -practice:
+        return Change("improved", fields, tasks, _half_width(measured))
     steady = Difference.of(likelihood, _RULE_OUT_Z).within(THREEFOLD)
     return Change("steady" if steady else "cannot_say", fields, tasks, _half_width(measured))
 
@@ -125,13 +132,12 @@ def _change_in_level(earlier: Findings, later: Findings) -> Change:
 def _level_change(
     earlier: Findings, later: Findings, tasks: list[str], fields: tuple[int, ...]
 ) -> Array:
-    """The likelihood of the change in log threshold that these fields share, less practice."""
+    """The likelihood of the change in log threshold that these fields share."""
     assumptions = later.posterior.prior.assumptions
     by_task = []
     for task in tasks:
         curves = [
-            difference(*(v.posterior.threshold_likelihood(task, field) for v in (later, earlier)))
-            for field in fields
+            difference(*(_threshold(v, task, field) for v in (later, earlier))) for field in fields
         ]
         # Each visit's thresholds are measured from its own normal level, and norms can change.
         moved = (
@@ -140,10 +146,17 @@ def _level_change(
         )
         curve = np.interp(DIFFERENCES - moved, DIFFERENCES, in_common(curves))
         by_task.append(with_scatter(curve, 2**0.5 * assumptions.shared_wander_sd))
-    # Both visits were allowed a newcomer's learning. A patient who remembers needs less of it.
-    practice = assumptions.retest_practice_sd
-    shared = with_scatter(in_common(by_task), math.hypot(practice, 2**0.5 * assumptions.day_sd))
-    return np.asarray(np.interp(DIFFERENCES - practice, DIFFERENCES, shared))
+    return with_scatter(in_common(by_task), 2**0.5 * assumptions.day_sd)
+
+
+def _gap(visit: Findings, task: str) -> Array:
+    return difference(_threshold(visit, task, LEFT), _threshold(visit, task, RIGHT))
+
+
+def _threshold(visit: Findings, task: str, field: int) -> Array:
+    """Inattention is allowed for only where it is likely, as it is in the visit's own result."""
+    attentive = visit.posterior.inattention_chance(field) < 0.5
+    return visit.posterior.threshold_likelihood(task, field, attentive=attentive)
 
 
 def _half_width(measured: Difference) -> float | None:

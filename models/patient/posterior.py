@@ -154,12 +154,18 @@ class Posterior:
     def omission_rate(self, field: int) -> float:
         return float(self.omission_rate_chances(field) @ omission_rates(self.prior.assumptions))
 
-    def threshold_likelihood(self, task: str, field: int, *, of_run: bool = False) -> Array:
-        """Of each of `RISES` as the person's threshold, or the run's, from that test alone."""
+    def threshold_likelihood(
+        self, task: str, field: int, *, of_run: bool = False, attentive: bool = False
+    ) -> Array:
+        """Of each of `RISES` as the person's threshold, or the run's, from that test alone.
+
+        `attentive` leaves out the rates of one-sided inattention.
+        """
         own = self.pairs[task][field]
         by_rate = (own.likelihood if of_run and own else _run_likelihood(self.prior, own)) + 1e-300
         scaled = by_rate / by_rate.max(axis=1, keepdims=True)
-        return np.asarray(self.omission_rate_chances(field) @ scaled)
+        rates = slice(len(self.prior.assumptions.omission_rates) if attentive else None)
+        return np.asarray(self.omission_rate_chances(field)[rates] @ scaled[rates])
 
     def thresholds_if(self, task: str, conditions: Array) -> Array:
         """Weights for conditions x asymmetries x task levels, with no deficit on other tasks."""

@@ -9,6 +9,7 @@ from bedside_app.domain.names import Ending, Slot
 from bedside_app.domain.settings import Protocol
 from bedside_app.engine.lesion_belief import bits_per_minute, expected_threshold, predicts
 from bedside_app.engine.order import Block, open_blocks, precomputed_order, trials_in
+from bedside_app.engine.progress import Progress
 from bedside_app.engine.state import State
 from models.thresholds.placement import most_informative_level
 
@@ -43,6 +44,10 @@ class Battery:
     def leaves_block(self) -> bool:
         """Whether the present block has told enough before its trials are used up."""
         return False
+
+    def gives_up(self, test: Progress) -> bool:
+        """Whether to close a test as beyond the range, while its partner goes on."""
+        return test.has_enough and test.beyond_range
 
     def left_share(self) -> float:
         """The left field's share of the test trials, while both fields are being tested."""

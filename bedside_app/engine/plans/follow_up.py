@@ -7,9 +7,11 @@ from bedside_app.domain.events import BlockBegan, Ended
 from bedside_app.domain.names import Slot
 from bedside_app.engine.order import Block, trials_in
 from bedside_app.engine.plans.battery import Battery
+from bedside_app.engine.progress import Progress
 from models.thresholds.placement import most_informative_level
 
 _FEWEST_TRIALS_EACH = 10
+_NEAR_CHANCE_LOG10 = 0.25
 
 
 class FollowUp(Battery):
@@ -36,6 +38,11 @@ class FollowUp(Battery):
     def time_needed(self, task: str) -> float:
         """Relative to the other tasks."""
         return 1
+
+    def gives_up(self, test: Progress) -> bool:
+        """Only near chance: a threshold just past the range is still measured, and may fall."""
+        hopeless = test.estimate.low > test.fit.scale.top + _NEAR_CHANCE_LOG10
+        return hopeless and super().gives_up(test)
 
     def placed_level(self, slot: Slot) -> float:
         return most_informative_level(self.state.tests[slot].fit)
