@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
@@ -15,12 +15,6 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder, write_file
 from bedside_app.research.tables.options import TableOptions
-
-if TYPE_CHECKING:
-    from bedside_app.domain.settings import Settings
-    from bedside_app.records.folder import DataFolder
-    from bedside_app.research.norms.building import BuiltNorms
-    from models.comparison.norms import Norms
 
 
 def register(app: Typer) -> None:
@@ -64,7 +58,7 @@ def norms(
     from bedside_app.domain.brief import with_brief_dots
     from bedside_app.domain.settings import load_settings
     from bedside_app.rendering.pages import figure_bytes, figure_format
-    from bedside_app.research.norms import choosing, showing
+    from bedside_app.research.norms import building, choosing, showing
 
     folder = DataFolder.at(data_dir)
     if off:
@@ -86,9 +80,13 @@ def norms(
             )
         settings = with_brief_dots(settings)
     if show and not (files or with_records or brief):
-        built = _in_use(folder)
+        built = building.clinics_norms(folder)
     else:
-        built = _built(files or [], with_records, data_dir, settings, reading)
+        own = None
+        if with_records or not files:
+            with Database(data_dir) as records:
+                own = building.norms_from_records(records, settings, reading)
+        built = building.norms_from_files(files or [], settings, reading, also=own)
     found, rows = built.norms, showing.cutoff_table(built.norms, settings)
     summary = showing.describe_norms(found, settings)
     if as_json:
@@ -114,43 +112,10 @@ def norms(
         write_file(figure, figure_bytes(plot, figure_format(figure)), overwrite=overwrite)
         print(f"Figure: {figure}", file=say)
     if default or not (out or show):
-        print(*_adopt(found, folder, settings), sep="\n", file=say)
+        kept = choosing.use_norms(found, folder, settings)
+        print(f"Saved as {folder.default_norms}. New sessions use these norms.", file=say)
+        if kept:
+            back = "`bedside norms FILE` goes back to them."
+            print(f"The former norms are kept as {kept}. {back}", file=say)
     elif out and not brief:
         print("Sessions are unchanged. `bedside norms FILE` makes these the clinic's.", file=say)
-
-
-def _built(
-    files: list[Path],
-    with_records: bool,
-    data_dir: Path | None,
-    settings: Settings,
-    options: TableOptions,
-) -> BuiltNorms:
-    from bedside_app.research.norms.building import norms_from_files, norms_from_records
-
-    own = None
-    if with_records or not files:
-        with Database(data_dir) as records:
-            own = norms_from_records(records, settings, options)
-    return norms_from_files(files, settings, options, also=own)
-
-
-def _in_use(folder: "DataFolder") -> "BuiltNorms":
-    from bedside_app.research.norms.building import BuiltNorms
-    from bedside_app.scoring.norms import norms_in_use
-    from bedside_app.scoring.prediction import load_model
-
-    found = norms_in_use(folder.norms(), load_model(folder.model()))
-    if found is None:
-        raise BedsideError("Sessions use no norms. `bedside norms` makes them from controls.")
-    return BuiltNorms(found, [f"In use: the norms in {folder.norms() or folder.model()}"], [])
-
-
-def _adopt(found: "Norms", folder: "DataFolder", settings: "Settings") -> list[str]:
-    from bedside_app.research.norms.choosing import use_norms
-
-    kept = use_norms(found, folder, settings)
-    said = [f"Saved as {folder.default_norms}. New sessions use these norms."]
-    if kept:
-        said.append(f"The former norms are kept as {kept}. `bedside norms FILE` goes back to them.")
-    return said

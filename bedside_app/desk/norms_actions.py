@@ -1,4 +1,7 @@
-"""Making, showing and choosing the clinic's norms."""
+"""Making, showing and choosing the clinic's norms.
+
+Each job imports the statistics itself, on the desk's other thread, so that the desk opens quickly.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +17,6 @@ from bedside_app.desk.style import em
 from bedside_app.desk.widgets import Part, label
 from bedside_app.desk.words import count
 from bedside_app.desk.workplace import Workplace
-from bedside_app.domain.errors import BedsideError
 from bedside_app.records.database import Database
 from bedside_app.research.tables.options import TableOptions
 
@@ -65,13 +67,9 @@ def from_files(parent: QWidget, place: Workplace) -> None:
 
 def show_in_use(parent: QWidget, place: Workplace) -> None:
     def load(_: Database) -> "BuiltNorms":
-        from bedside_app.research.norms.building import BuiltNorms
-        from bedside_app.scoring.norms import norms_in_use
-        from bedside_app.scoring.prediction import load_model
+        from bedside_app.research.norms.building import clinics_norms
 
-        if norms := norms_in_use(place.folder.norms(), load_model(place.folder.model())):
-            return BuiltNorms(norms, [], [])
-        raise BedsideError("There are no norms yet.")
+        return clinics_norms(place.folder)
 
     _show(parent, place, "The norms in use", load, use=None)
 

@@ -48,7 +48,7 @@ class Likelihood(Stored):
     def drawn_toward(self, shipped: float) -> float:
         """The posterior's root mean square, under a log-normal prior about the shipped value.
 
-        For an SD, this is the spread to expect of a new person, with the doubt about it included.
+        For an SD, this is the spread to expect of a new person, with its uncertainty included.
         """
         values = _FINE_VALUES[1:]
         distances = np.log(values / shipped) / math.log(_PRIOR_FACTOR)

@@ -21,7 +21,9 @@ Trait = Literal["person_task_sd", "asymmetry_sd", "task_asymmetry_sd", "learning
 
 
 @dataclass(frozen=True)
-class Standing:
+class AgainstControls:
+    """One threshold by Crawford and Howell's t test."""
+
     t: float
     p: float  # one-sided: the share of healthy people expected to do worse
     bound: bool  # beyond the range, so t is at least this and p at most
@@ -111,7 +113,7 @@ def pool(parts: Sequence[Norms]) -> Norms:
 
 def against_controls(
     test: Measurement, expected: Expected, scale: Scale, *, alpha: float
-) -> Standing:
+) -> AgainstControls:
     """`alpha` is this one test's chance of a false flag."""
     variance = expected.sd**2
     value = test.log_level(scale)
@@ -121,7 +123,7 @@ def against_controls(
         variance += max(error**2 - FULL_STAIRCASE_SD_LOG10**2, 0)
     t = (value - expected.mean) / math.sqrt(variance)
     p = float(stdtr(expected.degrees_of_freedom, -t))
-    return Standing(t, p, bound=test.threshold is None, worse=p < alpha)
+    return AgainstControls(t, p, bound=test.threshold is None, worse=p < alpha)
 
 
 def control_range(expected: Expected) -> tuple[float, float]:

@@ -12,13 +12,15 @@ from bedside_app.domain.names import CONTROL_GROUP, FIELDS, SCORED
 from bedside_app.domain.settings import Settings
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.record import load_records
 from bedside_app.research.cohort import Cohort, read_cohort, records_cohort
 from bedside_app.research.cohort.frame import task_scales
 from bedside_app.research.norms.sittings import sitting_of
 from bedside_app.research.tables.cells import listed
 from bedside_app.research.tables.options import TableOptions
-from bedside_app.scoring.norms import load_norms
+from bedside_app.scoring.norms import load_norms, norms_in_use
+from bedside_app.scoring.prediction import load_model
 from models.comparison.controls import build_norms, norms_from_trials, visit_fingerprint
 from models.comparison.norms import Norms, pool
 from models.lesion.cohort import CohortVisit
@@ -29,6 +31,14 @@ class BuiltNorms:
     norms: Norms
     notes: list[str]  # what was left out, and how each question about a table was settled
     controls: list[CohortVisit]  # for the plot. A norms file brings none
+
+
+def clinics_norms(folder: DataFolder) -> BuiltNorms:
+    """Those that new sessions use."""
+    norms = norms_in_use(folder.norms(), load_model(folder.model()))
+    if norms is None:
+        raise BedsideError("Sessions use no norms. `bedside norms` makes them from controls.")
+    return BuiltNorms(norms, [f"In use: the norms in {folder.norms() or folder.model()}"], [])
 
 
 def norms_from_records(

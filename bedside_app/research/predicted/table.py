@@ -17,7 +17,7 @@ from bedside_app.research.tables.cells import label_key, listed
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.scoring import prediction
 from bedside_app.scoring.norms import norms_mismatch
-from models.comparison.norms import Norms, Standing, against_controls
+from models.comparison.norms import AgainstControls, Norms, against_controls
 from models.lesion.belief import Belief
 from models.lesion.cohort import CohortVisit, Readings
 from models.lesion.model import LesionModel
@@ -39,12 +39,12 @@ class RowPrediction:
     simulated: bool
     prediction: Prediction | None
     no_prediction: str | None  # the reason, when there is none
-    against_norms: dict[str, Standing]  # by test
+    against_norms: dict[str, AgainstControls]  # by test
     outside_ages: bool
 
     @property
     def worse_than_controls(self) -> list[str]:
-        return [test for test, standing in self.against_norms.items() if standing.worse]
+        return [test for test, compared in self.against_norms.items() if compared.worse]
 
 
 @dataclass(frozen=True, kw_only=True)

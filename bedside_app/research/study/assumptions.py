@@ -36,7 +36,7 @@ _METHODS = (
     "Assumed values are those that Bedside ships, whatever norms the sessions used. "
     "Measured values come from this study alone, and are not drawn toward the assumed ones.",
     "Levels and traits are from the trials of the healthy controls. A level is the geometric mean "
-    "threshold once the measured learning is taken out, and its interval includes the doubt about "
+    "threshold once the measured learning is taken out, and its interval includes the error of "
     "that learning. Each spread is a standard deviation of log10 thresholds, after the error of "
     "the trials and the assumed scatter of a run are taken out; its interval is by the likelihood "
     "ratio. Learning is how far log10 thresholds start above their final level, and keeps its "

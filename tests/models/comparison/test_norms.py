@@ -33,30 +33,30 @@ def norms_of(levels, ages=None, first=0):
 NORM = norms_of(CONTROLS).expected("radial", None)
 
 
-def standing(*args, alpha=0.05):
+def compared(*args, alpha=0.05):
     return against_controls(Measurement(*args), NORM, SCALE, alpha=alpha)
 
 
 @pytest.mark.parametrize("threshold", [8, 20, 60])
 def test_it_is_the_two_sample_t_test_with_a_sample_of_one(threshold):
     peer = stats.ttest_ind([np.log10(threshold)], CONTROLS, alternative="greater")
-    ours = standing(threshold)
+    ours = compared(threshold)
     assert (ours.t, ours.p) == pytest.approx((peer.statistic, peer.pvalue))
     assert ours.worse == (threshold == 60)
 
 
 def test_beyond_the_range_counts_as_the_easiest_level_at_least():
-    beyond = standing(None, 100, None, "beyond_range")
-    assert (beyond.t, beyond.bound, beyond.worse) == (standing(100).t, True, True)
+    beyond = compared(None, 100, None, "beyond_range")
+    assert (beyond.t, beyond.bound, beyond.worse) == (compared(100).t, True, True)
 
 
 def test_a_short_run_weighs_less():
-    assert standing(60, 40, 90, "partial").worse
-    assert not standing(60, 3, None, "partial").worse
+    assert compared(60, 40, 90, "partial").worse
+    assert not compared(60, 3, None, "partial").worse
 
 
 def test_the_band_ends_where_one_healthy_person_in_forty_does_worse():
-    assert standing(10 ** control_range(NORM)[1]).p == pytest.approx(0.025)
+    assert compared(10 ** control_range(NORM)[1]).p == pytest.approx(0.025)
 
 
 def test_with_ages_it_is_the_prediction_interval_of_a_regression():
