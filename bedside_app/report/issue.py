@@ -122,6 +122,8 @@ def _issue(record: Record, folder: Path, rescore_with: LesionModel | None) -> in
     model = rescore_with or (last.rescored_with if last else None)
     # First, so that an answer given meanwhile makes this report stale rather than seem current.
     sources = _sources(record, model, __version__ if model else record.info.software)
+    if last and not rescore_with:  # the same model, although a later Bedside may write it otherwise
+        sources["model"] = last.sources["model"]
     findings = _findings(record, model)
     stamp = _Stamp(
         number=last.number + 1 if last else 1,
@@ -210,7 +212,7 @@ def _progress(record: Record) -> int:
 
 def _holds(last: _Stamp, record: Record, rescore_with: LesionModel | None) -> bool:
     sources = _sources(record, rescore_with or last.rescored_with, __version__)
-    return not _changed(last.sources, sources) - (set() if rescore_with else {"software"})
+    return not _changed(last.sources, sources) - (set() if rescore_with else {"software", "model"})
 
 
 def _changed(old: dict[str, str], new: dict[str, str]) -> set[str]:
