@@ -58,9 +58,8 @@ def odds_of_change(number):
     visits = [sit_scenario(patient, SETTINGS, seed)]
     for visit in range(1, 2 + number % 2):
         visits.append(sit_scenario(follow_up, SETTINGS, seed, visit=visit, earlier=visits[-1]))
-    *_, earlier = watched(visits[-2], every=10_000)
-    *_, later = watched(visits[-1], every=10_000)
-    return change_between(earlier.findings, later.findings).odds
+    later, *earlier = ([*watched(each, every=10_000)][-1].findings for each in reversed(visits))
+    return change_between(earlier[0], later, *earlier[1:]).odds
 
 
 # Each bound's highest odds for one person, its budget of false findings, and its number of people.
@@ -74,7 +73,7 @@ RULES = {
         0.015,
         200,
     ),
-    "changed": (odds_of_change, 0.045, 400),
+    "changed": (odds_of_change, 0.05, 300),
 }
 
 

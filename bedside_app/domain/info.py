@@ -1,5 +1,6 @@
 """What is known about a session before its first trial."""
 
+import math
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -79,7 +80,8 @@ class SessionInfo(BaseModel):
 
     def log_raised_above(self, task: str) -> float:
         """The log threshold past which a test counts only after checks."""
-        return self.settings.log_raised_above(task, self.assumptions.normal[task].log_level)
+        factor, scale = self.settings.checks.raised_factor, self.settings.tasks[task].scale
+        return min(self.assumptions.normal[task].log_level + math.log10(factor), scale.top)
 
     @property
     def levers(self) -> Protocol:

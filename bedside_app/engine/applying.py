@@ -130,8 +130,8 @@ def _is_part_of(trial: Shown, check: Check) -> bool:
 
 def _measured(state: State, answer: Answered) -> Changes:
     slot, settings = answer.trial.serves, state.settings
-    raised_above = settings.log_raised_above(slot.task, state.evidence.log_normal_now(slot.task))
-    test = state.tests[slot].after(answer.trial.level, answer.correct, settings, raised_above)
+    learning = state.evidence.learning(slot.task)
+    test = state.tests[slot].after(answer.trial.level, answer.correct, settings, learning)
     sight = state.sight[slot.field]
     changes = {"tests": {**state.tests, slot: test}, "block_trials": state.block_trials + 1}
     changes |= _sight(

@@ -21,7 +21,8 @@ class Progress:
     fit: Fit
     estimate: Estimate
     staircase: Staircase
-    raised_above: float = math.inf
+    raised_above: float  # the log threshold past which the test counts only after checks
+    learning: float = 0  # how much higher a healthy person's threshold would still be
     closed: Verdict | None = None
     has_enough: bool = False
     # Of "answers at threshold" against "guesses", since the patient last showed ability.
@@ -30,16 +31,16 @@ class Progress:
     log_threshold_when_able: float = -math.inf
 
     @classmethod
-    def untested(cls, task: TaskSettings, settings: Settings) -> Self:
+    def untested(cls, task: TaskSettings, settings: Settings, raised_above: float) -> Self:
         fit = Fit(task.scale)
         return cls(
             fit=fit,
             estimate=fit.estimate(),
             staircase=Staircase(task.scale, settings.staircase.steps_log10),
+            raised_above=raised_above,
         )
 
-    def after(self, level: float, correct: bool, settings: Settings, raised_above: float) -> Self:
-        """`raised_above` is a log threshold, which falls as a healthy person would learn."""
+    def after(self, level: float, correct: bool, settings: Settings, learning: float = 0) -> Self:
         fit, rules = self.fit.after(level, correct), settings.staircase
         estimate = fit.estimate()
         outside = max(estimate.p_above_range, estimate.p_below_range) >= rules.out_of_range_p
@@ -49,7 +50,7 @@ class Progress:
             self,
             fit=fit,
             estimate=estimate,
-            raised_above=raised_above,
+            learning=learning,
             staircase=self.staircase.after(level, correct),
             has_enough=enough or (self.has_enough and not self.beyond_range),
             log_odds_answering=self.log_odds_answering
@@ -75,14 +76,14 @@ class Progress:
 
     @property
     def raised(self) -> bool:
-        return self.trials > 0 and self.estimate.median > self.raised_above
+        bound = min(self.raised_above + self.learning, self.fit.scale.top)
+        return self.trials > 0 and self.estimate.median > bound
 
     @property
     def may_be_fatigue(self) -> bool:
-        """Raised, and by answers that no sign of ability has followed."""
-        return (
-            self.raised and self._in_range > self.log_threshold_when_able + _RISE_SINCE_ABLE_LOG10
-        )
+        """High, even if learning could explain it, by answers that no sign of ability followed."""
+        high = self.trials > 0 and self.estimate.median > self.raised_above
+        return high and self._in_range > self.log_threshold_when_able + _RISE_SINCE_ABLE_LOG10
 
     @property
     def done_well(self) -> bool:

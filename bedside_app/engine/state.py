@@ -99,7 +99,7 @@ class State:
     @classmethod
     def before_testing(cls, info: SessionInfo) -> Self:
         untested = {
-            name: Progress.untested(task, info.settings)
+            name: Progress.untested(task, info.settings, info.log_raised_above(name))
             for name, task in info.settings.tasks.items()
         }
         return cls(

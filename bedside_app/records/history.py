@@ -13,12 +13,15 @@ def history_from(
 ) -> History:
     """The baseline is the latest trusted visit with the same dots, and a conclusion if any has."""
     trusted = [visit for visit in visits if visit.reliability != "poor"]
+    found: list[Baseline] = []
     for visit in sorted(trusted, key=lambda each: each.conclusion in (None, "undecided")):
         try:
-            baseline = load(visit.id)
+            loaded = load(visit.id)
         except BedsideError:  # it is damaged, and says so when it is opened itself
             continue
-        stimulus = baseline.info.settings.stimulus_signature()
+        stimulus = loaded.info.settings.stimulus_signature()
         if not stimulus_differences(stimulus, settings.stimulus_signature()):
-            return History(digest_of(visits), baseline)
-    return History(digest_of(visits))
+            found.append(loaded)
+        if len(found) == 2:
+            break
+    return History(digest_of(visits), *found)

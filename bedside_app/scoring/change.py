@@ -45,7 +45,7 @@ class History:
             return []
         first, second = self.before_baseline.info, self.baseline.info
         led_to_it = (first.levers.stop, second.levers.stop) == ("conclusion", "change")
-        same_day = first.started[:10] == second.started[:10]
+        same_day = first.started[:10] == second.started[:10] and first.started <= second.started
         return [self.before_baseline.findings] if led_to_it and same_day else []
 
 

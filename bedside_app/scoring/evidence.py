@@ -67,11 +67,13 @@ class Evidence:
             motion_trials = {**motion_trials, trial.task: motion_trials[trial.task] + 1}
         return type(self)(self.info, responses, motion_trials)
 
+    def learning(self, task: str) -> float:
+        """How much a healthy person's log threshold would still be raised, after these trials."""
+        done = self.motion_trials
+        return self.info.assumptions.learning(sum(done.values()), done[task])
+
     def log_normal_now(self, task: str) -> float:
-        """The log threshold of a healthy person who has had as much practice."""
-        assumptions, done = self.info.assumptions, self.motion_trials
-        learning = assumptions.learning(sum(done.values()), done[task])
-        return assumptions.normal[task].log_level + learning
+        return self.info.assumptions.normal[task].log_level + self.learning(task)
 
     def findings(self, prior: Prior, counted: Iterable[Slot]) -> Findings:
         """From these tests alone."""

@@ -106,9 +106,8 @@ class Session:
                     refuse_side(side)
                 history = history_of_patient(database, patient, settings, simulated=simulated)
         elif earlier:
-            history = History(
-                earlier.id, Baseline(earlier.info, earlier.log, verdicts(earlier._state))
-            )
+            baseline = Baseline(earlier.info, earlier.log, verdicts(earlier._state))
+            history = History(earlier.id, baseline, earlier._history.baseline)
         if tasks is None and levers.stop == "change":
             tasks = follow_up_tasks(settings, history)
         model = model if isinstance(model, LesionModel) else load_model(model)

@@ -11,12 +11,10 @@ from tests.support.patients import SETTINGS
 
 
 def measure(task, answers_correctly, bayesian=False):
-    test = Progress.untested(SETTINGS.tasks[task], SETTINGS)
+    test = Progress.untested(SETTINGS.tasks[task], SETTINGS, raised_above=2)
     while not test.has_enough:
         level = most_informative_level(test.fit) if bayesian else test.staircase.level
-        test = test.after(
-            level, answers_correctly(level), SETTINGS, raised_above=test.fit.scale.top
-        )
+        test = test.after(level, answers_correctly(level), SETTINGS)
     return test
 
 

@@ -1,6 +1,5 @@
 """What each setting may be."""
 
-import math
 from collections.abc import Iterable, Mapping
 from string import ascii_lowercase
 from typing import Annotated, Literal, Self
@@ -231,10 +230,6 @@ class Settings(Section):
             known = ", ".join(self.protocols)
             raise BedsideError(f"The protocol must be one of {known}, not {name!r}.")
         return self.protocols[name]
-
-    def log_raised_above(self, task: str, log_normal: float) -> float:
-        """The log threshold past which a test counts only after checks."""
-        return min(log_normal + math.log10(self.checks.raised_factor), self.tasks[task].scale.top)
 
     def with_only(self, tasks: Iterable[str]) -> "Settings":
         """The same settings for a part of the battery."""
