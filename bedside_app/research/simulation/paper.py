@@ -86,7 +86,8 @@ class PaperMethod:
             shown = count * (1 + 1 / checks.control_every)
             if name not in time.taught:
                 shown += self._shortest_check(task, checks.practice_odds)
-            raised = threshold > settings.log_raised_above(name, task.assumed_log_normal)
+            bound = task.assumed_log_normal + math.log10(checks.raised_factor)
+            raised = threshold > min(bound, task.scale.top)
             # A field is checked at the outset, and again at its first raised threshold.
             field_checks = {(side, False), (side, raised)} - checked
             shown += (
