@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from bedside_app.session import Session
 
 __all__ = ["BedsideError", "Session", "VoidCause"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def __getattr__(name: str) -> object:
