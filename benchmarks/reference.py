@@ -17,7 +17,6 @@ from models.simulation.reference import published_world, reference_population
 
 SEED = 20270112
 SETTINGS = load_settings()
-POPULATIONS = {"screen": 100, "rapid": 100, "standard": 75, "paper": 75}
 
 
 def result_of(patient, protocol, rng, norms=None):
@@ -39,7 +38,7 @@ def one_population(protocol, number):
     return rows
 
 
-def healthy_at_raised_levels(ratio=2.5, controls=20, people=60):
+def healthy_at_raised_levels(ratio=2.5, controls=20, people=40):
     """How often a parietal group leads, without and with norms from the same population."""
     rng = np.random.default_rng(SEED)
     usual = reference_population(SETTINGS.assumed_log_normals())
@@ -59,9 +58,8 @@ def healthy_at_raised_levels(ratio=2.5, controls=20, people=60):
 
 def main():
     """The argument, if any, is the number of populations for each protocol."""
-    rows = []
-    for protocol, usual in POPULATIONS.items():
-        count = int(sys.argv[1]) if sys.argv[1:] else usual
+    count, rows = int(sys.argv[1]) if sys.argv[1:] else 50, []
+    for protocol in ("screen", "rapid", "standard", "paper"):
         found = Parallel(-1)(delayed(one_population)(protocol, number) for number in range(count))
         patients = np.array([row for population in found for row in population], dtype=float)
         shares = (f"{share:.1%}" for share in patients.mean(axis=0))

@@ -55,9 +55,8 @@ class LesionGroup(Battery):
             return False
         if findings.posterior.side_odds.max() > _LEANING_ODDS:
             return self._elapsed < _LEANING_TIME
-        return (
-            self._elapsed < 1 and sum(map(findings.is_cleared, findings.paired)) < _TASKS_TO_CLEAR
-        )
+        cleared = sum(map(findings.is_cleared, findings.paired))
+        return cleared < _TASKS_TO_CLEAR and self._elapsed < 1
 
     @property
     def _elapsed(self) -> float:
