@@ -172,7 +172,7 @@ def what_is_left(session: Session) -> str:
     usual, longest = max(1, round(outlook.minutes_left)), round(outlook.longest_minutes_left)
     at_most = f", {longest} at most" if longest > usual else ""
     # A protocol that stops itself will not run all the tests that are left.
-    if not outlook.can_go_on and session.info.levers.stop != "battery":
+    if not outlook.can_go_on and not session.info.levers.runs_every_test:
         return f"About {usual} min left{at_most}"
     counts = {"to finish": begun, "not begun": left - begun}
     tests = " and ".join(

@@ -4,6 +4,7 @@ from bedside_app.display.commands import offer_key
 from bedside_app.display.examiner_pages import what_is_left
 from bedside_app.display.page import CAUTION, FAINT, PLAIN, SOFT, Page
 from bedside_app.display.patient_pages import PatientPages
+from bedside_app.domain.endings import advice_on_going_on
 from bedside_app.domain.result import Result
 from bedside_app.records.blinding import HIDDEN
 from bedside_app.scoring.summary import describe_reliability, task_by_task
@@ -11,12 +12,6 @@ from bedside_app.session import Session
 
 LEFT, WIDTH = -550, 1100
 THANKS_Y, HEADING_Y, BOTTOM = -250, -130, 255
-# The result's alerts explain the other early endings.
-WHY_ENDED = {
-    "settled": "The session ended because it has answered its question.",
-    "budget": "The time budget is used up.",
-    "faded": "After a rest, you can try to go on.",
-}
 
 
 def last_page(pages: PatientPages, session: Session) -> Page:
@@ -54,6 +49,5 @@ def _draw_result(page: Page, session: Session, result: Result) -> None:
 
 
 def _why_ended(result: Result) -> str | None:
-    if result.ending == "settled" and result.conclusion.code in ("undecided", "alike_so_far"):
-        return "Some tasks are still undecided. Going on may decide them."
-    return WHY_ENDED.get(result.ending or "")
+    undecided = result.conclusion.code in ("undecided", "alike_so_far")
+    return advice_on_going_on(result.ending, undecided=undecided)

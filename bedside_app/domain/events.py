@@ -224,7 +224,7 @@ Fact = Voided | SideCorrected | Resumed | Taught | Rested | Equipment
 Event = Answered | Undone | Skipped | Stopped | WentOn | PairRequested | Fact | Decision
 
 
-def standing(events: Iterable[Event]) -> list[Event]:
+def after_undos(events: Iterable[Event]) -> list[Event]:
     """The log once each undo has taken back the last answer and the steps that followed it."""
     kept: list[Event] = []
     for event in events:
@@ -242,16 +242,16 @@ def standing(events: Iterable[Event]) -> list[Event]:
 
 
 def answers(events: Iterable[Event]) -> list[Answered]:
-    return [event for event in standing(events) if isinstance(event, Answered)]
+    return [event for event in after_undos(events) if isinstance(event, Answered)]
 
 
 def voids(events: Iterable[Event]) -> list[Voided]:
-    return [event for event in standing(events) if isinstance(event, Voided)]
+    return [event for event in after_undos(events) if isinstance(event, Voided)]
 
 
 def stop_reason(events: Iterable[Event]) -> str | None:
     """What the examiner gave for the latest stop, if there was one."""
-    stops = (event for event in reversed(standing(events)) if isinstance(event, Stopped))
+    stops = (event for event in reversed(after_undos(events)) if isinstance(event, Stopped))
     return next((stop.reason for stop in stops), None)
 
 

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from bedside_app.domain import events
-from bedside_app.domain.events import Answered, Check, Event, Shown, standing
+from bedside_app.domain.events import Answered, Check, Event, Shown, after_undos
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Field, Slot, Verdict
 from bedside_app.engine.progress import Progress
@@ -27,7 +27,7 @@ def replay(info: SessionInfo, log: Iterable[Event]) -> State:
 
 def apply(state: State, event: Event) -> State:
     if isinstance(event, events.Undone):
-        before = replay(state.info, standing((*state.log, event)))
+        before = replay(state.info, after_undos((*state.log, event)))
         return replace(before, shown=state.shown, time=state.time)
     return replace(state, log=(*state.log, event), **_changes(state, event))
 

@@ -8,7 +8,7 @@ import json
 from functools import cache
 from typing import Any, NamedTuple
 
-from bedside_app.domain.events import Answered, Shown, Voided, standing
+from bedside_app.domain.events import Answered, Shown, Voided, after_undos
 from bedside_app.domain.names import Slot
 from bedside_app.records.event_rows import from_row
 from bedside_app.records.record import Record
@@ -59,7 +59,7 @@ def split_measures(data: str) -> tuple[str, float | None, float | None]:
 
 
 def _taken_back(logged: list[TrialRow]) -> dict[int, str | None]:
-    """Replays the undos on placeholders, so that `standing` alone says what an undo does."""
+    """Replays the undos on placeholders, so that `after_undos` alone says what an undo does."""
     log, answered, place = [], [], 0
     for pattern, data, level, _, _, _ in logged:
         if pattern.startswith("undo"):
@@ -69,7 +69,7 @@ def _taken_back(logged: list[TrialRow]) -> dict[int, str | None]:
             log.append(_placeholder(place))
             answered.append(place)
         place += 1
-    kept = standing(log)
+    kept = after_undos(log)
     counted = {event.trial.seed for event in kept if isinstance(event, Answered)}
     causes = {event.trial.seed: event.cause for event in kept if isinstance(event, Voided)}
     return {place: causes.get(place) for place in answered if place not in counted}

@@ -131,7 +131,9 @@ class ShapedLine:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(-box.left(), -box.top())
             painter.fillPath(path, QColor("white"))
-        pixels = image.constBits().asstring(image.sizeInBytes())
+        bits = image.constBits()
+        assert bits is not None  # only an image of no size has none, and `box` has a margin
+        pixels = bits.asstring(image.sizeInBytes())
         size = (box.width(), box.height())
         coverage = Image.frombytes("L", size, pixels, "raw", "L", image.bytesPerLine())
         return coverage, box.left(), box.top()

@@ -25,7 +25,7 @@ def cautions(findings: Findings) -> list[str]:
     failed = [test.task for test in result.tests if test.status == "not_understood"]
     if failed and result.not_testable_cause in (None, "unseen"):
         tasks = summary.task_titles(info, failed)
-        found.append(f"Not understood, so not scored: {tasks}. {summary.LOOKS_THE_SAME}")
+        found.append(summary.not_understood_alert(tasks))
     if any(norm.outside_ages for norm in findings.norms.values()):
         found.append("The patient’s age is outside that of the volunteers behind the norms.")
     if result.resumed_on_another_day:

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
+from bedside_app.domain.endings import DOUBTFUL_ENDINGS
 from bedside_app.domain.equipment import summarise_equipment
 from bedside_app.domain.names import CONDITIONS, FIELDS, Slot, other_field
 from bedside_app.domain.result import Ratio, Score
@@ -173,7 +174,7 @@ def _conditions(findings: Findings) -> Iterator[Block]:
     yield Text(CONDITIONS, "heading")
     yield Text(summary.measured(visit.info, visit.result.tests))
     yield Text(conditions.checks(visit.result.tests))
-    if why_ended := summary.DOUBTFUL_ENDINGS.get(visit.result.ending):
+    if why_ended := DOUBTFUL_ENDINGS.get(visit.result.ending):
         yield Text(why_ended)
     yield Text(conditions.answering(visit))
     yield Text(summarise_equipment(visit.events).sentences)

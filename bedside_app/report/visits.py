@@ -57,7 +57,7 @@ class Visit:
     @property
     def leading_change(self) -> Change | None:
         """A follow-up is given to show change, so that is read first unless it says nothing."""
-        change, follow_up = self.result.change, self.info.levers.stop == "change"
+        change, follow_up = self.result.change, self.info.levers.is_follow_up
         usable = change and change.code != "cannot_say" and not self.result.not_testable_cause
         return change if follow_up and usable else None
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bedside_app.domain.events import Event, answers, standing
+from bedside_app.domain.events import Event, after_undos, answers
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Field, Slot, Verdict
 from bedside_app.domain.result import Change
@@ -25,7 +25,7 @@ class Baseline:
 
     @cached_property
     def findings(self) -> Findings:
-        prior = prior_for(self.info, self.info.lesion_side, standing(self.events))
+        prior = prior_for(self.info, self.info.lesion_side, after_undos(self.events))
         evidence = Evidence.of(self.info, answers(self.events))
         return evidence.findings(prior, counted_tests(self.verdicts))
 
@@ -44,7 +44,7 @@ class History:
         if not (self.baseline and self.before_baseline):
             return []
         first, second = self.before_baseline.info, self.baseline.info
-        led_to_it = (first.levers.stop, second.levers.stop) == ("conclusion", "change")
+        led_to_it = first.levers.is_screen and second.levers.is_follow_up
         same_day = first.started[:10] == second.started[:10] and first.started <= second.started
         return [self.before_baseline.findings] if led_to_it and same_day else []
 
@@ -57,7 +57,7 @@ def follow_up_tasks(settings: Settings, history: History) -> list[str]:
     wanted: list[str] = []
     if baseline := history.baseline:
         findings = baseline.findings
-        if baseline.info.levers.stop == "change":
+        if baseline.info.levers.is_follow_up:
             wanted = list(baseline.info.settings.tasks)
         elif findings.worse_field is not None:
             wanted = findings.affected_tasks(findings.worse_field)

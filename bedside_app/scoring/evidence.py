@@ -28,7 +28,7 @@ def prior_for(info: SessionInfo, side: LesionSide, log: Iterable[Event] = ()) ->
         info.assumptions,
         mixed=info.mixed,
         contralesional=contra and field_number(contra),
-        whole_battery=went_on or info.levers.stop == "battery",
+        whole_battery=went_on or info.levers.runs_every_test,
         recorded_loss=[field_number(f) for f in FIELDS if info.details.has_known_loss(f)],
     )
 

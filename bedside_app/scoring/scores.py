@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from bedside_app.domain.events import Answered, Event, Voided, answers, standing, voids
+from bedside_app.domain.events import Answered, Event, Voided, after_undos, answers, voids
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.minutes import time_spent
 from bedside_app.domain.names import FIELDS, Ending, Field, Slot, Verdict
@@ -40,7 +40,7 @@ def score_session(
     fits: Mapping[Slot, Fit] | None = None,
 ) -> Result:
     """A running session passes the last three, which it already has, to save time."""
-    log = standing(events)
+    log = after_undos(events)
     given, voided = answers(log), voids(log)
     evidence, prior = (
         evidence or Evidence.of(info, given),

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
+from bedside_app.domain.endings import DOUBTFUL_ENDINGS
 from bedside_app.domain.names import Slot, contralesional_field
 from bedside_app.domain.result import NotTestableCause, Prediction
 from bedside_app.scoring.conclusion import Grounds
 from bedside_app.scoring.evidence import field_number
 from bedside_app.scoring.prediction import predict
-from bedside_app.scoring.summary import CHECK_THE_SIDE, DOUBTFUL_ENDINGS
+from bedside_app.scoring.summary import CHECK_THE_SIDE
 from models.lesion.belief import Curve
 from models.lesion.reference import belief_under
 from models.patient.findings import Findings

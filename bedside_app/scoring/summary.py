@@ -2,18 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from bedside_app.domain.endings import DOUBTFUL_ENDINGS, LOOKS_THE_SAME
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import CONDITIONS, FIELDS, Ending, contralesional_field
-from bedside_app.domain.result import (
-    Conclusion,
-    Reliability,
-    Score,
-    TaskFinding,
-)
+from bedside_app.domain.result import Conclusion, Reliability, Score, TaskFinding
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.scoring.sight import unseen_fields
 
-LOOKS_THE_SAME = "Loss of motion vision in both fields would look the same."
 SIMULATED = "Simulated patient: these are not a person's results."
 CHECK_THE_SIDE = "that is the lesion's own side, so check the side entered"
 TASK_FINDINGS: dict[TaskFinding, str] = {
@@ -23,16 +18,6 @@ TASK_FINDINGS: dict[TaskFinding, str] = {
     "alike": "Cleared",
     "undecided": "Undecided",
     "not_done": "Not tested",
-}
-
-# Endings that cast doubt on the answers, and so lead the result.
-DOUBTFUL_ENDINGS: dict[Ending | None, str] = {
-    "guessing": "The answers were no better than guessing, even for still figures, so the "
-    "session ended early.",
-    "no_motion": "Still figures were seen, but the motion tasks were not passed, so the session "
-    f"ended early. {LOOKS_THE_SAME}",
-    "faded": "Easy trials that were passed earlier began to fail, so the session ended early and "
-    "the last answers are not scored.",
 }
 
 
@@ -64,8 +49,12 @@ def alerts(
         found.append(describe_reliability(reliability))
     failed = _titles(info, [test for test in tests if test.status == "not_understood"])
     if failed and ending not in ("guessing", "no_motion"):
-        found.append(f"Not understood, so not scored: {failed}. {LOOKS_THE_SAME}")
+        found.append(not_understood_alert(failed))
     return found
+
+
+def not_understood_alert(titles: str) -> str:
+    return f"Not understood, so not scored: {titles}. {LOOKS_THE_SAME}"
 
 
 def _done_well(info: SessionInfo, test: Score) -> bool:

@@ -108,7 +108,7 @@ class Session:
         elif earlier:
             baseline = Baseline(earlier.info, earlier.log, verdicts(earlier._state))
             history = History(earlier.id, baseline, earlier._history.baseline)
-        if tasks is None and levers.stop == "change":
+        if tasks is None and levers.is_follow_up:
             tasks = follow_up_tasks(settings, history)
         model = model if isinstance(model, LesionModel) else load_model(model)
         try:

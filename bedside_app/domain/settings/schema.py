@@ -90,12 +90,26 @@ class TaskSettings(Section):
 
 
 class Protocol(Section):
+    """Its fields are the levers that `config.yaml` describes. Its name decides nothing."""
+
     placement: Literal["staircase", "bayesian"]
     order: Literal["precomputed", "adaptive", "screen"]
     stop: Literal["battery", "settled", "conclusion", "change", "time"]
     fields: Literal["mixed", "blocked"] = "blocked"
     field_checks: Literal["first", "when_needed"] = "first"
     budget_min: Positive | None = None
+
+    @property
+    def is_screen(self) -> bool:
+        return self.stop == "conclusion"
+
+    @property
+    def is_follow_up(self) -> bool:
+        return self.stop == "change"
+
+    @property
+    def runs_every_test(self) -> bool:
+        return self.stop == "battery"
 
 
 class StaircaseSettings(Section):
@@ -231,7 +245,7 @@ class Settings(Section):
             raise BedsideError(f"The protocol must be one of {known}, not {name!r}.")
         return self.protocols[name]
 
-    def with_only(self, tasks: Iterable[str]) -> "Settings":
+    def with_only(self, tasks: Iterable[str]) -> Self:
         """The same settings for a part of the battery."""
         wanted = [tasks] if isinstance(tasks, str) else list(tasks)
         if not wanted or any(name not in self.tasks for name in wanted):
