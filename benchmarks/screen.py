@@ -10,18 +10,15 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from bedside_app.domain.settings import load_settings
-from bedside_app.engine.order import verdicts
 from bedside_app.research.simulation.screening import (
     DEFICITS,
     Scenario,
+    ever_given,
     mean_minutes,
     screen_people,
     share,
     sit_scenario,
-    watched,
 )
-from bedside_app.scoring.evidence import impaired_fields
-from bedside_app.scoring.scores import score_session
 from benchmarks.common import table
 from models.simulation.traits import USUAL
 
@@ -98,14 +95,8 @@ def row(name, people):
 
 
 def ever_given_a_deficit(protocol, number):
-    """Whether a healthy person's result names a deficit after any answer."""
     session = sit_scenario(Scenario(protocol=protocol), SETTINGS, (SEED, 99, number))
-    return any(
-        score_session(state.info, state.log, verdicts(state), state.ending).conclusion.code
-        in DEFICITS
-        for state in watched(session)
-        if impaired_fields(state.findings) and any(sight.passes for sight in state.sight.values())
-    )
+    return ever_given(session, *DEFICITS)
 
 
 def main():

@@ -1,7 +1,7 @@
 """Sets the posterior odds at which each finding is given, and writes models/patient/bounds.json.
 
-Simulated people with nothing to find are tested with every bound out of reach. A bound is then the
-odds that only its budget of them ever pass. Run it after any change to the assumptions or the
+Simulated people with nothing to find are tested, and a bound is the odds that only its budget of
+them ever pass. Run it after any change to the assumptions or the
 screen, naming the bounds to set if not all. It takes about 15 minutes on two cores.
 """
 
@@ -16,22 +16,33 @@ from joblib import Parallel, delayed
 from bedside_app.domain.names import FIELDS
 from bedside_app.domain.settings import load_settings
 from bedside_app.research.norms.sittings import norms_of, sitting_of
-from bedside_app.research.simulation.screening import Scenario, sit_scenario, watched
+from bedside_app.research.simulation.screening import Scenario, ever_given, sit_scenario, watched
 from models.patient.assumptions import BOUNDS_PATH, shipped_figures
 from models.patient.change import change_between
 
 SEED = 18  # the benchmarks use others
 SETTINGS = load_settings()
 OUT_OF_REACH = 1e9
+SCREEN_BOUNDS = 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10, 12, 15
 VOLUNTEERS, CLINICS = 20, 8
 
 
-def highest_odds_of_worse(protocol, number):
-    session = sit_scenario(Scenario(protocol=protocol), SETTINGS, (SEED, number))
+def lowest_safe_bound_in_screen(number):
+    """The bound changes a screen's course, so each is tried in turn until none is passed."""
+    for bound in SCREEN_BOUNDS:
+        shipped_figures()["bounds"]["worse"] = bound
+        session = sit_scenario(Scenario(), SETTINGS, (SEED, number))
+        if not ever_given(session, "left_worse", "right_worse"):
+            return bound
+    return OUT_OF_REACH
+
+
+def highest_odds_in_battery(number):
+    session = sit_scenario(Scenario(protocol="standard"), SETTINGS, (SEED, number))
     highest = 0
     for state in watched(session, every=2):
         # No field is called worse before its still figures are passed.
-        if protocol == "screen" or all(state.sight[field].passes for field in FIELDS):
+        if all(state.sight[field].passes for field in FIELDS):
             odds = state.findings.posterior.side_odds
             if odds.max() > max(highest, 1):
                 highest = max(highest, state.findings.odds_of_worse(int(odds.argmax())))
@@ -64,8 +75,8 @@ def odds_of_change(number):
 
 # Each bound's highest odds for one person, its budget of false findings, and its number of people.
 RULES = {
-    "worse": (lambda n: highest_odds_of_worse("screen", n), 0.055, 700),
-    "worse_in_battery": (lambda n: highest_odds_of_worse("standard", n), 0.045, 250),
+    "worse": (lowest_safe_bound_in_screen, 0.05, 700),
+    "worse_in_battery": (highest_odds_in_battery, 0.045, 250),
     # In a clinic whose healthy people need twice the assumed levels.
     "raised_by_assumption": (lambda n: highest_odds_of_raised(Scenario(level=2), n), 0.02, 200),
     "raised_by_norms": (
@@ -86,9 +97,10 @@ def main():
     for name in sys.argv[1:] or RULES:
         _, budget, people = RULES[name]
         odds = Parallel(-1)(delayed(odds_for)(name, number) for number in range(people))
-        bound = float(f"{np.quantile(odds, 1 - budget):.2g}")
+        bound = float(f"{np.quantile(odds, 1 - budget, method='higher'):.2g}")
         print(
-            f"{name}: {bound}, which {budget:.1%} of {people} simulated people passed", flush=True
+            f"{name}: {bound}, which {budget:.1%} of {people} simulated people passed at most",
+            flush=True,
         )
         bounds = json.loads(BOUNDS_PATH.read_bytes()) | {name: bound}
         BOUNDS_PATH.write_text(json.dumps(bounds, indent=2) + "\n", encoding="utf-8")

@@ -14,7 +14,10 @@ from bedside_app.domain.names import FIELDS, LesionSide
 from bedside_app.domain.result import ConclusionCode
 from bedside_app.domain.settings import Settings
 from bedside_app.engine import State, apply
+from bedside_app.engine.order import verdicts
 from bedside_app.research.simulation.responder import responder
+from bedside_app.scoring.evidence import impaired_fields
+from bedside_app.scoring.scores import score_session
 from bedside_app.session import Session
 from models.comparison.norms import Norms
 from models.simulation.patients import SimulatedPatient, individual_differences
@@ -108,6 +111,17 @@ def watched(session: Session, every: int = 1) -> Iterator[State]:
         if isinstance(event, Answered) and state.answered % every == 0:
             yield state
     yield state
+
+
+def ever_given(session: Session, *codes: ConclusionCode) -> bool:
+    """Whether the result had one of these codes for a deficit, after any answer."""
+    if not any(test.control_trials for test in session.result().tests):
+        return False  # no deficit is given before still figures
+    return any(
+        score_session(state.info, state.log, verdicts(state), state.ending).conclusion.code in codes
+        for state in watched(session)
+        if any(sight.passes for sight in state.sight.values()) and impaired_fields(state.findings)
+    )
 
 
 def screen_people(
