@@ -42,9 +42,14 @@ def photograph_the_desk(screen, home):
     screen.bedside("--data-dir", home / "ward")
     screen.focus("Bedside")
     screen.xdotool("mousemove", *screen.size)
-    for name, key in (("desk-patients", "Home"), ("desk-patient", "Return"), ("desk-new", "alt+v")):
-        screen.key(key)
-        screen.xdotool("sleep", 5)
+    for name, keys in (
+        ("desk-patients", ["Home"]),
+        ("desk-follow-up", ["Return"]),
+        ("desk-patient", ["Escape", "Down", "Return"]),
+        ("desk-new", ["alt+v"]),
+    ):
+        screen.key(*keys)
+        screen.xdotool("sleep", 8)  # the desk gives no sign that a page is filled
         save(screen, name)
 
 
