@@ -114,7 +114,8 @@ class NewSession(QWidget):
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         clear = button("Clear the form", self.begin_new)
         start = button("&Start the session", self.start, "main")
-        self.setLayout(column(area, row(self.title, clear, start, shares=(1,))))
+        buttons = row(self.title, clear, start, shares=(1,))
+        self.setLayout(column(area, self.question.notice, buttons, shares=(1,), gap=0.3))
 
     def refresh(self) -> None:
         self.language.refresh()

@@ -50,11 +50,12 @@ class QuestionChoice(QWidget):
         for option in self.options.values():
             self._group.addButton(option.radio)
         self._group.buttonToggled.connect(self._follow_choice)
-        self.summary, self.notice = label(role="hint"), label(role="warning")
+        self.summary = label(role="hint")
+        self.notice = label(role="warning")  # The form places this, where it has the room.
         more = row(self.summary, button("&Tasks and time…", self._adjust), shares=(1,))
         self.brief = QCheckBox("Brief dots, for a patient who keeps looking at them")
         self.brief.toggled.connect(lambda on: self._set_plan(self.plan._replace(brief=on)))
-        self.setLayout(padded(column(self._list, more, self.brief, self.notice, gap=0.4), 0))
+        self.setLayout(padded(column(self._list, more, self.brief, gap=0.4), 0))
         self.notice.hide()
 
     def offer(self, offered: Sequence[Question], *, brief: bool = False) -> None:
