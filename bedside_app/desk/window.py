@@ -52,7 +52,7 @@ class Desk(QWidget):
         self.tabs.addTab(self._patients, "&Patients")
         self.tabs.addTab(self.new_session, "&New session")
         self.tabs.addTab(self.norms_and_model, "Norms and &model")
-        self.tabs.addTab(self.study, "Stud&y")
+        self.tabs.addTab(self.study, "Study")  # The form uses each of its letters with Alt.
         self.tabs.addTab(self.backups, "&Backups")
         self.tabs.addTab(self.equipment, "&Equipment")
         # The patient may face this display when their window opens or closes: show no records.

@@ -52,11 +52,12 @@ def fill_ward(folder, prefix="R"):
     def see(number, respond, **options):
         visit(folder, f"{prefix}-{number}", respond, **options)
 
+    measured_in_full = {"protocol": "standard", "tasks": ["coherence"]}  # so surely severe
     see("014", raised(3.5, 0.7), days_ago=42)
     see("014", raised(3.5, 0.7), days_ago=41, protocol="follow_up")
-    see("021", raised(1000, 1000), days_ago=9, side="bilateral")
+    see("021", raised(1000, 1000), days_ago=9, side="bilateral", **measured_in_full)
     see("022", wrong, days_ago=8)
-    see("024", raised(1000, 0.7), days_ago=7)
+    see("024", raised(1000, 0.7), days_ago=7, **measured_in_full)
     see("025", raised(0.5, 3), days_ago=6)
     see("026", healthy, days_ago=5, answers=4, stop=True)
     see("028", neglecting_the_left(), days_ago=4)
