@@ -143,21 +143,24 @@ staircase:
 
 rapid:
   block_trials: 10       # test trials in each field between two choices of the next task
-  min_gain: 0.13         # stop once the whole battery would add less than this to the leading
-  typical_min: 8         # finding's probability, after this many minutes; the bar rises with time
-  settled_p: null        # if given, also stop once one finding has this probability,
-  min_bits_per_min: 0    # or once no test would tell this much about the group
+  # The session stops once the whole battery would add less than `min_gain` to the probability of
+  # the leading finding. That is the gain required at `typical_min`; it rises in step with time.
+  min_gain: 0.13
+  typical_min: 8
+  settled_p: null        # if given, also stop once one finding has this probability
+  min_bits_per_min: 0    # if above 0, also stop once no test would tell this much about the group
 
 screen:
-  # The easiest to teach, then the paper's two most telling. Any others follow in the model's order.
+  # The easiest to teach, then the paper's two most informative.
+  # Any others follow in the model's order.
   tasks: [coherence, direction, discontinuity, radial, form, speed]
-  block_trials: 30       # test trials for each field, before an undecided task makes way for another
+  block_trials: 30       # test trials in each field, before an undecided task makes way for another
   typical_min: 13        # for a healthy person, as shown before the session begins
   longest_min: 20        # it ends here at the latest, settled or not
 
 follow_up:
   tasks: [coherence, direction]  # if the patient's last visit found no task impaired
-  most_tasks: 3          # of those that it did find impaired
+  most_tasks: 3          # if it found more tasks impaired, only this many are measured again
   longest_min: 12
 
 # Control trials (does the patient see the dots there?), practice trials (is the task
@@ -166,17 +169,19 @@ follow_up:
 checks:
   able_p: 0.9            # share of these easy trials that an able patient gets right
   control_odds: 3        # for each of the aperture's three parts: 2 right in a row, of two choices
-  practice_odds: 18      # 5 right in a row; also for each part of a field that is in doubt
-  later_practice_odds: 5 # 3 in a row, once another task was done well, if checks are `when_needed`
+  practice_odds: 18      # 5 right in a row; also for each part of a field that may be blind
+  later_practice_odds: 5 # 3 in a row: used once another task was done well, with `when_needed`
   recheck_odds: 33       # 6 right in a row
-  fail_odds: 60          # 3 wrong in a row; ten times these odds to give a field up
-  max_trials: 20         # a run still undecided here goes to the likelier side; twice that for a field
+  fail_odds: 60          # 3 wrong in a row; calling a field unseen takes ten times these odds
+  max_trials: 20         # a run this long ends with the likelier outcome; doubled for a field that
+                         # may be blind
   control_every: 24      # a field's test trials between two of its control trials
   raised_factor: 2.5     # a threshold this many times the normal one counts only after checks
-  recheck_after: 30      # test trials, from which on it gets them at once if its field had none
+  recheck_after: 30      # after this many test trials, a raised threshold triggers the checks at
+                         # once, if nothing has yet shown that its field is seen
   max_tasks_failed: 3    # end the session when this many tasks fail and none has passed
-  side_practice_trials: 2  # before the first test, to learn to keep the eyes on the cross
-  max_imbalance: 8       # answers are random until one leads another by this many
+  side_practice_trials: 2  # before the first test, to teach keeping the eyes on the cross
+  max_imbalance: 8       # the right answer is random, but no choice may lead another by more
 
 # Signs of fatigue compare the latest trials with the earlier ones.
 fatigue:
@@ -191,7 +196,7 @@ minutes:
   change_s: 5            # to change task
   answer_s: 1            # the part of `trial_s` that the patient's own response time replaces
   typical_trials: 56     # test trials in a full test
-  partner_trials: 6      # more in each, with mixed fields, while its partner finishes
+  partner_trials: 6      # extra trials in a test with mixed fields, while the other field finishes
   practice_trials: 5     # before a new task
   rest_every_min: 4      # a rest comes at the next change of test after this long
 

@@ -20,10 +20,6 @@ class EquipmentSummary:
     max_late_s: float | None  # the most by which any step of a counted trial missed its time
 
     @property
-    def tracked_share(self) -> float | None:
-        return self.tracked_trials / self.trials if self.tracker_used and self.trials else None
-
-    @property
     def tracking_sentence(self) -> str:
         if not self.tracker_used:
             return "No eye tracker was used."

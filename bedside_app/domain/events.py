@@ -96,7 +96,7 @@ class WentOn:
 
 @dataclass(frozen=True)
 class PairRequested:
-    """The examiner asked for this one test, and then a stop."""
+    """The examiner asked for this one test, so that a task is done in both fields, then a stop."""
 
     at: str
     test: Slot
@@ -150,10 +150,10 @@ CheckPurpose = Literal[
     "best_task",  # after a failed recheck: can they still do the task that they did best?
     "best_task_after_practice",  # the same, after a new task's practice failed everywhere
     "field",  # are still figures seen in every part of the field?
-    "long_field",  # the same at longer odds, for a field in doubt
+    "long_field",  # the same with more trials, where blindness is suspected
     "spot",  # are they still seen in this one part?
     "survey",  # one figure, to count a field's omissions or to find which of its parts are lost
-    "any_figure",  # after no task was passed: does anything at all get through?
+    "any_figure",  # after no task was passed: can the patient name a still figure in either field?
 ]
 
 
@@ -225,7 +225,7 @@ Event = Answered | Undone | Skipped | Stopped | WentOn | PairRequested | Fact | 
 
 
 def after_undos(events: Iterable[Event]) -> list[Event]:
-    """The log once each undo has taken back the last answer and the steps that followed it."""
+    """The log without what was undone: an answer, and whatever followed it but a `Fact`."""
     kept: list[Event] = []
     for event in events:
         if not isinstance(event, Undone):

@@ -79,12 +79,13 @@ class SessionInfo(BaseModel):
         return with_config_words(self.filed_language(), self.settings)
 
     def log_raised_above(self, task: str) -> float:
-        """The log threshold past which a test counts only after checks."""
+        """The log threshold above which a test is raised, and so counts only after checks."""
         factor, scale = self.settings.checks.raised_factor, self.settings.tasks[task].scale
         return min(self.assumptions.normal[task].log_level + math.log10(factor), scale.top)
 
     @property
     def levers(self) -> Protocol:
+        """The settings of this session's protocol."""
         return self.settings.protocols[self.protocol]
 
     @property

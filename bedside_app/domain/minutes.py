@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bedside_app.domain.events import Answered, Event, Voided
 from bedside_app.domain.settings import Settings
 
-# A longer wait for an answer is a break.
+# Any wait for an answer beyond this is taken to be a rest, and is not counted.
 _LONGEST_RESPONSE_S = 10
-# A tracker cuts such a trial short: the cross, the dots until the look, and the ring.
+# The time of a trial that an eye tracker cuts short, with the ring that leads the eyes back.
 _CAUGHT_LOOK_S = 1.8
 
 
@@ -26,8 +26,10 @@ class TimeSpent(NamedTuple):
     def plus(self, settings: Settings, task: str, trials: float = 1) -> "TimeSpent":
         """With these trials, and any teaching or change of task that comes before them."""
         seconds = self.seconds + trials * settings.tasks[task].trial_s
-        seconds += settings.minutes.teach_s * (task not in self.taught)
-        seconds += settings.minutes.change_s * (self.task not in (None, task))
+        if task not in self.taught:
+            seconds += settings.minutes.teach_s
+        if self.task not in (None, task):
+            seconds += settings.minutes.change_s
         return TimeSpent(seconds, self.taught | {task}, task)
 
     def after(self, settings: Settings, event: Event) -> "TimeSpent":

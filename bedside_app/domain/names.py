@@ -47,9 +47,11 @@ FINISHED: tuple[Status, ...] = ("complete", "beyond_range")
 NOT_GIVEN: tuple[Status, ...] = ("skipped", "not_reached")
 _RESUMABLE: tuple[Ending | None, ...] = (None, "stopped", "settled", "budget", "faded")
 
+WHOLE_BATTERY_TASKS = 6  # as in the paper
 CONTROL_GROUP = "control"
 # What `reliability` is called wherever people read it, so that none takes it for confidence.
 CONDITIONS = "Testing conditions"
+# Texts that `Session.void` takes as causes.
 FIXATION_BREAK = "fixation break"
 TIMING_FAILURE = "timing failure"
 INTERRUPTED = "interrupted by the examiner"
@@ -72,7 +74,7 @@ def is_scored(status: Status) -> TypeGuard[ScoredStatus]:
 
 
 def can_go_on(ending: Ending | None, tests_left: int) -> bool:
-    """Whether a session that is open, or has ended in this way, has more to give."""
+    """Whether a session that is open, or has ended in this way, can run more trials."""
     return ending in _RESUMABLE and tests_left > 0
 
 

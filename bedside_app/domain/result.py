@@ -1,6 +1,6 @@
 """What a session found. It round-trips through JSON, and holds nothing that names the patient."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -21,7 +21,8 @@ TaskFinding = Literal["left_worse", "right_worse", "both_raised", "alike", "unde
 ChangeCode = Literal["improved", "worsened", "steady", "cannot_say"]
 NotTestableCause = Literal["unseen", "not_understood", "untrustworthy"]
 Grade = Literal["good", "doubtful", "poor"]
-# `severe` failed an easiest level. `better` is the other to a worse field: it may not be normal.
+# A `severe` field failed some task's easiest level. A `better` field is only better than the other
+# one, and may not be normal.
 FieldState = Literal["unseen", "severe", "impaired", "better", "alike", "unknown"]
 PartState = Literal["seen", "missed", "unchecked"]
 
@@ -186,7 +187,7 @@ class Result(_Frozen):
     simulated: bool
     resumed_on_another_day: bool
 
-    def revised(self, reason: str) -> "Result":
+    def revised(self, reason: str) -> Self:
         """With the reason why it no longer says what it did, as its last alert too."""
         after_alerts = 1 + len(self.alerts)
         update = {

@@ -3,3 +3,8 @@
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def as_clause(sentence: str) -> str:
+    """With a small first letter, to stand inside another sentence."""
+    return sentence[0].lower() + sentence[1:]

@@ -39,22 +39,8 @@ def _changes(state: State, event: Event) -> Changes:
         case events.Voided(cause=cause):
             breaks = state.fixation_breaks + (cause == "fixation_break")
             return _shown(state, event) | {"fixation_breaks": breaks}
-        case events.Skipped(tests=tests, reason=reason, cannot_see=cannot_see):
-            # A test that has closed stays as it is, but a check that still serves it ends.
-            waiting = [slot for slot in tests if not state.tests[slot].closed]
-            verdict = REPORTED_UNSEEN if cannot_see else Verdict("skipped", reason)
-            reported = _sight(state, tests[0].field, reported_unseen=True) if cannot_see else {}
-            return (
-                _closed(state, waiting, verdict)
-                | reported
-                | {
-                    "checks": {
-                        c: given for c, given in state.checks.items() if c.serves not in tests
-                    },
-                    "reported_unseen": tests[0] if cannot_see else None,
-                    "shown": state.shown + 1,  # the patient may have seen the skipped trial's dots
-                }
-            )
+        case events.Skipped():
+            return _skipped(state, event)
         case events.Stopped():
             return {"ending": "stopped"}
         case events.WentOn():
@@ -88,6 +74,20 @@ def _changes(state: State, event: Event) -> Changes:
     raise TypeError(event)
 
 
+def _skipped(state: State, skip: events.Skipped) -> Changes:
+    """A test that has closed stays as it is, but a check that still serves it ends."""
+    waiting = [slot for slot in skip.tests if not state.tests[slot].closed]
+    verdict = REPORTED_UNSEEN if skip.cannot_see else Verdict("skipped", skip.reason)
+    changes = _closed(state, waiting, verdict) | {
+        "checks": {c: given for c, given in state.checks.items() if c.serves not in skip.tests},
+        "reported_unseen": skip.tests[0] if skip.cannot_see else None,
+        "shown": state.shown + 1,  # the patient may have seen the skipped trial's dots
+    }
+    if skip.cannot_see:
+        changes |= _sight(state, skip.tests[0].field, reported_unseen=True)
+    return changes
+
+
 def _gone_on(state: State) -> Changes:
     return {"ending": None, "waived": state.waived | ({state.ending} if state.ending else set())}
 
@@ -105,15 +105,15 @@ def _explained(state: State, task: str) -> Changes:
 
 
 def _answered(state: State, answer: Answered) -> Changes:
-    trial = answer.trial
+    trial, counts = answer.trial, state.correct_choice_counts
     key = trial.task, trial.field, trial.kind, trial.correct_choice
     changes: Changes = {
         "answered": state.answered + 1,
         "evidence": state.evidence.after(answer),
-        "right_answers": {**state.right_answers, key: state.right_answers.get(key, 0) + 1},
+        "correct_choice_counts": {**counts, key: counts.get(key, 0) + 1},
     }
     if trial.kind == "test":
-        return changes | _measured(state, answer)
+        return changes | _after_test_trial(state, answer)
     if trial.kind == "control" and trial.field != "centre":
         figures = (*state.sight[trial.field].figures, answer)
         changes |= _sight(state, trial.field, figures=figures)
@@ -128,7 +128,7 @@ def _is_part_of(trial: Shown, check: Check) -> bool:
     return (trial.kind, trial.task, trial.field) == (check.kind, check.task, check.place)
 
 
-def _measured(state: State, answer: Answered) -> Changes:
+def _after_test_trial(state: State, answer: Answered) -> Changes:
     slot, settings = answer.trial.serves, state.settings
     learning = state.evidence.learning(slot.task)
     test = state.tests[slot].after(answer.trial.level, answer.correct, settings, learning)
@@ -152,7 +152,7 @@ def _measured(state: State, answer: Answered) -> Changes:
 
 
 def _after_showing_ability(tests: Mapping[Slot, Progress]) -> dict[Slot, Progress]:
-    """Only a test that has had trials since the last such moment changes."""
+    """Credits each test's trials since the patient last showed ability, if it has had any."""
     return {
         slot: test.after_showing_ability() if test.log_odds_answering else test
         for slot, test in tests.items()

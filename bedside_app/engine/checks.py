@@ -14,12 +14,14 @@ from bedside_app.engine.state import State
 from bedside_app.scoring.evidence import field_number
 from bedside_app.scoring.sight import log_odds_able, log_odds_seen, part_states
 
-# A test this long whose threshold lies beyond the range has its field checked at once.
+# After this many trials, a threshold beyond the range has its field checked at once.
 _TRIALS_TO_SUSPECT_FIELD = 6
+# A field is checked after this many answers of "I saw nothing", and as many more for each pass.
 _SAW_NOTHING_TO_SUSPECT_FIELD = 2
-# The latest answers of a block that is ending need a recheck if they favour guessing by this much.
+# A block ends with a recheck if its latest answers favour guessing by these log odds.
 _GUESSING_LOG_ODDS = 2
-# Still figures are spent on a field's omissions while those are likelier than this.
+# Extra still figures are shown in a field while inattention there is at least this probable.
+# The second value applies if the field looks impaired, since inattention could be the cause.
 _OMISSION_CHANCE_TO_SURVEY, _OMISSION_CHANCE_BESIDE_A_DEFICIT = 0.42, 0.2
 _MOST_SURVEY_FIGURES_IN_A_PART = 12
 
@@ -46,7 +48,7 @@ def _decide(state: State, check: Check, given: Sequence[Answered]) -> bool | Non
     settings, rules = state.settings, state.settings.checks
     if given and (check.purpose == "survey" or (check.purpose == "spot" and given[0].correct)):
         return given[0].correct
-    if check.purpose == "long_field":  # failing it can cost a whole field, so slips must not
+    if check.purpose == "long_field":  # a failure can give the field up, so it needs more evidence
         log_odds = log_odds_seen(given, settings)
         fail_odds, max_trials = 10 * rules.fail_odds, 2 * rules.max_trials
     else:
@@ -60,7 +62,8 @@ def _decide(state: State, check: Check, given: Sequence[Answered]) -> bool | Non
 def _pass_odds(state: State, check: Check) -> float:
     rules = state.settings.checks
     if check.purpose == "practice":
-        # If such a pass was luck, the recheck that a raised threshold needs will show it.
+        # Practice is shorter once another task was done well. If it is then passed by luck, the
+        # threshold will look raised, and the recheck that this triggers will fail.
         short = state.info.levers.field_checks == "when_needed" and state.ability_shown
         return min(rules.later_practice_odds, rules.practice_odds) if short else rules.practice_odds
     if check.purpose == "long_field":
@@ -77,39 +80,39 @@ def recheck(state: State, serves: Slot) -> Check:
     return Check("recheck", serves.task, state.passed.get(serves.task, "centre"), serves)
 
 
-class Need(NamedTuple):
-    """What is about to rest on a test."""
+class Stakes(NamedTuple):
+    """What depends on a test at this moment, which decides the checks that it needs."""
 
-    closing: bool  # it is about to be left
-    relied_on: bool  # and its own threshold will then be a finding
+    leaving: bool  # its block is about to end
+    relied_on: bool  # it is leaving, and its own threshold will then be a finding
     impaired: bool  # the conclusion would call its field impaired
 
 
-def figures_due(state: State, slot: Slot, need: Need, *, routine: bool) -> Check | None:
+def figures_due(state: State, slot: Slot, stakes: Stakes, *, routine: bool) -> Check | None:
     """The still figures that an open test's field needs now, if any.
 
     `routine` asks for them before and during every test.
     """
-    closing, relied_on, impaired = need
+    leaving, relied_on, impaired = stakes
     test, sight, rules = state.tests[slot], state.sight[slot.field], state.settings.checks
     if not sight.passes and (routine or sight.suspect):
         return field_check(state, slot, slot.field)
-    failing = test.failing and (closing or test.trials >= _TRIALS_TO_SUSPECT_FIELD)
-    unanswered = not sight.is_answered and (closing or test.trials >= rules.recheck_after)
-    in_doubt = test.raised and (relied_on or failing or unanswered)
-    if (in_doubt or impaired) and not sight.confirmed_for(test):
+    failing = test.failing and (leaving or test.trials >= _TRIALS_TO_SUSPECT_FIELD)
+    unproven = not sight.appears_seen and (leaving or test.trials >= rules.recheck_after)
+    may_be_blindness = test.raised and (relied_on or failing or unproven)
+    if (may_be_blindness or impaired) and not sight.confirmed_for(test):
         return field_check(state, slot, slot.field, long=True)
-    # A field that has passed is doubted again only if most of its trials go unseen.
-    mostly = not sight.passed_long_check or 2 * sight.saw_nothing > sight.trials_since_check
-    if mostly and sight.saw_nothing >= _SAW_NOTHING_TO_SUSPECT_FIELD * (sight.passes + 1):
+    # A field that has passed a long check gets another only if most of its trials go unseen.
+    may_repeat = not sight.passed_long_check or 2 * sight.saw_nothing > sight.trials_since_check
+    if may_repeat and sight.saw_nothing >= _SAW_NOTHING_TO_SUSPECT_FIELD * (sight.passes + 1):
         return field_check(state, slot, slot.field, long=True)
-    if routine and not closing and sight.trials_since_check >= rules.control_every:
+    if routine and not leaving and sight.trials_since_check >= rules.control_every:
         return Check("spot", slot.task, slot.field, slot, PARTS[sight.spot_checks % len(PARTS)])
     return None
 
 
 def omissions_check_due(state: State, slot: Slot, *, impaired: bool) -> Check | None:
-    """Still figures, while they could tell this field's errors from inattention."""
+    """Still figures, while it is unclear whether this field's errors come from inattention."""
     findings, number = state.findings, field_number(slot.field)
     least = _OMISSION_CHANCE_BESIDE_A_DEFICIT if impaired else _OMISSION_CHANCE_TO_SURVEY
     unlikely = findings.posterior.inattention_chance(number) < least
@@ -139,15 +142,17 @@ def _survey(state: State, slot: Slot, parts: Sequence[Part]) -> Check | None:
 def recheck_due(state: State, leaving: Sequence[Slot], relied_on: Sequence[Slot]) -> Check | None:
     """A recheck, when no test under way shows that the patient is still at the task.
 
-    Of the tests that are about to be left, `relied_on` are those that will close, or that a
-    deficit will rest on. For the others, fair answers will do.
+    `leaving` are the tests whose block is about to end. `relied_on` are those of them whose
+    threshold will be a finding. A rise in one of those always needs a recheck. A rise in any
+    other needs none if the latest answers are better than guessing.
     """
     slots = state.under_way()
     best = max(state.tests[slot].log_odds_answering for slot in slots)
     limit = _GUESSING_LOG_ODDS if leaving else math.log(state.settings.checks.fail_odds)
-    doubted = [
+    risen = [
         slot
         for slot in leaving
-        if (state.tests[slot].may_be_fatigue if slot in relied_on else state.may_have_faded(slot))
+        if state.tests[slot].rose_since_ability_shown
+        and (slot in relied_on or state.fatigue_not_excluded(slot))
     ]
-    return recheck(state, (doubted or slots)[0]) if doubted or best <= -limit else None
+    return recheck(state, (risen or slots)[0]) if risen or best <= -limit else None

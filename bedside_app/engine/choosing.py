@@ -14,8 +14,8 @@ from bedside_app.engine.state import State
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
 from bedside_app.scoring.evidence import impaired_fields
 
-# While one field alone is being checked it gets this share of the trials, so that the check is
-# soon over and yet its side cannot be foreseen.
+# While only one field is being checked, it gets this share of the trials. The check then ends
+# soon, and the patient still cannot foresee the side.
 _CHECKED_FIELD_SHARE = 2 / 3
 
 
@@ -27,18 +27,15 @@ def choose(state: State) -> Step | list[Decision] | None:
     found = _decided_check(state) or _checks_first(state) or _in_block(state, plan)
     if not isinstance(found, Trial):
         return found
-    # Past the limit, what is under way may still finish its checks, but no practice begins.
+    # Checks may run a little past the time limit. Practice, which alone has feedback, may not.
     limit_min = plan.time_limit_min + (0 if found.feedback else CHECK_MINUTES)
     if state.shown and state.time.plus(state.settings, found.task).minutes > limit_min:
         return [Ended("budget")]
     since_rest_min = (state.time.seconds - state.rested_at_s) / 60
-    if (
-        state.may_rest
-        and state.answered
-        and since_rest_min >= state.settings.minutes.rest_every_min
-    ):
+    rest_due = since_rest_min >= state.settings.minutes.rest_every_min
+    if rest_due and state.may_rest and state.answered:
         spent_min = state.time.minutes
-        # By the longest time, so that the patient is never told more is done than really is.
+        # Progress is measured against the longest time left, so that it is never overstated.
         left_min = minutes_left(state, longest=True)
         return Rest(trial=found, progress=spent_min / (spent_min + left_min))
     if state.explained[-1:] != (found.task,):
@@ -59,7 +56,7 @@ def _checks_first(state: State) -> Trial | list[Decision]:
         for check in state.checks:
             if check.kind == "practice" or check.purpose == "any_figure":
                 return _check_trial(state, check)
-    return inference.about_fields(state)
+    return inference.settle_failed_fields(state)
 
 
 def _in_block(state: State, plan: Battery) -> Trial | list[Decision]:
@@ -72,18 +69,17 @@ def _in_block(state: State, plan: Battery) -> Trial | list[Decision]:
     if trial := _side_practice(state, slots[0]):
         return trial
 
-    spent = bool(block.trials_each and state.block_trials >= block.trials_each * len(slots))
-    # A staircase that has enough goes on beside its partner, whose side could else be foreseen.
+    used_up = bool(block.trials_each and state.block_trials >= block.trials_each * len(slots))
+    # A test with enough trials goes on until its partner has too, or the side would be predictable.
     finished = [slot for slot in slots if plan.gives_up(state.tests[slot])]
-    if enough_together([state.tests[s] for s in slots], state.settings) and (
-        spent or not block.trials_each
-    ):
+    enough = enough_together([state.tests[slot] for slot in slots], state.settings)
+    if enough and (used_up or not block.trials_each):
         finished = slots
-    leaving = spent or state.time.minutes >= plan.time_limit_min or plan.leaves_block()
-    closing = slots if leaving else finished
-    if check := _check_due(state, plan, closing, finished):
+    block_ends = used_up or state.time.minutes >= plan.time_limit_min or plan.leaves_block()
+    leaving = slots if block_ends else finished
+    if check := _check_due(state, plan, leaving, finished):
         return [CheckBegan(check)]
-    if state.checks or not closing:
+    if state.checks or not leaving:
         return _next_trial(state, plan)
     closed: list[Decision] = [
         inference.close_scored(
@@ -95,30 +91,30 @@ def _in_block(state: State, plan: Battery) -> Trial | list[Decision]:
 
 
 def _check_due(
-    state: State, plan: Battery, closing: Sequence[Slot], finished: Sequence[Slot]
+    state: State, plan: Battery, leaving: Sequence[Slot], finished: Sequence[Slot]
 ) -> Check | None:
-    """`closing` are the tests about to be left, and `finished` those that will then be closed."""
+    """`leaving` are the tests whose trials end for now, and `finished` those that end for good."""
     impaired: Sequence[Field] = ()
-    if closing:
+    if leaving:
         impaired = FIELDS if state.findings.level_raised else impaired_fields(state.findings)
     relied_on = [
         slot
-        for slot in closing
+        for slot in leaving
         if not plan.watches_posterior or slot in finished or slot.field in impaired
     ]
     routine, task = plan.levers.field_checks == "first", state.under_way()[0].task
     for slot in _free_to_measure(state):
-        need = checks.Need(slot in closing, slot in relied_on, slot.field in impaired)
-        if check := checks.figures_due(state, slot, need, routine=routine):
+        stakes = checks.Stakes(slot in leaving, slot in relied_on, slot.field in impaired)
+        if check := checks.figures_due(state, slot, stakes, routine=routine):
             return check
-        watched = need.closing or plan.watches_posterior
-        if watched and (check := checks.omissions_check_due(state, slot, impaired=need.impaired)):
+        watched = stakes.leaving or plan.watches_posterior
+        if watched and (check := checks.omissions_check_due(state, slot, impaired=stakes.impaired)):
             return check
     for field, sight in state.sight.items():
         idle = all(check.place != field for check in state.checks)
         if sight.unseen and idle and (check := checks.mapping_due(state, Slot(task, field))):
             return check
-    return None if state.checks else checks.recheck_due(state, closing, relied_on)
+    return None if state.checks else checks.recheck_due(state, leaving, relied_on)
 
 
 def _free_to_measure(state: State) -> list[Slot]:
@@ -149,13 +145,13 @@ def _next_trial(state: State, plan: Battery) -> Trial:
 
 
 def _draw_side(state: State, left_share: float = 0.5) -> Field:
-    """Afresh after a fixation break, or a patient who looks would know where to look next."""
+    """The side is drawn again after a fixation break, so the repeated trial's is unpredictable."""
     rng = random.Random(f"{state.info.seed}/side/{state.answered}/{state.fixation_breaks}")
     return "left" if rng.random() < left_share else "right"
 
 
 def _side_practice(state: State, serves: Slot) -> Trial | None:
-    """Before the first test, to learn to keep the eyes on the cross. Its answers decide nothing."""
+    """A few trials before the first test teach fixation. Their answers decide nothing."""
     done = state.side_practice
     if len(done) >= state.settings.checks.side_practice_trials or state.checks:
         return None
@@ -186,12 +182,12 @@ def _trial(
     feedback: bool = False,
 ) -> Trial:
     settings = state.settings
-    # Every trial shown moves this on, so a voided or undone one comes back with new dots.
+    # The seed counts every trial shown, so a voided or undone one comes back with new dots.
     rng = random.Random(f"{state.info.seed}/dots/{state.shown}")
-    # Shuffled blocks would give their last answers away. This is a fair draw, save that no
-    # answer may run far ahead of another.
+    # The right answer is drawn at random, except that no choice may get far ahead of another.
+    # Exact balancing would let the patient predict the last answers of a run.
     counts = {
-        choice: state.right_answers.get((task, place, kind, choice), 0)
+        choice: state.correct_choice_counts.get((task, place, kind, choice), 0)
         for choice in settings.tasks[task].choices
     }
     limit = min(counts.values()) + settings.checks.max_imbalance

@@ -36,7 +36,8 @@ NOT_UNDERSTOOD = Verdict("not_understood", "practice was not passed anywhere")
 RECHECK_FAILED = Verdict("unreliable", "an easy level that was passed earlier now failed")
 FIGURES_FAILED = Verdict("unreliable", "this task's still figures were missed in both fields")
 GUESSING = Verdict("unreliable", "the answers were no better than guessing")
-# When a patient has faded, an earlier task goes too if its last answers favour guessing this much.
+# When a patient has faded, an earlier test also loses its score if its last answers favour
+# guessing by these log odds.
 _FADING_LOG_ODDS = 1
 
 
@@ -65,8 +66,8 @@ def consequences(state: State, check: Check, passed: bool) -> list[Decision]:
     return []
 
 
-def about_fields(state: State) -> list[Decision]:
-    """Gives a field up, or finds out whether to. Every route to an unseen field passes here."""
+def settle_failed_fields(state: State) -> list[Decision]:
+    """Gives up a field whose figures failed, or begins the check that decides whether to."""
     if state.reported_unseen:
         return _give_up(state, state.reported_unseen)
     for field, sight in state.sight.items():
@@ -102,7 +103,7 @@ def _field_or_figures(state: State, slot: Slot) -> list[Decision]:
 
 
 def _give_up(state: State, failed: Slot) -> list[Decision]:
-    """Only a test that was done well there shows that the field was seen at the time."""
+    """Only a test that was done well keeps its score: the field must have been seen then."""
     decisions: list[Decision] = [FieldGivenUp(failed.field)]
     for slot, test in state.tests.items():
         if slot.field != failed.field or state.verdict(slot).status == "not_seen":
@@ -121,7 +122,7 @@ def _closed_unseen(state: State, slot: Slot) -> TestClosed:
 
 
 def _after_failed_practice(state: State, check: Check) -> list[Decision]:
-    """It is tried at the centre, and failing that in the field that should be the better one."""
+    """Practice that fails at the centre is tried again in the field that should be the better."""
     fields = [field for field in FIELDS if not state.sight[field].unseen]
     better = [field for field in fields if field != contralesional_field(state.side)] or fields
     places: list[Place] = ["centre", *better]

@@ -10,7 +10,7 @@ Block = tuple[Slot, ...]
 def precomputed_order(state: State) -> list[Slot]:
     """The model's order, then any tests that it lacks.
 
-    With mixed fields or no lesion side, each task stands where its first test does.
+    With mixed fields or no lesion side, a task's two tests both take the rank of the earlier one.
     """
     ranks = {test: rank for rank, test in enumerate(state.info.model.order)}
     known = contralesional_field(state.side) is not None

@@ -20,7 +20,7 @@ _MIN_TIMED_ANSWERS = 20
 class Outlook:
     tests_left: int
     tests_begun: int  # of those that are left
-    minutes_left: float  # usually
+    minutes_left: float  # for a typical patient
     longest_minutes_left: float
     enough: bool  # the model's recommended length is reached, and tests remain
     fatigue: str | None  # a sentence, when there are signs
@@ -90,7 +90,7 @@ def _fatigue(state: State) -> str | None:
 
 
 def _since_learning(given: list[Answered]) -> list[Answered]:
-    """Without each task's answers before its first test trial, when errors are part of learning."""
+    """Drops each task's answers before its first test trial, when errors are part of learning."""
     learnt, kept = set(), []
     for answer in given:
         if answer.trial.kind == "test":

@@ -11,8 +11,9 @@ from bedside_app.scoring.sight import log_odds_able
 from models.thresholds.psychometric import CRITERION, Estimate, Fit
 from models.thresholds.staircase import Staircase
 
-# How far a threshold may rise after the patient last showed ability, and still be believed.
+# A threshold that has risen by more than this since the patient last showed ability may be fatigue.
 _RISE_SINCE_ABLE_LOG10 = 0.2
+# A test is failing once its threshold lies beyond the range with this probability.
 _FAILING_P = 0.8
 
 
@@ -22,12 +23,12 @@ class Progress:
     estimate: Estimate
     staircase: Staircase
     raised_above: float  # the log threshold past which the test counts only after checks
-    learning: float = 0  # how much higher a healthy person's threshold would still be
+    learning: float = 0  # by how much a healthy newcomer's log threshold would still be raised
     closed: Verdict | None = None
     has_enough: bool = False
-    # Of "answers at threshold" against "guesses", since the patient last showed ability.
+    # The log odds that the patient is answering and not guessing, since they last showed ability.
     log_odds_answering: float = 0
-    # The estimate at that moment: whatever made it so high, it was not fatigue.
+    # The estimate when they last showed ability. Up to this value, fatigue is not the cause.
     log_threshold_when_able: float = -math.inf
 
     @classmethod
@@ -58,7 +59,7 @@ class Progress:
         )
 
     def after_showing_ability(self) -> Self:
-        """The trials so far were then not those of a patient who has faded."""
+        """The patient has passed a recheck, or answered as well, so fatigue has not set in yet."""
         return replace(self, log_odds_answering=0, log_threshold_when_able=self._in_range)
 
     @property
@@ -80,8 +81,11 @@ class Progress:
         return self.trials > 0 and self.estimate.median > bound
 
     @property
-    def may_be_fatigue(self) -> bool:
-        """High, even if learning could explain it, by answers that no sign of ability followed."""
+    def rose_since_ability_shown(self) -> bool:
+        """Whether the threshold is high, and has become so since the patient last showed ability.
+
+        Unlike `raised`, this makes no allowance for learning.
+        """
         high = self.trials > 0 and self.estimate.median > self.raised_above
         return high and self._in_range > self.log_threshold_when_able + _RISE_SINCE_ABLE_LOG10
 
@@ -98,7 +102,7 @@ class Progress:
 
 
 def enough_together(tests: Sequence[Progress], settings: Settings) -> bool:
-    """Tests that are run together end together: once each has enough, or they have on average."""
+    """Tests run together end together, once each has enough or their mean variance is on target."""
     rules = settings.staircase
     variance = sum(test.estimate.sd**2 for test in tests) / len(tests)
     long_enough = all(test.trials >= rules.min_complete_trials for test in tests)

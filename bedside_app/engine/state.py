@@ -27,8 +27,8 @@ from models.patient.prior import Prior
 NOT_REACHED = Verdict("not_reached", closed=False)
 PARTIAL = Verdict("partial", closed=False)
 UNCHECKED = Verdict("unreliable", "it looks raised, and its checks were not finished", closed=False)
-_FAIR_LOG_ODDS = 0.5
-_SEEN_LOG_ODDS = 2
+# The log odds of answering against guessing that excuse a recheck, and that show a field is seen.
+_FAIR_LOG_ODDS, _SEEN_LOG_ODDS = 0.5, 2
 
 
 class Sight(NamedTuple):
@@ -45,17 +45,18 @@ class Sight(NamedTuple):
     spot_checks: int = 0
     trials_since_check: int = 0
     saw_nothing: int = 0  # on test trials since the last whole-field check
-    log_odds_answering: float = 0  # of its test trials so far, against guessing
+    log_odds_answering: float = 0  # against guessing, over all of the field's test trials
 
     @property
-    def is_answered(self) -> bool:
-        """Whether a threshold here may count. A deficit needs more: see `confirmed_for`."""
+    def appears_seen(self) -> bool:
+        """By a check or by good answers. A deficit needs more than this: see `confirmed_for`."""
         return self.passes > 0 or (not self.suspect and self.log_odds_answering > _SEEN_LOG_ODDS)
 
     def confirmed_for(self, test: Progress) -> bool:
-        """A blind part passes a check by luck too often for a deficit to rest on a short one.
+        """Whether sight is certain enough for this test to show a deficit.
 
-        Nor will one long check do in a suspect field, or for answers that look like blindness.
+        A blind part passes one short check by luck too often, so it takes two checks or a long one.
+        It always takes two in a suspect field, or for a threshold beyond the range.
         """
         one_will_do = self.passed_long_check and not (self.suspect or test.beyond_range)
         return self.passes > 1 or one_will_do
@@ -70,7 +71,7 @@ class State:
     sight: Mapping[Field, Sight]
     prior: Prior = field(repr=False)
     evidence: Evidence = field(repr=False)
-    log: tuple[Event, ...] = field(default=(), repr=False)  # the events that stand
+    log: tuple[Event, ...] = field(default=(), repr=False)  # without what was undone
 
     # These two also count what was undone.
     shown: int = 0
@@ -78,12 +79,13 @@ class State:
 
     answered: int = 0
     fixation_breaks: int = 0
-    right_answers: Mapping[tuple[str, ...], int] = field(default_factory=dict)  # to balance them
+    # How often each choice was the right answer, by task, place, kind of trial and choice.
+    correct_choice_counts: Mapping[tuple[str, ...], int] = field(default_factory=dict)
 
     checks: Mapping[Check, tuple[Answered, ...]] = field(default_factory=dict)  # under way
     passed: Mapping[str, Place] = field(default_factory=dict)  # where each practice was passed
     ability_shown: frozenset[str] = frozenset()  # tasks whose test trials have shown ability
-    side_practice: tuple[Place, ...] = ()
+    side_practice: tuple[Place, ...] = ()  # where each practice trial at the side was shown
     reported_unseen: Slot | None = None  # by the examiner, and not yet acted on
 
     block: BlockBegan | None = None
@@ -94,7 +96,7 @@ class State:
 
     ending: Ending | None = None
     waived: frozenset[Ending] = frozenset()  # endings that the examiner chose to go on from
-    last_test: Slot | None = None  # to be run, and then a stop
+    last_test: Slot | None = None  # the one test that the examiner asked for before stopping
 
     @classmethod
     def before_testing(cls, info: SessionInfo) -> Self:
@@ -146,11 +148,11 @@ class State:
         test, sight = self.tests[slot], self.sight[slot.field]
         if test.closed or not test.trials:
             return test.closed or NOT_REACHED
-        seen = sight.confirmed_for(test) if test.failing else sight.is_answered
-        doubted = self.may_have_faded(slot) or (test.raised and not seen)
-        return UNCHECKED if doubted else PARTIAL
+        seen = sight.confirmed_for(test) if test.failing else sight.appears_seen
+        needs_check = self.fatigue_not_excluded(slot) or (test.raised and not seen)
+        return UNCHECKED if needs_check else PARTIAL
 
-    def may_have_faded(self, slot: Slot) -> bool:
-        """Until a recheck, fair answers since the last sign of ability are enough to say no."""
+    def fatigue_not_excluded(self, slot: Slot) -> bool:
+        """Whether the threshold has risen, with answers that are little better than guesses."""
         answering = sum(self.log_odds_answering(slot)) > _FAIR_LOG_ODDS
-        return self.tests[slot].may_be_fatigue and not answering
+        return self.tests[slot].rose_since_ability_shown and not answering

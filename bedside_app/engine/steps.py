@@ -16,7 +16,7 @@ class Trial:
     level: float  # the easiest on a control trial, where nothing moves
     serves: Slot  # the test under way
     part: Part | None  # where a control trial's figure stands
-    feedback: bool  # a recheck is a practice trial without it
+    feedback: bool  # true for practice, but not for a recheck, although its kind is "practice"
     choices: tuple[str, ...]
     correct_choice: str
     seed: int  # for the dots

@@ -12,7 +12,7 @@ from bedside_app.domain.result import Change, PartState, Result, Score
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.observations import Observation
 from bedside_app.records.record import Record, load_records
-from bedside_app.scoring.sight import telling_controls, unseen_fields
+from bedside_app.scoring.sight import unseen_fields, usable_controls
 from bedside_app.scoring.thresholds import fit_tests
 from models.thresholds.psychometric import Fit
 
@@ -83,7 +83,7 @@ class Visit:
         """The still figures that were missed in this part, and all that were shown there."""
         if self.result.not_testable_cause == "untrustworthy":
             return 0, 0
-        figures = telling_controls(field, self.result.tests, self.answers)
+        figures = usable_controls(field, self.result.tests, self.answers)
         own = [answer for answer in figures if answer.trial.part == part]
         return sum(not answer.correct for answer in own), len(own)
 

@@ -9,7 +9,7 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Field, Slot, Verdict
 from bedside_app.domain.result import Change
 from bedside_app.domain.settings import Settings
-from bedside_app.scoring.evidence import Evidence, counted_tests, prior_for
+from bedside_app.scoring.evidence import Evidence, counted_tests, fields_not_seen, prior_for
 from bedside_app.scoring.summary import task_titles
 from models.patient.change import change_between
 from models.patient.findings import Findings
@@ -40,7 +40,7 @@ class History:
 
     @property
     def same_day(self) -> list[Findings]:
-        """A screen that a baseline follow-up came straight after. Both measured the same state."""
+        """The screen that led to the baseline on the same day, if any. The two are pooled."""
         if not (self.baseline and self.before_baseline):
             return []
         first, second = self.before_baseline.info, self.baseline.info
@@ -53,7 +53,7 @@ FIRST_VISIT = History()
 
 
 def follow_up_tasks(settings: Settings, history: History) -> list[str]:
-    """Those of the last follow-up, or those that were impaired, or else the most telling."""
+    """The last follow-up's tasks, or those that were impaired, or else the config's defaults."""
     wanted: list[str] = []
     if baseline := history.baseline:
         findings = baseline.findings
@@ -78,10 +78,7 @@ def change_since(
         return _cannot_say("no earlier visit has trusted answers to the same kind of dots")
     if not trusted:
         return _cannot_say("this visit's answers cannot be trusted")
-    then = {
-        s.field for s, verdict in history.baseline.verdicts.items() if verdict.status == "not_seen"
-    }
-    if differing := sorted(then.symmetric_difference(unseen)):
+    if differing := sorted(fields_not_seen(history.baseline.verdicts) ^ set(unseen)):
         when = "now, but were at the last visit" if differing[0] in unseen else "at the last visit"
         return _cannot_say(f"the dots in the {differing[0]} field were not seen {when}")
     change = change_between(history.baseline.findings, findings, *history.same_day)

@@ -34,7 +34,7 @@ class Grounds:
     findings: Findings
     # The fields that would be impaired if the tests that still await their checks were counted.
     impaired_if_checks_pass: tuple[Field, ...]
-    failed_easiest: Mapping[Field, list[str]]  # tasks
+    failed_easiest: Mapping[Field, list[str]]  # the tasks whose easiest level was failed there
     parts: Mapping[Field, dict[Part, PartState]]
     omissions: Mapping[Field, Omissions]
     reliability: Reliability
@@ -66,13 +66,13 @@ class Grounds:
     @cached_property
     def awaiting_checks(self) -> tuple[Field, ...]:
         """The fields that look impaired, while a check that must come first is unfinished."""
-        return (
-            () if self.impaired else impaired_fields(self.findings) or self.impaired_if_checks_pass
-        )
+        if self.impaired:
+            return ()
+        return impaired_fields(self.findings) or self.impaired_if_checks_pass
 
     @cached_property
     def other_field_impaired_too(self) -> bool:
-        """Beside a worse field."""
+        """Whether one field is worse, and the better field is impaired as well."""
         one = len(self.impaired) == 1
         return one and self.findings.level_raised and self.is_seen(other_field(self.impaired[0]))
 
@@ -108,7 +108,7 @@ class Grounds:
 
     @cached_property
     def seeing_field(self) -> Field | None:
-        """The other to one unseen field, if its answers can be trusted."""
+        """When only one field is unseen: the other field, if its answers can be trusted."""
         unseen = unseen_fields(self.tests)
         usable = len(unseen) == 1 and self.reliability.grade != "poor"
         return other_field(unseen[0]) if usable else None

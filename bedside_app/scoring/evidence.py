@@ -19,7 +19,10 @@ field_number = FIELDS.index
 
 
 def prior_for(info: SessionInfo, side: LesionSide, log: Iterable[Event] = ()) -> Prior:
-    """`log` holds the events that stand. Going on from a protocol's own end makes it a battery."""
+    """`log` is without what was undone.
+
+    A session that went on after its protocol had ended is held to the whole battery's bound.
+    """
     own_end = (Ended("settled"), Ended("budget"))
     later = dropwhile(lambda event: not (isinstance(event, Ended) and event in own_end), log)
     went_on = any(isinstance(event, WentOn) for event in later)
@@ -76,7 +79,7 @@ class Evidence:
         return self.info.assumptions.normal[task].log_level + self.learning(task)
 
     def findings(self, prior: Prior, counted: Iterable[Slot]) -> Findings:
-        """From these tests alone."""
+        """What the answers of the `counted` tests show, under this prior."""
         own = {slot: self.responses[slot] for slot in counted}
         pairs = tuple(
             (task, (own.get(Slot(task, "left")), own.get(Slot(task, "right"))))
@@ -88,13 +91,17 @@ class Evidence:
 
 @lru_cache(maxsize=4)
 def _findings(prior: Prior, pairs: tuple[tuple[str, Pair], ...]) -> Findings:
-    """Several decisions in a row, and then the result, read the same answers."""
+    """Cached, because several decisions and then the result are read from the same answers."""
     return Findings(Posterior(prior, dict(pairs)))
 
 
+def fields_not_seen(verdicts: Mapping[Slot, Verdict]) -> set[Field]:
+    return {slot.field for slot, verdict in verdicts.items() if verdict.status == "not_seen"}
+
+
 def counted_tests(verdicts: Mapping[Slot, Verdict]) -> list[Slot]:
-    """The scored tests. A field is either unseen or scored, so none in an unseen field counts."""
-    unseen = {slot.field for slot, verdict in verdicts.items() if verdict.status == "not_seen"}
+    """The scored tests, without any in a field that was later found to be unseen."""
+    unseen = fields_not_seen(verdicts)
     return [s for s, verdict in verdicts.items() if verdict.scored and s.field not in unseen]
 
 

@@ -2,14 +2,20 @@
 
 from collections.abc import Sequence
 
-from bedside_app.domain.names import FIELDS, PARTS, Field, contralesional_field, other_field
+from bedside_app.domain.names import (
+    FIELDS,
+    PARTS,
+    WHOLE_BATTERY_TASKS,
+    Field,
+    contralesional_field,
+    other_field,
+)
 from bedside_app.domain.result import TaskFinding
+from bedside_app.domain.wording import as_clause
 from bedside_app.scoring.conclusion import Grounds
 from bedside_app.scoring.evidence import field_number
 from bedside_app.scoring.sight import unseen_fields
 from bedside_app.scoring.summary import CHECK_THE_SIDE, listed, task_titles
-
-_WHOLE_BATTERY = 6
 
 
 def headline(grounds: Grounds) -> str:
@@ -32,7 +38,7 @@ def headline(grounds: Grounds) -> str:
             sentence = (
                 f"{sentence}; {missed}"
                 if grounds.impaired or grounds.not_testable_cause
-                else f"{missed.capitalize()}; {sentence[0].lower()}{sentence[1:]}"
+                else f"{missed.capitalize()}; {as_clause(sentence)}"
             )
     return f"{sentence}."
 
@@ -43,9 +49,8 @@ def _titles(grounds: Grounds, *findings: TaskFinding) -> str:
 
 
 def _on_tasks(grounds: Grounds, tasks: Sequence[str]) -> str:
-    return (
-        f"on {'every task' if len(tasks) >= _WHOLE_BATTERY else task_titles(grounds.info, tasks)}"
-    )
+    every = len(tasks) >= WHOLE_BATTERY_TASKS
+    return "on every task" if every else f"on {task_titles(grounds.info, tasks)}"
 
 
 def _why_not(grounds: Grounds) -> str:
@@ -53,7 +58,7 @@ def _why_not(grounds: Grounds) -> str:
         why = "no motion task was understood, though a loss in both fields would look the same"
     else:
         reason = grounds.reliability.reasons[0]
-        why = f"the answers cannot be trusted, since {reason[0].lower()}{reason[1:-1]}"
+        why = f"the answers cannot be trusted, since {as_clause(reason).removesuffix('.')}"
     return f"Not testable: {why}"
 
 
@@ -125,7 +130,7 @@ def _fields_alike(grounds: Grounds) -> str:
     tasks = list(grounds.task_findings)
     level = "is worse than the clinic's norms" if grounds.findings.by_norms else "looks impaired"
     where = _on_tasks(grounds, tasks)
-    if len(tasks) < _WHOLE_BATTERY:
+    if len(tasks) < WHOLE_BATTERY_TASKS:
         where += f" (the only task{'s' if tasks[1:] else ''} given)"
     return f"Motion vision is alike in the two fields {where}, and neither {level}"
 
@@ -162,7 +167,7 @@ def _why_undecided(grounds: Grounds) -> str:
     matching = [task for task in findings.paired if findings.one_field_deficit_ruled_out(task)]
     if not matching:
         return "the answers neither show nor rule out a deficit in one field"
-    doubt = "impaired, which only a clinic's norms can settle"
+    raised = "impaired, which only a clinic's norms can settle"
     if findings.by_norms:
-        doubt = "worse than the clinic's norms"
-    return f"the two fields match {_on_tasks(grounds, matching)}, but both may be {doubt}"
+        raised = "worse than the clinic's norms"
+    return f"the two fields match {_on_tasks(grounds, matching)}, but both may be {raised}"

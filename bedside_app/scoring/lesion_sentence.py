@@ -1,6 +1,7 @@
 """The lesion group in one sentence. It omits the probabilities, which look too exact."""
 
 from bedside_app.domain.result import Finding, Prediction
+from bedside_app.domain.wording import as_clause
 
 # The leading finding is named from the first probability, and called the best fit from the second.
 _SOME_LEAD, _CLEAR_LEAD = 0.5, 0.75
@@ -9,8 +10,8 @@ _SOME_LEAD, _CLEAR_LEAD = 0.5, 0.75
 def lesion_sentence(prediction: Prediction | None, no_prediction: str | None) -> str:
     if prediction is None:
         why = no_prediction or "No test is scored."
-        return f"No lesion group is predicted, because {_as_clause(why)}"
-    return f"{_best_fit(prediction)}; {_as_clause(prediction.basis)}"
+        return f"No lesion group is predicted, because {as_clause(why)}"
+    return f"{_best_fit(prediction)}; {as_clause(prediction.basis)}"
 
 
 def _best_fit(prediction: Prediction) -> str:
@@ -32,13 +33,9 @@ def _best_fit(prediction: Prediction) -> str:
         for rival in prediction.likely_findings
         if rival != best
     )
-    doubt = f", though {rivals} is not ruled out" if rivals else ""
-    return f"The results {verb} {_people(best)}{doubt}"
+    caveat = f", though {rivals} is not ruled out" if rivals else ""
+    return f"The results {verb} {_people(best)}{caveat}"
 
 
 def _people(finding: Finding) -> str:
     return "people with no motion deficit" if finding.no_deficit else f"the {finding.label} group"
-
-
-def _as_clause(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]

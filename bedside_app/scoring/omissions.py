@@ -7,7 +7,7 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, Field
 from bedside_app.domain.result import Omissions, Score
 from bedside_app.scoring.evidence import field_number
-from bedside_app.scoring.sight import telling_controls
+from bedside_app.scoring.sight import usable_controls
 from models.patient.findings import Findings
 
 
@@ -24,7 +24,7 @@ def count_omissions(
     field: Field, tests: Sequence[Score], given: Sequence[Answered], rate: float | None
 ) -> Omissions:
     """`rate` is given for a flagged field."""
-    figures = telling_controls(field, tests, given)
+    figures = usable_controls(field, tests, given)
     motion = [a for a in given if a.trial.field == field and a.trial.kind != "control"]
     figures_missed = sum(not answer.correct for answer in figures)
     return Omissions(

@@ -7,25 +7,26 @@ from bedside_app.domain.events import Answered, Voided
 from bedside_app.domain.names import FIELDS, Ending, Field
 from bedside_app.domain.result import Grade, Omissions, Reliability, Score
 from bedside_app.domain.voids import VoidCause
-from bedside_app.scoring.sight import telling_controls, unseen_fields
+from bedside_app.scoring.sight import unseen_fields, usable_controls
 
 
 class _Limit(NamedTuple):
-    """Passed by this many or more that also make up this share."""
+    """A fault reaches this limit when it occurs this many times, and on this share of trials."""
 
     times: int
     share: float
 
-    def passed(self, times: int, among: int) -> bool:
+    def reached(self, times: int, among: int) -> bool:
         return times >= self.times and times >= self.share * among
 
 
-# For `doubtful` and for `poor`. These are the project's choices, and not validated.
+# Each fault's limits for `doubtful` and `poor`. These are the project's choices, and not validated.
 _FIXATION_BREAKS = _Limit(5, 0.1), _Limit(10, 1 / 3)
 _TIMING_FAILURES = _Limit(5, 0.1), _Limit(20, 0.5)
 _VOIDS = _Limit(1, 0.2), _Limit(20, 0.5)
 _CONTROL_ERRORS = _Limit(4, 0.2), _Limit(8, 0.4)
 _SAW_NOTHING = (_Limit(5, 0.2),)
+# If a tracker followed this share of the counted trials, the looks that it caught did no harm.
 _TRACKED_SHARE = 2 / 3
 # With fewer answers, the lack of any trouble means nothing.
 _ANSWERS_TO_JUDGE = 30
@@ -38,7 +39,6 @@ def reliability(
     ending: Ending | None,
     omissions: Mapping[Field, Omissions],
 ) -> Reliability:
-    # Tracked trials are free of looks, however many others the tracker voided.
     tracked = [answer.gaze_deg is not None for answer in given if answer.trial.field != "centre"]
     mostly_tracked = sum(tracked) >= _TRACKED_SHARE * len(tracked)
     troubling = [void for void in voided if not (mostly_tracked and void.caught_by_tracker)]
@@ -57,8 +57,8 @@ def reliability(
 def _graded(
     limits: Sequence[_Limit], times: int, among: int, what: str
 ) -> Iterator[tuple[Grade, str]]:
-    if passed := sum(limit.passed(times, among) for limit in limits):
-        yield "poor" if passed > 1 else "doubtful", what.format(f"{times:,} of {among:,}")
+    if reached := sum(limit.reached(times, among) for limit in limits):
+        yield "poor" if reached > 1 else "doubtful", what.format(f"{times:,} of {among:,}")
 
 
 def _of_voids(answered: int, voided: Sequence[Voided]) -> Iterator[tuple[Grade, str]]:
@@ -66,7 +66,8 @@ def _of_voids(answered: int, voided: Sequence[Voided]) -> Iterator[tuple[Grade, 
     breaks, late = map(causes.count, (VoidCause.FIXATION_BREAK, VoidCause.TIMING_FAILURE))
     yield from _graded(_FIXATION_BREAKS, breaks, shown, "Fixation broke on {} trials.")
     yield from _graded(_TIMING_FAILURES, late, shown, "The screen's timing failed on {} trials.")
-    one_cause = len(voided) in (breaks, late) and _FIXATION_BREAKS[0].passed(len(voided), shown)
+    # The total is not given again if all the voids had one cause that is already named.
+    one_cause = len(voided) in (breaks, late) and _FIXATION_BREAKS[0].reached(len(voided), shown)
     if not one_cause:
         yield from _graded(_VOIDS, len(voided), shown, "In all, {} trials were voided.")
 
@@ -78,7 +79,7 @@ def _of_fields(
     for field in FIELDS:
         if field in unseen_fields(tests) or omissions[field].flagged:
             continue
-        controls = telling_controls(field, tests, given)
+        controls = usable_controls(field, tests, given)
         errors = sum(not answer.correct for answer in controls)
         what = f"Still figures were missed on {{}} control trials in the {field} field."
         yield from _graded(_CONTROL_ERRORS, errors, len(controls), what)

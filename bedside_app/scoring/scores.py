@@ -39,13 +39,11 @@ def score_session(
     evidence: Evidence | None = None,
     fits: Mapping[Slot, Fit] | None = None,
 ) -> Result:
-    """A running session passes the last three, which it already has, to save time."""
+    """A running session passes its own `prior`, `evidence` and `fits`, only to save time."""
     log = after_undos(events)
     given, voided = answers(log), voids(log)
-    evidence, prior = (
-        evidence or Evidence.of(info, given),
-        prior or prior_for(info, info.lesion_side, log),
-    )
+    evidence = evidence or Evidence.of(info, given)
+    prior = prior or prior_for(info, info.lesion_side, log)
     counted = counted_tests(verdicts)
     findings = evidence.findings(prior, counted)
     rates = flagged_rates(findings)
@@ -119,7 +117,7 @@ def score_session(
 def _failed_easiest(
     slot: Slot, verdict: Verdict, fit: Fit | None, given: Sequence[Answered]
 ) -> bool:
-    """Errors at harder levels can put the estimate past the range, but are no such failure."""
+    """An estimate past the range is not enough: the easiest level itself must have been missed."""
     if verdict.status == "beyond_range":
         return True
     if fit is None or fit.estimate().p_above_range < _SURELY_BEYOND_RANGE_P:

@@ -9,9 +9,10 @@ from bedside_app.domain.names import FIELDS, PARTS, Field, Part
 from bedside_app.domain.result import PartState, Score
 from bedside_app.domain.settings import Settings
 
-# A patient with neglect sees a field, and yet misses this share of its trials.
+# A patient with neglect sees a field, and yet misses this share of its trials. The odds weigh
+# that explanation of the misses against full attention.
 _INATTENTIVE_SHARE, _INATTENTIVE_ODDS = 0.35, 0.4
-# How often a patient who has missed a figure says so, in place of guessing.
+# How often a patient who has missed a figure may say "I saw nothing", in place of guessing.
 _SAYING_SO_SHARES = (0.01, 0.3, 0.6, 0.95)
 
 
@@ -21,19 +22,19 @@ def log_odds_able(correct: bool, able_p: float, guess_rate: float) -> float:
 
 
 def log_odds_seen(figures: Iterable[Answered], settings: Settings) -> float:
-    """That these still figures were seen, always or with lapses of attention, against never."""
+    """The log odds that these figures were seen, at least when attended to, against unseen."""
     counts = Counter(
         (a.correct, a.saw_nothing, settings.tasks[a.trial.task].scale.guess_rate) for a in figures
     )
 
     def log_likelihood(seen: Callable[[float], float]) -> float:
-        """At the share of saying so that fits best. `seen` is given the task's guess rate."""
+        """`seen` gives the chance that a figure is seen, from its task's guess rate."""
         return max(
             sum(
                 times * math.log(_chance_of(correct, nothing, guess, seen(guess), saying_so))
                 for (correct, nothing, guess), times in counts.items()
             )
-            for saying_so in _SAYING_SO_SHARES
+            for saying_so in _SAYING_SO_SHARES  # the share that fits best is taken
         )
 
     attentive = log_likelihood(lambda guess: max(settings.checks.able_p - guess, 0) / (1 - guess))
@@ -62,7 +63,7 @@ def unseen_fields(tests: Sequence[Score]) -> list[Field]:
     return [f for f in FIELDS if any(t.field == f and t.status == "not_seen" for t in tests)]
 
 
-def telling_controls(
+def usable_controls(
     field: Field, tests: Sequence[Score], given: Sequence[Answered]
 ) -> list[Answered]:
     """A field's control trials, without those of a task whose figures may not have been clear."""
@@ -79,10 +80,10 @@ def telling_controls(
 def parts_seen(
     field: Field, settings: Settings, tests: Sequence[Score], log: Sequence[Event]
 ) -> dict[Part, PartState]:
-    """`log` holds the events that stand."""
+    """`log` is without what was undone."""
     ended = [event for event in log if isinstance(event, CheckEnded) and event.check.place == field]
     outcomes = [each.passed for each in ended if each.check.purpose in ("field", "long_field")]
     if outcomes and outcomes[-1] and field not in unseen_fields(tests):
         return dict.fromkeys(PARTS, "seen")
     given = [event for event in log if isinstance(event, Answered)]
-    return part_states(telling_controls(field, tests, given), settings)
+    return part_states(usable_controls(field, tests, given), settings)

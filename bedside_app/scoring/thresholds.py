@@ -21,7 +21,8 @@ def fit_tests(
 ) -> dict[Slot, Fit]:
     """Each begun test's fit, in the order that they began.
 
-    `omission_rates` are those of flagged fields. `known` fits allow for no omissions.
+    `omission_rates` are those of flagged fields. A `known` fit is used again, except in such a
+    field, since it makes no allowance for omissions.
     """
     ready = {s: fit for s, fit in (known or {}).items() if s.field not in omission_rates}
     fits: dict[Slot, Fit] = {}

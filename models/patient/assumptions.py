@@ -27,7 +27,7 @@ class Bounds(Stored):
     """The posterior odds at which each finding is given. `scripts/bounds.py` sets them."""
 
     worse: _Odds
-    worse_in_battery: _Odds  # which is watched for longer, and so has more chances to mislead
+    worse_in_battery: _Odds  # higher, as a longer session has more chances to pass it by luck
     raised_by_norms: _Odds
     raised_by_assumption: _Odds
     changed: _Odds
@@ -107,7 +107,7 @@ class Assumptions(Stored):
 
     @property
     def learning_in_a_full_test(self) -> float:
-        """About what is left of learning in a threshold that is not corrected for it."""
+        """About how much unfinished learning raises a full test's uncorrected log threshold."""
         return USUAL_LEARNING_LEFT * self.total_learning
 
     def run_sd(self, *, mixed: bool) -> float:

@@ -76,7 +76,7 @@ def _change_in_gap(earlier: Findings, later: Findings, tasks: list[str], then: A
 
 
 def _odds_of_changes(prior: Prior, then: Array, now: Array) -> dict[tuple[ChangeCode, int], float]:
-    """Of each kind of change against none, from the likelihood of the gap at each visit.
+    """The odds of each kind of change against none, from the gap's likelihood at each visit.
 
     A first visit that stopped because it looked bad overstates the gap. Weighing it by the prior
     allows for that, as it does for any rule of stopping.

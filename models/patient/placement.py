@@ -10,7 +10,8 @@ from models.patient.responses import RISES
 from models.thresholds.placement import answer_entropy
 from models.thresholds.psychometric import Array
 
-# What a trial tells of the threshold itself counts too, since later trials are placed by that.
+# Information about the threshold counts this many times as much as information about a deficit,
+# since it improves the placing of every later trial.
 _THRESHOLD_WEIGHT = 3
 
 
@@ -20,12 +21,16 @@ class Placement(NamedTuple):
 
 
 def most_telling_levels(posterior: Posterior, task: str, rises: Array) -> dict[int, Placement]:
-    """For each field in which the task has responses. `rises` are the levels that can be shown."""
+    """The most informative level in each field of the task that has responses.
+
+    `rises` are the levels that can be shown, measured as `RISES` are. The information is that
+    between the answer and three explanations: no deficit, a large one on the left, or on the right.
+    """
     prior = posterior.prior
     sizes = np.outer(prior.side_chances, prior.size_chances * prior.large)
     sizes[BOTH] = 0
     weights = posterior.thresholds_if(task, np.r_[1, sizes.ravel()]) + 1e-300
-    # However unlikely a deficit has become, the trial is still meant to tell it from none.
+    # "No deficit" always gets half of the weight, however probable or improbable it has become.
     weights[0] /= 2 * weights[0].sum()
     weights[1:] /= 2 * weights[1:].sum()
     explanations = np.r_[0, 1 + np.arange(3).repeat(len(prior.sizes))].clip(max=2)[:, None, None]

@@ -1,10 +1,16 @@
 """The posterior over the person's level, each field's omissions, and the pattern of deficit.
 
 Given the person's level, their healthy asymmetry and their omissions, tasks are independent. So
-each task gives one table over those three, and the tables are multiplied.
+each task gives one table over those three, and the tables are multiplied. The arrays' axes are:
+
+persons     every combination of an omission state, a healthy asymmetry and a level
+sides       where a deficit lies: LEFT, RIGHT or BOTH
+sizes       how much a deficit raises the log threshold
+extents     for a deficit on only some tasks, the chance that it affects each one
+conditions  no deficit, and then each size on each side
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -19,24 +25,24 @@ Pair = tuple[Responses | None, Responses | None]
 
 # How often an omission is reported as "I saw nothing" rather than guessed, with the chance of each.
 _REPORTED_SHARES, _REPORTED_CHANCES = np.array([0.01, 0.4, 0.95]), np.array([0.5, 0.25, 0.25])
-# How often it is said of dots that were attended to. Some say it when they see no motion.
+# How often "I saw nothing" is said of dots that were attended to, as some do if they see no motion.
 _NEEDLESS_RATES, _NEEDLESS_CHANCES = np.array([0.003, 0.1, 0.35]), np.array([0.88, 0.08, 0.04])
 # Keeps the product of a dozen tasks' likelihood ratios within floating point.
 _LEAST_LIKELIHOOD = 1e-20
 
 
 class TaskTable(NamedTuple):
-    """One task's likelihood. A `person` is an omission state, an asymmetry and a level."""
+    """The likelihood of one task's answers."""
 
     by_task_level: Array  # conditions x omission states x asymmetries x task levels
-    healthy: Array  # persons
-    ratios: Array  # over `healthy`, for sides x sizes x persons
+    healthy: Array  # with no deficit on this task, for each of the persons
+    ratios: Array  # with a deficit, divided by `healthy`: sides x sizes x persons
     any_size: Array  # the same, averaged over sizes
 
 
 @lru_cache(maxsize=64)
 def _run_likelihood(prior: Prior, responses: Responses | None) -> Array:
-    """For omission rates x `RISES`, once the run's own scatter is allowed for."""
+    """One test's likelihood for omission rates x `RISES`, allowing for run-to-run scatter."""
     if responses is None:
         return np.ones((len(omission_rates(prior.assumptions)), len(RISES)))
     return np.asarray(responses.likelihood @ prior.run_scatter)
@@ -56,8 +62,9 @@ def _task_table(prior: Prior, task: str, pair: Pair) -> TaskTable:
     return TaskTable(by_task_level, table[0], ratios, prior.size_chances @ ratios)
 
 
-def _reported_unseen(prior: Prior, own: list[Responses]) -> Array:
+def _saw_nothing_likelihood(prior: Prior, pairs: Iterable[Pair], field: int) -> Array:
     """The likelihood of one field's "I saw nothing", for omission rates x reported shares."""
+    own = [responses for pair in pairs if (responses := pair[field])]
     rates = np.array(omission_rates(prior.assumptions))[:, None, None]
     said = rates * _REPORTED_SHARES[:, None] + (1 - rates) * _NEEDLESS_RATES
 
@@ -79,9 +86,7 @@ class Posterior:
             task: _task_table(prior, task, pairs.get(task, (None, None))) for task in prior.tasks
         }
         left, right = (
-            _reported_unseen(prior, [own for pair in pairs.values() if (own := pair[field])])[
-                states
-            ]
+            _saw_nothing_likelihood(prior, pairs.values(), field)[states]
             for field, states in enumerate(prior.omission_states)
         )
         omissions = prior.omission_chances * ((left * right) @ _REPORTED_CHANCES + 1e-30)
@@ -90,10 +95,12 @@ class Posterior:
         healthy, every_task = persons.ravel(), prior.every_task_chances[..., None]
         for table in self.tables.values():
             healthy, every_task = healthy * table.healthy, every_task * table.ratios
-        # The posterior over persons, had no task a deficit. All the rest is relative to it.
+        # The posterior over persons if no task had a deficit. The arrays below are relative to it.
         self.if_healthy: Array = healthy / healthy.sum()
         self._every_task = every_task  # sides x sizes x persons
 
+        # A selective deficit affects each task independently. The product over tasks includes the
+        # case in which it spares them all, which is no deficit, and so is taken off again.
         extents = prior.extents[..., None]
         any_size = np.array([table.any_size for table in self.tables.values()])[:, :, None]
         self._task_terms = 1 - extents + extents * any_size  # tasks x sides x extents x persons
@@ -106,18 +113,18 @@ class Posterior:
 
     @cached_property
     def side_odds(self) -> Array:
-        """Of a deficit on some task in the left field, and of one in the right."""
+        """The odds of a deficit on some task in the left field, and of one in the right."""
         masses, none = self._by_side.sum(axis=1), self.prior.no_deficit_chance
         return np.asarray(masses[:BOTH] / (none + masses[BOTH] + masses[[RIGHT, LEFT]]))
 
     @cached_property
     def level_raised_chance(self) -> float:
-        """Of a loss in both fields on every task."""
+        """The probability of a loss in both fields on every task."""
         levels = self._persons.reshape(self._shape).sum(axis=(0, 1))
         return float(levels @ self.prior.raised_given_level / self._total)
 
     def odds_of_loss(self, sides: list[int]) -> float:
-        """Of a raised level, or of a deficit on some task on any of these sides."""
+        """The odds of a raised level, or of a deficit on some task on any of these sides."""
         without = self._persons - self._by_side[sides].sum(axis=0)
         levels = without.reshape(self._shape).sum(axis=(0, 1))
         normal = float(levels @ (1 - self.prior.raised_given_level))
@@ -125,7 +132,7 @@ class Posterior:
 
     @cached_property
     def deficit_chances(self) -> dict[str, Array]:
-        """For each task, of a deficit on it: sides x sizes. A raised level is not among them."""
+        """Each task's probability of a deficit, as sides x sizes. A raised level is not counted."""
         prior, weights = self.prior, self.if_healthy / self._total
         affected = (self._selective * prior.extents[..., None] / self._task_terms).sum(axis=2)
         every_task = self._every_task @ weights
@@ -144,11 +151,11 @@ class Posterior:
         return np.asarray(self._persons.reshape(self._shape).sum(axis=(1, 2)) / self._total)
 
     def inattention_chance(self, field: int) -> float:
-        """That this field has far more omissions than the other."""
+        """The probability that this field has far more omissions than the other."""
         return float(self._omission_states @ self.prior.inattentive[field])
 
     def omission_rate_chances(self, field: int) -> Array:
-        """Of each of `omission_rates`."""
+        """The probability that this field has each of `omission_rates`."""
         return np.bincount(self.prior.omission_states[field], self._omission_states)
 
     def omission_rate(self, field: int) -> float:
@@ -157,8 +164,9 @@ class Posterior:
     def threshold_likelihood(
         self, task: str, field: int, *, of_run: bool = False, attentive: bool = False
     ) -> Array:
-        """Of each of `RISES` as the person's threshold, or the run's, from that test alone.
+        """The likelihood of each of `RISES` as the person's threshold, from one test's answers.
 
+        With `of_run` it is that run's threshold, with no allowance for run-to-run scatter.
         `attentive` leaves out the rates of one-sided inattention.
         """
         own = self.pairs[task][field]

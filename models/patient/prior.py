@@ -17,6 +17,7 @@ from models.thresholds.psychometric import Array
 LEFT, RIGHT, BOTH = range(3)  # where a deficit lies
 THREEFOLD, FOURFOLD = math.log10(3), math.log10(4)
 
+# Grids in log10 above the normal level: a person's overall level, and their level on one task.
 _PERSON_LEVELS = 0.15 * np.arange(-6, 12)
 _TASK_LEVELS = 0.1 * np.arange(-13, 21)
 _ASYMMETRIES_IN_SDS = 1.3 * np.arange(-2, 3)
@@ -41,7 +42,7 @@ def _shares(table: Mapping[float, float]) -> tuple[Array, Array]:
 
 
 class Prior:
-    """For one session. Fields are numbered `LEFT` and `RIGHT`.
+    """The prior for one session. `posterior` names the axes. Fields are `LEFT` and `RIGHT`.
 
     `contralesional` is None with no single lesion side, and `recorded_loss` holds the fields in
     which a field loss or neglect is known.
@@ -97,10 +98,11 @@ class Prior:
         self.selective_chances = self.side_chances[:, None] * shares / (1 - self.all_spared)
 
         # Conditions are no deficit, then each size on the left, on the right, and in both fields.
-        seen = self.sizes * (1 - assumptions.looking_share)
-        spared = np.zeros_like(seen)
+        # Unnoticed looks use the better field, and so make a deficit in one field seem smaller.
+        apparent = self.sizes * (1 - assumptions.looking_share)
+        spared = np.zeros_like(apparent)
         halves = self.asymmetry_sd * _ASYMMETRIES_IN_SDS[:, None] / 2
-        left, right = np.r_[0, seen, spared, self.sizes], np.r_[0, spared, seen, self.sizes]
+        left, right = np.r_[0, apparent, spared, self.sizes], np.r_[0, spared, apparent, self.sizes]
         # For each field: the threshold's place in `RISES`, by condition, asymmetry and task level.
         self.cells = [
             cell_of(deficits[:, None, None] + sign * halves + _TASK_LEVELS)
@@ -130,7 +132,11 @@ class Prior:
         }
 
     def _lay_out_omissions(self, recorded_loss: Collection[int]) -> None:
-        """A state gives each field a place in `omission_rates`."""
+        """An omission state gives each field a rate, as an index into `omission_rates`.
+
+        The states are each ordinary rate in both fields, then each one-sided rate on the left,
+        and then each on the right.
+        """
         assumptions, chances = self.assumptions, self.assumptions.one_sided_omission_chances
         _, ordinary = _shares(assumptions.omission_rates)
         _, one_sided = _shares(assumptions.one_sided_omission_rates)

@@ -17,14 +17,14 @@ from models.thresholds.psychometric import GRID_STEP, Array
 _REACH = 80  # steps of the grid on each side of no difference
 DIFFERENCES = GRID_STEP * np.arange(-_REACH, _REACH + 1)
 Z_95 = 1.96
-# How much worse than the best a difference must fit before the best is worth naming.
+# A curve gives an estimate only if it falls by this many standard errors toward both ends.
 _PEAK_Z = 1
 # The better of two thresholds may lie anywhere from a tenth of normal to thirty times normal.
 _PLAUSIBLE = (RISES > -1) & (RISES < 1.5)
 
 
 def difference(first: Array, second: Array) -> Array:
-    """From two likelihoods over `RISES`: that of the first threshold less the second."""
+    """The likelihood of the first threshold less the second, from theirs over `RISES`."""
     first_worse, second_worse = (
         np.correlate(np.append(worse, np.full(_REACH, worse[-1])), better * _PLAUSIBLE)
         for worse, better in ((first, second), (second, first))
@@ -33,7 +33,7 @@ def difference(first: Array, second: Array) -> Array:
 
 
 def change_in_difference(later: Array, earlier: Array) -> Array:
-    """From two likelihoods over `DIFFERENCES`: that of the later difference less the earlier."""
+    """The likelihood of the later difference less the earlier, from theirs over `DIFFERENCES`."""
     return _scaled(np.correlate(np.pad(later, _REACH, mode="edge"), earlier))
 
 

@@ -13,7 +13,7 @@ from models.thresholds.psychometric import GRID_STEP, Array, weibull_correct
 # every task has this one grid, and learning is already allowed for.
 _FIRST_CELL, _CELLS = -72, 208
 RISES = GRID_STEP * (_FIRST_CELL + np.arange(_CELLS))
-# A wrong key, on a trial that was attended to.
+# How often a wrong key is pressed on a trial that was attended to.
 SLIP_RATE = 0.01
 
 
@@ -30,7 +30,7 @@ def omission_rates(assumptions: Assumptions) -> tuple[float, ...]:
 
 @lru_cache(maxsize=32)
 def _chances(guess_rate: float, slope: float, rates: tuple[float, ...]) -> Array:
-    """Of a right answer, for omission rates x levels from far above threshold to below."""
+    """The chance of a right answer, for omission rates x levels from above threshold to below."""
     above = GRID_STEP * np.arange(_CELLS - 1, -_CELLS, -1)
     attended = weibull_correct(above, slope, SLIP_RATE, guess_rate)
     omitted = np.array(rates)[:, None]
@@ -42,7 +42,7 @@ class Responses:
     """A value that never changes, so whatever is computed from it can be cached."""
 
     guess_rate: float
-    chances: Array
+    chances: Array  # of a right answer: see `_chances`
     likelihood: Array  # for omission rates x `RISES`
     motion_trials: int = 0
     motion_unseen: int = 0  # answered with "I saw nothing"
@@ -78,7 +78,7 @@ class Responses:
         )
 
     def chance_correct(self, rises: Array, rate_weights: Array) -> Array:
-        """For thresholds on `RISES` x the levels `rises`."""
+        """The chance of a right answer, for thresholds on `RISES` x the levels `rises`."""
         curve = rate_weights @ self.chances
         return np.asarray(curve[_CELLS - 1 - cell_of(rises) + np.arange(_CELLS)[:, None]])
 

@@ -78,7 +78,7 @@ def test_what_was_not_measured_is_not_reported():
     session = begin()
     answer_rightly(session)
     summary = summarise_equipment(session.log)
-    assert (summary.tracked_share, summary.refresh_hz, summary.max_late_s) == (None, None, None)
+    assert (summary.tracker_used, summary.refresh_hz, summary.max_late_s) == (False, None, None)
     assert summary.sentences == "No eye tracker was used."
     with pytest.raises(BedsideError, match="gaze_deg must be 0 or more degrees"):
         answer_rightly(session, gaze_deg=float("nan"))

@@ -23,10 +23,10 @@ class Battery:
     state: State
     levers: Protocol
 
-    # The endings at which the plan has given all that it has.
+    # The endings that mean that the plan is complete. Going on from one runs the whole battery.
     own_endings: ClassVar[frozenset[Ending]] = frozenset()
-    # Whether the plan reads the posterior after every answer, and asks for checks by that alone.
-    # Otherwise each raised threshold is a finding in itself, and is checked when its test is left.
+    # If true, the plan reads the posterior after every answer, and a field is checked when the
+    # posterior calls it impaired. If false, every raised threshold is checked when its block ends.
     watches_posterior: ClassVar[bool] = False
 
     @property
@@ -42,7 +42,7 @@ class Battery:
         return min(self.levers.budget_min or math.inf, self.own_longest_min - CHECK_MINUTES)
 
     def leaves_block(self) -> bool:
-        """Whether the present block has told enough before its trials are used up."""
+        """Whether to end the present block before its trials are used up."""
         return False
 
     def gives_up(self, test: Progress) -> bool:
@@ -59,6 +59,7 @@ class Battery:
         return self.placed_level(slot)
 
     def placed_level(self, slot: Slot) -> float:
+        """The next level under Bayesian placement."""
         fit = self.state.tests[slot].fit
         return most_informative_level(fit, expected_threshold(self.state, slot))
 
@@ -78,11 +79,9 @@ class Battery:
         """By the `order` lever. `blocks` are the open ones, in the precomputed order."""
         state, settings = self.state, self.state.settings
         if self.levers.order == "screen":
-            each = settings.screen.block_trials
-            ranked = self.in_screen_order(blocks)
-            return BlockBegan(
-                min(ranked, key=lambda b: trials_in(state, b) // (len(b) * each)), each
-            )
+            each, ranked = settings.screen.block_trials, self.in_screen_order(blocks)
+            fewest_rounds = min(ranked, key=lambda b: trials_in(state, b) // (len(b) * each))
+            return BlockBegan(fewest_rounds, each)
         adaptive = self.levers.order == "adaptive" and predicts(state)
         if adaptive and (rates := bits_per_minute(state, blocks)):
             return BlockBegan(max(rates, key=rates.__getitem__), settings.rapid.block_trials)

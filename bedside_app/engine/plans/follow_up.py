@@ -11,6 +11,7 @@ from bedside_app.engine.progress import Progress
 from models.thresholds.placement import most_informative_level
 
 _FEWEST_TRIALS_EACH = 10
+# With a threshold this far past the easiest level, the answers are near chance at every level.
 _NEAR_CHANCE_LOG10 = 0.25
 
 
@@ -30,13 +31,12 @@ class FollowUp(Battery):
         share = self.time_needed(task) / sum(self.time_needed(each[0].task) for each in waiting)
         share_min = share * (self.time_limit_min - state.time.minutes)
         taught = state.time.plus(settings, task, settings.minutes.practice_trials)
-        trials = (60 * share_min - taught.seconds + state.time.seconds) / settings.tasks[
-            task
-        ].trial_s
+        testing_s = 60 * share_min - taught.seconds + state.time.seconds
+        trials = testing_s / settings.tasks[task].trial_s
         return BlockBegan(block, max(int(trials / len(block)), _FEWEST_TRIALS_EACH))
 
     def time_needed(self, task: str) -> float:
-        """Relative to the other tasks."""
+        """The task's weight when the time is shared out."""
         return 1
 
     def gives_up(self, test: Progress) -> bool:

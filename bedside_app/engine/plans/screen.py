@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from bedside_app.domain.events import BlockBegan, Ended
-from bedside_app.domain.names import FIELDS, Slot
+from bedside_app.domain.names import FIELDS, WHOLE_BATTERY_TASKS, Slot
 from bedside_app.engine.order import Block, open_blocks, trials_in
 from bedside_app.engine.plans.battery import Battery
 from bedside_app.scoring.evidence import field_number, impaired_fields
@@ -17,15 +17,16 @@ from models.thresholds.placement import candidate_levels
 _TRIALS_TO_SHOW_DEFICIT = 8
 # A task is left after no fewer than this many in each field.
 _TRIALS_TO_LEAVE = 4
-# Later tasks move the evidence a little, and coming back costs more than leaving with a margin.
+# A task is left at this many times the odds that clear it. Later tasks move the evidence a little,
+# and coming back to a task would take longer than this margin does.
 _LEAVING_MARGIN = 1.25
 # With one field unseen there is nothing to compare, and more trials than this add little.
 _LONE_FIELD_TRIALS = 20
-# The field whose trial would tell more gets this share, so that its side cannot be foreseen.
+# The more informative field gets only this share of the trials, so the side stays unpredictable.
 _TELLING_FIELD_SHARE = 0.6
 # A task this likely to be impaired is settled before a new one is taught.
 _LIKELY_DEFICIT = 0.5
-# Past this many trials of one task, its two runs' own scatter outweighs what more would add.
+# Past this many trials of one task, run-to-run scatter limits precision, so more add little.
 _AMPLE_TRIALS = 90
 # Such a task is then left undecided, unless a deficit is still this likely.
 _CHANCE_WORTH_MORE_TRIALS = 0.15
@@ -33,7 +34,6 @@ _ANY_SIDE = [LEFT, RIGHT, BOTH]
 # With less time than this left after teaching it, a new task is not begun.
 _WORTH_TEACHING_MINUTES = 0.75
 _MINUTES_TO_SETTLE_A_BEGUN_TASK = 1.2
-_WHOLE_BATTERY = 6
 
 
 class Screen(Battery):
@@ -48,7 +48,7 @@ class Screen(Battery):
         return self.deficit_shown() or self._is_done(tuple(self.state.under_way()), _LEAVING_MARGIN)
 
     def deficit_shown(self) -> bool:
-        """If the checks that are still owed are passed."""
+        """Whether the answers show a deficit, provided that the remaining checks are passed."""
         state = self.state
         seen = [field for field in FIELDS if not state.sight[field].unseen]
         tests = [
@@ -88,7 +88,7 @@ class Screen(Battery):
         return levels[self._placements[field_number(slot.field)].level]
 
     def usual_minutes_left(self) -> float:
-        new_task_min = self.state.settings.screen.typical_min / _WHOLE_BATTERY
+        new_task_min = self.state.settings.screen.typical_min / WHOLE_BATTERY_TASKS
         begun = {
             block[0].task: block[0].task in self.state.time.taught
             for block in self._undecided(open_blocks(self.state))
@@ -123,7 +123,7 @@ class Screen(Battery):
         return (ample and unlikely) or findings.own_deficit_ruled_out(task, margin)
 
     def _urgency(self, block: Block) -> tuple[bool, bool, float]:
-        """A likely deficit comes first, then a test not yet begun, then the most doubtful."""
+        """A probable deficit comes first, then a task not yet begun, then the least cleared."""
         begun, task = trials_in(self.state, block) > 0, block[0].task
         findings, rounds = self.state.findings, trials_in(self.state, block) // _AMPLE_TRIALS
         chance = findings.deficit_chance(task, _ANY_SIDE) if begun else 0
