@@ -8,7 +8,7 @@ from bedside_app.domain.brief import BRIEF_S
 from bedside_app.domain.voids import VoidCause
 from bedside_app.session import Session
 
-# The offer comes before the breaks make a session untrustworthy, which takes ten and a third.
+# The offer comes before a session is graded poor, which takes ten breaks on a third of its trials.
 MIN_BREAKS, MIN_SHARE = 8, 0.2
 # If it is declined, it comes again when the breaks have grown by this factor.
 AGAIN_AFTER = 4

@@ -97,7 +97,7 @@ class Commands:
             self._session.undo()
             self.note = "The last answer is taken back."
         except BedsideError as error:
-            # With no trial there is no count of answers to ask. A failure to save stays fatal.
+            # An ended session may have no answer to undo. Any other error is a failed save.
             if trial:
                 raise
             self.note = str(error)

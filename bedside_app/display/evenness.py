@@ -63,5 +63,5 @@ def screen_problem(window: Window, page: Page) -> str | None:
 
 
 def _is_too_slow(refresh: Refresh, settings: Settings) -> bool:
-    """Whether the refresh nearest to a step's time can already be late."""
+    """Whether refreshes are so far apart that even the nearest one can make a step late."""
     return refresh.vsync and _slips(refresh.period_s / 2, settings) > 0

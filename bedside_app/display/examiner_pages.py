@@ -10,6 +10,7 @@ from bedside_app.domain.calibration import CARD_CM
 from bedside_app.domain.languages import ENGLISH
 from bedside_app.domain.names import FIELDS, Slot, describe_side
 from bedside_app.domain.settings import Settings
+from bedside_app.domain.wording import count
 from bedside_app.rendering.shaping import isolated, missing_characters
 from bedside_app.session import Outlook, Session
 
@@ -175,11 +176,7 @@ def what_is_left(session: Session) -> str:
     if not outlook.can_go_on and not session.info.levers.runs_every_test:
         return f"About {usual} min left{at_most}"
     counts = {"to finish": begun, "not begun": left - begun}
-    tests = " and ".join(
-        f"{count} {'test' if count == 1 else 'tests'} {state}"
-        for state, count in counts.items()
-        if count
-    )
+    tests = " and ".join(f"{count(n, 'test')} {state}" for state, n in counts.items() if n)
     return f"{tests}: about {usual} min{at_most}"
 
 

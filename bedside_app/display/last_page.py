@@ -49,5 +49,4 @@ def _draw_result(page: Page, session: Session, result: Result) -> None:
 
 
 def _why_ended(result: Result) -> str | None:
-    undecided = result.conclusion.code in ("undecided", "alike_so_far")
-    return advice_on_going_on(result.ending, undecided=undecided)
+    return advice_on_going_on(result.ending, undecided=result.conclusion.is_unsettled)

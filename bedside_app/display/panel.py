@@ -6,6 +6,7 @@ from bedside_app.display.gaze_picture import GazePicture
 from bedside_app.display.page import ACCENT, CAUTION, FAINT, PLAIN, SOFT, WASH, Page
 from bedside_app.domain.names import FIELDS, contralesional_field, describe_side
 from bedside_app.domain.result import Result
+from bedside_app.domain.wording import count
 from bedside_app.records.blinding import HIDDEN
 from bedside_app.rendering.shaping import isolated
 from bedside_app.scoring.summary import TASK_FINDINGS, describe_reliability, describe_score, percent
@@ -84,8 +85,7 @@ def _thresholds(page: Page, session: Session, result: Result) -> None:
         words, ink = describe_score(score, tasks[score.task]), PLAIN if score.scored else CAUTION
         page.paragraphs([words], x, y - 11, 16, ink, width=FIELD_WIDTH, height=22)
         if score.trials:
-            trials = "1 trial" if score.trials == 1 else f"{score.trials} trials"
-            page.text(trials, x, y + 18, 12, SOFT, align="left")
+            page.text(count(score.trials, "trial"), x, y + 18, 12, SOFT, align="left")
 
 
 def _lesion_groups(page: Page, result: Result) -> None:

@@ -106,7 +106,7 @@ class EyeWatch:
         return self._judge().broke
 
     def conclude(self) -> Judgement:
-        """Best asked after the answer, when a look at the very end can be told from a blink."""
+        """Call it after the answer: only then can a look at the dots' end be told from a blink."""
         judgement = self._judge()
         self._breaks_in_a_row = self._breaks_in_a_row + 1 if judgement.broke else 0
         if self._breaks_in_a_row == SUSPECT_BREAKS:

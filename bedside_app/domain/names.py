@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from typing import Literal, NamedTuple, TypeGuard, get_args
 
 from bedside_app.domain.errors import BedsideError
@@ -111,6 +112,12 @@ def other_field(field: Field) -> Field:
 
 def contralesional_field(side: LesionSide) -> Field | None:
     return other_field(side) if side == "left" or side == "right" else None
+
+
+def only_ipsilesional(affected: Collection[Field], side: LesionSide) -> bool:
+    """Whether a finding lies only on the lesion's own side, which suggests a mistyped side."""
+    contra = contralesional_field(side)
+    return bool(contra and affected and contra not in affected)
 
 
 def describe_side(side: LesionSide) -> str:

@@ -120,6 +120,11 @@ class Conclusion(Ratio):
     ratio_tasks: list[str] = []
     task_ratios: dict[str, Ratio] = {}  # for each task that is scored in both fields
 
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether more answers could still decide some task."""
+        return self.code in ("undecided", "alike_so_far")
+
     def tasks_with(self, *findings: TaskFinding) -> list[str]:
         return [task for task, finding in self.tasks.items() if finding in findings]
 

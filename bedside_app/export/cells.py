@@ -175,7 +175,7 @@ class WideTests:
 
 
 def _basis(session: ExportedSession, basis: str) -> str:
-    # The visit came after the training, and where a clinic retrains often, soon after.
+    # A model's training date would reveal roughly when the visit was, so it is left out with dates.
     trained = str(session.record.info.model.date)
     return basis if session.options.dates else basis.replace(trained, "on a date left out")
 

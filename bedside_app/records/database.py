@@ -121,8 +121,8 @@ class Database:
     def write_ahead(self) -> None:
         """For a session: from now on no reader, such as a backup, can make a commit wait."""
         self._check_once()
-        # SQLite does not wait its turn for this change, and a window that closes can undo it
-        # until the first read.
+        # It is tried repeatedly. SQLite's busy timeout does not apply to this change, and another
+        # window that closes can reverse it until this connection has read something.
         deadline = time.monotonic() + _BUSY_WAIT_S
         with self.explained():
             while True:
@@ -163,8 +163,8 @@ class Database:
 
     def close(self) -> None:
         if self._usable:
-            # The last to leave makes it one plain file again, which even a full or read-only disk
-            # can open. For any other, this fails at once.
+            # The last connection to close turns write-ahead logging off, so that the file can be
+            # opened even on a full or read-only disk. For any other connection this fails at once.
             with suppress(sqlite3.DatabaseError):
                 self.connection.executescript(
                     "PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;"

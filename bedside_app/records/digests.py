@@ -1,4 +1,4 @@
-"""One digest for stamps and tombstones, since erasing finds a patient's reports by it."""
+"""The digest that reports' stamps and tombstones share, so that erasing can match the two."""
 
 import hashlib
 

@@ -131,7 +131,10 @@ def _sweep_place(place: Path) -> None:
 
 
 def sweep_for_erasing(folder: DataFolder, names: Collection[str]) -> None:
-    """Fails if a draft in the data folder cannot go, and forgets any place that bears a name."""
+    """Removes abandoned drafts, and any note of a draft's place that holds one of these names.
+
+    Unlike `sweep`, it fails if a draft in the data folder cannot be removed.
+    """
     sweep(folder)
     for path in folder.root.glob(DRAFT_PATTERN):
         _discard_if_abandoned(Draft(path))

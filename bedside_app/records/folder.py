@@ -122,7 +122,8 @@ class DataFolder:
         """Whether this is a backup or a folder in `replaced/`, in which no session has run."""
         root = self.root.resolve()
         named = root.name.startswith(BACKUP_PREFIX) or root.parent.name == self.replaced.name
-        # A backup that was renamed is known by its own note. The folder that made it has a lock.
+        # A renamed backup is recognised by its `last_backup` file. The folder that was backed up
+        # has that file too, but unlike the backup it also has a lock file.
         noted = self.last_backup.exists() and not self.reports_lock.exists()
         return (named or noted) and not self.locks.exists()
 
@@ -132,7 +133,7 @@ class DataFolder:
         return self.root.parent.match(DRAFT_PATTERN)
 
     def reports(self, session_id: str) -> Path:
-        """Named by session, never by patient: `erase` removes it whole, and no ID steers it."""
+        """Named by session, so that `erase` can remove it whole and no typed ID enters a path."""
         return self.all_reports / session_id
 
     def lock(self, session_id: str) -> Path:

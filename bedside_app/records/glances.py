@@ -1,4 +1,4 @@
-"""The little of a stored result that a list shows, read without loading the statistics."""
+"""The part of a stored result that a list shows, read without loading the statistics."""
 
 import json
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class Glance(NamedTuple):
     tasks: dict[str, TaskFinding]
     unnoticed: list[Field]  # seen, but flagged for omissions
     known_loss: list[Field]  # where the examiner recorded field loss or neglect
-    not_understood: bool  # some task was
+    not_understood: bool  # whether any task was not understood
     change: ChangeCode | None
     revised: bool
     resumed_on_another_day: bool
@@ -51,7 +51,7 @@ def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Gl
             result = json.loads(stored)
             if result["change"]:
                 earlier = visits_before(database.rows, person, session)
-                # Once an earlier visit is corrected or erased, only `Record.result` can say.
+                # The stored change is stale once an earlier visit is corrected or erased.
                 if result["change_basis"] != digest_of(earlier):
                     result["change"] = None
             glances[session] = _glance(result, json.loads(details))

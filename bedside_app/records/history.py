@@ -11,7 +11,7 @@ from bedside_app.scoring.change import Baseline, History
 def history_from(
     visits: Sequence[EarlierVisit], settings: Settings, load: Callable[[str], Baseline]
 ) -> History:
-    """The baseline is the latest trusted visit with the same dots, and a conclusion if any has."""
+    """The baseline is the latest trusted visit with the same dots. Undecided ones come last."""
     trusted = [visit for visit in visits if visit.reliability != "poor"]
     found: list[Baseline] = []
     for visit in sorted(trusted, key=lambda each: each.conclusion in (None, "undecided")):

@@ -115,7 +115,7 @@ class Journal:
             return self._database.folder.database.stat()
 
     def _require_unchanged(self, logged: int) -> None:
-        """While the session was let go of, a correction, a merge or a restore may have come."""
+        """A correction, a merge or a restore may have run while the session's lock was released."""
         stored = self._database.rows("SELECT count(*) FROM events WHERE session = ?", self._id)
         if stored != [(logged,)] or not os.path.samestat(self._file, self._stat()):
             self.release()

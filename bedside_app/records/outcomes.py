@@ -1,4 +1,4 @@
-"""Where a session stands, stored beside its log so that lists and exports need no replay."""
+"""A session's outcome so far, stored beside its log so that lists and exports need no replay."""
 
 import json
 import sqlite3

@@ -78,7 +78,7 @@ class Record:
 
     @cached_property
     def events(self) -> list[Event]:
-        """The whole log. `events.answers` gives the answers that stand."""
+        """The whole log. `events.answers` gives the answers that were not undone."""
         self.database.verify_checksums(self.listing.id)
         return self.events_where("TRUE")
 
@@ -150,7 +150,7 @@ class Record:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Whatever cannot be understood of what is stored is damage."""
+        """Reports any failure to parse what is stored as damage to the records."""
         try:
             yield
         except BedsideError:

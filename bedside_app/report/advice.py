@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from bedside_app.domain.events import voids
-from bedside_app.domain.names import FIELDS, Field, can_go_on, contralesional_field
+from bedside_app.domain.names import FIELDS, Field, can_go_on, only_ipsilesional
 from bedside_app.domain.voids import VoidCause
 from bedside_app.report.findings import Findings
 from bedside_app.report.visits import Visit
@@ -66,9 +66,8 @@ def _recorded(visit: Visit) -> dict[str, str | None]:
 
 def _about_trust(visit: Visit) -> Iterator[str]:
     result = visit.result
-    contra = contralesional_field(visit.info.lesion_side)
     affected = visit.unseen or visit.impaired or visit.unnoticed
-    if contra and affected and contra not in affected:
+    if only_ipsilesional(affected, visit.info.lesion_side):
         yield f"The finding is on the {affected[0]}: {summary.CHECK_THE_SIDE}."
     if result.not_testable_cause == "not_understood":
         aphasia = " (aphasia is recorded)" if visit.info.details.aphasia else ""
@@ -81,7 +80,7 @@ def _about_trust(visit: Visit) -> Iterator[str]:
         if causes[VoidCause.FIXATION_BREAK] >= _MANY_VOIDS:
             remedy = "an eye tracker" if visit.info.brief else "brief dots or an eye tracker"
             yield f"Repeat the test with {remedy}, since the eyes often left the cross."
-        elif not (_is_unsettled(visit) and _is_resumable(visit)):
+        elif not (result.conclusion.is_unsettled and _is_resumable(visit)):
             yield "Repeat the test after a rest."
 
 
@@ -97,7 +96,7 @@ def _examinations(visit: Visit) -> Iterator[str]:
 
 
 def _examination(visit: Visit, field: Field) -> str:
-    """What to examine a field for. What is recorded is examined again only if misses belie it."""
+    """What to examine a field for. What is recorded is questioned only if misses contradict it."""
     missed = field in visit.unseen or field in visit.unnoticed or visit.missed_parts(field)
     if not (missed or field in visit.impaired):
         return ""
@@ -114,10 +113,6 @@ def _examination(visit: Visit, field: Field) -> str:
     return ", and for ".join(steps[n] for n in (names[::-1] if field in visit.unnoticed else names))
 
 
-def _is_unsettled(visit: Visit) -> bool:
-    return visit.result.conclusion.code in ("undecided", "alike_so_far")
-
-
 def _is_resumable(visit: Visit) -> bool:
     tests_left = sum(test.status in ("not_reached", "partial") for test in visit.result.tests)
     return can_go_on(visit.result.ending, tests_left)
@@ -128,12 +123,12 @@ def _more_testing(visit: Visit) -> Iterator[str]:
     resumable = _is_resumable(visit)
     if visit.leading_change and trusted and not visit.impaired:
         yield "Give a screen, if you need to know whether a deficit remains on any task."
-    elif _is_unsettled(visit) and resumable:
+    elif conclusion.is_unsettled and resumable:
         when = "" if trusted else " after a rest"
         yield f"Go on with this session{when}, since more answers may settle it."
     elif not trusted:
         return
-    elif _is_unsettled(visit):
+    elif conclusion.is_unsettled:
         yield "Test again on another day."
     elif visit.impaired and not visit.unseen:
         if resumable and conclusion.tasks_with("undecided", "not_done"):

@@ -98,12 +98,12 @@ def answering(visit: Visit) -> str:
     return f"Lesion: {side}. The fields were {fields}. Answers were by {answered}."
 
 
-def checks(tests: Sequence[Score], *, brief: bool = False) -> str:
+def checks(tests: Sequence[Score], *, short: bool = False) -> str:
     errors, controls, breaks, repeats = (
         sum(getattr(test, name) for test in tests)
         for name in ("control_errors", "control_trials", "fixation_breaks", "repeated_trials")
     )
-    if brief:
+    if short:
         return f"Control errors {errors}/{controls}, fixation breaks {breaks}, repeats {repeats}."
     return (
         f"Errors on control trials: {errors} of {controls}. Fixation breaks: "

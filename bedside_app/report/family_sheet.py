@@ -15,7 +15,7 @@ def family_pdf(database: Database, session_id: str, paper: Paper = "a4") -> Path
     """One page that agrees with the session's current report, and is kept beside it."""
     with holding_reports(database.folder):  # or it could appear after the patient was erased
         report = issue_report(database, session_id)
-        # The sheet has the clinic's present contact, and none that was handed out is replaced.
+        # A new contact gets a new file name, so a sheet that was handed out is never overwritten.
         contact = clinic_contact(database.folder)
         edition = f"-{digest(contact)[:6]}" if contact else ""
         path = report.with_name(f"{report.stem}-family{edition}-{paper}.pdf")

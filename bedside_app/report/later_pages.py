@@ -209,7 +209,7 @@ def _staircase(findings: Findings, test: Score, width: float) -> Cell:
     cell: list[Block] = [Text(title, "strong" if test.scored else "quiet")]
     if test.trials or test.control_trials or test.fixation_breaks or test.repeated_trials:
         order = f"Test {test.position}, " if test.position else ""
-        checks = conditions.checks([test], brief=True)
+        checks = conditions.checks([test], short=True)
         cell.append(Text(f"{order}{count(test.trials, 'trial')}. {checks}", "small"))
     if own := [a for a in visit.answers if a.trial.kind == "test" and a.trial.serves == test.slot]:
         plot = figures.staircase(task, test, own, visit.fits[test.slot], width)

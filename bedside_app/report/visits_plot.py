@@ -18,7 +18,7 @@ from bedside_app.scoring.summary import task_titles
 
 MAX_VISITS = 10
 WIDTH_PT = 270
-# The plot spans at least this, so that chance never fills it.
+# The plot spans at least this, so that a change by chance never looks large.
 _LEAST_SPAN_LOG10 = 1.2
 _LEAST_GAP_PT = 17
 _DATE_WIDTH_PT = 44

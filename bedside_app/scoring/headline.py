@@ -7,7 +7,7 @@ from bedside_app.domain.names import (
     PARTS,
     WHOLE_BATTERY_TASKS,
     Field,
-    contralesional_field,
+    only_ipsilesional,
     other_field,
 )
 from bedside_app.domain.result import TaskFinding
@@ -107,7 +107,7 @@ def _one_field_worse(grounds: Grounds, worse: Field) -> str:
         sentence += ": the loss is severe, since even the easiest level was failed"
     if grounds.other_field_impaired_too:
         sentence += f", and the {other} field is impaired too"
-    if contralesional_field(grounds.info.lesion_side) == other:
+    if only_ipsilesional([worse], grounds.info.lesion_side):
         sentence += f"; {CHECK_THE_SIDE}"
     return sentence
 

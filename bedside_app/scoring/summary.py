@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bedside_app.domain.endings import DOUBTFUL_ENDINGS, LOOKS_THE_SAME
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import CONDITIONS, FIELDS, Ending, contralesional_field
+from bedside_app.domain.names import CONDITIONS, FIELDS, Ending, only_ipsilesional
 from bedside_app.domain.result import Conclusion, Reliability, Score, TaskFinding
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.scoring.sight import unseen_fields
@@ -36,7 +36,7 @@ def alerts(
         recorded = all(info.details.has_known_loss(field) for field in unseen)
         step = "this fits what is recorded" if recorded else "examine for field loss or neglect"
         found.append(f"The patient did not see the dots in {where}: {step}. {known}")
-        if len(unseen) == 1 and contralesional_field(info.lesion_side) not in (None, unseen[0]):
+        if only_ipsilesional(unseen, info.lesion_side):
             found.append(f"The unseen field is the {unseen[0]}: {CHECK_THE_SIDE}.")
     for field in FIELDS:
         if info.details.has_known_loss(field) and field not in unseen:

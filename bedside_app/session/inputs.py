@@ -1,10 +1,14 @@
 """Checks what a caller hands to a session, and says in words what is wrong with it."""
 
 import math
+from pathlib import Path
+from typing import Any
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.info import MAX_TEXT_CHARACTERS
+from bedside_app.domain.languages import Language, load_language, words_to_store
 from bedside_app.domain.names import RESPONSE_MODES, ResponseMode
+from bedside_app.records.folder import DataFolder
 
 
 def checked_reason(reason: str) -> str:
@@ -35,3 +39,11 @@ def checked_measures(
         checked_amount("late_s", late_s, "seconds", 3),
         checked_amount("gaze_deg", gaze_deg, "degrees", 1),
     )
+
+
+def language_fields(language: str | Path | Language, data_dir: Path | str | None) -> dict[str, Any]:
+    """What `SessionInfo` keeps of the language. A code may name a file in the data folder."""
+    if not isinstance(language, Language):
+        own_folder = None if data_dir is None else DataFolder.at(data_dir).languages
+        language = load_language(language, own_folder)
+    return {"language": language.code, "language_words": words_to_store(language)}

@@ -1,9 +1,9 @@
-"""The one door to the engine: the window, the demo, the tests and the benchmarks all use it."""
+"""`Session`, through which the window, the demo, the tests and the benchmarks run the engine."""
 
 import operator
 import random
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,38 +14,34 @@ from bedside_app.domain import events, names
 from bedside_app.domain.brief import with_brief_dots
 from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.events import Event
 from bedside_app.domain.info import Details, SessionInfo
 from bedside_app.domain.languages import ENGLISH, Language
 from bedside_app.domain.names import FIELDS, Field, ResponseMode, Slot
-from bedside_app.domain.result import Result
 from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.domain.voids import VoidCause
-from bedside_app.engine import State, replay
-from bedside_app.engine.advancing import advance
 from bedside_app.engine.order import verdicts
 from bedside_app.engine.outlook import Outlook, outlook, pairing_test
 from bedside_app.engine.steps import Rest, Step, Teaching, Trial
-from bedside_app.records.blinding import BlindError, hides, refuse_side
+from bedside_app.records.blinding import hides, refuse_side
 from bedside_app.records.database import Database
 from bedside_app.records.journal import Journal
 from bedside_app.records.record import history_of_patient
 from bedside_app.scoring.change import FIRST_VISIT, Baseline, History, follow_up_tasks
 from bedside_app.scoring.norms import norms_in_use, norms_mismatch
 from bedside_app.scoring.prediction import load_model, stimulus_mismatch
-from bedside_app.scoring.scores import score_session
 from bedside_app.session.inputs import (
     checked_amount,
     checked_measures,
     checked_mode,
     checked_reason,
+    language_fields,
 )
-from bedside_app.session.language import language_fields
+from bedside_app.session.logged import LoggedSession
 from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
 
 
-class Session:
+class Session(LoggedSession):
     """One patient's sitting. Make one with `start` or `resume`.
 
     >>> with Session.start(patient="007", lesion_side="right", data_dir=None) as session:
@@ -54,20 +50,6 @@ class Session:
     ...     session.result().ending
     'finished'
     """
-
-    def __init__(
-        self, info: SessionInfo, log: Sequence[Event] = (), history: History = FIRST_VISIT
-    ) -> None:
-        self._journal: Journal | None = None
-        self._state: State
-        self._events: list[Event]
-        self._step: Step | None
-        self._result: Result | None
-        self._unlogged: list[events.Equipment] = []
-        self._closed = False
-        self.blind = False  # while a study hides results from the examiner, `result` refuses
-        self._history = history
-        self._take_up(info, log)
 
     @classmethod
     def start(
@@ -169,24 +151,12 @@ class Session:
         return session
 
     @property
-    def info(self) -> SessionInfo:
-        return self._state.info
-
-    @property
-    def id(self) -> str:
-        return self.info.id
-
-    @property
     def settings(self) -> Settings:
         return self.info.settings
 
     @property
     def response_mode(self) -> ResponseMode:
         return self._state.response_mode
-
-    @property
-    def log(self) -> Sequence[Event]:
-        return self._events
 
     @property
     def notices(self) -> list[str]:
@@ -217,7 +187,7 @@ class Session:
         return self._step.trial if isinstance(self._step, Teaching | Rest) else self._step
 
     def acknowledge(self) -> None:
-        """The teaching or the rest is over. Answering the trial that follows it does as well."""
+        """Ends the teaching or the rest. So does answering the trial that follows it."""
         if isinstance(self._step, Teaching):
             self._log(events.Taught(now(), self._step.task))
         elif isinstance(self._step, Rest):
@@ -308,7 +278,7 @@ class Session:
         """Takes up a session that was stopped, or that stopped itself with tests left."""
         if self._state.ending is not None and not self.outlook().can_go_on:
             raise BedsideError(f"Session {self.id} is over. Start a new one.")
-        # A stop can hide the protocol's own end, and going on is meant to pass that too.
+        # Going on from a stop can lead straight to the protocol's own end. Both are passed.
         while self._state.ending is not None and self.outlook().can_go_on:
             self._log(events.WentOn(now()))
 
@@ -332,25 +302,6 @@ class Session:
     def outlook(self) -> Outlook:
         return outlook(self._state)
 
-    def result(self) -> Result:
-        if self.blind:
-            raise BlindError
-        if self._result is None:
-            self._result = self._score(self._state, self._events)
-        return self._result
-
-    def close(self) -> None:
-        """Lets go of the records, and leaves the session resumable."""
-        if self._journal and not self._closed:
-            self._journal.close()
-        self._closed = True
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def _pending(self, action: str) -> Trial:
         if (trial := self.next_trial()) is None:
             raise BedsideError(f"The session has ended, so there is no trial to {action}.")
@@ -366,59 +317,11 @@ class Session:
         gaze_deg: float | None,
     ) -> events.Answered:
         seconds = checked_amount("response_s", response_s, "seconds")
-        given, measures = (
-            checked_mode(mode) or self.response_mode,
-            checked_measures(late_s, gaze_deg),
-        )
+        given = checked_mode(mode) or self.response_mode
+        measures = checked_measures(late_s, gaze_deg)
         return events.Answered(now(), trial.shown(), choice, seconds, given, False, *measures)
-
-    def _note(self, equipment: events.Equipment) -> None:
-        """Opening an ended session must not change it, so the note waits until it goes on."""
-        self._unlogged.append(equipment)
-        if self._state.ending is None:
-            self._log()
 
     def _undo(self, undone: events.Undone) -> None:
         if not self._state.answered:
             raise BedsideError("There is no answer to undo.")
         self._log(undone)
-
-    def _log(self, *happened: Event) -> None:
-        """Commits these events together with the decisions that follow from them."""
-        if self._closed:
-            raise BedsideError(f"Session {self.id} is closed. Resume it first.")
-        state, added, step = advance(self._state, happened)
-        added, self._unlogged = [*self._unlogged, *added], []
-        log, result = [*self._events, *added], None
-        try:
-            if self._journal:
-                result = self._score(state, log) if state.ending else None
-                self._journal.append(len(self._events), added, verdicts(state), result)
-            self._state, self._events, self._step, self._result = state, log, step, result
-        except BaseException:
-            # A full disk, Ctrl-C or another window struck midway. Go by what the records hold.
-            if self._journal:
-                record = self._journal.record()
-                self._take_up(record.info, record.events)
-                if self._state.ending:
-                    self._journal.release()
-            raise
-
-    def _take_up(self, info: SessionInfo, log: Sequence[Event]) -> None:
-        for_engine = (event for event in log if not isinstance(event, events.Equipment))
-        self._state, self._events = replay(info, for_engine), list(log)
-        self._step = advance(self._state, ())[2]
-        self._result = None
-
-    def _score(self, state: State, log: Sequence[Event]) -> Result:
-        info = state.info
-        return score_session(
-            info,
-            log,
-            verdicts(state),
-            state.ending,
-            self._history,
-            prior=state.prior if state.side == info.lesion_side else None,
-            evidence=state.evidence,
-            fits={slot: test.fit for slot, test in state.tests.items()},
-        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from bedside_app.domain.names import CONDITIONS, Field, contralesional_field
+from bedside_app.domain.names import CONDITIONS, Field, only_ipsilesional
 from bedside_app.records.catalogue import Listing
 from bedside_app.records.glances import Glance
 
@@ -78,9 +78,9 @@ def alerts(visit: Listing, glance: Glance | None) -> list[str]:
 
 
 def _about_sides(visit: Listing, glance: Glance) -> Iterator[str]:
-    unseen, contra = glance.fields_in("unseen"), contralesional_field(visit.lesion_side)
+    unseen = glance.fields_in("unseen")
     affected = unseen or glance.fields_in("impaired", "severe") or glance.unnoticed
-    if contra and affected and contra not in affected:
+    if only_ipsilesional(affected, visit.lesion_side):
         yield "Check the lesion side"
     for field in glance.unnoticed:
         step = "" if field in glance.known_loss else ": examine for neglect"

@@ -42,7 +42,7 @@ def start_session(
 ) -> Session:
     """`Session.start` with this data folder's own config, model and norms, where it has them."""
     if hides(folder, simulated=simulated):
-        refuse_side(names.lesion_side(lesion_side))  # on a dry start too, before any window opens
+        refuse_side(names.lesion_side(lesion_side))  # even if nothing is kept
     settings = load_settings(folder.config(config))
     if budget_min is not None:
         settings.protocol(protocol)
@@ -91,7 +91,7 @@ def begin_again_briefly(
 
 
 def report_on(folder: DataFolder, session_id: str) -> Path:
-    from bedside_app.report import issue_report  # kept out of the way of the first screen
+    from bedside_app.report import issue_report  # here, so that the window opens sooner
 
     with Database(folder.root) as database:
         return issue_report(database, session_id)

@@ -1,4 +1,7 @@
-"""Simulated patients. They learn, wander and look, and share none of the product's assumptions."""
+"""Simulated patients, who share none of the product's assumptions.
+
+Their thresholds fall with learning and wander with attention, and they sometimes look at the dots.
+"""
 
 import math
 from collections.abc import Mapping, Sequence

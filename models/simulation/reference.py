@@ -1,7 +1,7 @@
 """Populations that fit the published pattern of deficits, on which to try the reference model.
 
 Vaina et al. 2001 and 2010 give the pattern but no sizes, so each population draws its own. None of
-these figures is read from the model, which could not then fail.
+these figures is read from the model, or the model could not fail the check.
 """
 
 import math

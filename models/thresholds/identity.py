@@ -1,4 +1,4 @@
-"""A test's name as a value: its task, and its field as the lesion side lets it be named."""
+"""A test's name: its task, and its field (contra or ipsi if the lesion has one side)."""
 
 from typing import Literal, NamedTuple, Self, get_args
 

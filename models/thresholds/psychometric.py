@@ -104,7 +104,7 @@ class Fit:
         return fit
 
     def likelihood(self) -> Array:
-        """Of each threshold on `grid`, up to a constant."""
+        """The likelihood of each threshold on `grid`, up to a constant."""
         return np.asarray(self.joint.sum(axis=0))
 
     def estimate(self) -> Estimate:

@@ -10,15 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bedside_app.domain import events
-from bedside_app.domain.events import (
-    Answered,
-    Check,
-    CheckEnded,
-    Event,
-    Shown,
-    Skipped,
-    after_undos,
-)
+from bedside_app.domain.events import Answered, Check, CheckEnded, Event, Shown, Skipped
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import (
     CANNOT_SEE,
@@ -76,7 +68,7 @@ def with_decisions(
     info: SessionInfo, log: Sequence[Event], verdicts: Mapping[Slot, Verdict], ending: Ending | None
 ) -> tuple[list[Event], dict[Slot, Verdict]]:
     """Each decision goes beside the event that led to it, so that an undo takes back both."""
-    kept = after_undos(log)
+    kept = events.after_undos(log)
     fits = fit_tests(info.settings, (event for event in kept if isinstance(event, Answered)), {})
     verdicts = {
         slot: verdict._replace(levels=levels_of(verdict.status, fits.get(slot)))

@@ -99,7 +99,7 @@ def _joined(person: Person, other: Person) -> Person:
 
 
 def _refuse_to_lose_labels(owner: Person, holder: Person | None) -> None:
-    """A label stays only as long as a session does, and must not fall on somebody else."""
+    """Moving a person's last session would delete their labels, or pass them to somebody else."""
     for what, words in LABELS.items():
         value = owner.facts[what].value
         if value and not (holder and holder.facts[what].value == value):

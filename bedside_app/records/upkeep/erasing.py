@@ -76,7 +76,7 @@ class Erasure:
         self.current = find_traces(database, self.ids, gone)
         self.every = [self.current]
         for copy, everyone in self._copied.items():
-            # Another's session that was misfiled there goes too, since it bears their ID.
+            # Someone else's session that was misfiled there goes too, since it holds their ID.
             theirs = moves_by_session(each for each in everyone if self._covers(each))
             self.every.append(find_traces(copy, self.ids, gone | theirs.keys()))
 
@@ -126,7 +126,7 @@ class Erasure:
         return found
 
     def _perhaps_the_same(self, going: set[str]) -> Iterator[str]:
-        """Sentences on those in the copies who stay, although they may be the same person."""
+        """Warnings about people in the copies who are kept, but may be the same person."""
         erased = moves_by_session(self._people)
         for copy, everyone in self._copied.items():
             for person in (each for each in everyone if each.sessions.keys() - going):
@@ -198,10 +198,10 @@ def _erasure_of(database: Database, patient: str, key: str | None) -> Iterator[E
 
 
 def _has_left_traces(patient: str, every: Sequence[Traces], damaged: Sequence[Path]) -> bool:
-    """An ID that was only ever a slip, or whose erasing is unfinished, has no sessions."""
+    """For an ID with no sessions: one that was mistyped and corrected, or only partly erased."""
     tombstones = read_tombstones(every[0].database.folder)
     unfinished = any(each.database.folder.uncompacted.exists() for each in every)
-    # Damaged records may hold a patient who is nowhere else. A mistyped ID must not cost them.
+    # Erasing deletes damaged copies whole, so an ID that they do not hold must not count.
     files = (file for path in damaged for file in files_in(path))
     return (
         any(each.named for each in every)

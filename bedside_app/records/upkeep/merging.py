@@ -124,7 +124,7 @@ def _take_log(connection: sqlite3.Connection, session: str) -> None:
 
 
 def _take_reports(database: Database, incoming: DataFolder) -> None:
-    """A session's reports come along unless those here are not their beginning.
+    """Takes a session's reports if there are none here, or if the other laptop's continue these.
 
     Where both laptops issued reports of their own, those here stay, and the next one says why.
     """

@@ -138,7 +138,7 @@ def _reconcile_session(ours: Record, theirs: Record, changes: Changes, ask: Inte
 def _prefers_their_log(
     ours: Record, theirs: Record, their_log: str, changes: Changes, ask: Interview
 ) -> bool:
-    """The choice of ours is remembered, since their copy will differ at every merge."""
+    """A choice to keep our log is remembered, or every later merge would ask again."""
     listing, state = ours.listing, digest(their_log)
     mark = digest(listing.id + state)
     if ours.database.rows("SELECT 1 FROM declined WHERE digest = ?", mark):

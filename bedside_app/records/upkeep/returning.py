@@ -1,4 +1,4 @@
-"""An erased patient never returns silently, and an erasing never spreads unasked."""
+"""Asks before a merge or a restore brings an erased patient back, or erases one here."""
 
 from collections.abc import Sequence
 from dataclasses import replace

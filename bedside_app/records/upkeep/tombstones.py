@@ -15,7 +15,7 @@ from bedside_app.records.small_files import read_json
 
 
 class Tombstone(BaseModel):
-    """Digests only. It can confirm an ID that somebody already has, and gives none away."""
+    """It holds only digests, so it can confirm an ID that is offered, but reveals none."""
 
     model_config = ConfigDict(frozen=True)
 

@@ -1,0 +1,113 @@
+"""Keeps a session's state, its log and its stored record in step."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from bedside_app.domain import events
+from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.events import Event
+from bedside_app.domain.info import SessionInfo
+from bedside_app.domain.result import Result
+from bedside_app.engine import State, replay
+from bedside_app.engine.advancing import advance
+from bedside_app.engine.order import verdicts
+from bedside_app.engine.steps import Step
+from bedside_app.records.blinding import BlindError
+from bedside_app.records.journal import Journal
+from bedside_app.scoring.change import FIRST_VISIT, History
+from bedside_app.scoring.scores import score_session
+
+
+class LoggedSession:
+    """The part of `Session` that holds its state. Every change goes through `_log`."""
+
+    def __init__(
+        self, info: SessionInfo, log: Sequence[Event] = (), history: History = FIRST_VISIT
+    ) -> None:
+        self._journal: Journal | None = None
+        self._state: State
+        self._events: list[Event]
+        self._step: Step | None
+        self._result: Result | None
+        self._unlogged: list[events.Equipment] = []
+        self._closed = False
+        self.blind = False  # while a study hides results from the examiner, `result` refuses
+        self._history = history
+        self._take_up(info, log)
+
+    @property
+    def info(self) -> SessionInfo:
+        return self._state.info
+
+    @property
+    def id(self) -> str:
+        return self.info.id
+
+    @property
+    def log(self) -> Sequence[Event]:
+        return self._events
+
+    def result(self) -> Result:
+        if self.blind:
+            raise BlindError
+        if self._result is None:
+            self._result = self._score(self._state, self._events)
+        return self._result
+
+    def close(self) -> None:
+        """Lets go of the records, and leaves the session resumable."""
+        if self._journal and not self._closed:
+            self._journal.close()
+        self._closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _note(self, equipment: events.Equipment) -> None:
+        """Opening an ended session must not change it, so it is then logged only if it goes on."""
+        self._unlogged.append(equipment)
+        if self._state.ending is None:
+            self._log()
+
+    def _log(self, *happened: Event) -> None:
+        """Commits these events together with the decisions that follow from them."""
+        if self._closed:
+            raise BedsideError(f"Session {self.id} is closed. Resume it first.")
+        state, added, step = advance(self._state, happened)
+        added, self._unlogged = [*self._unlogged, *added], []
+        log, result = [*self._events, *added], None
+        try:
+            if self._journal:
+                result = self._score(state, log) if state.ending else None
+                self._journal.append(len(self._events), added, verdicts(state), result)
+            self._state, self._events, self._step, self._result = state, log, step, result
+        except BaseException:
+            # A full disk, Ctrl-C or another window interrupted the commit. Reload what was stored.
+            if self._journal:
+                record = self._journal.record()
+                self._take_up(record.info, record.events)
+                if self._state.ending:
+                    self._journal.release()
+            raise
+
+    def _take_up(self, info: SessionInfo, log: Sequence[Event]) -> None:
+        for_engine = (event for event in log if not isinstance(event, events.Equipment))
+        self._state, self._events = replay(info, for_engine), list(log)
+        self._step = advance(self._state, ())[2]
+        self._result = None
+
+    def _score(self, state: State, log: Sequence[Event]) -> Result:
+        info = state.info
+        return score_session(
+            info,
+            log,
+            verdicts(state),
+            state.ending,
+            self._history,
+            prior=state.prior if state.side == info.lesion_side else None,
+            evidence=state.evidence,
+            fits={slot: test.fit for slot, test in state.tests.items()},
+        )
