@@ -30,7 +30,7 @@ class SkipReason(NamedTuple):
 
 
 def skip_reasons(fields: Sequence[Field]) -> dict[str, SkipReason]:
-    """By their digits. The examiner names an unseen field, since the next trial's is secret."""
+    """By their digit keys. Each field is offered, so as not to reveal the next trial's side."""
     reasons = [
         SkipReason("The patient is too tired"),
         *(SkipReason(f"{CANNOT_SEE} on the {field}", field) for field in fields),

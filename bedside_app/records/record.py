@@ -106,7 +106,7 @@ class Record:
             if not stored:
                 return self.score()
             result = Result.model_validate_json(stored)
-            if result.change_basis == digest_of(self._earlier):
+            if result.change_basis == digest_of(self.earlier_visits):
                 return result
             change = self.score().change
         if change == result.change:
@@ -115,10 +115,12 @@ class Record:
 
     @cached_property
     def history(self) -> History:
-        return history_from(self._earlier, self.info.settings, partial(_baseline, self.database))
+        load = partial(_baseline, self.database)
+        return history_from(self.earlier_visits, self.info.settings, load)
 
     @cached_property
-    def _earlier(self) -> list[EarlierVisit]:
+    def earlier_visits(self) -> list[EarlierVisit]:
+        """Those that scored anything, newest first."""
         return visits_before(self.database.rows, self.listing.person, self.listing.id)
 
     @cached_property

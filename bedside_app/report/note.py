@@ -12,7 +12,7 @@ _OBSERVATION_CHARACTERS = 240
 def note(findings: Findings) -> str:
     visit = findings.visit
     info, result = visit.info, visit.result
-    # Any other headline either names every task's finding, or says why there is none.
+    # The other headlines already give every task's finding, or say why there is none.
     by_task = result.conclusion.code in ("left_worse", "right_worse", "both_raised", "undecided")
     any_miss = any(own.missed or own.flagged for own in result.omissions.values())
     observed = words.clip(" ".join(each.text for each in visit.remarks), _OBSERVATION_CHARACTERS)

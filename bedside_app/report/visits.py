@@ -9,9 +9,8 @@ from bedside_app.domain.events import Answered, Event, answers
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part, Slot, other_field
 from bedside_app.domain.result import Change, PartState, Result, Score
-from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.observations import Observation
-from bedside_app.records.record import Record, load_records
+from bedside_app.records.record import Record, load_record
 from bedside_app.scoring.sight import unseen_fields, usable_controls
 from bedside_app.scoring.thresholds import fit_tests
 from models.thresholds.psychometric import Fit
@@ -56,7 +55,7 @@ class Visit:
 
     @property
     def leading_change(self) -> Change | None:
-        """A follow-up is given to show change, so that is read first unless it says nothing."""
+        """The change, if it should head the report: it does in a follow-up that can tell."""
         change, follow_up = self.result.change, self.info.levers.is_follow_up
         usable = change and change.code != "cannot_say" and not self.result.not_testable_cause
         return change if follow_up and usable else None
@@ -74,7 +73,7 @@ class Visit:
         return field in self.unseen and {"seen", "missed"} <= set(self.parts(field).values())
 
     def is_plainly_seen(self, field: Field) -> bool:
-        """Whether this is the sound field beside an unseen or a neglected one."""
+        """Whether this field has results and no finding, while the other is unseen or neglected."""
         beside = other_field(field) in (*self.unseen, *self.unnoticed)
         some_result = any(slot.field == field for slot in self.counted)
         return beside and some_result and self.result.fields[field].state in ("alike", "unknown")
@@ -108,7 +107,4 @@ class Visit:
 
 def earlier_records(record: Record) -> list[Record]:
     """The patient's earlier sessions that scored anything, oldest first."""
-    own = record.listing
-    sessions = list_sessions(record.database, person=own.person)[::-1]
-    before = sessions[: [session.id for session in sessions].index(own.id)]
-    return list(load_records(record.database, (each for each in before if each.tests_scored)))
+    return [load_record(record.database, visit.id) for visit in reversed(record.earlier_visits)]
