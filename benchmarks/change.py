@@ -16,7 +16,7 @@ from benchmarks.common import table
 
 SEED = 20270119  # no setting was chosen by looking at these people
 SETTINGS = load_settings()
-PEOPLE = 200
+PEOPLE = 130
 CODES = ("improved", "worsened", "steady", "cannot_say")
 # The left field's deficit at the first visit, and at the follow-up.
 COURSES = {"Full recovery from ×4": (4, 1), "Lasting ×4": (4, 4), "Healthy at both": (1, 1)}

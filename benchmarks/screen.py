@@ -52,10 +52,10 @@ def changed(rows, **changes):
 
 # Each table's rows, and its number of people in a row.
 TABLES = {
-    "Screen": (MAIN_ROWS, 500),
-    "Screen with no side": (changed(MAIN_ROWS, lesion_side="unknown"), 150),
-    "Screen of an ipsilesional deficit": (changed(DEFICIT_ROWS, lesion_side="left"), 150),
-    "Omissions": ({"A quarter of left trials unattended": Scenario(unattended_left=0.25)}, 200),
+    "Screen": (MAIN_ROWS, 400),
+    "Screen with no side": (changed(MAIN_ROWS, lesion_side="unknown"), 100),
+    "Screen of an ipsilesional deficit": (changed(DEFICIT_ROWS, lesion_side="left"), 100),
+    "Omissions": ({"A quarter of left trials unattended": Scenario(unattended_left=0.25)}, 150),
     "Standard": (
         changed(
             {
@@ -65,7 +65,7 @@ TABLES = {
             },
             protocol="standard",
         ),
-        150,
+        100,
     ),
     "Other traits": (
         {
@@ -73,7 +73,7 @@ TABLES = {
             for name, traits in TRAITS.items()
             for who, left in (("healthy", 1), ("×3", 3))
         },
-        80,
+        50,
     ),
 }
 HEADINGS = (
@@ -111,7 +111,7 @@ def main():
             table(title, HEADINGS, found)
     if not wanted or "Watched" in wanted:
         rows = []
-        for protocol, count in ("screen", 300), ("standard", 150):
+        for protocol, count in ("screen", 400), ("standard", 100):
             numbers = range(round(scale * count))
             ever = Parallel(-1)(delayed(ever_given_a_deficit)(protocol, n) for n in numbers)
             rows.append((protocol, len(ever), f"{np.mean(ever):.1%}"))

@@ -7,7 +7,7 @@ from benchmarks.common import table
 from tests.support.ward import CASES, PROTOCOLS, sit_case
 
 FIRST_SEED = 10_000
-SESSIONS = {"screen": 200, "rapid": 200, "standard": 100, "paper": 100}
+SESSIONS = {"screen": 50, "rapid": 30, "standard": 20, "paper": 20}
 
 
 def main():
