@@ -39,6 +39,8 @@ def lowest_safe_bound_in_screen(number):
 
 def highest_odds_in_battery(number):
     session = sit_scenario(Scenario(protocol="standard"), SETTINGS, (SEED, number))
+    if session.result().conclusion.code in ("left_worse", "right_worse"):
+        return OUT_OF_REACH  # at its end, where the screen's bound applies
     highest = 0
     for state in watched(session, every=2):
         # No field is called worse before its still figures are passed.
@@ -76,7 +78,7 @@ def odds_of_change(number):
 # Each bound's highest odds for one person, its budget of false findings, and its number of people.
 RULES = {
     "worse": (lowest_safe_bound_in_screen, 0.05, 700),
-    "worse_in_battery": (highest_odds_in_battery, 0.045, 250),
+    "worse_in_battery": (highest_odds_in_battery, 0.05, 270),
     # In a clinic whose healthy people need twice the assumed levels.
     "raised_by_assumption": (lambda n: highest_odds_of_raised(Scenario(level=2), n), 0.02, 200),
     "raised_by_norms": (

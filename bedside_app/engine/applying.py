@@ -70,7 +70,14 @@ def _changes(state: State, event: Event) -> Changes:
         case events.FieldGivenUp(field=field):
             return _sight(state, field, unseen=True) | {"reported_unseen": None}
         case events.Ended(ending=ending):
-            return {"ending": ending, "last_test": None, "block": None, "checks": {}}
+            prior = prior_for(state.info, state.side, (*state.log, event))
+            return {
+                "ending": ending,
+                "last_test": None,
+                "block": None,
+                "checks": {},
+                "prior": prior,
+            }
     raise TypeError(event)
 
 

@@ -107,13 +107,13 @@ def _fields(findings: Findings) -> Iterator[Block]:
 
     tasks, first = info.settings.tasks, findings.first_field
     rows = [row(tasks[name].title, each, "body") for name, each in conclusion.task_ratios.items()]
-    caption = (
-        "Intervals allow for healthy asymmetry (assumed) and for scatter between runs (measured "
-        "in children, on another stimulus)."
-    )
+    caption = "Each task's interval is about its two runs on this day."
     if len(conclusion.ratio_tasks) > 1:
         rows.append(row("Together", conclusion, "strong"))
-        caption += f" “Together” is over {summary.task_titles(info, conclusion.ratio_tasks)}."
+        caption += (
+            f" “Together” is over {summary.task_titles(info, conclusion.ratio_tasks)}, and allows "
+            "for the assumed scatter between runs."
+        )
     rows.append([[], [Illustration(figures.ratio_scale(_PLOT_PT), "Scale of ratios")], []])
     ratio = f"{first.capitalize()} threshold ÷ {other_field(first)} (95% interval)"
     header = "Task", f"Further right: the {first} field is worse", ratio

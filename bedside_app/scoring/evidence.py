@@ -1,6 +1,6 @@
 """From a session's answers to the model of the patient. The engine and the result share this."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import dropwhile
@@ -18,22 +18,25 @@ from models.patient.responses import Responses
 field_number = FIELDS.index
 
 
-def prior_for(info: SessionInfo, side: LesionSide, log: Iterable[Event] = ()) -> Prior:
-    """`log` is without what was undone.
-
-    A session that went on after its protocol had ended is held to the whole battery's bound.
-    """
-    own_end = (Ended("settled"), Ended("budget"))
-    later = dropwhile(lambda event: not (isinstance(event, Ended) and event in own_end), log)
-    went_on = any(isinstance(event, WentOn) for event in later)
+def prior_for(info: SessionInfo, side: LesionSide, log: Sequence[Event] = ()) -> Prior:
+    """`log` is without what was undone."""
     contra = contralesional_field(side)
     return Prior(
         info.assumptions,
         mixed=info.mixed,
         contralesional=contra and field_number(contra),
-        whole_battery=went_on or info.levers.runs_every_test,
+        battery_under_way=_battery_under_way(info, log),
         recorded_loss=[field_number(f) for f in FIELDS if info.details.has_known_loss(f)],
     )
+
+
+def _battery_under_way(info: SessionInfo, log: Sequence[Event]) -> bool:
+    """Going on from a protocol's own end makes it a battery too."""
+    endings = {event.ending for event in log if isinstance(event, Ended)}
+    own_end = (Ended("settled"), Ended("budget"))
+    later = dropwhile(lambda event: not (isinstance(event, Ended) and event in own_end), log)
+    went_on = any(isinstance(event, WentOn) for event in later)
+    return (went_on or info.levers.runs_every_test) and "finished" not in endings
 
 
 @dataclass(frozen=True)

@@ -55,10 +55,10 @@ class Prior:
         mixed: bool,
         contralesional: int | None,
         recorded_loss: Collection[int] = (),
-        whole_battery: bool = False,
+        battery_under_way: bool = False,
     ) -> None:
         bounds = assumptions.bounds
-        self.bound_for_worse = bounds.worse_in_battery if whole_battery else bounds.worse
+        self.bound_for_worse = bounds.worse_in_battery if battery_under_way else bounds.worse
         self.assumptions, self.tasks = assumptions, list(assumptions.normal)
         self._contralesional = contralesional
         self.run_scatter = _scatter(
