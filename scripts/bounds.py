@@ -16,7 +16,7 @@ from joblib import Parallel, delayed
 from bedside_app.domain.names import FIELDS
 from bedside_app.domain.settings import load_settings
 from bedside_app.research.norms.sittings import norms_of, sitting_of
-from bedside_app.research.simulation.screening import Scenario, ever_given, sit_scenario, watched
+from bedside_app.research.simulation.screening import Scenario, sit_scenario, watched
 from models.patient.assumptions import BOUNDS_PATH, shipped_figures
 from models.patient.change import change_between
 
@@ -24,6 +24,7 @@ SEED = 18  # the benchmarks use others
 SETTINGS = load_settings()
 OUT_OF_REACH = 1e9
 SCREEN_BOUNDS = 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10, 12, 15
+ONE_FIELD_WORSE = "left_worse", "right_worse"
 VOLUNTEERS, CLINICS = 20, 8
 
 
@@ -32,17 +33,17 @@ def lowest_safe_bound_in_screen(number):
     for bound in SCREEN_BOUNDS:
         shipped_figures()["bounds"]["worse"] = bound
         session = sit_scenario(Scenario(), SETTINGS, (SEED, number))
-        if not ever_given(session, "left_worse", "right_worse"):
+        if session.result().conclusion.code not in ONE_FIELD_WORSE:
             return bound
     return OUT_OF_REACH
 
 
 def highest_odds_in_battery(number):
     session = sit_scenario(Scenario(protocol="standard"), SETTINGS, (SEED, number))
-    if session.result().conclusion.code in ("left_worse", "right_worse"):
+    if session.result().conclusion.code in ONE_FIELD_WORSE:
         return OUT_OF_REACH  # at its end, where the screen's bound applies
     highest = 0
-    for state in watched(session, every=2):
+    for state in watched(session, every=3):
         # No field is called worse before its still figures are passed.
         if all(state.sight[field].passes for field in FIELDS):
             odds = state.findings.posterior.side_odds

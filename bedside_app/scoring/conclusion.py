@@ -60,7 +60,12 @@ class Grounds:
     @cached_property
     def impaired(self) -> tuple[Field, ...]:
         """The fields in which a deficit is shown, and which are known to be seen."""
-        fields = () if self.not_testable_cause else impaired_fields(self.findings)
+        # A screen ends as soon as a deficit has passed its checks, so an open one has shown none.
+        stops_at_deficit = self.info.levers.stop == "conclusion"
+        checking = stops_at_deficit and not (
+            self.ending or self.findings.posterior.prior.battery_under_way
+        )
+        fields = () if self.not_testable_cause or checking else impaired_fields(self.findings)
         return fields if all(map(self.is_seen, fields)) else ()
 
     @cached_property

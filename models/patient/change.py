@@ -67,6 +67,10 @@ def _change_in_gap(earlier: Findings, later: Findings, tasks: list[str], then: A
     if best >= later.posterior.prior.assumptions.bounds.changed:
         if code == "improved" and level > 0:
             code, field = "worsened", LEFT + RIGHT - field
+        elif code == "worsened" and level <= 0 and not earlier.level_cleared:
+            if not level:
+                return Change("cannot_say", (), tasks, smallest, best)
+            code, field = "improved", LEFT + RIGHT - field
         return Change(code, (field,), tasks, smallest, best)
     in_both = _change_in_level(earlier, later)
     if in_both.code == "worsened" or (in_both.code == "improved" and earlier.level_raised):

@@ -57,7 +57,7 @@ class Prior:
         recorded_loss: Collection[int] = (),
         battery_under_way: bool = False,
     ) -> None:
-        bounds = assumptions.bounds
+        bounds, self.battery_under_way = assumptions.bounds, battery_under_way
         self.bound_for_worse = bounds.worse_in_battery if battery_under_way else bounds.worse
         self.assumptions, self.tasks = assumptions, list(assumptions.normal)
         self._contralesional = contralesional

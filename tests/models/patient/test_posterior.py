@@ -93,6 +93,7 @@ def test_omissions_are_told_from_a_deficit_and_can_stand_beside_one():
         ((0, 0), (0.7, 0), "worsened"),
         ((0.7, 0), (0.7, 0), "steady"),
         ((0.7, 0), (0.55, -0.15), "steady"),  # practice helps both fields
+        ((0.8, 0.8), (0.8, 0), "improved"),  # the gap opens because one field recovers
         ((0.7, 0), (0.7, 0.7), "worsened"),  # the gap closes because the good field is lost
     ],
 )
