@@ -5,16 +5,17 @@ from functools import cached_property
 import numpy as np
 
 from bedside_app.domain.events import BlockBegan, Ended
-from bedside_app.domain.names import FIELDS, WHOLE_BATTERY_TASKS, Slot
+from bedside_app.domain.names import FIELDS, Field, WHOLE_BATTERY_TASKS, Slot
 from bedside_app.engine.order import Block, open_blocks, trials_in
 from bedside_app.engine.plans.battery import Battery
-from bedside_app.scoring.evidence import field_number, impaired_fields
+from bedside_app.scoring.evidence import field_number
 from models.patient.placement import Placement, most_telling_levels
 from models.patient.prior import BOTH, LEFT, RIGHT
 from models.thresholds.placement import candidate_levels
 
-# A deficit rests on at least this many trials of some task, in each field that is seen.
-_TRIALS_TO_SHOW_DEFICIT = 8
+# A deficit rests on at least this many trials of the affected tasks, in each field that is seen.
+# In fewer, a passing lapse of attention looks too much like one.
+_TRIALS_TO_SHOW_DEFICIT = 20
 # A task is left after no fewer than this many in each field.
 _TRIALS_TO_LEAVE = 4
 # A task is left at this many times the odds that clear it. Later tasks move the evidence a little,
@@ -49,15 +50,21 @@ class Screen(Battery):
 
     def deficit_shown(self) -> bool:
         """Whether the answers show a deficit, provided that the remaining checks are passed."""
-        state = self.state
+        state, findings = self.state, self.state.findings
         seen = [field for field in FIELDS if not state.sight[field].unseen]
-        tests = [
-            [state.tests[Slot(task, field)] for field in seen] for task in state.settings.tasks
-        ]
-        if not any(all(t.trials >= _TRIALS_TO_SHOW_DEFICIT for t in pair) for pair in tests):
+        if findings.worse_field is not None:
+            tasks = findings.affected_tasks(findings.worse_field)
+        elif findings.level_raised and (findings.paired or len(seen) == 1):
+            tasks = findings.tasks_raised_in_both
+        else:
             return False
-        lone = len(seen) == 1
-        return state.findings.level_raised if lone else bool(impaired_fields(state.findings))
+
+        def has_enough(field: Field) -> bool:
+            tests = [state.tests[Slot(task, field)] for task in tasks]
+            trials = sum(test.trials for test in tests)
+            return trials >= _TRIALS_TO_SHOW_DEFICIT or any(test.closed for test in tests)
+
+        return all(map(has_enough, seen))
 
     def pick(self, blocks: list[Block]) -> BlockBegan | Ended:
         state, undecided = self.state, self._undecided(blocks)
