@@ -26,6 +26,7 @@ class Progress:
     learning: float = 0  # by how much a healthy newcomer's log threshold would still be raised
     closed: Verdict | None = None
     has_enough: bool = False
+    errors_at_easiest: int = 0
     # The log odds that the patient is answering and not guessing, since they last showed ability.
     log_odds_answering: float = 0
     # The estimate when they last showed ability. Up to this value, fatigue is not the cause.
@@ -52,6 +53,7 @@ class Progress:
             fit=fit,
             estimate=estimate,
             learning=learning,
+            errors_at_easiest=self.errors_at_easiest + (not correct and level >= fit.scale.easiest),
             staircase=self.staircase.after(level, correct),
             has_enough=enough or (self.has_enough and not self.beyond_range),
             log_odds_answering=self.log_odds_answering

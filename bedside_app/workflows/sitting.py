@@ -85,6 +85,7 @@ def begin_again_briefly(
         brief=True,
         simulated=info.simulated,
         config=info.settings,
+        tasks=info.settings.tasks,
         details=info.details.model_copy(update={"response_mode": session.response_mode}),
         calibration=calibration.to_dict(),
     )

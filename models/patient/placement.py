@@ -30,9 +30,10 @@ def most_telling_levels(posterior: Posterior, task: str, rises: Array) -> dict[i
     sizes = np.outer(prior.side_chances, prior.size_chances * prior.large)
     sizes[BOTH] = 0
     weights = posterior.thresholds_if(task, np.r_[1, sizes.ravel()]) + 1e-300
-    # "No deficit" always gets half of the weight, however probable or improbable it has become.
-    weights[0] /= 2 * weights[0].sum()
-    weights[1:] /= 2 * weights[1:].sum()
+    # A deficit keeps at least half of the weight, so that trials go on looking for an unlikely one.
+    deficit_share = max(weights[1:].sum() / weights.sum(), 0.5)
+    weights[0] *= (1 - deficit_share) / weights[0].sum()
+    weights[1:] *= deficit_share / weights[1:].sum()
     explanations = np.r_[0, 1 + np.arange(3).repeat(len(prior.sizes))].clip(max=2)[:, None, None]
     placements = {}
     for field, responses in enumerate(posterior.pairs[task]):

@@ -18,14 +18,14 @@ def result(respond, count=10_000, **options):
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_every_result_has_a_conclusion_at_every_moment_and_it_leads(protocol):
-    session = start(protocol=protocol)
-    for look in range(12):
+    session, given = start(protocol=protocol), 0
+    for _ in range(12):
         told = json.loads(json.dumps(session.result().to_dict()))
         assert told["conclusion"].keys() >= {"code", "headline", "ratio", "low", "high", "tasks"}
-        assert told["reliability"] == {"grade": "good" if 7 * look >= 30 else None, "reasons": []}
+        assert told["reliability"] == {"grade": "good" if given >= 30 else None, "reasons": []}
         assert told["summary"][0] == told["conclusion"]["headline"]
         assert told["conclusion"]["code"] in ("undecided", "alike_so_far", "fields_alike")
-        answer(session, steady, 7)
+        given += len(answer(session, steady, 7))
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class Battery:
 
     def gives_up(self, test: Progress) -> bool:
         """Whether to close a test as beyond the range, while its partner goes on."""
-        return test.has_enough and test.beyond_range
+        return test.has_enough and test.beyond_range and test.errors_at_easiest > 1
 
     def left_share(self) -> float:
         """The left field's share of the test trials, while both fields are being tested."""

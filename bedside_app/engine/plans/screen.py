@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from bedside_app.domain.events import BlockBegan, Ended
-from bedside_app.domain.names import FIELDS, Field, WHOLE_BATTERY_TASKS, Slot
+from bedside_app.domain.names import FIELDS, WHOLE_BATTERY_TASKS, Field, Slot
 from bedside_app.engine.order import Block, open_blocks, trials_in
 from bedside_app.engine.plans.battery import Battery
 from bedside_app.scoring.evidence import field_number
