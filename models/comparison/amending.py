@@ -8,22 +8,26 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from models.comparison.likelihood import Likelihood
+from models.comparison.likelihood import USUAL_PRIOR_FACTOR, Likelihood
 from models.comparison.norms import Norms
 from models.comparison.task_norm import MIN_CONTROLS, Expected
 from models.comparison.traits import person_sd_likelihood, task_variance
 from models.patient.assumptions import Assumptions, NormalLevel
 
 _LARGEST_SD = 1
+# Public data sets put this one between 0.18 and 0.31, so it is surer than the others.
+_PRIOR_FACTORS = {"person_sd": 1.35}
 
 
 def amended(shipped: Assumptions, norms: Norms, age: float | None = None) -> Assumptions:
     """For a patient of this age. The norms must have been made with the same stimuli."""
     figures = {
-        name: likelihood.drawn_toward(shipped_figure(shipped, name))
+        name: likelihood.drawn_toward(
+            shipped_figure(shipped, name), _PRIOR_FACTORS.get(name, USUAL_PRIOR_FACTOR)
+        )
         for name, likelihood in likelihoods(shipped, norms, age).items()
     }
-    assumed = _with_figures(shipped, figures)
+    assumed = _with_bounds(_with_figures(shipped, figures), shipped)
     by_task = {task: found for task in shipped.normal if (found := norms.expected(task, age))}
     return _with_levels(assumed, by_task) if by_task else assumed
 
@@ -57,6 +61,17 @@ def _with_figures(shipped: Assumptions, figures: Mapping[str, float]) -> Assumpt
     changes["shared_learning"] = factor * shipped.shared_learning
     changes["task_learning"] = factor * shipped.task_learning
     return shipped.model_copy(update=changes)
+
+
+def _with_bounds(assumed: Assumptions, shipped: Assumptions) -> Assumptions:
+    """A wider asymmetry needs higher odds before a field is called worse.
+
+    It leaves healthy people nearer to a mild deficit, so more of them pass any given odds.
+    """
+    wider, usual = (math.hypot(a.asymmetry_sd, a.task_asymmetry_sd) for a in (assumed, shipped))
+    factor, bounds = max(wider / usual, 1), shipped.bounds
+    raised = {"worse": factor * bounds.worse, "worse_in_battery": factor * bounds.worse_in_battery}
+    return assumed.model_copy(update={"bounds": bounds.model_copy(update=raised)})
 
 
 def _with_levels(assumed: Assumptions, measured: Mapping[str, Expected]) -> Assumptions:

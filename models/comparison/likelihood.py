@@ -13,7 +13,7 @@ from models.thresholds.psychometric import Array
 VALUES = np.linspace(0, 1.1, 45) ** 2
 _FINE_VALUES = np.linspace(0, 1.1, 881) ** 2
 # A shipped figure is taken to be right within this factor, two times in three.
-_PRIOR_FACTOR = 1.8
+USUAL_PRIOR_FACTOR = 1.8
 _INTERVAL_DROP = 1.96**2 / 2
 
 
@@ -45,13 +45,13 @@ class Likelihood(Stored):
         low, high = _FINE_VALUES[logs >= -_INTERVAL_DROP][[0, -1]].tolist()
         return Measured(float(_FINE_VALUES[logs.argmax()]), low, high)
 
-    def drawn_toward(self, shipped: float) -> float:
+    def drawn_toward(self, shipped: float, prior_factor: float = USUAL_PRIOR_FACTOR) -> float:
         """The posterior's root mean square, under a log-normal prior about the shipped value.
 
         For an SD, this is the spread to expect of a new person, with its uncertainty included.
         """
         values = _FINE_VALUES[1:]
-        distances = np.log(values / shipped) / math.log(_PRIOR_FACTOR)
+        distances = np.log(values / shipped) / math.log(prior_factor)
         logs = self._fine_logs()[1:] - distances**2 / 2 + np.log(np.diff(_FINE_VALUES) / values)
         return math.sqrt(np.average(values**2, weights=np.exp(logs - logs.max())))
 
