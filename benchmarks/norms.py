@@ -51,7 +51,7 @@ def screened(scenario, clinics, people, *codes):
             replace(scenario, norms=norms),
             SETTINGS,
             people=people // CLINICS,
-            seed=FIRST_SEED + number,
+            seed=FIRST_SEED + 4000 + number,
         )
     ]
     return f"{share(found, *codes):.0%}"
@@ -71,7 +71,7 @@ def single_test_flags(clinics, healthy):
 def main():
     people = int(sys.argv[1]) if sys.argv[1:] else 360
     usual, asymmetric, no_norms = Scenario(), Scenario(traits=ASYMMETRIC), [None] * CLINICS
-    twenty = clinics_norms(usual, 20, FIRST_SEED + 1000)
+    twenty = clinics_norms(usual, 20, FIRST_SEED + 5000)
     thirty = clinics_norms(asymmetric, 30, FIRST_SEED + 2000)
     rows = (
         ("Healthy, with twice the asymmetry: any deficit", asymmetric, thirty, people, DEFICITS),

@@ -25,7 +25,7 @@ SETTINGS = load_settings()
 OUT_OF_REACH = 1e9
 SCREEN_BOUNDS = 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10, 12, 15
 ONE_FIELD_WORSE = "left_worse", "right_worse"
-VOLUNTEERS, CLINICS = 20, 8
+VOLUNTEERS, CLINICS = 20, 16
 
 
 def lowest_safe_bound_in_screen(number):
@@ -55,7 +55,7 @@ def highest_odds_in_battery(number):
 def highest_odds_of_raised(scenario, number):
     states = watched(sit_scenario(scenario, SETTINGS, (SEED, 1, number)), every=4)
     seen = (state.findings for state in states)
-    return max(each.odds_level_raised if each.tasks_raised_in_both else 0 for each in seen)
+    return max(each.weighted_odds_level_raised if each.tasks_raised_in_both else 0 for each in seen)
 
 
 @cache
@@ -84,8 +84,8 @@ RULES = {
     "raised_by_assumption": (lambda n: highest_odds_of_raised(Scenario(level=2), n), 0.02, 200),
     "raised_by_norms": (
         lambda n: highest_odds_of_raised(Scenario(norms=clinic_norms(n % CLINICS)), n),
-        0.015,
-        200,
+        0.025,
+        600,
     ),
     "changed": (odds_of_change, 0.05, 300),
 }

@@ -8,6 +8,7 @@ from models.patient.ratios import Difference, difference, in_common
 from models.patient.responses import RISES
 from models.thresholds.psychometric import Array
 
+_WHOLE_BATTERY = 6
 _SIGNS = {LEFT: 1, RIGHT: -1}
 # A threshold looks raised when three to twenty times normal fits better than about normal does.
 _NORMAL, _RAISED, _RAISED_ODDS = abs(RISES) < 0.3, (RISES > 0.5) & (RISES < 1.3), 2
@@ -82,10 +83,19 @@ class Findings:
         return float(odds * (both / (1 - both)) / (either / (1 - either)))
 
     @cached_property
+    def weighted_odds_level_raised(self) -> float:
+        """Times the share of a battery that has answers.
+
+        After a task or two, a raised level is often no more than wandering attention.
+        """
+        share = min(len(self.posterior.pairs) / _WHOLE_BATTERY, 1)
+        return share * self.odds_level_raised
+
+    @cached_property
     def level_raised(self) -> bool:
         bounds = self._assumptions.bounds
         bound = bounds.raised_by_norms if self.by_norms else bounds.raised_by_assumption
-        return self.odds_level_raised >= bound and bool(self.tasks_raised_in_both)
+        return self.weighted_odds_level_raised >= bound and bool(self.tasks_raised_in_both)
 
     @cached_property
     def tasks_raised_in_both(self) -> list[str]:
