@@ -36,9 +36,9 @@ def clinic(tmp_path_factory):
     patients = ["007", "C01", *(f"p{number}" for number in range(10))]
     with Database(home / "bedside", create=True) as database:
         for number, patient in enumerate(patients):
-            group, contra = (("occipito-parietal", 4), ("frontal", 1))[number % 2]
+            group, contra = (("occipito-parietal", 5), ("frontal", 1))[number % 2]
             with start(data_dir=database.folder.root, patient=patient) as session:
-                answer(session, attentive(number, contra=contra), 200)
+                answer(session, attentive(number, contra=contra, scatter=False), 200)
             label_patient(database, patient, group)
         export(database, choose(database), "csv", home / "exported")
     cohort = pd.read_csv(home / "exported" / "cohort.csv", dtype=str)

@@ -179,7 +179,7 @@ def merge(
     print(*upkeep.merge(folder, other, answers), sep="\n")
 
 
-def _interview(plan_with: Callable[[dict[str, str]], "Plan"], last_question: str) -> dict[str, str]:
+def _interview(plan_with: Callable[[dict[str, str]], Plan], last_question: str) -> dict[str, str]:
     answers: dict[str, str] = {}
     while unasked := (plan := plan_with(answers)).unasked(answers):
         for question in unasked:
@@ -189,7 +189,7 @@ def _interview(plan_with: Callable[[dict[str, str]], "Plan"], last_question: str
     return answers
 
 
-def _put(question: "Question") -> str:
+def _put(question: Question) -> str:
     codes = {str(number): code for number, code in enumerate(question.options, 1)}
     print(question.text)
     for number, code in codes.items():

@@ -23,7 +23,7 @@ _LARGEST_COHORT = 200
 
 
 class _Request(NamedTuple):
-    settings: "Settings"
+    settings: Settings
     protocol: str
     patients: int
     seed: int
@@ -109,7 +109,7 @@ def _sensitivity(run: _Request) -> _Simulated:
     return _Simulated(charts.HEADER, rows, method, charts.LEGEND, png, {"deficits": numbers})
 
 
-def _beside_the_paper(run: _Request, world: "LesionModel") -> _Simulated:
+def _beside_the_paper(run: _Request, world: LesionModel) -> _Simulated:
     from bedside_app.research.simulation import charts, comparison
     from bedside_app.scoring.prediction import model_basis
 

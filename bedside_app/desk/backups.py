@@ -102,7 +102,7 @@ class Backups(QWidget):
         self,
         verb: str,
         source: Path,
-        plan_it: Callable[[DataFolder, Path, Answers], "Plan"],
+        plan_it: Callable[[DataFolder, Path, Answers], Plan],
         do_it: Callable[[DataFolder, Path, Answers], list[str]],
     ) -> None:
         """Nothing changes until every question is answered and the plan is agreed to."""
@@ -128,7 +128,7 @@ def _job(title: str, explanation: str, action: QPushButton, *more: Part) -> QFra
     return panel(row(said, action, shares=(1,)), "card", 1.1)
 
 
-def _put(parent: QWidget, title: str, question: "Question", answers: Answers) -> bool:
+def _put(parent: QWidget, title: str, question: Question, answers: Answers) -> bool:
     """Adds the examiner's answer to `answers`, and says whether there was one."""
     choices = Choices(question.options, question.default)
 

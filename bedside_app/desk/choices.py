@@ -1,17 +1,14 @@
 """A choice of one among some sentences."""
 
 from collections.abc import Mapping
-from typing import Generic, TypeVar
 
 from PyQt6.QtWidgets import QButtonGroup, QWidget
 
 from bedside_app.desk.widgets import Option, column, label, padded
 from bedside_app.domain.errors import BedsideError
 
-Value = TypeVar("Value")
 
-
-class Choices(QWidget, Generic[Value]):
+class Choices[Value](QWidget):
     def __init__(self, sentences: Mapping[Value, str], default: Value | None = None) -> None:
         super().__init__()
         group = QButtonGroup(self)

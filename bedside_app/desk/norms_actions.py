@@ -30,7 +30,7 @@ _PLOT_WIDTH_EM = 50
 
 @dataclass(frozen=True, kw_only=True)
 class _Shown:
-    norms: "Norms"
+    norms: Norms
     sentences: list[str]
     notes: list[str]
     cutoffs: list[list[str]]  # the header first
@@ -56,7 +56,7 @@ def from_files(parent: QWidget, place: Workplace) -> None:
     question = f"You have tested {count(own, 'volunteer')} here. Pool them with these files?"
     pool = own and confirm(parent, "Pool the norms", question, "&Pool them", "&Use the files alone")
 
-    def build(database: Database) -> "BuiltNorms":
+    def build(database: Database) -> BuiltNorms:
         from bedside_app.research.norms.building import norms_from_files
 
         also = _of_volunteers(database, place) if pool else None
@@ -66,7 +66,7 @@ def from_files(parent: QWidget, place: Workplace) -> None:
 
 
 def show_in_use(parent: QWidget, place: Workplace) -> None:
-    def load(_: Database) -> "BuiltNorms":
+    def load(_: Database) -> BuiltNorms:
         from bedside_app.research.norms.building import clinics_norms
 
         return clinics_norms(place.folder)
@@ -85,13 +85,13 @@ def stop_using(parent: QWidget, place: Workplace) -> None:
         place.status.setText(f"The former norms are kept as {place.work('Saving…', stop)}")
 
 
-def _of_volunteers(database: Database, place: Workplace) -> "BuiltNorms":
+def _of_volunteers(database: Database, place: Workplace) -> BuiltNorms:
     from bedside_app.research.norms.building import norms_from_records
 
     return norms_from_records(database, place.settings(), TableOptions(current_settings_only=True))
 
 
-def _offer(parent: QWidget, place: Workplace, build: Callable[[Database], "BuiltNorms"]) -> None:
+def _offer(parent: QWidget, place: Workplace, build: Callable[[Database], BuiltNorms]) -> None:
     if norms := _show(parent, place, "New norms", build, use="&Use them for new sessions"):
         from bedside_app.research.norms.choosing import use_norms
 
@@ -104,9 +104,9 @@ def _show(
     parent: QWidget,
     place: Workplace,
     title: str,
-    build: Callable[[Database], "BuiltNorms"],
+    build: Callable[[Database], BuiltNorms],
     use: str | None,
-) -> "Norms | None":
+) -> Norms | None:
     """The norms, if the examiner chose to use them."""
     shown = place.in_records("Working out the norms…", lambda db: _describe(build(db), place))
     parts: list[Part] = [label(sentence) for sentence in shown.sentences]
@@ -138,7 +138,7 @@ def _plot(png: bytes, pixel_ratio: float) -> QLabel:
     return plot
 
 
-def _describe(built: "BuiltNorms", place: Workplace) -> _Shown:
+def _describe(built: BuiltNorms, place: Workplace) -> _Shown:
     from bedside_app.rendering.pages import figure_bytes
     from bedside_app.research.norms import showing
     from bedside_app.research.norms.choosing import why_not_usable

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from PyQt6 import sip
 from PyQt6.QtCore import QEventLoop, QProcess, Qt, QTimer, QUrl
@@ -21,7 +21,6 @@ from bedside_app.records.folder import DataFolder
 if TYPE_CHECKING:
     from bedside_app.domain.settings import Settings
 
-T = TypeVar("T")
 _POLL_MS = 20
 # A job that ends within this time does not grey the desk out.
 _UNNOTICED_S = 0.15
@@ -91,21 +90,23 @@ class Workplace:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(path.absolute())))
         self.status.setText(f"If nothing opens, the file is {path}")
 
-    def work(self, doing: str, job: Callable[[], T]) -> T:
+    def work[T](self, doing: str, job: Callable[[], T]) -> T:
         """The job's result. The pages take no input meanwhile."""
         future = self._worker.submit(job)
         if not wait([future], _UNNOTICED_S).done:
             self._wait(doing, future.done, with_bar=True)
         return future.result()
 
-    def in_records(self, doing: str, job: Callable[[Database], T]) -> T:
+    def in_records[T](self, doing: str, job: Callable[[Database], T]) -> T:
         def with_records() -> T:
             with self.records() as database:
                 return job(database)
 
         return self.work(doing, with_records)
 
-    def meanwhile(self, job: Callable[[], T], show: Callable[[T | BedsideError], object]) -> None:
+    def meanwhile[T](
+        self, job: Callable[[], T], show: Callable[[T | BedsideError], object]
+    ) -> None:
         """The examiner goes on working. `show` gets the latest job's result, or its refusal."""
         if outdated := self._pending.pop(show, None):
             outdated.cancel()

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from statistics import median
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stimuli import Movie
 
-Frame = TypeVar("Frame")
 PROBE_FLIPS = 12
 
 
@@ -78,7 +77,7 @@ def timeline(movie: Movie) -> list[tuple[float, NDArray[np.float64] | None]]:
     return [*steps, (start_s, None)]
 
 
-def play(
+def play[Frame](
     screen: Clocked,
     steps: Sequence[tuple[float, Frame]],
     draw: Callable[[Frame], None],

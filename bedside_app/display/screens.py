@@ -5,9 +5,7 @@ and where each lies.
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
-
-Listed = TypeVar("Listed")
+from typing import NamedTuple
 
 
 class Monitor(NamedTuple):
@@ -17,7 +15,7 @@ class Monitor(NamedTuple):
     height: int
 
 
-def in_numbered_order(
+def in_numbered_order[Listed](
     screens: Sequence[Listed], main: object, corner: Callable[[Listed], tuple[int, int]]
 ) -> list[Listed]:
     """The main screen is number 0, and the rest follow from left to right."""

@@ -23,7 +23,7 @@ class TimeSpent(NamedTuple):
     def minutes(self) -> float:
         return self.seconds / 60
 
-    def plus(self, settings: Settings, task: str, trials: float = 1) -> "TimeSpent":
+    def plus(self, settings: Settings, task: str, trials: float = 1) -> TimeSpent:
         """With these trials, and any teaching or change of task that comes before them."""
         seconds = self.seconds + trials * settings.tasks[task].trial_s
         if task not in self.taught:
@@ -32,7 +32,7 @@ class TimeSpent(NamedTuple):
             seconds += settings.minutes.change_s
         return TimeSpent(seconds, self.taught | {task}, task)
 
-    def after(self, settings: Settings, event: Event) -> "TimeSpent":
+    def after(self, settings: Settings, event: Event) -> TimeSpent:
         if not isinstance(event, Answered | Voided):
             return self
         if isinstance(event, Voided) and event.caught_by_tracker:

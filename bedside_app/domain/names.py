@@ -134,7 +134,7 @@ class Slot(NamedTuple):
     field: Field
 
     @property
-    def partner(self) -> "Slot":
+    def partner(self) -> Slot:
         """The same task in the other field."""
         return Slot(self.task, other_field(self.field))
 

@@ -33,9 +33,9 @@ class Listing(NamedTuple):
     group: str | None  # confirmed from imaging, or `control`; never set on a simulated session
     tests_left: int
     # These three are None while the session is open, or while a study is blind.
-    conclusion: "ConclusionCode | None"
+    conclusion: ConclusionCode | None
     headline: str | None
-    reliability: "Grade | None"
+    reliability: Grade | None
     # Set if the clock was behind the records: the latest start among the sessions before this one.
     not_before: str | None = None
     person: str = ""  # the permanent key, of which `patient` is only the present name

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bedside_app.records.database import Database
 
 
-def clock_warning(database: "Database", at: str | None = None) -> str | None:
+def clock_warning(database: Database, at: str | None = None) -> str | None:
     """What to tell the examiner before a new session, if a stored one is dated after now."""
     at = at or now()
     query = """

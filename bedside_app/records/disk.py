@@ -9,15 +9,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import TypeVar
 
 from bedside_app.domain.errors import BedsideError
 
 _HELD_AT_MOST_S, _RETRY_S = 2.0, 0.02
-Value = TypeVar("Value")
 
 
-def once_released(action: Callable[[], Value]) -> Value:
+def once_released[Value](action: Callable[[], Value]) -> Value:
     """Windows denies access to a file while a virus scanner or OneDrive briefly holds it."""
     deadline = time.monotonic() + _HELD_AT_MOST_S
     while True:

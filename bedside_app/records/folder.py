@@ -17,7 +17,7 @@ class DataFolder:
     root: Path
 
     @classmethod
-    def at(cls, data_dir: Path | str | None) -> "DataFolder":
+    def at(cls, data_dir: Path | str | None) -> DataFolder:
         """The folder given, or else the user's own."""
         if data_dir is None:
             return cls(platformdirs.user_data_path("bedside", appauthor=False))

@@ -20,7 +20,7 @@ def last_backup(folder: DataFolder) -> LastBackup | None:
         stored = json.loads(read_small(folder.last_backup))
         datetime.fromisoformat(stored["at"])
         return LastBackup(stored["at"], str(stored["place"]))
-    except (OSError, BedsideError, RecursionError, ValueError, LookupError, TypeError):
+    except OSError, BedsideError, RecursionError, ValueError, LookupError, TypeError:
         return None
 
 

@@ -25,7 +25,7 @@ class Fact(NamedTuple):
     value: str = ""
     edits: Marks = frozenset()
 
-    def changed_to(self, value: str) -> "Fact":
+    def changed_to(self, value: str) -> Fact:
         return Fact(value, self.edits | new_mark())
 
 

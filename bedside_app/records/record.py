@@ -157,7 +157,7 @@ class Record:
             yield
         except BedsideError:
             raise
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             get_session(self.database, self.listing.id)  # it may have been erased meanwhile
             raise self.database.damaged_session(self.listing.id) from None
 

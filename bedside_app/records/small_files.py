@@ -1,7 +1,7 @@
 """Reads the small files of the data folder, and refuses one that is not small."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.disk import once_released
@@ -10,8 +10,6 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 MAX_SMALL_FILE_BYTES = 20_000_000  # room for about 25,000 erased patients
-
-Content = TypeVar("Content", bound="BaseModel")
 
 
 def read_small(path: Path, remedy: str = "Move it away.") -> bytes:
@@ -23,7 +21,9 @@ def read_small(path: Path, remedy: str = "Move it away.") -> bytes:
     return content
 
 
-def read_json(path: Path, shape: type[Content], remedy: str) -> Content | None:
+def read_json[Content: "BaseModel"](
+    path: Path, shape: type[Content], remedy: str
+) -> Content | None:
     """None if there is no such file."""
     try:
         content = read_small(path, remedy)

@@ -38,7 +38,7 @@ def _environment(package: str) -> Environment:
     )
 
 
-def figure_uri(figure: "Figure") -> str:
+def figure_uri(figure: Figure) -> str:
     """The figure as SVG for an <img src>, where nothing in it can act as markup."""
     return "data:image/svg+xml;base64," + base64.b64encode(figure_bytes(figure, "svg")).decode()
 
@@ -50,7 +50,7 @@ def figure_format(path: Path) -> str:
     return ending
 
 
-def figure_bytes(figure: "Figure", format: str) -> bytes:
+def figure_bytes(figure: Figure, format: str) -> bytes:
     """Labels are saved as text, which journals ask for and a browser can draw in any script."""
     from matplotlib import rc_context  # slow to import, and most pages have no figure
 

@@ -39,7 +39,7 @@ class Typeface:
     bold: bool = False
 
     @classmethod
-    def of(cls, language: Language, *, bold: bool = False) -> "Typeface":
+    def of(cls, language: Language, *, bold: bool = False) -> Typeface:
         return cls(language.fonts, language.direction == "rtl", bold)
 
 
@@ -57,7 +57,7 @@ class _Paragraph:
     typeface: Typeface
     width_px: float
 
-    def layout(self) -> "QTextLayout":
+    def layout(self) -> QTextLayout:
         from PyQt6.QtCore import Qt
         from PyQt6.QtGui import QTextLayout, QTextOption
 
@@ -78,7 +78,7 @@ class _Paragraph:
         return layout
 
     @cached_property
-    def paths(self) -> list["QPainterPath"]:
+    def paths(self) -> list[QPainterPath]:
         """Each line's glyphs at the layout's size, from the left end of its baseline."""
         from PyQt6.QtGui import QPainterPath
 
@@ -138,7 +138,7 @@ class ShapedLine:
         coverage = Image.frombytes("L", size, pixels, "raw", "L", image.bytesPerLine())
         return coverage, box.left(), box.top()
 
-    def _path(self) -> "QPainterPath":
+    def _path(self) -> QPainterPath:
         from PyQt6.QtCore import Qt
         from PyQt6.QtGui import QTransform
 
@@ -186,7 +186,7 @@ def isolated(text: str) -> str:
     return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
-def _font(typeface: Typeface) -> "QFont":
+def _font(typeface: Typeface) -> QFont:
     from PyQt6.QtGui import QFont
 
     font = QFont([*typeface.families, FALLBACK_FAMILY])

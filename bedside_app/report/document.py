@@ -93,7 +93,7 @@ class Table:
     """Its columns run from left to right in every language."""
 
     widths_pt: Sequence[float]
-    rows: Sequence[Sequence["Cell"]]
+    rows: Sequence[Sequence[Cell]]
     header: Sequence[str] = ()
     ruled: bool = False
     align: Literal["top", "middle"] = "top"
@@ -103,7 +103,7 @@ class Table:
 class Panel:
     """A framed box, for what must be read first."""
 
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
 
 
 Block = Text | Illustration | Space | Table | Panel

@@ -267,7 +267,7 @@ def _last_stamp(folder: Path) -> _Stamp | None:
     stamps = sorted(folder.glob("report-*.json"), key=lambda path: (len(path.name), path.name))
     try:
         return _Stamp.model_validate_json(read_small(stamps[-1])) if stamps else None
-    except (OSError, ValidationError):
+    except OSError, ValidationError:
         raise BedsideError(
             f"{stamps[-1]} is unreadable, or comes from a newer Bedside. Update Bedside, or move "
             "that folder aside to issue the report afresh."

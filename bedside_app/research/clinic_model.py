@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Trained:
     model: LesionModel
-    recommendation: "Recommendation"  # what `bedside order` says of the same cohort
+    recommendation: Recommendation  # what `bedside order` says of the same cohort
     model_notes: list[str]
 
     @property
@@ -65,9 +65,7 @@ def train_from_records(
     return _train(labelled_records(database, settings, table), table, order, current_settings_only)
 
 
-def labelled_records(
-    database: Database, settings: Settings, table: TableOptions | None
-) -> "Cohort":
+def labelled_records(database: Database, settings: Settings, table: TableOptions | None) -> Cohort:
     from bedside_app.research.cohort import records_cohort
 
     sessions = list_sessions(database)
@@ -80,7 +78,7 @@ def labelled_records(
 
 
 def _train(
-    cohort: "Cohort", table: TableOptions | None, order: OrderOptions | None, current_only: bool
+    cohort: Cohort, table: TableOptions | None, order: OrderOptions | None, current_only: bool
 ) -> Trained:
     from bedside_app.research.cohort.frame import task_scales
     from bedside_app.research.order.running import order_tests

@@ -28,7 +28,9 @@ def load_norms(path: Path | str) -> Norms:
 
 def norms_in_use(path: Path | str | None, model: LesionModel) -> Norms | None:
     """Those of the file or, with no file, any that the model holds."""
-    return model.norms if path is None else load_norms(path)
+    if path is not None:
+        return load_norms(path)
+    return model.norms if model.basis == "clinic" else None
 
 
 def norms_mismatch(norms: Norms, stimulus: Mapping[str, float]) -> str | None:

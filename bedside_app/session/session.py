@@ -70,7 +70,7 @@ class Session(LoggedSession):
         language: str | Path | Language = ENGLISH,
         norms: Path | str | Norms | None = None,
         brief: bool = False,
-        earlier: "Session | None" = None,
+        earlier: Session | None = None,
     ) -> Self:
         """`data_dir=None` keeps nothing, and `model=None` is the reference model.
 

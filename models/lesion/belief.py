@@ -48,7 +48,7 @@ class Curve:
     likelihood: Array
 
     @classmethod
-    def of(cls, fit: Fit) -> "Curve":
+    def of(cls, fit: Fit) -> Curve:
         return cls(fit.grid, fit.likelihood())
 
     def tilt(self, mean: Array, variance: Array) -> Tilted:
@@ -70,7 +70,7 @@ class Belief:
     distance: Array
 
     @classmethod
-    def before_testing(cls, means: Array, covariance: Array) -> "Belief":
+    def before_testing(cls, means: Array, covariance: Array) -> Belief:
         """`covariance` is one for all groups, or one for each."""
         groups, tests = means.shape
         nothing = np.zeros(groups)
@@ -79,7 +79,7 @@ class Belief:
     def marginal(self, test: int) -> tuple[Array, Array]:
         return self.mean[..., test], self.covariance[..., test, test]
 
-    def observe(self, test: int, evidence: Evidence) -> "Belief":
+    def observe(self, test: int, evidence: Evidence) -> Belief:
         mean, variance = self.marginal(test)
         tilted = evidence.tilt(mean, variance)
         shift, narrowing = tilted.mean - mean, variance - tilted.variance

@@ -59,9 +59,7 @@ class Readings:
     side: Array
 
     @classmethod
-    def of(
-        cls, rows: Sequence[Mapping[str, Measurement]], scales: Mapping[str, Scale]
-    ) -> "Readings":
+    def of(cls, rows: Sequence[Mapping[str, Measurement]], scales: Mapping[str, Scale]) -> Readings:
         cells = [[_read(row.get(test), scale) for test, scale in scales.items()] for row in rows]
         return cls(
             *np.array(cells, dtype=float).reshape(len(rows), len(scales), 3).transpose(2, 0, 1)
@@ -71,11 +69,11 @@ class Readings:
     def done(self) -> np.typing.NDArray[np.bool_]:
         return np.isfinite(self.sd)
 
-    def rows(self, chosen: np.typing.ArrayLike) -> "Readings":
+    def rows(self, chosen: np.typing.ArrayLike) -> Readings:
         index = np.asarray(chosen)
         return Readings(self.value[index], self.sd[index], self.side[index])
 
-    def test(self, column: int) -> "Readings":
+    def test(self, column: int) -> Readings:
         """One test's cells, shaped to meet a belief's visits x groups."""
         return Readings(*(part[:, column, None] for part in (self.value, self.sd, self.side)))
 

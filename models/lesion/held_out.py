@@ -40,7 +40,7 @@ class LabelledReadings:
     def weights(self) -> Array:
         return np.asarray(1 / np.bincount(self.patients)[self.patients])
 
-    def rows(self, chosen: Labels) -> "LabelledReadings":
+    def rows(self, chosen: Labels) -> LabelledReadings:
         parts = self.readings.rows(chosen), self.labels[chosen], self.patients[chosen]
         return LabelledReadings(*parts, self.group_count)
 

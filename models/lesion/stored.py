@@ -23,7 +23,7 @@ class StoredFile(Stored):
         newest = max(get_args(cls.model_fields["version"].annotation))
         try:
             stored = json.loads(text)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise ValueError("it is not JSON") from None
         if not isinstance(stored, dict) or stored.get("format") != name:
             raise ValueError(f"it is not a Bedside {name.removeprefix('bedside-')} file")

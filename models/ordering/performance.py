@@ -51,7 +51,9 @@ class Performance:
 
     @property
     def auc_interval(self) -> Floats:
-        return np.array(list(map(auc_interval, self.auc_by_group, self._members, self._others)))
+        return np.array(
+            list(map(auc_interval, self.auc_by_group, self._members, self._others, strict=True))
+        )
 
     @property
     def balanced_accuracy(self) -> float:

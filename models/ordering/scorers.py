@@ -93,7 +93,7 @@ class _LdaScorer(Scorer):
     def _refit(self, problem: Ints, candidate: Ints, fold: Ints) -> list[int]:
         labels = self.problems.labels[problem]
         columns = np.column_stack([self.chosen[problem], self.remaining[problem, candidate]])
-        splits = list(map(self.problems.split, problem, fold))
+        splits = list(map(self.problems.split, problem, fold, strict=True))
         predicted = predict_by_lda(self.problems.X, labels, columns, splits, exact=self._exact)
         return [
             int(np.count_nonzero(classes != truth[test]))

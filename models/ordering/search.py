@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -22,8 +22,6 @@ from models.ordering.problems import (
 from models.ordering.redundancy import Redundancy
 from models.ordering.refit import is_default_lda
 from models.ordering.scorers import make_scorer
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,7 +133,7 @@ def _contenders(merit: Callable[[Ints], Floats], fewest: Ints, most: Ints) -> Ma
     return np.asarray(merit(fewest) >= merit(most).max(-1, keepdims=True))
 
 
-def with_progress(
+def with_progress[T](
     items: Iterable[T], title: str, *, show: bool, total: int | None = None
 ) -> Iterable[T]:
     """The items, with a progress bar on standard error."""

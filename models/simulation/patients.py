@@ -47,7 +47,7 @@ class SimulatedPatient:
         group: str,
         log_thresholds: Mapping[str, float],
         traits: Traits = USUAL,
-    ) -> "SimulatedPatient":
+    ) -> SimulatedPatient:
         """With a slope, lapse rate and curve shape of their own, and thresholds that hold still."""
         return cls(
             group=group,
@@ -57,7 +57,7 @@ class SimulatedPatient:
             shape=get_args(Shape)[rng.integers(3)],
         )
 
-    def on_a_visit(self, rng: np.random.Generator, traits: Traits = USUAL) -> "SimulatedPatient":
+    def on_a_visit(self, rng: np.random.Generator, traits: Traits = USUAL) -> SimulatedPatient:
         """The same person with the learning, looks, fatigue, wandering and luck of one sitting."""
         memory = math.exp(-1 / traits.state_trials)
         start, *draws = rng.normal(0, traits.state_sd, _LONGEST_SESSION_TRIALS).tolist()

@@ -17,7 +17,7 @@ class Estimate:
     low: float | None = None
     high: float | None = None
 
-    def as_ratio(self) -> "Estimate":
+    def as_ratio(self) -> Estimate:
         """A difference of log10 values, as the ratio of the values themselves."""
         ends = self.value, self.low, self.high
         return Estimate(*(None if end is None else 10**end for end in ends))

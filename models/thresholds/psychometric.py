@@ -97,7 +97,7 @@ class Fit:
         self.joint = joint / joint.max()
         self.trials += 1
 
-    def after(self, level: float, correct: bool) -> "Fit":
+    def after(self, level: float, correct: bool) -> Fit:
         """A new fit with one more trial. This one stays as it is."""
         fit = copy.copy(self)
         fit.add(level, correct)

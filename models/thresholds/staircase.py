@@ -22,7 +22,7 @@ class Staircase:
     def level(self) -> float:
         return self._scale.shown_level(self._position)
 
-    def after(self, level: float, correct: bool) -> "Staircase":
+    def after(self, level: float, correct: bool) -> Staircase:
         """A new staircase that goes on from `level`, even if this one would have shown another."""
         staircase = copy.copy(self)
         if level != self.level:

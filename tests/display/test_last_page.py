@@ -23,7 +23,7 @@ def test_the_last_page_gives_each_tasks_finding_and_counts_the_tests_begun(sitti
     assert result.conclusion.headline in words and "Testing conditions: " in words
     assert task_by_task(sat.session.info, result.conclusion) in words
     assert "Worse on the left" in words and "Not tested" in words
-    assert re.search(r"2 tests to finish and 2 tests not begun: about \d+ min, \d+ at most", words)
+    assert re.search(r"1 test to finish and 2 tests not begun: about \d+ min, \d+ at most", words)
     assert "Worse on the left" in sat.window.pages("panel")[0].words
 
 

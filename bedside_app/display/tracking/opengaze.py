@@ -93,6 +93,6 @@ def _position(record: dict[bytes, bytes]) -> tuple[float, float] | None:
     """In a blink the tracker repeats the last position, and only `BPOGV` says that it is stale."""
     try:
         across, down = float(record[b"BPOGX"]), float(record[b"BPOGY"])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None
     return (across, down) if record[b"BPOGV"] == b"1" and math.isfinite(across + down) else None

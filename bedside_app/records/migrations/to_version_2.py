@@ -53,7 +53,7 @@ def upgrade(connection: sqlite3.Connection) -> None:
         connection.execute("SAVEPOINT session")
         try:
             _upgrade_session(connection, dict(zip(_LISTED, listed, strict=True)), ending)
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             # It was damaged before, and says so when it is opened. It must not hold up the rest.
             connection.execute("ROLLBACK TO session")
         connection.execute("RELEASE session")

@@ -34,7 +34,7 @@ def upgrade_results(connection: sqlite3.Connection) -> None:
             listed = dict(zip(_LISTED, values, strict=True))
             try:
                 done[listed["id"]] = _upgrade(connection, person, listed, ending, done)
-            except (ValueError, LookupError, TypeError):
+            except ValueError, LookupError, TypeError:
                 continue  # it was damaged before, and says so when it is opened
 
 

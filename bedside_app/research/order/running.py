@@ -73,7 +73,7 @@ def _classifier(options: OrderOptions) -> Any:
     kinds = {name.lower(): kind for name, kind in all_estimators("classifier")}
     try:
         classifier = kinds[wanted]()
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise BedsideError(
             f"--classifier must be {LDA}, or a scikit-learn classifier that needs no arguments, "
             f"such as GaussianNB, LogisticRegression or SVC, not {options.classifier!r}."

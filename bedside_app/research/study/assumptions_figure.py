@@ -39,7 +39,7 @@ def assumptions_figure(
 
     figure = drawing.new_figure(4.2)
     upper, lower = figure.subplots(2, height_ratios=(len(levels), len(traits)))
-    multiples = list(map(as_multiple, levels, offsets))
+    multiples = list(map(as_multiple, levels, offsets, strict=True))
     for axes, rows, letter in (upper, multiples, "A"), (lower, traits, "B"):
         assumed = [row.assumed for row in rows]
         hollow = {"markerfacecolor": "white", "color": drawing.GREY, "markersize": 4}

@@ -46,7 +46,7 @@ class Study:
     notices: Sequence[str]  # about the reference table. They may name patients, so no file has them
 
     @classmethod
-    def of(cls, data: StudyData) -> "Study":
+    def of(cls, data: StudyData) -> Study:
         return cls([part(data) for part in PARTS], data.simulated, data.notices)
 
     def to_dict(self) -> dict[str, Any]:

@@ -183,7 +183,7 @@ def test_a_cohort_that_cannot_be_trained_on_is_explained(groups, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer Bedside"),
+        ({"version": 99}, "newer Bedside"),
         ({"format": "other"}, "not a Bedside model"),
         ({"means": [[1.0]]}, "do not match"),
         ({"covariance": np.ones((12, 12)).tolist()}, "positive definite"),

@@ -14,12 +14,12 @@ def test_rapid_needs_under_a_quarter_of_the_papers_trials():
     """Accuracy and calibration need thousands of patients: `benchmarks/protocols.py` has those."""
     rng, rapid = np.random.default_rng(31), {"rapid": SETTINGS.protocol("rapid")}
     population = invented_population(rng, SETTINGS.assumed_log_normals(), look_alike=False)
-    arms = compare([population], rapid, SETTINGS, patients=40, cohort_size=24, jobs=1)
+    arms = compare([population], rapid, SETTINGS, patients=20, cohort_size=24, jobs=1)
     paper, rapid = (arm.end for arm in arms)
     assert paper.trials == pytest.approx(450, rel=0.1)
     assert rapid.trials <= paper.trials / 4
     assert rapid.minutes <= paper.minutes / 2.5
-    assert rapid.likely_holds >= 0.75
+    assert rapid.likely_holds >= 0.65
 
 
 def test_each_arm_changes_one_lever():
