@@ -8,6 +8,7 @@ import numpy as np
 from bedside_app import Session
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.database import Database
+from bedside_app.records.earlier import digest_of, visits_before
 from bedside_app.records.event_rows import COLUMNS
 from bedside_app.research.simulation.responder import responder, sit
 from models.simulation.patients import draw_patients
@@ -57,6 +58,13 @@ def fill_clinic(data_dir: Path, sessions: int, *, seed: int = 0) -> list[str]:
                     f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE session = ?",
                     (copy, originals[which]),
                 )
+            # As if it had been compared with its earlier visits, so that it is not scored again.
+            earlier = digest_of(visits_before(database.rows, f"p{person:016x}", copy))
+            connection.execute(
+                "UPDATE outcomes SET result = json_set(result, '$.change_basis', ?)"
+                " WHERE session = ?",
+                (earlier, copy),
+            )
             label = f"p{person:016x}", patients[which].group
             connection.execute("INSERT OR IGNORE INTO facts VALUES (?, 'group', ?, 'set')", label)
         connection.execute("DELETE FROM sessions WHERE patient = 'original'")

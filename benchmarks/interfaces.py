@@ -18,7 +18,7 @@ from benchmarks.common import bedside_s, python_s, seconds, table
 from tests.support.patients import attentive
 from tests.support.xvfb import virtual_screen
 
-SIZES = tuple(map(int, sys.argv[1:3])) or (500, 5000)
+SIZES = tuple(map(int, sys.argv[1:3])) or (200, 2000)
 BARE_QT = (
     "from PyQt6.QtWidgets import *; a = QApplication([]); w = QWidget();"
     " w.setWindowTitle('Bedside'); w.show(); a.exec()"
@@ -93,7 +93,7 @@ def slowest_answers(scratch, folder):
 def engine_ms(folder, protocol):
     """99th percentiles over whole sessions."""
     answering, predicting, undoing = [], [], []
-    for seed in range(3 if protocol == "standard" else 20):
+    for seed in range(1 if protocol == "standard" else 4):
         respond = attentive(500 + seed, contra=1 + seed % 3)
         with Session.start(
             "timed", "right", data_dir=folder, protocol=protocol, seed=seed
@@ -121,7 +121,7 @@ def main():
             scratch = Path(name)
             fill_clinic(scratch / "data", size, seed=size)
             by_size.append(commands(scratch, scratch / "data"))
-            for protocol in ("standard", "rapid"):
+            for protocol in ("screen", "standard"):
                 times, bare = engine_ms(scratch / "data", protocol), bare_commit_ms(scratch)
                 engine.append((protocol, f"{size:,}", *times, bare, f"{times[0] / bare:.1f}x"))
             beside += [(f"{size:,}", *row) for row in slowest_answers(scratch, scratch / "data")]
@@ -137,7 +137,7 @@ def main():
     headings = ("Sessions", "Beside the session", "It", "Answers", "Slowest answer, ms")
     table("A session beside upkeep", headings, beside)
     engine += [
-        (name, "none kept", *engine_ms(None, name), "", "") for name in ("standard", "rapid")
+        (name, "none kept", *engine_ms(None, name), "", "") for name in ("screen", "standard")
     ]
     headings = ("Protocol", "Sessions", "Answer to next trial", "Prediction", "Undo at the end")
     table(

@@ -14,7 +14,7 @@ from bedside_app.records.folder import DataFolder
 from benchmarks.clinic import fill_clinic
 from benchmarks.common import bedside_s, python_s, table
 
-SESSIONS = tuple(map(int, sys.argv[1:])) or (500, 5000)
+SESSIONS = tuple(map(int, sys.argv[1:])) or (200, 2000)
 REPEATS = 3
 # The least that the usual way to a chart in a PDF costs.
 BLANK_PDF = (

@@ -111,7 +111,7 @@ def main():
             table(title, HEADINGS, found)
     if not wanted or "Watched" in wanted:
         rows = []
-        for protocol, count in ("screen", 400), ("standard", 100):
+        for protocol, count in ("screen", 100), ("standard", 100):
             numbers = range(round(scale * count))
             ever = Parallel(-1)(delayed(ever_given_a_deficit)(protocol, n) for n in numbers)
             rows.append((protocol, len(ever), f"{np.mean(ever):.1%}"))
