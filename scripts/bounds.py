@@ -24,9 +24,8 @@ SEED = 18  # the benchmarks use others
 SETTINGS = load_settings()
 OUT_OF_REACH = 1e9
 SCREEN_BOUNDS = 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10, 12, 15
-RAISED_BOUNDS = 0.07, 0.1, 0.13, 0.17, 0.22, 0.28, 0.35, 0.5, 0.7, 1
 ONE_FIELD_WORSE = "left_worse", "right_worse"
-VOLUNTEERS, CLINICS = 20, 8
+VOLUNTEERS, CLINICS = 20, 16
 
 
 def lowest_safe_bound_in_screen(number):
@@ -66,16 +65,6 @@ def clinic_norms(clinic):
     return norms_of([sitting_of(each.info, each.result(), each.log) for each in sessions], SETTINGS)
 
 
-def lowest_safe_bound_with_norms(number):
-    healthy = Scenario(norms=clinic_norms(number % CLINICS))
-    for bound in RAISED_BOUNDS:
-        shipped_figures()["bounds"]["raised_by_norms"] = bound
-        session = sit_scenario(healthy, SETTINGS, (SEED, 1, number))
-        if session.result().conclusion.code != "both_raised":
-            return bound
-    return OUT_OF_REACH
-
-
 def odds_of_change(number):
     """For a lasting fourfold deficit, first seen by a screen or by a follow-up."""
     patient, seed = Scenario(left=4), (SEED, 3, number)
@@ -93,7 +82,11 @@ RULES = {
     "worse_in_battery": (highest_odds_in_battery, 0.05, 270),
     # In a clinic whose healthy people need twice the assumed levels.
     "raised_by_assumption": (lambda n: highest_odds_of_raised(Scenario(level=2), n), 0.02, 200),
-    "raised_by_norms": (lowest_safe_bound_with_norms, 0.025, 320),
+    "raised_by_norms": (
+        lambda n: highest_odds_of_raised(Scenario(norms=clinic_norms(n % CLINICS)), n),
+        0.025,
+        600,
+    ),
     "changed": (odds_of_change, 0.05, 300),
 }
 
