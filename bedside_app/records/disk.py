@@ -74,7 +74,8 @@ def sync(path: Path) -> None:
 
 
 def _flush(path: Path, access: int) -> None:
-    descriptor = os.open(path, access)
+    # Opened as text, Windows would cut a last byte of Ctrl-Z off the file.
+    descriptor = os.open(path, access | getattr(os, "O_BINARY", 0))
     try:
         os.fsync(descriptor)
         if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache

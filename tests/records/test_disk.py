@@ -133,3 +133,10 @@ def test_a_missing_drive_is_named(here, tmp_path, monkeypatch):
         for job in (lambda: write_file(target, "cards"), lambda: back_up(database, target)):
             with pytest.raises(BedsideError, match="there is no such drive"):
                 job()
+
+
+def test_flushing_a_file_keeps_a_last_byte_of_ctrl_z(tmp_path):
+    path = tmp_path / "records.sqlite"
+    path.write_bytes(b"rows\x1a")
+    disk.sync(path)
+    assert path.read_bytes() == b"rows\x1a"
