@@ -155,7 +155,7 @@ screen:
   # Any others follow in the model's order.
   tasks: [coherence, direction, discontinuity, radial, form, speed]
   block_trials: 30       # test trials in each field, before an undecided task makes way for another
-  typical_min: 13        # for a healthy person, as shown before the session begins
+  typical_min: 14        # for a healthy person, as shown before the session begins
   longest_min: 20        # it ends here at the latest, settled or not
 
 follow_up:

@@ -1,6 +1,6 @@
-"""Ordering tests beside mlxtend and scikit-learn, and the cohort commands on large tables.
+"""Ordering tests beside scikit-learn, and the cohort commands on large tables.
 
-It takes about three minutes, most of it the peers'.
+It takes about a minute.
 """
 
 import subprocess
@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from mlxtend.feature_selection import SequentialFeatureSelector as MlxtendSelector
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.model_selection import LeaveOneOut
@@ -51,23 +50,19 @@ def in_own_process(*arguments):
     return time.perf_counter() - start, peak / 1e6
 
 
-def beside_peers(rows, tests):
+def beside_scikit_learn(rows, tests):
     X, y = random_table(rows, tests)
     lda, cv = LinearDiscriminantAnalysis(), LeaveOneOut()
     ours = timed(lambda: ForwardOrdering().fit(X, y), repeats=31)
-    peer = MlxtendSelector(lda, k_features=tests, cv=cv)
-    mlxtend = timed(lambda: peer.fit(X, y))
     # scikit-learn's selector refuses to take the last test, which spares it a little work.
     selector = SequentialFeatureSelector(lda, n_features_to_select=tests - 1, cv=cv)
     sklearn = timed(lambda: selector.fit(X, y))
     whole = timed(lambda: analyse(X, y, rng=np.random.default_rng(0), permutations=1000), 3)
-    assert np.isclose(peer.subsets_[tests]["avg_score"], 1 - ForwardOrdering().fit(X, y).error_[-1])
     table(
         f"{rows} patients × {tests} tests, LDA with leave-one-out, one core",
         ("Job", "Seconds", "Against ours"),
         [
             ("ForwardOrdering", f"{ours:.4f}", "1×"),
-            ("mlxtend's selector", f"{mlxtend:.1f}", f"{mlxtend / ours:,.0f}×"),
             ("scikit-learn's selector", f"{sklearn:.1f}", f"{sklearn / ours:,.0f}×"),
             ("The whole analysis, 1,000 permutations", f"{whole:.2f}", f"{whole / ours:,.0f}×"),
         ],
@@ -141,8 +136,8 @@ def commands():
 
 def main():
     with threadpool_limits(1):
-        beside_peers(49, 12)
-        beside_peers(200, 8)
+        beside_scikit_learn(49, 12)
+        beside_scikit_learn(200, 8)
         with_gaps()
         large_order()
     commands()

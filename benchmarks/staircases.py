@@ -22,7 +22,7 @@ SCALE = SETTINGS.tasks[TASK].scale
 
 def ours(bayesian, trials=None):
     def measure(answers_correctly):
-        test = Progress.untested(SETTINGS.tasks[TASK], SETTINGS)
+        test = Progress.untested(SETTINGS.tasks[TASK], SETTINGS, raised_above=SCALE.top)
         while test.trials < trials if trials else not test.has_enough:
             level = most_informative_level(test.fit) if bayesian else test.staircase.level
             test = test.after(level, answers_correctly(level), SETTINGS)
