@@ -195,7 +195,7 @@ minutes:
   teach_s: 30            # to teach a new task
   change_s: 5            # to change task
   answer_s: 1            # the part of `trial_s` that the patient's own response time replaces
-  typical_trials: 56     # test trials in a full test
+  typical_trials: 60     # trials in a full test, with its share of the checks at the outset
   partner_trials: 6      # extra trials in a test with mixed fields, while the other field finishes
   practice_trials: 5     # before a new task
   rest_every_min: 4      # a rest comes at the next change of test after this long
