@@ -90,5 +90,6 @@ def test_volunteers_screens_in_the_records_make_norms(tmp_path):
         brief = norms_from_records(database, with_brief_dots(SETTINGS)).norms
         assert (count_controls(database), found.norms.controls, brief.controls) == (7, 6, 1)
     assert cutoffs(found.norms, SETTINGS)
-    assert "A session of C6 is left out: it has no lesion" in found.notes[-2]
-    assert "A session of C7 is left out: it has brief dots" in found.notes[-1]
+    first, second = sorted(found.notes[-2:])  # they may have begun within the same second
+    assert "A session of C6 is left out: it has no lesion" in first
+    assert "A session of C7 is left out: it has brief dots" in second
