@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +38,6 @@ class Scenario:
     traits: Traits = USUAL
     protocol: str = "screen"
     lesion_side: LesionSide = "right"
-    looking_share: float | None = None  # None leaves it to each person
     stop_min: float = math.inf  # when the examiner stops the session
     norms: Norms | None = None
 
@@ -76,8 +75,6 @@ def sit_scenario(
     drawn = person(scenario, settings, np.random.default_rng(seed))
     rng = np.random.default_rng([*seed, visit + 1])
     patient = drawn.on_a_visit(rng, scenario.traits)
-    if scenario.looking_share is not None:
-        patient = replace(patient, looking_share=scenario.looking_share)
     respond = responder(patient, "right", settings, rng)
     says_so = rng.random() < 0.5  # the others guess when they have missed a trial
     session = Session.start(
