@@ -106,7 +106,7 @@ tasks:
       expanding: {key: left}
       contracting: {key: right}
 
-# A protocol is a setting of these levers. Add your own, or change one lever of these.
+# A protocol has the settings below. Add a protocol of your own, or change one of these.
 #   fields        mixed: each trial's side is unpredictable | blocked: one field at a time
 #   placement     staircase: three down, one up | bayesian: each trial where it tells most
 #   order         precomputed: the model's order | adaptive: the most information about the

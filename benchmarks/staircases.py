@@ -7,7 +7,7 @@ from psychopy import logging
 from psychopy.data import QuestPlusHandler, StairHandler
 
 from bedside_app.domain.settings import load_settings
-from bedside_app.engine.progress import Progress
+from bedside_app.engine.progress import TestProgress
 from benchmarks.common import table
 from models.simulation.patients import SimulatedPatient
 from models.simulation.yardstick import reversal_mean
@@ -22,7 +22,7 @@ SCALE = SETTINGS.tasks[TASK].scale
 
 def ours(bayesian, trials=None):
     def measure(answers_correctly):
-        test = Progress.untested(SETTINGS.tasks[TASK], SETTINGS, raised_above=SCALE.top)
+        test = TestProgress.untested(SETTINGS.tasks[TASK], SETTINGS, raised_above=SCALE.top)
         while test.trials < trials if trials else not test.has_enough:
             level = most_informative_level(test.fit) if bayesian else test.staircase.level
             test = test.after(level, answers_correctly(level), SETTINGS)

@@ -10,7 +10,7 @@ from models.patient.assumptions import Assumptions
 def assumptions_for(
     settings: Settings, norms: Norms | None = None, age: int | None = None
 ) -> Assumptions:
-    """Norms that were made with other stimuli, such as longer dots, change nothing."""
+    """Norms are ignored if they were made with other stimuli, such as longer dots."""
     levels = {name: task.assumed_log_normal for name, task in settings.tasks.items()}
     shipped = Assumptions.shipped(levels, interval_s=settings.stimulus.interval_s)
     return amended(shipped, norms, age) if norms and _applies(norms, settings) else shipped
@@ -19,7 +19,7 @@ def assumptions_for(
 def expected_by_norms(
     settings: Settings, norms: Norms | None, age: int | None
 ) -> dict[str, Expected]:
-    """For each task that the norms cover, if they were made for these stimuli."""
+    """What the norms expect on each task that they cover, if they are for these stimuli."""
     if not (norms and _applies(norms, settings)):
         return {}
     found = {task: norms.expected(task, age) for task in settings.tasks}

@@ -1,4 +1,4 @@
-"""Brief dots, which are gone before a look toward them can gain much."""
+"""Brief dots, which end before a patient who looks toward them can see much."""
 
 import math
 from dataclasses import replace
@@ -20,7 +20,7 @@ def is_brief(settings: Settings) -> bool:
 
 
 def with_brief_dots(settings: Settings) -> Settings:
-    """The interval is part of the stimulus signature, which keeps brief sessions apart."""
+    """This changes the stimulus signature, so brief sessions are never compared with others."""
     if is_brief(settings):
         return settings
     stimulus = replace(settings.stimulus, interval_s=_brief_interval_s(settings))

@@ -21,7 +21,7 @@ PX_PER_CM = (5, 400)
 
 @dataclass(frozen=True, kw_only=True)
 class Calibration:
-    """`screen` names the computer and the monitor. An `assumed` one was never measured."""
+    """`screen` names the computer and the monitor. If `assumed`, the sizes were not measured."""
 
     screen: str
     width_px: Annotated[int, Field(gt=0)]
@@ -36,7 +36,7 @@ class Calibration:
 
     @property
     def px_per_deg(self) -> float:
-        """At fixation. Away from it a degree is longer on a flat screen: see `project`."""
+        """The size of a degree at fixation. On a flat screen it grows outward: see `project`."""
         return self.px_per_cm * self.distance_cm * math.radians(1)
 
     def project(self, xy_deg: NDArray[np.float64], centre_deg: float) -> NDArray[np.float64]:

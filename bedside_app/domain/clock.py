@@ -9,5 +9,5 @@ def now() -> str:
 
 
 def file_stamp() -> str:
-    """As every system allows it in a file's name."""
+    """The local time without colons, which Windows does not allow in a file's name."""
     return now()[:19].replace(":", "")

@@ -1,4 +1,4 @@
-"""The one error that is meant for users' eyes, and how a command that fails exits."""
+"""The error that is shown to users, and the exit codes of a command that fails."""
 
 EXIT_REFUSED = 1  # with a message that names the cause
 EXIT_CRASHED = 70  # with a traceback: a fault in Bedside

@@ -32,12 +32,12 @@ class Shown(NamedTuple):
     level: float  # it means nothing on a control trial
     part: Part | None
     seed: int
-    serves: Slot  # the test under way, which a practice trial or a recheck need not be part of
+    serves: Slot  # the test under way; a practice trial or a recheck may be of another task
     correct_choice: str
 
 
 class Answered(NamedTuple):
-    """A tuple, unlike the other events, because a clinic's records hold millions."""
+    """An answer. It is a tuple, which is quick to make, since a clinic's records hold millions."""
 
     at: str
     trial: Shown
@@ -96,7 +96,7 @@ class WentOn:
 
 @dataclass(frozen=True)
 class PairRequested:
-    """The examiner asked for this one test, so that a task is done in both fields, then a stop."""
+    """The examiner asked to stop after this test, which completes a task in both fields."""
 
     at: str
     test: Slot
@@ -219,7 +219,7 @@ Decision = (
 )
 # These describe the conditions of testing, and the engine never sees them.
 Equipment = ScreenMeasured | TrackerConnected | TrackerLost
-# What stays true when the answer before it is taken back.
+# The events that stay in the log when the answer before them is undone.
 Fact = Voided | SideCorrected | Resumed | Taught | Rested | Equipment
 Event = Answered | Undone | Skipped | Stopped | WentOn | PairRequested | Fact | Decision
 
@@ -250,7 +250,7 @@ def voids(events: Iterable[Event]) -> list[Voided]:
 
 
 def stop_reason(events: Iterable[Event]) -> str | None:
-    """What the examiner gave for the latest stop, if there was one."""
+    """The examiner's reason for the latest stop, if there was one."""
     stops = (event for event in reversed(after_undos(events)) if isinstance(event, Stopped))
     return next((stop.reason for stop in stops), None)
 

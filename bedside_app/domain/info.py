@@ -47,7 +47,7 @@ class SessionInfo(BaseModel):
     id: str
     patient: str
     lesion_side: LesionSide
-    planned_side: LesionSide  # as first entered: a replay starts from it, whatever was corrected
+    planned_side: LesionSide  # the side first entered, from which a replay starts
     protocol: str
     seed: int
     started: str  # local time with its offset, ISO 8601
@@ -60,14 +60,14 @@ class SessionInfo(BaseModel):
     settings: Settings
     model: LesionModel
     norms: Norms | None = None
-    # A new session takes the shipped ones, as its norms amend them, and keeps them for good.
+    # A new session takes the shipped assumptions, as its norms amend them. They never change.
     assumptions: Assumptions = Field(
         default_factory=lambda given: assumptions_for(
             given["settings"], given["norms"], given["details"].age
         )
     )
     language: str = ENGLISH
-    language_words: dict[str, Any] | None = None  # a copy of them, if from the clinic's own file
+    language_words: dict[str, Any] | None = None  # a copy of a clinic's own language file
     software: str
 
     def filed_language(self) -> Language:

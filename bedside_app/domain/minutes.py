@@ -1,4 +1,4 @@
-"""What a session costs the patient, by the `minutes` settings. Rests are not counted."""
+"""The patient's time that a session takes, by the `minutes` settings. Rests are not counted."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class TimeSpent(NamedTuple):
         return self.seconds / 60
 
     def plus(self, settings: Settings, task: str, trials: float = 1) -> TimeSpent:
-        """With these trials, and any teaching or change of task that comes before them."""
+        """Adds these trials, and any teaching or change of task that comes before them."""
         seconds = self.seconds + trials * settings.tasks[task].trial_s
         if task not in self.taught:
             seconds += settings.minutes.teach_s

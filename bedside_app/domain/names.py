@@ -48,9 +48,8 @@ FINISHED: tuple[Status, ...] = ("complete", "beyond_range")
 NOT_GIVEN: tuple[Status, ...] = ("skipped", "not_reached")
 _RESUMABLE: tuple[Ending | None, ...] = (None, "stopped", "settled", "budget", "faded")
 
-WHOLE_BATTERY_TASKS = 6  # as in the paper
 CONTROL_GROUP = "control"
-# What `reliability` is called wherever people read it, so that none takes it for confidence.
+# People read this in place of `reliability`, which they might take for confidence in the result.
 CONDITIONS = "Testing conditions"
 # Texts that `Session.void` takes as causes.
 FIXATION_BREAK = "fixation break"
@@ -80,7 +79,7 @@ def can_go_on(ending: Ending | None, tests_left: int) -> bool:
 
 
 def visible(text: str) -> str:
-    """Without the spaces around it, or the characters that pasting brings and no screen shows."""
+    """The text without surrounding spaces, or the invisible characters that pasting can bring."""
     if not text.isascii():
         text = "".join(c for c in text if c in _JOINERS or unicodedata.category(c) != "Cf")
         text = _IDLE_JOINERS.sub("", text.strip())
@@ -161,7 +160,7 @@ class Verdict(NamedTuple):
 
     status: Status
     reason: str = ""
-    levels: Levels | None = None  # fixed when a scored test closes, whatever a later fit says
+    levels: Levels | None = None  # stored when a scored test closes, so later fits cannot move them
     closed: bool = True  # False while the test can still go on
 
     @property

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from bedside_app.domain.names import Ending, Field, Part, Slot, Status, is_scored
 from models.lesion.cohort import Measurement
 from models.lesion.model import ErrorRate
+from models.patient.change import ChangeCode as ChangeCode
 
 ConclusionCode = Literal[
     "left_worse",
@@ -18,7 +19,6 @@ ConclusionCode = Literal[
     "not_testable",
 ]
 TaskFinding = Literal["left_worse", "right_worse", "both_raised", "alike", "undecided", "not_done"]
-ChangeCode = Literal["improved", "worsened", "steady", "cannot_say"]
 NotTestableCause = Literal["unseen", "not_understood", "untrustworthy"]
 Grade = Literal["good", "doubtful", "poor"]
 # A `severe` field failed some task's easiest level. A `better` field is only better than the other
@@ -112,7 +112,7 @@ class Ratio(_Frozen):
 
 
 class Conclusion(Ratio):
-    """Its ratio is over `ratio_tasks`: the affected tasks if a field is worse, or else all."""
+    """The ratio is over `ratio_tasks`: the affected tasks if a field is worse, or else all."""
 
     code: ConclusionCode
     headline: str
@@ -133,7 +133,7 @@ class Omissions(_Frozen):
     """One field's trials of every kind, and those that the patient plainly missed.
 
     A miss is a still figure that was not named, or "I saw nothing" for moving dots. A wrong answer
-    about moving dots is none, although it counts toward the flag.
+    about moving dots is not a miss, although it counts toward the flag.
     """
 
     missed: int = 0
@@ -145,7 +145,7 @@ class Omissions(_Frozen):
 
 
 class Change(_Frozen):
-    """Since the patient's last visit that can be compared with this one."""
+    """The change since the patient's last visit that can be compared with this one."""
 
     code: ChangeCode
     field: Literal["left", "right", "both"] | None  # the one that improved or worsened
@@ -164,7 +164,7 @@ class Reliability(_Frozen):
 
 
 class FieldResult(_Frozen):
-    """One field as the conclusion has it, and each part as the still figures showed it."""
+    """A field's state by the conclusion, and whether still figures were seen in each part."""
 
     state: FieldState
     parts: dict[Part, PartState]
@@ -193,7 +193,7 @@ class Result(_Frozen):
     resumed_on_another_day: bool
 
     def revised(self, reason: str) -> Self:
-        """With the reason why it no longer says what it did, as its last alert too."""
+        """A copy that gives this reason for having changed, both as `revision` and as an alert."""
         after_alerts = 1 + len(self.alerts)
         update = {
             "revision": f"{self.revision} {reason}" if self.revision else reason,
@@ -203,7 +203,7 @@ class Result(_Frozen):
         return self.model_copy(update=update)
 
     def measurements(self) -> dict[str, Measurement]:
-        """The scored tests, as training takes them."""
+        """The scored tests, in the form that training needs."""
         return {
             test.test: Measurement(test.threshold, test.low, test.high, test.status)
             for test in self.tests

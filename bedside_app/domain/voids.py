@@ -28,7 +28,7 @@ class VoidCause(StrEnum):
 
     @property
     def words(self) -> str:
-        """As exports and messages write it."""
+        """The cause as exports and messages write it."""
         return self.replace("_", " ")
 
 

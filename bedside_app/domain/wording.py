@@ -6,5 +6,5 @@ def count(number: int, noun: str) -> str:
 
 
 def as_clause(sentence: str) -> str:
-    """With a small first letter, to stand inside another sentence."""
+    """The sentence with a small first letter, to stand inside another."""
     return sentence[0].lower() + sentence[1:]

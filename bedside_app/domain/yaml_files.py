@@ -46,7 +46,7 @@ class _UniqueKeyLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-# Left as typed, for the schemas' own types to read: to YAML, `No` is false and `010` is eight.
+# YAML would read `No` as false and `010` as eight, so these stay text for the schemas to convert.
 for _tag in ("bool", "int", "timestamp"):
     _UniqueKeyLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 

@@ -10,7 +10,7 @@ from bedside_app.domain import events
 from bedside_app.domain.events import Answered, Check, Event, Shown, after_undos
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Field, Slot, Verdict
-from bedside_app.engine.progress import Progress
+from bedside_app.engine.progress import TestProgress
 from bedside_app.engine.state import Sight, State
 from bedside_app.scoring.evidence import prior_for
 from bedside_app.scoring.sight import log_odds_able
@@ -44,10 +44,9 @@ def _changes(state: State, event: Event) -> Changes:
         case events.Stopped():
             return {"ending": "stopped"}
         case events.WentOn():
-            prior = prior_for(state.info, state.side, (*state.log, event))
-            return _gone_on(state) | {"prior": prior}
+            return _reopened(state) | _prior_after(state, event)
         case events.PairRequested(test=test):
-            return _gone_on(state) | {"last_test": test, "block": None, "checks": {}}
+            return _reopened(state) | {"requested_test": test, "block": None, "checks": {}}
         case events.SideCorrected(side=side):
             return {"side": side, "prior": prior_for(state.info, side, state.log)}
         case events.Resumed(response_mode=mode):
@@ -62,7 +61,11 @@ def _changes(state: State, event: Event) -> Changes:
             checks = {other: given for other, given in state.checks.items() if other != check}
             return _check_ended(state, check, passed) | {"checks": checks}
         case events.PracticeWithdrawn(task=task):
-            return {"passed": {t: place for t, place in state.passed.items() if t != task}}
+            return {
+                "practice_passed": {
+                    t: place for t, place in state.practice_passed.items() if t != task
+                }
+            }
         case events.BlockBegan():
             return {"block": event, "block_trials": 0, "may_rest": True}
         case events.TestClosed(test=test, verdict=verdict):
@@ -70,14 +73,8 @@ def _changes(state: State, event: Event) -> Changes:
         case events.FieldGivenUp(field=field):
             return _sight(state, field, unseen=True) | {"reported_unseen": None}
         case events.Ended(ending=ending):
-            prior = prior_for(state.info, state.side, (*state.log, event))
-            return {
-                "ending": ending,
-                "last_test": None,
-                "block": None,
-                "checks": {},
-                "prior": prior,
-            }
+            nothing_under_way: Changes = {"requested_test": None, "block": None, "checks": {}}
+            return {"ending": ending} | nothing_under_way | _prior_after(state, event)
     raise TypeError(event)
 
 
@@ -95,8 +92,14 @@ def _skipped(state: State, skip: events.Skipped) -> Changes:
     return changes
 
 
-def _gone_on(state: State) -> Changes:
-    return {"ending": None, "waived": state.waived | ({state.ending} if state.ending else set())}
+def _reopened(state: State) -> Changes:
+    ending = {state.ending} if state.ending else set()
+    return {"ending": None, "overridden_endings": state.overridden_endings | ending}
+
+
+def _prior_after(state: State, event: Event) -> Changes:
+    """Ending or going on can change the bound for a deficit, which the prior holds."""
+    return {"prior": prior_for(state.info, state.side, (*state.log, event))}
 
 
 def _shown(state: State, event: Answered | events.Voided) -> Changes:
@@ -158,8 +161,8 @@ def _after_test_trial(state: State, answer: Answered) -> Changes:
     return changes
 
 
-def _after_showing_ability(tests: Mapping[Slot, Progress]) -> dict[Slot, Progress]:
-    """Credits each test's trials since the patient last showed ability, if it has had any."""
+def _after_showing_ability(tests: Mapping[Slot, TestProgress]) -> dict[Slot, TestProgress]:
+    """Records the ability in each test that has had trials since the patient last showed it."""
     return {
         slot: test.after_showing_ability() if test.log_odds_answering else test
         for slot, test in tests.items()
@@ -168,7 +171,11 @@ def _after_showing_ability(tests: Mapping[Slot, Progress]) -> dict[Slot, Progres
 
 def _check_ended(state: State, check: Check, passed: bool) -> Changes:
     if check.purpose == "practice":
-        return {"passed": {**state.passed, check.task: check.place}} if passed else {}
+        return (
+            {"practice_passed": {**state.practice_passed, check.task: check.place}}
+            if passed
+            else {}
+        )
     if check.purpose == "survey":
         return {}
     if check.kind == "control" and check.place != "centre":

@@ -37,7 +37,7 @@ def next_part(state: State, check: Check) -> Part | None:
 
 
 def _part_outcomes(state: State, check: Check) -> dict[Part | None, bool | None]:
-    """Every part must pass on its own, since field loss is often partial."""
+    """The outcome in each part of the field. Each must pass, since field loss is often partial."""
     whole = check.kind == "control" and check.part is None
     parts: Sequence[Part | None] = PARTS if whole else [check.part]
     given = state.checks[check]
@@ -77,7 +77,7 @@ def field_check(state: State, serves: Slot, field: Field, *, long: bool = False)
 
 
 def recheck(state: State, serves: Slot) -> Check:
-    return Check("recheck", serves.task, state.passed.get(serves.task, "centre"), serves)
+    return Check("recheck", serves.task, state.practice_passed.get(serves.task, "centre"), serves)
 
 
 class Stakes(NamedTuple):
@@ -98,8 +98,8 @@ def figures_due(state: State, slot: Slot, stakes: Stakes, *, routine: bool) -> C
     if not sight.passes and (routine or sight.suspect):
         return field_check(state, slot, slot.field)
     failing = test.failing and (leaving or test.trials >= _TRIALS_TO_SUSPECT_FIELD)
-    unproven = not sight.appears_seen and (leaving or test.trials >= rules.recheck_after)
-    may_be_blindness = test.raised and (relied_on or failing or unproven)
+    not_yet_seen = not sight.appears_seen and (leaving or test.trials >= rules.recheck_after)
+    may_be_blindness = test.raised and (relied_on or failing or not_yet_seen)
     if (may_be_blindness or impaired) and not sight.confirmed_for(test):
         return field_check(state, slot, slot.field, long=True)
     # A field that has passed a long check gets another only if most of its trials go unseen.
@@ -124,7 +124,7 @@ def omissions_check_due(state: State, slot: Slot, *, impaired: bool) -> Check | 
 
 
 def mapping_due(state: State, slot: Slot) -> Check | None:
-    """In a field that was given up, a figure in a part not yet known to be seen or lost."""
+    """A figure to map a field that was given up, in a part not yet known to be seen or lost."""
     sight = state.sight[slot.field]
     if sight.reported_unseen:
         return None

@@ -24,7 +24,7 @@ def choose(state: State) -> Step | list[Decision] | None:
     if state.ending:
         return None
     plan = plan_for(state)
-    found = _decided_check(state) or _checks_first(state) or _in_block(state, plan)
+    found = _end_decided_check(state) or _urgent_step(state) or _in_block(state, plan)
     if not isinstance(found, Trial):
         return found
     # Checks may run a little past the time limit. Practice, which alone has feedback, may not.
@@ -35,7 +35,7 @@ def choose(state: State) -> Step | list[Decision] | None:
     rest_due = since_rest_min >= state.settings.minutes.rest_every_min
     if rest_due and state.may_rest and state.answered:
         spent_min = state.time.minutes
-        # Progress is measured against the longest time left, so that it is never overstated.
+        # TestProgress is measured against the longest time left, so that it is never overstated.
         left_min = minutes_left(state, longest=True)
         return Rest(trial=found, progress=spent_min / (spent_min + left_min))
     if state.explained[-1:] != (found.task,):
@@ -43,15 +43,15 @@ def choose(state: State) -> Step | list[Decision] | None:
     return found
 
 
-def _decided_check(state: State) -> list[Decision]:
+def _end_decided_check(state: State) -> list[Decision]:
     for check in state.checks:
         if (passed := checks.outcome(state, check)) is not None:
             return [CheckEnded(check, passed), *inference.consequences(state, check, passed)]
     return []
 
 
-def _checks_first(state: State) -> Trial | list[Decision]:
-    """Nothing else goes on while it is in doubt whether the patient can do the task at all."""
+def _urgent_step(state: State) -> Trial | list[Decision]:
+    """Checks that the patient can do the task come before all else, and then any failed field."""
     if not state.reported_unseen:
         for check in state.checks:
             if check.kind == "practice" or check.purpose == "any_figure":
@@ -64,14 +64,14 @@ def _in_block(state: State, plan: Battery) -> Trial | list[Decision]:
     if not (slots and block):
         return [plan.next_block()]
     task = slots[0].task
-    if task not in state.passed:
+    if task not in state.practice_passed:
         return [CheckBegan(Check("practice", task, "centre", slots[0]))]
     if trial := _side_practice(state, slots[0]):
         return trial
 
     used_up = bool(block.trials_each and state.block_trials >= block.trials_each * len(slots))
     # A test with enough trials goes on until its partner has too, or the side would be predictable.
-    finished = [slot for slot in slots if plan.gives_up(state.tests[slot])]
+    finished = [slot for slot in slots if plan.closes_beyond_range(state.tests[slot])]
     enough = enough_together([state.tests[slot] for slot in slots], state.settings)
     if enough and (used_up or not block.trials_each):
         finished = slots
@@ -102,7 +102,7 @@ def _check_due(
         for slot in leaving
         if not plan.watches_posterior or slot in finished or slot.field in impaired
     ]
-    routine, task = plan.levers.field_checks == "first", state.under_way()[0].task
+    routine, task = plan.protocol.field_checks == "first", state.under_way()[0].task
     for slot in _free_to_measure(state):
         stakes = checks.Stakes(slot in leaving, slot in relied_on, slot.field in impaired)
         if check := checks.figures_due(state, slot, stakes, routine=routine):
@@ -128,7 +128,7 @@ def _free_to_measure(state: State) -> list[Slot]:
 
 
 def _next_trial(state: State, plan: Battery) -> Trial:
-    """A side is drawn first, and then given what it needs: its check's trial, or its test's."""
+    """Draws a side, and gives it a trial of its check if one is under way, or else of its test."""
     needs: dict[Place, Check | Slot] = {check.place: check for check in state.checks}
     if state.info.mixed or not needs:
         needs |= {slot.field: slot for slot in _free_to_measure(state)}

@@ -1,6 +1,6 @@
-"""What follows from a check.
+"""The decisions that follow from a check's outcome.
 
-Chance on a staircase can mean a blind field, a task not understood, a patient who has faded or a
+Chance performance can mean a blind field, a task not understood, a patient who has faded or a
 motion deficit. Only the last may be scored, so each failure is followed by the check that tells
 them apart.
 """
@@ -72,8 +72,8 @@ def settle_failed_fields(state: State) -> list[Decision]:
         return _give_up(state, state.reported_unseen)
     for field, sight in state.sight.items():
         if sight.unseen:
-            if left := [slot for slot in state.open_tests() if slot.field == field]:
-                return [_closed_unseen(state, slot) for slot in left]
+            if still_open := [slot for slot in state.open_tests() if slot.field == field]:
+                return [_closed_unseen(state, slot) for slot in still_open]
             continue
         for task in sorted(sight.missed_with):
             slot = Slot(task, field)
@@ -128,8 +128,8 @@ def _after_failed_practice(state: State, check: Check) -> list[Decision]:
     places: list[Place] = ["centre", *better]
     if check.place in places[:-1]:
         return [CheckBegan(check._replace(place=places[places.index(check.place) + 1]))]
-    if state.passed:
-        return [_best_task(state, "best_task_after_practice", check.serves, state.passed)]
+    if state.practice_passed:
+        return [_best_task(state, "best_task_after_practice", check.serves, state.practice_passed)]
     return _not_understood(state, check.serves)
 
 
@@ -137,7 +137,7 @@ def _not_understood(state: State, slot: Slot) -> list[Decision]:
     decisions = _close(state.open_tests(slot.task), NOT_UNDERSTOOD)
     failed = {slot.task} | {each.task for each in _not_understood_tests(state)}
     too_many = min(state.settings.checks.max_tasks_failed, len(state.settings.tasks))
-    if not state.passed and len(failed) >= too_many:
+    if not state.practice_passed and len(failed) >= too_many:
         decisions.append(CheckBegan(Check("any_figure", slot.task, FIELDS[0], slot)))
     return decisions
 
@@ -148,7 +148,7 @@ def _not_understood_tests(state: State) -> list[Slot]:
 
 def _after_failed_recheck(state: State, slot: Slot) -> list[Decision]:
     decisions = _close(dict.fromkeys([slot, *state.under_way()]), RECHECK_FAILED)
-    tasks = list(state.passed)
+    tasks = list(state.practice_passed)
     if slot.task in tasks and slot.task not in state.ability_shown:
         decisions.append(PracticeWithdrawn(slot.task))
         tasks.remove(slot.task)
@@ -156,6 +156,8 @@ def _after_failed_recheck(state: State, slot: Slot) -> list[Decision]:
 
 
 def _best_task(state: State, purpose: CheckPurpose, serves: Slot, tasks: Iterable[str]) -> Decision:
+    """Begins a check on the one of these tasks that the patient did best."""
+
     def ease(task: str) -> float:
         """How far below the easiest level the task's better threshold surely lies."""
         tests = [state.tests[Slot(task, field)] for field in FIELDS]
@@ -163,7 +165,7 @@ def _best_task(state: State, purpose: CheckPurpose, serves: Slot, tasks: Iterabl
         return max(margins, default=-math.inf)
 
     task = max(tasks, key=ease)
-    return CheckBegan(Check(purpose, task, state.passed[task], serves))
+    return CheckBegan(Check(purpose, task, state.practice_passed[task], serves))
 
 
 def _faded(state: State) -> list[Decision]:

@@ -44,7 +44,7 @@ def belief_so_far(state: State, without: Slot | None = None) -> Belief:
 
 
 def expected_threshold(state: State, slot: Slot) -> Array | None:
-    """Weights over the test's grid, from what the other tests imply."""
+    """A prior over the test's grid of thresholds, from what the other tests imply."""
     if (column := _column(state, slot)) is None or not predicts(state):
         return None
     belief = _as_measured_now(state, belief_so_far(state, without=slot), slot.task)
@@ -59,7 +59,7 @@ def bits_per_minute(state: State, blocks: list[Block]) -> dict[Block, float]:
     for block in blocks:
         task = block[0].task
         if columns := known_columns(state, block):
-            practice = 0 if task in state.passed else settings.minutes.practice_trials
+            practice = 0 if task in state.practice_passed else settings.minutes.practice_trials
             after = state.time.plus(settings, task, trials * len(block) + practice)
             scale, now = settings.tasks[task].scale, _as_measured_now(state, belief, task)
             bits = bits_about_group(state.info.model, now, columns, scale, trials)
@@ -68,11 +68,10 @@ def bits_per_minute(state: State, blocks: list[Block]) -> dict[Block, float]:
 
 
 def _as_measured_now(state: State, belief: Belief, task: str) -> Belief:
-    """The reference model's thresholds are those of a patient who has finished learning."""
+    """Adds unfinished learning, which the reference model's thresholds leave out."""
     if not state.info.model.follows_assumptions:
         return belief
-    learning = state.evidence.log_normal_now(task) - state.info.assumptions.normal[task].log_level
-    return replace(belief, mean=belief.mean + learning)
+    return replace(belief, mean=belief.mean + state.evidence.learning(task))
 
 
 def _curve(state: State, slot: Slot) -> Curve:

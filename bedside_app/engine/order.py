@@ -29,7 +29,7 @@ def verdicts(state: State) -> dict[Slot, Verdict]:
 
 
 def open_blocks(state: State) -> list[Block]:
-    """In the precomputed order."""
+    """The blocks that still have open tests, in the precomputed order."""
     blocks: dict[str | Slot, Block] = {}
     for slot in precomputed_order(state):
         if not state.tests[slot].closed:

@@ -29,12 +29,12 @@ class Outlook:
 
 
 def outlook(state: State) -> Outlook:
-    waiting, pairing = len(state.open_tests()), pairing_test(state)
-    over = not can_go_on(state.ending, waiting)
+    open_count, pairing = len(state.open_tests()), pairing_test(state)
+    over = not can_go_on(state.ending, open_count)
     finished = sum(state.verdict(slot).status in FINISHED for slot in state.tests)
     recommended = predicts(state) and finished >= state.info.model.recommended_length
     return Outlook(
-        tests_left=0 if over else waiting,
+        tests_left=0 if over else open_count,
         tests_begun=0 if over else sum(state.tests[s].trials > 0 for s in state.open_tests()),
         minutes_left=0 if over else minutes_left(state),
         longest_minutes_left=0 if over else minutes_left(state, longest=True),
@@ -55,9 +55,9 @@ def pairing_test(state: State) -> Slot | None:
 
 
 def minutes_left(state: State, *, longest: bool = False) -> float:
-    """For a session that has ended, the time that going on would take."""
+    """The time still to come or, if the session has ended, the time that going on would take."""
     if state.ending:
-        state = replace(state, waived=state.waived | {state.ending})
+        state = replace(state, overridden_endings=state.overridden_endings | {state.ending})
     plan = plan_for(state)
     needed = plan.longest_minutes_left() if longest else plan.usual_minutes_left()
     allowed = plan.time_limit_min + (CHECK_MINUTES if longest else 0) - state.time.minutes

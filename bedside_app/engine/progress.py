@@ -18,7 +18,7 @@ _FAILING_P = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
-class Progress:
+class TestProgress:
     fit: Fit
     estimate: Estimate
     staircase: Staircase
@@ -61,8 +61,8 @@ class Progress:
         )
 
     def after_showing_ability(self) -> Self:
-        """The patient has passed a recheck, or answered as well, so fatigue has not set in yet."""
-        return replace(self, log_odds_answering=0, log_threshold_when_able=self._in_range)
+        """Records that a recheck, or answers as good as one, have ruled out fatigue so far."""
+        return replace(self, log_odds_answering=0, log_threshold_when_able=self._estimate_in_range)
 
     @property
     def trials(self) -> int:
@@ -74,7 +74,7 @@ class Progress:
 
     @property
     def failing(self) -> bool:
-        """Beyond the range by more than a slip or two, as in a blind field."""
+        """Whether the threshold is beyond the range by more than a slip or two can explain."""
         return self.estimate.p_above_range >= _FAILING_P
 
     @property
@@ -89,21 +89,22 @@ class Progress:
         Unlike `raised`, this makes no allowance for learning.
         """
         high = self.trials > 0 and self.estimate.median > self.raised_above
-        return high and self._in_range > self.log_threshold_when_able + _RISE_SINCE_ABLE_LOG10
+        rise_limit = self.log_threshold_when_able + _RISE_SINCE_ABLE_LOG10
+        return high and self._estimate_in_range > rise_limit
 
     @property
     def done_well(self) -> bool:
-        """Answers this good prove that the field was seen and the task understood."""
+        """Whether the answers alone prove that the field was seen and the task understood."""
         if self.closed:
             return self.closed.scored and not self.raised
         return self.trials > 0 and self.estimate.high <= self.raised_above
 
     @property
-    def _in_range(self) -> float:
+    def _estimate_in_range(self) -> float:
         return min(self.estimate.median, self.fit.scale.top)
 
 
-def enough_together(tests: Sequence[Progress], settings: Settings) -> bool:
+def enough_together(tests: Sequence[TestProgress], settings: Settings) -> bool:
     """Tests run together end together, once each has enough or their mean variance is on target."""
     rules = settings.staircase
     variance = sum(test.estimate.sd**2 for test in tests) / len(tests)

@@ -1,4 +1,4 @@
-"""All that the policy knows of a session at one moment. It is a value, and never changes."""
+"""Everything that the policy knows of a session at one moment, as an immutable value."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ from bedside_app.domain.names import (
     Verdict,
 )
 from bedside_app.domain.settings import Settings
-from bedside_app.engine.progress import Progress
+from bedside_app.engine.progress import TestProgress
 from bedside_app.scoring.evidence import Evidence, prior_for
 from models.patient.findings import Findings
 from models.patient.prior import Prior
@@ -27,8 +27,10 @@ from models.patient.prior import Prior
 NOT_REACHED = Verdict("not_reached", closed=False)
 PARTIAL = Verdict("partial", closed=False)
 UNCHECKED = Verdict("unreliable", "it looks raised, and its checks were not finished", closed=False)
-# The log odds of answering against guessing that excuse a recheck, and that show a field is seen.
-_FAIR_LOG_ODDS, _SEEN_LOG_ODDS = 0.5, 2
+# Answers that favour ability over guessing by these log odds make a recheck unnecessary.
+_NO_RECHECK_LOG_ODDS = 0.5
+# A field's answers show that it is seen once they favour ability by these log odds.
+_SEEN_LOG_ODDS = 2
 
 
 class Sight(NamedTuple):
@@ -49,10 +51,10 @@ class Sight(NamedTuple):
 
     @property
     def appears_seen(self) -> bool:
-        """By a check or by good answers. A deficit needs more than this: see `confirmed_for`."""
+        """Whether a check or good answers show sight. A deficit needs more: see `confirmed_for`."""
         return self.passes > 0 or (not self.suspect and self.log_odds_answering > _SEEN_LOG_ODDS)
 
-    def confirmed_for(self, test: Progress) -> bool:
+    def confirmed_for(self, test: TestProgress) -> bool:
         """Whether sight is certain enough for this test to show a deficit.
 
         A blind part passes one short check by luck too often, so it takes two checks or a long one.
@@ -67,7 +69,7 @@ class State:
     info: SessionInfo
     side: LesionSide
     response_mode: ResponseMode
-    tests: Mapping[Slot, Progress]
+    tests: Mapping[Slot, TestProgress]
     sight: Mapping[Field, Sight]
     prior: Prior = field(repr=False)
     evidence: Evidence = field(repr=False)
@@ -83,7 +85,7 @@ class State:
     correct_choice_counts: Mapping[tuple[str, ...], int] = field(default_factory=dict)
 
     checks: Mapping[Check, tuple[Answered, ...]] = field(default_factory=dict)  # under way
-    passed: Mapping[str, Place] = field(default_factory=dict)  # where each practice was passed
+    practice_passed: Mapping[str, Place] = field(default_factory=dict)  # where, for each task
     ability_shown: frozenset[str] = frozenset()  # tasks whose test trials have shown ability
     side_practice: tuple[Place, ...] = ()  # where each practice trial at the side was shown
     reported_unseen: Slot | None = None  # by the examiner, and not yet acted on
@@ -95,13 +97,13 @@ class State:
     may_rest: bool = False  # between a block's beginning and its first trial
 
     ending: Ending | None = None
-    waived: frozenset[Ending] = frozenset()  # endings that the examiner chose to go on from
-    last_test: Slot | None = None  # the one test that the examiner asked for before stopping
+    overridden_endings: frozenset[Ending] = frozenset()  # the examiner chose to go on from these
+    requested_test: Slot | None = None  # the one test that the examiner asked for before stopping
 
     @classmethod
     def before_testing(cls, info: SessionInfo) -> Self:
         untested = {
-            name: Progress.untested(task, info.settings, info.log_raised_above(name))
+            name: TestProgress.untested(task, info.settings, info.log_raised_above(name))
             for name, task in info.settings.tasks.items()
         }
         return cls(
@@ -110,7 +112,7 @@ class State:
             response_mode=info.details.response_mode,
             tests={Slot(task, side): untested[task] for task in untested for side in FIELDS},
             prior=prior_for(info, info.planned_side),
-            evidence=Evidence.of(info),
+            evidence=Evidence.from_answers(info),
             sight={side: Sight(suspect=info.details.has_known_loss(side)) for side in FIELDS},
         )
 
@@ -120,7 +122,7 @@ class State:
 
     @cached_property
     def findings(self) -> Findings:
-        """What the answers say, if every check that is still owed is passed."""
+        """What the answers show, supposing that every outstanding check will be passed."""
         under_way = self.under_way()
         counted = (
             slot
@@ -139,12 +141,12 @@ class State:
         return [s for s in self.block.tests if not self.tests[s].closed] if self.block else []
 
     def log_odds_answering(self, slot: Slot) -> list[float]:
-        """Of this test, and of its partner if the two are run together."""
+        """The log odds against guessing of this test, and of its partner if fields are mixed."""
         together = (slot, slot.partner) if self.info.mixed else (slot,)
         return [self.tests[each].log_odds_answering for each in together]
 
     def verdict(self, slot: Slot) -> Verdict:
-        """What a test counts as, were the session to stop now."""
+        """The verdict that a test would have if the session stopped now."""
         test, sight = self.tests[slot], self.sight[slot.field]
         if test.closed or not test.trials:
             return test.closed or NOT_REACHED
@@ -154,5 +156,5 @@ class State:
 
     def fatigue_not_excluded(self, slot: Slot) -> bool:
         """Whether the threshold has risen, with answers that are little better than guesses."""
-        answering = sum(self.log_odds_answering(slot)) > _FAIR_LOG_ODDS
+        answering = sum(self.log_odds_answering(slot)) > _NO_RECHECK_LOG_ODDS
         return self.tests[slot].rose_since_ability_shown and not answering

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from bedside_app.domain.events import Event, after_undos, answers
 from bedside_app.domain.info import SessionInfo
-from bedside_app.domain.names import FIELDS, Field, Slot, Verdict
+from bedside_app.domain.names import FIELDS, Slot, Verdict
 from bedside_app.domain.result import Change
 from bedside_app.domain.settings import Settings
+from bedside_app.scoring.conclusion import Assessment
 from bedside_app.scoring.evidence import Evidence, counted_tests, fields_not_seen, prior_for
 from bedside_app.scoring.summary import task_titles
 from models.patient.change import change_between
@@ -26,7 +27,7 @@ class Baseline:
     @cached_property
     def findings(self) -> Findings:
         prior = prior_for(self.info, self.info.lesion_side, after_undos(self.events))
-        evidence = Evidence.of(self.info, answers(self.events))
+        evidence = Evidence.from_answers(self.info, answers(self.events))
         return evidence.findings(prior, counted_tests(self.verdicts))
 
 
@@ -69,14 +70,13 @@ def follow_up_tasks(settings: Settings, history: History) -> list[str]:
     return [task for task in known if task in wanted][: settings.follow_up.most_tasks] or usual
 
 
-def change_since(
-    history: History, info: SessionInfo, findings: Findings, unseen: list[Field], *, trusted: bool
-) -> Change | None:
+def change_since(history: History, assessment: Assessment) -> Change | None:
+    info, findings, unseen = assessment.info, assessment.findings, assessment.unseen
     if history == FIRST_VISIT:
         return None
     if history.baseline is None:
         return _cannot_say("no earlier visit has trusted answers to the same kind of dots")
-    if not trusted:
+    if assessment.reliability.grade == "poor":
         return _cannot_say("this visit's answers cannot be trusted")
     if differing := sorted(fields_not_seen(history.baseline.verdicts) ^ set(unseen)):
         when = "now, but were at the last visit" if differing[0] in unseen else "at the last visit"
@@ -93,19 +93,19 @@ def change_since(
             headline=f"Since the last visit, motion vision in {subject} has {change.code} on "
             f"{tasks}, by more than chance or practice explains.",
         )
-    what = subject if names else "the gap between the fields"
+    compared = subject if names else "the gap between the fields"
     if change.code == "steady":
         return Change(
             code="steady",
             field=None,
-            headline=f"Steady since the last visit: a threefold change in {what} is ruled out, "
+            headline=f"Steady since the last visit: a threefold change in {compared} is ruled out, "
             f"on {tasks}.",
         )
     if change.smallest_shown is None:
         return _cannot_say(f"the answers on {tasks} only bound a threshold at one of the visits")
     return _cannot_say(
         f"on {tasks}, these two visits could only have shown a change of about "
-        f"{10**change.smallest_shown:.1f} times or more in {what}"
+        f"{10**change.smallest_shown:.1f} times or more in {compared}"
     )
 
 

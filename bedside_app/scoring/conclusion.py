@@ -26,8 +26,8 @@ from models.patient.ratios import Difference
 
 
 @dataclass(frozen=True, kw_only=True)
-class Grounds:
-    """All that the conclusion rests on."""
+class Assessment:
+    """The facts that the conclusion rests on, and what follows from them."""
 
     info: SessionInfo
     tests: Sequence[Score]
@@ -41,8 +41,12 @@ class Grounds:
     ending: Ending | None
 
     @cached_property
+    def unseen(self) -> list[Field]:
+        return unseen_fields(self.tests)
+
+    @cached_property
     def not_testable_cause(self) -> NotTestableCause | None:
-        if unseen_fields(self.tests):
+        if self.unseen:
             return "unseen"
         if self.reliability.grade == "poor":
             return "untrustworthy"
@@ -53,7 +57,7 @@ class Grounds:
             return "not_understood"
         return None
 
-    def is_seen(self, field: Field) -> bool:
+    def is_fully_seen(self, field: Field) -> bool:
         """Whether still figures were seen in every part of the field."""
         return set(self.parts[field].values()) == {"seen"}
 
@@ -61,12 +65,12 @@ class Grounds:
     def impaired(self) -> tuple[Field, ...]:
         """The fields in which a deficit is shown, and which are known to be seen."""
         # A screen ends as soon as a deficit has passed its checks, so an open one has shown none.
-        stops_at_deficit = self.info.levers.stop == "conclusion"
-        checking = stops_at_deficit and not (
-            self.ending or self.findings.posterior.prior.battery_under_way
-        )
-        fields = () if self.not_testable_cause or checking else impaired_fields(self.findings)
-        return fields if all(map(self.is_seen, fields)) else ()
+        went_on = self.findings.posterior.prior.battery_under_way
+        open_screen = self.info.levers.is_screen and not (self.ending or went_on)
+        if self.not_testable_cause or open_screen:
+            return ()
+        fields = impaired_fields(self.findings)
+        return fields if all(map(self.is_fully_seen, fields)) else ()
 
     @cached_property
     def awaiting_checks(self) -> tuple[Field, ...]:
@@ -78,8 +82,9 @@ class Grounds:
     @cached_property
     def other_field_impaired_too(self) -> bool:
         """Whether one field is worse, and the better field is impaired as well."""
-        one = len(self.impaired) == 1
-        return one and self.findings.level_raised and self.is_seen(other_field(self.impaired[0]))
+        if len(self.impaired) != 1:
+            return False
+        return self.findings.level_raised and self.is_fully_seen(other_field(self.impaired[0]))
 
     @cached_property
     def task_findings(self) -> dict[str, TaskFinding]:
@@ -114,14 +119,13 @@ class Grounds:
     @cached_property
     def seeing_field(self) -> Field | None:
         """When only one field is unseen: the other field, if its answers can be trusted."""
-        unseen = unseen_fields(self.tests)
-        usable = len(unseen) == 1 and self.reliability.grade != "poor"
-        return other_field(unseen[0]) if usable else None
+        usable = len(self.unseen) == 1 and self.reliability.grade != "poor"
+        return other_field(self.unseen[0]) if usable else None
 
     @cached_property
     def seeing_field_impaired(self) -> bool:
         field = self.seeing_field
-        return field is not None and self.findings.level_raised and self.is_seen(field)
+        return field is not None and self.findings.level_raised and self.is_fully_seen(field)
 
     @cached_property
     def cleared_in_seeing_field(self) -> list[str]:
@@ -150,7 +154,7 @@ class Grounds:
         }
 
     def _state(self, field: Field) -> FieldState:
-        if field in unseen_fields(self.tests):
+        if field in self.unseen:
             return "unseen"
         if field in self.impaired or self.other_field_impaired_too or self.seeing_field_impaired:
             return "severe" if self.failed_easiest[field] else "impaired"

@@ -1,9 +1,8 @@
-"""From a session's answers to the model of the patient. The engine and the result share this."""
+"""Feeds a session's answers to the model of the patient, for both the engine and the result."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from itertools import dropwhile
 from typing import Self
 
 from bedside_app.domain.events import Answered, Ended, Event, WentOn
@@ -19,7 +18,7 @@ field_number = FIELDS.index
 
 
 def prior_for(info: SessionInfo, side: LesionSide, log: Sequence[Event] = ()) -> Prior:
-    """`log` is without what was undone."""
+    """`log` must not hold anything that was undone."""
     contra = contralesional_field(side)
     return Prior(
         info.assumptions,
@@ -31,12 +30,17 @@ def prior_for(info: SessionInfo, side: LesionSide, log: Sequence[Event] = ()) ->
 
 
 def _battery_under_way(info: SessionInfo, log: Sequence[Event]) -> bool:
-    """Going on from a protocol's own end makes it a battery too."""
-    endings = {event.ending for event in log if isinstance(event, Ended)}
-    own_end = (Ended("settled"), Ended("budget"))
-    later = dropwhile(lambda event: not (isinstance(event, Ended) and event in own_end), log)
-    went_on = any(isinstance(event, WentOn) for event in later)
-    return (went_on or info.levers.runs_every_test) and "finished" not in endings
+    """Whether every test is being run, as it also is after going on from a short protocol's end."""
+    under_way, completed = info.levers.runs_every_test, False
+    for event in log:
+        match event:
+            case Ended("finished"):
+                return False
+            case Ended("settled" | "budget"):
+                completed = True
+            case WentOn() if completed:
+                under_way = True
+    return under_way
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,10 @@ class Evidence:
 
     info: SessionInfo
     responses: Mapping[Slot, Responses]
-    motion_trials: Mapping[str, int]  # by task, with practice, for the patient's learning
+    motion_trials: Mapping[str, int]  # by task and including practice, to estimate learning
 
     @classmethod
-    def of(cls, info: SessionInfo, given: Iterable[Answered] = ()) -> Self:
+    def from_answers(cls, info: SessionInfo, given: Iterable[Answered] = ()) -> Self:
         tasks = info.settings.tasks
         responses = {
             Slot(name, field): Responses.before_testing(info.assumptions, task.scale.guess_rate)
@@ -61,14 +65,14 @@ class Evidence:
         trial, responses, motion_trials = answer.trial, self.responses, self.motion_trials
         if trial.kind != "practice":  # errors while a task is being learnt say nothing of a field
             slot = Slot(trial.task, "left" if trial.field == "left" else "right")
-            own, unseen = responses[slot], answer.saw_nothing
+            before, saw_nothing = responses[slot], answer.saw_nothing
             if trial.kind == "control":
-                own = own.after_figure(answer.correct, saw_nothing=unseen)
+                updated = before.after_figure(answer.correct, saw_nothing=saw_nothing)
             else:
                 level = self.info.settings.tasks[trial.task].scale.to_log(trial.level)
                 rise = level - self.log_normal_now(trial.task)
-                own = own.after_motion(rise, answer.correct, saw_nothing=unseen)
-            responses = {**responses, slot: own}
+                updated = before.after_motion(rise, answer.correct, saw_nothing=saw_nothing)
+            responses = {**responses, slot: updated}
         if trial.kind != "control":
             motion_trials = {**motion_trials, trial.task: motion_trials[trial.task] + 1}
         return type(self)(self.info, responses, motion_trials)
@@ -79,6 +83,7 @@ class Evidence:
         return self.info.assumptions.learning(sum(done.values()), done[task])
 
     def log_normal_now(self, task: str) -> float:
+        """The log threshold that a healthy person would have at this point of the session."""
         return self.info.assumptions.normal[task].log_level + self.learning(task)
 
     def findings(self, prior: Prior, counted: Iterable[Slot]) -> Findings:
@@ -109,7 +114,7 @@ def counted_tests(verdicts: Mapping[Slot, Verdict]) -> list[Slot]:
 
 
 def impaired_fields(findings: Findings) -> tuple[Field, ...]:
-    """The fields in which a deficit is shown, if the checks of sight and alertness are passed."""
+    """The fields that the answers show impaired, before the checks of sight and alertness."""
     if findings.worse_field is not None:
         return (FIELDS[findings.worse_field],)
     return FIELDS if findings.paired and findings.level_raised else ()

@@ -5,159 +5,168 @@ from collections.abc import Sequence
 from bedside_app.domain.names import (
     FIELDS,
     PARTS,
-    WHOLE_BATTERY_TASKS,
     Field,
     only_ipsilesional,
     other_field,
 )
 from bedside_app.domain.result import TaskFinding
 from bedside_app.domain.wording import as_clause
-from bedside_app.scoring.conclusion import Grounds
+from bedside_app.scoring.conclusion import Assessment
 from bedside_app.scoring.evidence import field_number
-from bedside_app.scoring.sight import unseen_fields
 from bedside_app.scoring.summary import CHECK_THE_SIDE, listed, task_titles
+from models.patient.findings import WHOLE_BATTERY_TASKS
 
 
-def headline(grounds: Grounds) -> str:
-    match grounds.code:
+def headline(assessment: Assessment) -> str:
+    match assessment.code:
         case "not_testable":
-            sentence = _field_loss(grounds) if unseen_fields(grounds.tests) else _why_not(grounds)
+            sentence = (
+                _field_loss(assessment) if assessment.unseen else _why_not_testable(assessment)
+            )
         case "left_worse" | "right_worse":
-            sentence = _one_field_worse(grounds, grounds.impaired[0])
+            sentence = _one_field_worse(assessment, assessment.impaired[0])
         case "both_raised":
-            sentence = _both_raised(grounds)
+            sentence = _both_raised(assessment)
         case "fields_alike":
-            sentence = _fields_alike(grounds)
+            sentence = _fields_alike(assessment)
         case "alike_so_far":
-            sentence = _alike_so_far(grounds)
+            sentence = _alike_so_far(assessment)
         case "undecided":
-            sentence = f"Undecided: {_why_undecided(grounds)}"
-    for field, omissions in grounds.omissions.items():
+            sentence = f"Undecided: {_why_undecided(assessment)}"
+    for field, omissions in assessment.omissions.items():
         if omissions.flagged:
             missed = f"many trials on the {field} went unnoticed, as in neglect"
             sentence = (
                 f"{sentence}; {missed}"
-                if grounds.impaired or grounds.not_testable_cause
+                if assessment.impaired or assessment.not_testable_cause
                 else f"{missed.capitalize()}; {as_clause(sentence)}"
             )
     return f"{sentence}."
 
 
-def _titles(grounds: Grounds, *findings: TaskFinding) -> str:
-    tasks = (task for task, found in grounds.task_findings.items() if found in findings)
-    return task_titles(grounds.info, tasks)
+def _titles_with(assessment: Assessment, *findings: TaskFinding) -> str:
+    tasks = (task for task, found in assessment.task_findings.items() if found in findings)
+    return task_titles(assessment.info, tasks)
 
 
-def _on_tasks(grounds: Grounds, tasks: Sequence[str]) -> str:
-    every = len(tasks) >= WHOLE_BATTERY_TASKS
-    return "on every task" if every else f"on {task_titles(grounds.info, tasks)}"
+def _on_tasks(assessment: Assessment, tasks: Sequence[str]) -> str:
+    every = len(tasks) == len(assessment.info.settings.tasks) >= WHOLE_BATTERY_TASKS
+    return "on every task" if every else f"on {task_titles(assessment.info, tasks)}"
 
 
-def _why_not(grounds: Grounds) -> str:
-    if grounds.not_testable_cause == "not_understood":
+def _why_not_testable(assessment: Assessment) -> str:
+    if assessment.not_testable_cause == "not_understood":
         why = "no motion task was understood, though a loss in both fields would look the same"
     else:
-        reason = grounds.reliability.reasons[0]
+        reason = assessment.reliability.reasons[0]
         why = f"the answers cannot be trusted, since {as_clause(reason).removesuffix('.')}"
     return f"Not testable: {why}"
 
 
-def _field_loss(grounds: Grounds) -> str:
-    unseen = unseen_fields(grounds.tests)
+def _field_loss(assessment: Assessment) -> str:
+    unseen = assessment.unseen
     if len(unseen) == len(FIELDS):
         return "Not testable: the patient did not see the dots in either field"
-    field, parts = unseen[0], grounds.parts[unseen[0]]
+    field, parts = unseen[0], assessment.parts[unseen[0]]
     missed = [part for part in PARTS if parts[part] == "missed"]
-    if any(test.scored and test.field == field for test in grounds.tests):
+    if any(test.scored and test.field == field for test in assessment.tests):
         where = f"in the {field} field for part of the session"
     elif len(missed) == len(PARTS):
         where = f"anywhere in the {field} field"
     elif missed and "unchecked" not in parts.values():
-        where = f"in the {listed(missed)} part{'s' if missed[1:] else ''} of the {field} field"
+        where = f"in the {listed(missed)} part{'s' if len(missed) > 1 else ''} of the {field} field"
     else:
         where = f"in the {field} field, or in part of it"
-    return f"The patient did not see the dots {where}; {_seeing_field(grounds, other_field(field))}"
+    return (
+        f"The patient did not see the dots {where}; {_seeing_field(assessment, other_field(field))}"
+    )
 
 
-def _seeing_field(grounds: Grounds, field: Field) -> str:
-    findings = grounds.findings
-    tasks = list(findings.posterior.pairs) if grounds.seeing_field else []
+def _seeing_field(assessment: Assessment, field: Field) -> str:
+    findings = assessment.findings
+    tasks = list(findings.posterior.pairs) if assessment.seeing_field else []
     if not tasks:
         return f"motion vision in the {field} field is not known"
-    if grounds.seeing_field_impaired:
-        return f"motion vision in the {field} field is impaired: {_above(grounds)}"
-    fine = grounds.cleared_in_seeing_field
-    if not fine:
+    if assessment.seeing_field_impaired:
+        return (
+            f"motion vision in the {field} field is impaired: {_compared_with_normal(assessment)}"
+        )
+    cleared = assessment.cleared_in_seeing_field
+    if not cleared:
         return f"motion vision in the {field} field is undecided"
     if findings.by_norms:
-        return f"the {field} field is within the clinic's norms {_on_tasks(grounds, fine)}"
+        return f"the {field} field is within the clinic's norms {_on_tasks(assessment, cleared)}"
     return (
-        f"the {field} field shows no large loss of motion vision {_on_tasks(grounds, fine)}, "
+        f"the {field} field shows no large loss of motion vision {_on_tasks(assessment, cleared)}, "
         "though there are no norms to go by"
     )
 
 
-def _one_field_worse(grounds: Grounds, worse: Field) -> str:
-    other, severe = other_field(worse), bool(grounds.failed_easiest[worse])
-    tasks = grounds.findings.tasks_worse_in(field_number(worse))
+def _one_field_worse(assessment: Assessment, worse: Field) -> str:
+    other, severe = other_field(worse), bool(assessment.failed_easiest[worse])
+    tasks = assessment.findings.tasks_worse_in(field_number(worse))
     how = "far worse" if severe else "worse"
     sentence = f"Motion vision is {how} in the {worse} field than in the {other}"
-    sentence += f", {_on_tasks(grounds, tasks)}"
+    sentence += f", {_on_tasks(assessment, tasks)}"
     if severe:
         sentence += ": the loss is severe, since even the easiest level was failed"
-    if grounds.other_field_impaired_too:
+    if assessment.other_field_impaired_too:
         sentence += f", and the {other} field is impaired too"
-    if only_ipsilesional([worse], grounds.info.lesion_side):
+    if only_ipsilesional([worse], assessment.info.lesion_side):
         sentence += f"; {CHECK_THE_SIDE}"
     return sentence
 
 
-def _above(grounds: Grounds) -> str:
-    if grounds.findings.by_norms:
+def _compared_with_normal(assessment: Assessment) -> str:
+    if assessment.findings.by_norms:
         return "thresholds are above the clinic's norms"
-    if any(level.from_norms for level in grounds.info.assumptions.normal.values()):
+    if any(level.from_norms for level in assessment.info.assumptions.normal.values()):
         return "thresholds are far above what the clinic's norms for other tasks would suggest"
     return "with no norms to go by, thresholds are far above any plausible normal level"
 
 
-def _both_raised(grounds: Grounds) -> str:
-    how = "severely impaired" if all(grounds.failed_easiest.values()) else "impaired"
-    tasks = _on_tasks(grounds, grounds.findings.tasks_raised_in_both)
-    return f"Motion vision is {how} in both fields, {tasks}: {_above(grounds)}"
+def _both_raised(assessment: Assessment) -> str:
+    how = "severely impaired" if all(assessment.failed_easiest.values()) else "impaired"
+    tasks = _on_tasks(assessment, assessment.findings.tasks_raised_in_both)
+    return f"Motion vision is {how} in both fields, {tasks}: {_compared_with_normal(assessment)}"
 
 
-def _fields_alike(grounds: Grounds) -> str:
-    tasks = list(grounds.task_findings)
-    level = "is worse than the clinic's norms" if grounds.findings.by_norms else "looks impaired"
-    where = _on_tasks(grounds, tasks)
+def _fields_alike(assessment: Assessment) -> str:
+    tasks = list(assessment.task_findings)
+    level = "is worse than the clinic's norms" if assessment.findings.by_norms else "looks impaired"
+    where = _on_tasks(assessment, tasks)
     if len(tasks) < WHOLE_BATTERY_TASKS:
-        where += f" (the only task{'s' if tasks[1:] else ''} given)"
+        where += f" (the only task{'s' if len(tasks) > 1 else ''} given)"
     return f"Motion vision is alike in the two fields {where}, and neither {level}"
 
 
-def _alike_so_far(grounds: Grounds) -> str:
-    rest = {"undecided": _titles(grounds, "undecided"), "not tested": _titles(grounds, "not_done")}
+def _alike_so_far(assessment: Assessment) -> str:
+    rest = {
+        "undecided": _titles_with(assessment, "undecided"),
+        "not tested": _titles_with(assessment, "not_done"),
+    }
+    cleared = _titles_with(assessment, "alike")
     return "; ".join(
         [
-            f"So far, motion vision is alike in the two fields on {_titles(grounds, 'alike')}",
+            f"So far, motion vision is alike in the two fields on {cleared}",
             *(f"{label}: {titles}" for label, titles in rest.items() if titles),
-            *_failures(grounds),
+            *_easiest_level_failures(assessment),
         ]
     )
 
 
-def _failures(grounds: Grounds) -> list[str]:
+def _easiest_level_failures(assessment: Assessment) -> list[str]:
     places = [
-        f"in the {field} field for {task_titles(grounds.info, tasks)}"
-        for field, tasks in grounds.failed_easiest.items()
+        f"in the {field} field for {task_titles(assessment.info, tasks)}"
+        for field, tasks in assessment.failed_easiest.items()
         if tasks
     ]
     return [f"the easiest level failed {' and '.join(places)}"] if places else []
 
 
-def _why_undecided(grounds: Grounds) -> str:
-    findings, failures = grounds.findings, _failures(grounds)
-    if fields := grounds.awaiting_checks:
+def _why_undecided(assessment: Assessment) -> str:
+    findings, failures = assessment.findings, _easiest_level_failures(assessment)
+    if fields := assessment.awaiting_checks:
         which = "both fields look" if len(fields) > 1 else f"the {fields[0]} field looks"
         return f"{which} impaired, but the checks of sight and alertness are not finished"
     if not findings.paired:
@@ -170,4 +179,4 @@ def _why_undecided(grounds: Grounds) -> str:
     raised = "impaired, which only a clinic's norms can settle"
     if findings.by_norms:
         raised = "worse than the clinic's norms"
-    return f"the two fields match {_on_tasks(grounds, matching)}, but both may be {raised}"
+    return f"the two fields match {_on_tasks(assessment, matching)}, but both may be {raised}"

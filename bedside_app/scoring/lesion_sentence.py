@@ -3,8 +3,8 @@
 from bedside_app.domain.result import Finding, Prediction
 from bedside_app.domain.wording import as_clause
 
-# The leading finding is named from the first probability, and called the best fit from the second.
-_SOME_LEAD, _CLEAR_LEAD = 0.5, 0.75
+# The results "lean toward" a group from the first probability, and "best fit" it from the second.
+_LEANING_P, _BEST_FIT_P = 0.5, 0.75
 
 
 def lesion_sentence(prediction: Prediction | None, no_prediction: str | None) -> str:
@@ -20,12 +20,12 @@ def _best_fit(prediction: Prediction) -> str:
         return "The results resemble none of the lesion groups"
     if best.no_deficit and not prediction.reassures:
         return "The results point to no lesion group, but do not rule out a deficit"
-    if best.probability < _SOME_LEAD:
+    if best.probability < _LEANING_P:
         return "The results do not settle the lesion group"
     knows_healthy = any(finding.no_deficit for finding in prediction.findings)
     if prediction.reassures and knows_healthy and not best.no_deficit:
         return f"No large deficit was found, though the results lie nearest to {_people(best)}"
-    verb = "best fit" if best.probability >= _CLEAR_LEAD else "lean toward"
+    verb = "best fit" if best.probability >= _BEST_FIT_P else "lean toward"
     if best.no_deficit:
         return f"The results {verb} {_people(best)}, which does not rule out a lesion"
     rivals = " or ".join(

@@ -3,31 +3,27 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings import stimulus_differences
+from bedside_app.scoring.prediction import load_file
 from models.comparison.norms import Norms
-from models.lesion.model import MAX_MODEL_BYTES, LesionModel
+from models.lesion.model import LesionModel
 
 
 def load_norms(path: Path | str) -> Norms:
     """A norms file, or the norms inside a clinic's model file."""
-    try:
-        if Path(path).stat().st_size > MAX_MODEL_BYTES:
-            raise ValueError(f"it is over the limit of {MAX_MODEL_BYTES:,} bytes")
-        content = Path(path).read_bytes()
-        if b'"bedside-model"' not in content:
-            return Norms.from_json(content)
-        if norms := LesionModel.from_json(content).norms:
-            return norms
-        raise ValueError("it is a model that holds no norms. Make some with `bedside norms`")
-    except OSError as error:
-        raise BedsideError(f"Cannot read the norms {path}: {error.strerror}.") from None
-    except ValueError as error:
-        raise BedsideError(f"Cannot use the norms {path}: {error}.") from None
+    return load_file(path, "norms", _parse_norms)
+
+
+def _parse_norms(content: bytes) -> Norms:
+    if b'"bedside-model"' not in content:
+        return Norms.from_json(content)
+    if norms := LesionModel.from_json(content).norms:
+        return norms
+    raise ValueError("it is a model that holds no norms. Make some with `bedside norms`")
 
 
 def norms_in_use(path: Path | str | None, model: LesionModel) -> Norms | None:
-    """Those of the file or, with no file, any that the model holds."""
+    """The norms in the file or, with no file, any that the model holds."""
     if path is not None:
         return load_norms(path)
     return model.norms if model.basis == "clinic" else None

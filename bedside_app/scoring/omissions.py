@@ -23,7 +23,7 @@ def flagged_rates(findings: Findings) -> dict[Field, float]:
 def count_omissions(
     field: Field, tests: Sequence[Score], given: Sequence[Answered], rate: float | None
 ) -> Omissions:
-    """`rate` is given for a flagged field."""
+    """`rate` is None unless the field is flagged."""
     figures = usable_controls(field, tests, given)
     motion = [a for a in given if a.trial.field == field and a.trial.kind != "control"]
     figures_missed = sum(not answer.correct for answer in figures)
@@ -37,21 +37,23 @@ def count_omissions(
     )
 
 
-def describe_misses(own: Omissions) -> str:
+def describe_misses(omitted: Omissions) -> str:
     """Such as "missed 3 of 12 still figures", or nothing if there is nothing to count."""
     counts = []
-    if own.figures_shown:
-        counts.append(f"missed {own.figures_missed} of {own.figures_shown} still figures")
-    if unseen := own.missed - own.figures_missed:
-        counts.append(f"saw nothing on {unseen} of {own.shown - own.figures_shown} motion trials")
+    if omitted.figures_shown:
+        counts.append(f"missed {omitted.figures_missed} of {omitted.figures_shown} still figures")
+    if unseen := omitted.missed - omitted.figures_missed:
+        counts.append(
+            f"saw nothing on {unseen} of {omitted.shown - omitted.figures_shown} motion trials"
+        )
     return " and ".join(counts)
 
 
 def omission_alerts(info: SessionInfo, omissions: Mapping[Field, Omissions]) -> list[str]:
     alerts = []
-    for field, own in omissions.items():
-        if own.flagged:
-            misses = describe_misses(own) or "made many errors at easy levels"
+    for field, omitted in omissions.items():
+        if omitted.flagged:
+            misses = describe_misses(omitted) or "made many errors at easy levels"
             recorded = info.details.neglect in (field, "both")
             alerts.append(
                 f"On the {field}, the patient {misses}, which the conclusion allows for. "

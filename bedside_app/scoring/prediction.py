@@ -1,6 +1,6 @@
 """From scored tests to lesion-group probabilities, by the same rules wherever they come from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,24 +17,27 @@ from models.thresholds.identity import TestName
 LIKELY_SHARE = 0.9
 NO_DEFICIT_LABEL = "No motion deficit in the tests done"
 CONTROLS_LABEL = "Like the controls"
-# For the same findings, while the answers do not allow them to read as reassurance.
+# Replaces those two labels until the answers have ruled a deficit out.
 NO_PATTERN_LABEL = "None of the model's patterns of deficit"
-# How rare, in every group, a profile must be before it is said to resemble none.
+# A patient resembles no group if their results have a p value below this in every group.
 _ATYPICAL_P = 0.001
 
 
 def load_model(path: Path | str | None) -> LesionModel:
     """A trained model's file, or the reference model for None."""
-    if path is None:
-        return reference_model()
+    return reference_model() if path is None else load_file(path, "model", LesionModel.from_json)
+
+
+def load_file[T](path: Path | str, what: str, parse: Callable[[bytes], T]) -> T:
+    """Reads a model or norms. `what` names the kind of file in any error."""
     try:
         if Path(path).stat().st_size > MAX_MODEL_BYTES:
             raise ValueError(f"it is over the limit of {MAX_MODEL_BYTES:,} bytes")
-        return LesionModel.from_json(Path(path).read_bytes())
+        return parse(Path(path).read_bytes())
     except OSError as error:
-        raise BedsideError(f"Cannot read the model {path}: {error.strerror}.") from None
+        raise BedsideError(f"Cannot read the {what} {path}: {error.strerror}.") from None
     except ValueError as error:
-        raise BedsideError(f"Cannot use the model {path}: {error}.") from None
+        raise BedsideError(f"Cannot use the {what} {path}: {error}.") from None
 
 
 def model_basis(model: LesionModel) -> str:

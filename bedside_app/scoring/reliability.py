@@ -28,7 +28,7 @@ _CONTROL_ERRORS = _Limit(4, 0.2), _Limit(8, 0.4)
 _SAW_NOTHING = (_Limit(5, 0.2),)
 # If a tracker followed this share of the counted trials, the looks that it caught did no harm.
 _TRACKED_SHARE = 2 / 3
-# With fewer answers, the lack of any trouble means nothing.
+# With fewer answers than this, the absence of faults does not earn a grade of `good`.
 _ANSWERS_TO_JUDGE = 30
 
 
@@ -41,27 +41,28 @@ def reliability(
 ) -> Reliability:
     tracked = [answer.gaze_deg is not None for answer in given if answer.trial.field != "centre"]
     mostly_tracked = sum(tracked) >= _TRACKED_SHARE * len(tracked)
-    troubling = [void for void in voided if not (mostly_tracked and void.caught_by_tracker)]
-    troubles = [
-        *_of_voids(len(given), troubling),
-        *_of_fields(tests, given, omissions),
-        *_of_ending(tests, ending),
+    harmful = [void for void in voided if not (mostly_tracked and void.caught_by_tracker)]
+    faults = [
+        *_void_faults(len(given), harmful),
+        *_field_faults(tests, given, omissions),
+        *_ending_faults(tests, ending),
     ]
-    troubles.sort(key=lambda trouble: trouble[0] != "poor")
-    if troubles:
-        return Reliability(grade=troubles[0][0], reasons=[why for _, why in troubles])
+    faults.sort(key=lambda fault: fault[0] != "poor")
+    if faults:
+        return Reliability(grade=faults[0][0], reasons=[why for _, why in faults])
     enough = len(given) >= _ANSWERS_TO_JUDGE and any(test.scored for test in tests)
     return Reliability(grade="good" if enough else None, reasons=[])
 
 
 def _graded(
-    limits: Sequence[_Limit], times: int, among: int, what: str
+    limits: Sequence[_Limit], times: int, among: int, template: str
 ) -> Iterator[tuple[Grade, str]]:
+    """The fault's grade and its sentence, or nothing if it reaches no limit."""
     if reached := sum(limit.reached(times, among) for limit in limits):
-        yield "poor" if reached > 1 else "doubtful", what.format(f"{times:,} of {among:,}")
+        yield "poor" if reached > 1 else "doubtful", template.format(f"{times:,} of {among:,}")
 
 
-def _of_voids(answered: int, voided: Sequence[Voided]) -> Iterator[tuple[Grade, str]]:
+def _void_faults(answered: int, voided: Sequence[Voided]) -> Iterator[tuple[Grade, str]]:
     shown, causes = answered + len(voided), [void.cause for void in voided]
     breaks, late = map(causes.count, (VoidCause.FIXATION_BREAK, VoidCause.TIMING_FAILURE))
     yield from _graded(_FIXATION_BREAKS, breaks, shown, "Fixation broke on {} trials.")
@@ -72,23 +73,23 @@ def _of_voids(answered: int, voided: Sequence[Voided]) -> Iterator[tuple[Grade, 
         yield from _graded(_VOIDS, len(voided), shown, "In all, {} trials were voided.")
 
 
-def _of_fields(
+def _field_faults(
     tests: Sequence[Score], given: Sequence[Answered], omissions: Mapping[Field, Omissions]
 ) -> Iterator[tuple[Grade, str]]:
-    """Misses in an unseen or a neglected field are a finding, and no reason for doubt."""
+    """Misses in an unseen or a neglected field are a finding, and do not lower the grade."""
     for field in FIELDS:
         if field in unseen_fields(tests) or omissions[field].flagged:
             continue
         controls = usable_controls(field, tests, given)
         errors = sum(not answer.correct for answer in controls)
-        what = f"Still figures were missed on {{}} control trials in the {field} field."
-        yield from _graded(_CONTROL_ERRORS, errors, len(controls), what)
+        template = f"Still figures were missed on {{}} control trials in the {field} field."
+        yield from _graded(_CONTROL_ERRORS, errors, len(controls), template)
         trials = [a.saw_nothing for a in given if a.trial.kind == "test" and a.trial.field == field]
-        what = f"The patient saw nothing on {{}} trials in the {field} field."
-        yield from _graded(_SAW_NOTHING, sum(trials), len(trials), what)
+        template = f"The patient saw nothing on {{}} trials in the {field} field."
+        yield from _graded(_SAW_NOTHING, sum(trials), len(trials), template)
 
 
-def _of_ending(tests: Sequence[Score], ending: Ending | None) -> Iterator[tuple[Grade, str]]:
+def _ending_faults(tests: Sequence[Score], ending: Ending | None) -> Iterator[tuple[Grade, str]]:
     unreliable = sum(test.status == "unreliable" for test in tests)
     if ending == "guessing":
         yield "poor", "The answers were no better than guessing, even for still figures."

@@ -1,4 +1,4 @@
-"""From a log and its tests' verdicts to the result. It needs no replay of the policy."""
+"""Builds a session's result from its log and its tests' verdicts, without running the engine."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -12,14 +12,14 @@ from bedside_app.domain.names import FIELDS, Ending, Field, Slot, Verdict
 from bedside_app.domain.result import Conclusion, Ratio, Result, Score
 from bedside_app.scoring import summary
 from bedside_app.scoring.change import FIRST_VISIT, History, change_since
-from bedside_app.scoring.conclusion import Grounds, as_ratio
+from bedside_app.scoring.conclusion import Assessment, as_ratio
 from bedside_app.scoring.evidence import Evidence, counted_tests, impaired_fields, prior_for
 from bedside_app.scoring.headline import headline
 from bedside_app.scoring.lesion_sentence import lesion_sentence
 from bedside_app.scoring.omissions import count_omissions, flagged_rates, omission_alerts
 from bedside_app.scoring.reliability import reliability
 from bedside_app.scoring.session_prediction import predict_session
-from bedside_app.scoring.sight import parts_seen, unseen_fields
+from bedside_app.scoring.sight import parts_seen
 from bedside_app.scoring.thresholds import fit_tests, levels_of, person_interval
 from models.patient.prior import Prior
 from models.thresholds.psychometric import Fit
@@ -42,7 +42,7 @@ def score_session(
     """A running session passes its own `prior`, `evidence` and `fits`, only to save time."""
     log = after_undos(events)
     given, voided = answers(log), voids(log)
-    evidence = evidence or Evidence.of(info, given)
+    evidence = evidence or Evidence.from_answers(info, given)
     prior = prior or prior_for(info, info.lesion_side, log)
     counted = counted_tests(verdicts)
     findings = evidence.findings(prior, counted)
@@ -51,7 +51,7 @@ def score_session(
     tests = _scores(info, given, voided, verdicts, fits, rates)
     unchecked = [slot for slot in fits if not (verdicts[slot].closed or verdicts[slot].scored)]
     omissions = {f: count_omissions(f, tests, given, rates.get(f)) for f in FIELDS}
-    grounds = Grounds(
+    assessment = Assessment(
         info=info,
         tests=tests,
         findings=findings,
@@ -72,12 +72,12 @@ def score_session(
         reliability=reliability(tests, given, voided, ending, omissions),
         ending=ending,
     )
-    conclusion = _conclude(grounds)
+    conclusion = _conclude(assessment)
     scored_fits = {slot: fit for slot, fit in fits.items() if slot in counted}
-    prediction, no_prediction = predict_session(grounds, scored_fits)
+    prediction, no_prediction = predict_session(assessment, scored_fits)
     alerts = [
         *omission_alerts(info, omissions),
-        *summary.alerts(info, tests, ending, grounds.reliability),
+        *summary.alerts(info, tests, ending, assessment.reliability),
     ]
     if resumed := _resumed_on_another_day(info, given):
         alerts.append("The session was resumed on another day, so its tests span more than one.")
@@ -85,18 +85,12 @@ def score_session(
         alerts.append(summary.SIMULATED)
     return Result(
         conclusion=conclusion,
-        reliability=grounds.reliability,
-        fields=grounds.field_results(),
+        reliability=assessment.reliability,
+        fields=assessment.field_results(),
         omissions=omissions,
-        change=change_since(
-            history,
-            info,
-            findings,
-            unseen_fields(tests),
-            trusted=grounds.reliability.grade != "poor",
-        ),
+        change=change_since(history, assessment),
         change_basis=history.digest,
-        not_testable_cause=grounds.not_testable_cause,
+        not_testable_cause=assessment.not_testable_cause,
         minutes=round(time_spent(info.settings, events).minutes, 2),
         tests=tests,
         prediction=prediction,
@@ -126,21 +120,21 @@ def _failed_easiest(
     return sum(t.serves == slot and t.level >= fit.scale.easiest for t in trials) > 1
 
 
-def _conclude(grounds: Grounds) -> Conclusion:
-    findings, tasks = grounds.findings, grounds.ratio_tasks
+def _conclude(assessment: Assessment) -> Conclusion:
+    findings, tasks = assessment.findings, assessment.ratio_tasks
     overall = as_ratio(findings.difference_over(tasks)) if tasks else Ratio()
     return Conclusion(
-        code=grounds.code,
-        headline=headline(grounds),
+        code=assessment.code,
+        headline=headline(assessment),
         **overall.model_dump(),
-        tasks=grounds.task_findings,
+        tasks=assessment.task_findings,
         ratio_tasks=tasks,
         task_ratios={t: as_ratio(each) for t, each in findings.differences.items() if tasks},
     )
 
 
 def _resumed_on_another_day(info: SessionInfo, given: Sequence[Answered]) -> bool:
-    """Merely running past midnight does not count."""
+    """A session that only ran past midnight does not count."""
     return any(
         abs(datetime.fromisoformat(after) - datetime.fromisoformat(before)) > timedelta(hours=1)
         for before, after in pairwise([info.clock_started or info.started, *(a.at for a in given)])

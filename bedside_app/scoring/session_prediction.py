@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bedside_app.domain.endings import DOUBTFUL_ENDINGS
 from bedside_app.domain.names import Slot, contralesional_field
 from bedside_app.domain.result import NotTestableCause, Prediction
-from bedside_app.scoring.conclusion import Grounds
+from bedside_app.scoring.conclusion import Assessment
 from bedside_app.scoring.evidence import field_number
 from bedside_app.scoring.prediction import predict
 from bedside_app.scoring.summary import CHECK_THE_SIDE
@@ -23,23 +23,24 @@ _NOT_TESTABLE: dict[NotTestableCause, str] = {
 
 
 def predict_session(
-    grounds: Grounds, fits: Mapping[Slot, Fit]
+    assessment: Assessment, fits: Mapping[Slot, Fit]
 ) -> tuple[Prediction | None, str | None]:
     """The prediction from the tests in `fits`, or why there is none."""
-    info, contra = grounds.info, contralesional_field(grounds.info.lesion_side)
-    if not fits and grounds.ending in DOUBTFUL_ENDINGS:
+    info, contra = assessment.info, contralesional_field(assessment.info.lesion_side)
+    if not fits and assessment.ending in DOUBTFUL_ENDINGS:
         return None, "No test is scored, since the answers could not be told from guessing."
-    if grounds.not_testable_cause:
-        return None, _NOT_TESTABLE[grounds.not_testable_cause]
-    if contra and grounds.impaired and contra not in grounds.impaired:
-        return None, f"The worse field is the {grounds.impaired[0]}: {CHECK_THE_SIDE}."
+    if assessment.not_testable_cause:
+        return None, _NOT_TESTABLE[assessment.not_testable_cause]
+    if contra and assessment.impaired and contra not in assessment.impaired:
+        return None, f"The worse field is the {assessment.impaired[0]}: {CHECK_THE_SIDE}."
 
-    # A mixed task's two tests begin in either order, so the model's order keeps this steady.
-    ranks = {test.slot: rank for rank, test in enumerate(grounds.tests)}
+    # With mixed fields, chance decides which of a task's tests begins first. They are put in the
+    # model's order, so that the prediction's history does not depend on it.
+    ranks = {test.slot: rank for rank, test in enumerate(assessment.tests)}
     tasks = [slot.task for slot in fits]
     slots = sorted(fits, key=lambda s: (tasks.index(s.task), ranks[s])) if info.mixed else fits
     curves = {
-        slot.name(info.lesion_side): corrected_curve(grounds.findings, slot)
+        slot.name(info.lesion_side): corrected_curve(assessment.findings, slot)
         if info.model.follows_assumptions
         else Curve.of(fits[slot])
         for slot in slots
@@ -50,11 +51,11 @@ def predict_session(
         stimulus=info.settings.stimulus_signature(),
         before=belief_under(info.model, info.assumptions, mixed=info.mixed),
         has_lesion_side=contra is not None,
-        beyond_range=any(test.status == "beyond_range" for test in grounds.tests),
-        fields_alike=grounds.code == "fields_alike"
-        and not any(each.flagged for each in grounds.omissions.values()),
+        beyond_range=any(test.status == "beyond_range" for test in assessment.tests),
+        fields_alike=assessment.code == "fields_alike"
+        and not any(each.flagged for each in assessment.omissions.values()),
     )
-    if prediction and grounds.impaired and prediction.findings[0].no_deficit:
+    if prediction and assessment.impaired and prediction.findings[0].no_deficit:
         return None, "The deficit that was found fits none of the model's lesion groups."
     return prediction, reason
 
@@ -62,10 +63,10 @@ def predict_session(
 def corrected_curve(findings: Findings, slot: Slot) -> Curve:
     """The likelihood of a test's threshold, once learning and omissions are allowed for.
 
-    It is not for a trained model, whose cohort's thresholds allow for no learning.
+    A trained model must not use it, since its cohort's thresholds were not corrected for learning.
     """
     posterior = findings.posterior
     return Curve(
         RISES + posterior.prior.assumptions.normal[slot.task].log_level,
-        posterior.threshold_likelihood(slot.task, field_number(slot.field), of_run=True),
+        posterior.threshold_likelihood(slot.task, field_number(slot.field), without_scatter=True),
     )

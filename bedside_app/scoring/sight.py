@@ -9,15 +9,15 @@ from bedside_app.domain.names import FIELDS, PARTS, Field, Part
 from bedside_app.domain.result import PartState, Score
 from bedside_app.domain.settings import Settings
 
-# A patient with neglect sees a field, and yet misses this share of its trials. The odds weigh
-# that explanation of the misses against full attention.
+# A patient with neglect can see a field, and yet miss this share of its trials. The second figure
+# is the prior odds of such inattention against full attention.
 _INATTENTIVE_SHARE, _INATTENTIVE_ODDS = 0.35, 0.4
 # How often a patient who has missed a figure may say "I saw nothing", in place of guessing.
 _SAYING_SO_SHARES = (0.01, 0.3, 0.6, 0.95)
 
 
 def log_odds_able(correct: bool, able_p: float, guess_rate: float) -> float:
-    """What one answer adds to the odds that the patient can do it, against guessing."""
+    """What one answer adds to the log odds that the patient is able, against guessing."""
     return math.log(able_p / guess_rate if correct else (1 - able_p) / (1 - guess_rate))
 
 
@@ -43,6 +43,7 @@ def log_odds_seen(figures: Iterable[Answered], settings: Settings) -> float:
 
 
 def _chance_of(correct: bool, nothing: bool, guess: float, seen: float, saying_so: float) -> float:
+    """The chance of this answer, if figures are `seen` with that chance."""
     guessed = (1 - seen) * (1 - saying_so)
     if nothing:
         return (1 - seen) * saying_so
@@ -80,7 +81,7 @@ def usable_controls(
 def parts_seen(
     field: Field, settings: Settings, tests: Sequence[Score], log: Sequence[Event]
 ) -> dict[Part, PartState]:
-    """`log` is without what was undone."""
+    """Whether each part of the field is seen. `log` must not hold anything that was undone."""
     ended = [event for event in log if isinstance(event, CheckEnded) and event.check.place == field]
     outcomes = [each.passed for each in ended if each.check.purpose in ("field", "long_field")]
     if outcomes and outcomes[-1] and field not in unseen_fields(tests):

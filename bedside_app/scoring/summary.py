@@ -103,7 +103,7 @@ def measured(info: SessionInfo, tests: Sequence[Score]) -> str:
 
 
 def is_only_a_bound(test: Score, task: TaskSettings) -> bool:
-    """A few right answers give an upper bound at most. The estimate below it is the prior's."""
+    """Whether a short run sets only an upper bound, so that its estimate is mostly the prior."""
     return test.status == "partial" and test.low is not None and test.low <= task.hardest
 
 
@@ -125,7 +125,7 @@ def describe_score(test: Score, task: TaskSettings) -> str:
 
 
 def percent(probability: float) -> str:
-    """Never near certainty: the paper's own classifier was right about 70% of the time."""
+    """Capped at "over 90%", as the paper's own classifier was right about 70% of the time."""
     if probability > 0.9:
         return "over 90%"
     return "under 5%" if probability < 0.05 else f"{probability:.0%}"

@@ -50,7 +50,7 @@ def levels_of(status: Status, fit: Fit | None) -> Levels:
 def person_interval(
     levels: Levels, scale: Scale, assumptions: Assumptions
 ) -> tuple[float | None, float | None]:
-    """A run's interval, widened by how far one run lies from the person's own level."""
+    """A run's 95% interval, widened by the scatter of runs around the person's true threshold."""
     if levels.threshold is None or levels.low is None:
         return levels.low, None
     centre = scale.to_log(levels.threshold)

@@ -1,4 +1,4 @@
-"""What healthy people and deficits are taken to be like. `assumptions.yaml` explains each."""
+"""What healthy people and deficits are assumed to be like, as `assumptions.yaml` explains it."""
 
 import json
 import math
@@ -19,7 +19,7 @@ BOUNDS_PATH = Path(__file__).with_name("bounds.json")
 _Sd = Annotated[float, Field(ge=0, le=3)]
 _Chance = Annotated[float, Field(gt=0, lt=1)]
 _Odds = Annotated[float, Field(gt=0)]
-# The chance of each value.
+# A discrete distribution, which maps each value to its probability.
 _Table = Annotated[dict[float, _Odds], Field(min_length=1, max_length=20)]
 
 
@@ -89,7 +89,7 @@ class Assumptions(Stored):
 
     @classmethod
     def shipped(cls, log_levels: Mapping[str, float], *, interval_s: float = 1) -> Self:
-        """For tasks whose normal levels, with dots of one second, are `log_levels`."""
+        """The shipped assumptions. `log_levels` are the normal levels for dots of one second."""
         figures = dict(shipped_figures())
         del figures["normal_levels"], figures["lesion_groups"]
         rise = -figures.pop("duration_exponent") * math.log10(min(interval_s, 1))
@@ -101,13 +101,13 @@ class Assumptions(Stored):
         return cls(normal=normal, **figures)
 
     def learning(self, session_trials: float, task_trials: float) -> float:
-        """By how much a threshold is still raised after so many trials, in log10."""
+        """How far unfinished learning still raises a threshold after these trials, in log10."""
         shared = self.shared_learning * math.exp(-session_trials / self.learning_trials)
         return shared + self.task_learning * math.exp(-task_trials / self.learning_trials)
 
     @property
     def learning_in_a_full_test(self) -> float:
-        """About how much unfinished learning raises a full test's uncorrected log threshold."""
+        """Roughly how far unfinished learning raises the log threshold that a full test gives."""
         return USUAL_LEARNING_LEFT * self.total_learning
 
     def run_sd(self, *, mixed: bool) -> float:
@@ -115,7 +115,7 @@ class Assumptions(Stored):
 
     @property
     def shared_wander_sd(self) -> float:
-        """How far attention moves both fields together, over the time that one task takes."""
+        """The SD by which attention moves both fields together, over the time of one task."""
         return math.sqrt(max(self.blocked_run_sd**2 - self.mixed_run_sd**2, 0))
 
     @property
@@ -132,6 +132,7 @@ def shipped_sources() -> dict[str, Any]:
 
 @cache
 def shipped_figures() -> Mapping[str, Any]:
+    """Each shipped figure's value, and the bounds."""
     figures = {
         name: entry["value"] if isinstance(entry, dict) else entry
         for name, entry in shipped_sources().items()

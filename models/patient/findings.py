@@ -1,14 +1,17 @@
-"""What the posterior shows and rules out, by the bounds. The engine and the result both read it."""
+"""The deficits that the posterior shows or rules out, once its odds are held against the bounds.
+
+The engine and the result both read these, so they cannot disagree.
+"""
 
 from functools import cached_property, partial
 
 from models.patient.posterior import Posterior
 from models.patient.prior import BOTH, LEFT, RIGHT
-from models.patient.ratios import Difference, difference, in_common
+from models.patient.ratios import Difference, difference, pooled
 from models.patient.responses import RISES
 from models.thresholds.psychometric import Array
 
-_WHOLE_BATTERY = 6
+WHOLE_BATTERY_TASKS = 6  # as in the paper
 _SIGNS = {LEFT: 1, RIGHT: -1}
 # A threshold looks raised when three to twenty times normal fits better than about normal does.
 _NORMAL, _RAISED, _RAISED_ODDS = abs(RISES) < 0.3, (RISES > 0.5) & (RISES < 1.3), 2
@@ -21,11 +24,12 @@ class Findings:
         self.posterior, self._assumptions = posterior, posterior.prior.assumptions
         pairs = posterior.pairs.values()
         self._fields = [field for field in (LEFT, RIGHT) if any(pair[field] for pair in pairs)]
-        self.paired = [
-            task
-            for task, pair in posterior.pairs.items()
-            if all(responses and responses.motion_trials for responses in pair)
-        ]
+        # The tasks that have motion trials in both fields.
+        self.paired = [t for t in self.tasks_done_in(LEFT) if t in self.tasks_done_in(RIGHT)]
+
+    def tasks_done_in(self, field: int) -> list[str]:
+        pairs = self.posterior.pairs.items()
+        return [task for task, pair in pairs if (own := pair[field]) and own.motion_trials]
 
     @cached_property
     def difference_curves(self) -> dict[str, Array]:
@@ -34,12 +38,15 @@ class Findings:
 
     @cached_property
     def differences(self) -> dict[str, Difference]:
-        """Of each task's two runs as they went, without the scatter between one run and another."""
-        run = partial(self.posterior.threshold_likelihood, of_run=True)
-        return {t: Difference.of(difference(run(t, LEFT), run(t, RIGHT))) for t in self.paired}
+        """Each task's measured difference, with no allowance for run-to-run scatter."""
+        run = partial(self.posterior.threshold_likelihood, without_scatter=True)
+        return {
+            t: Difference.from_likelihood(difference(run(t, LEFT), run(t, RIGHT)))
+            for t in self.paired
+        }
 
     def difference_over(self, tasks: list[str]) -> Difference:
-        return Difference.of(in_common([self.difference_curves[task] for task in tasks]))
+        return Difference.from_likelihood(pooled([self.difference_curves[task] for task in tasks]))
 
     def affected_tasks(self, field: int) -> list[str]:
         """If this field has a deficit, the tasks that probably share it."""
@@ -47,11 +54,14 @@ class Findings:
         return [task for task, chance in chances.items() if chance >= max(chances.values()) / 2]
 
     def tasks_worse_in(self, field: int) -> list[str]:
-        """The affected tasks whose own answers show it."""
+        """The affected tasks on which this field is measurably worse than the other."""
         return [t for t in self.affected_tasks(field) if self.differences[t].sign == _SIGNS[field]]
 
     def odds_of_worse(self, field: int) -> float:
-        """0 unless the measured ratios agree, so that no flag rests on the assumptions alone."""
+        """The posterior odds that this field is worse, or 0 if the measured ratios do not agree.
+
+        No finding may rest on the assumptions alone.
+        """
         shown = self.tasks_worse_in(field)
         agrees = shown and self.difference_over(self.affected_tasks(field)).sign == _SIGNS[field]
         return float(self.posterior.side_odds[field]) if agrees else 0
@@ -72,10 +82,11 @@ class Findings:
 
     @cached_property
     def odds_level_raised(self) -> float:
-        """That every field with answers is impaired, whatever the difference between them."""
+        """The odds that every field with answers is impaired, whether or not they differ."""
         if len(self._fields) != 1:
             return self.posterior.odds_of_loss([BOTH])
-        # A lone field's own deficit looks like a loss in both. It is held to the same evidence.
+        # With answers from one field only, its deficit cannot be told from a loss in both. The
+        # odds of either are rescaled to the prior of the second, so that one bound serves.
         chances = self._assumptions.deficit_chances
         both = chances.both + chances.both_on_some_tasks
         either = both + self.posterior.prior.side_chances[self._fields[0]]
@@ -84,11 +95,11 @@ class Findings:
 
     @cached_property
     def weighted_odds_level_raised(self) -> float:
-        """Times the share of a battery that has answers.
+        """`odds_level_raised`, multiplied by the share of a whole battery that has answers.
 
         After a task or two, a raised level is often no more than wandering attention.
         """
-        share = min(len(self.posterior.pairs) / _WHOLE_BATTERY, 1)
+        share = min(len(self.posterior.pairs) / WHOLE_BATTERY_TASKS, 1)
         return share * self.odds_level_raised
 
     @cached_property
@@ -99,7 +110,7 @@ class Findings:
 
     @cached_property
     def tasks_raised_in_both(self) -> list[str]:
-        """If every field with answers is impaired, the tasks whose own answers show it."""
+        """The tasks whose thresholds look raised in every field that has answers."""
 
         def looks_raised(task: str, field: int) -> bool:
             likelihood = self.posterior.threshold_likelihood(task, field)
@@ -115,7 +126,7 @@ class Findings:
         return not self.level_raised and now <= bound * (1 - now)
 
     def deficit_chance(self, task: str, sides: list[int]) -> float:
-        """Of a threefold deficit or more, on this task."""
+        """The probability of a deficit of threefold or more on this task, on any of `sides`."""
         by_size = self.posterior.deficit_chances[task][sides].sum(axis=0)
         return float(by_size @ self.posterior.prior.large)
 
@@ -126,7 +137,10 @@ class Findings:
         return float(chances.sum() / (chances @ ratios))
 
     def one_field_deficit_ruled_out(self, task: str, margin: float = 1) -> bool:
-        """On this task, for a large deficit in any field that has answers."""
+        """Whether a large deficit in one field is ruled out on this task.
+
+        `margin` multiplies the odds that this takes.
+        """
         assumptions = self._assumptions
         return (
             task in self.posterior.pairs
@@ -134,14 +148,14 @@ class Findings:
             and self.deficit_chance(task, self._fields) <= assumptions.residual_chance
         )
 
-    def own_deficit_ruled_out(self, task: str, margin: float = 1) -> bool:
-        """In one field or in both. A loss that every task shares is judged by the level."""
+    def task_deficit_ruled_out(self, task: str, margin: float = 1) -> bool:
+        """The same for one field or both. A loss on every task is left to `level_cleared`."""
         in_both = self.deficit_chance(task, [BOTH]) > self._assumptions.residual_chance
         return not in_both and self.one_field_deficit_ruled_out(task, margin)
 
     def is_cleared(self, task: str) -> bool:
         """Whether a large deficit of any kind is ruled out on this task."""
-        return task in self.paired and self.level_cleared and self.own_deficit_ruled_out(task)
+        return task in self.paired and self.level_cleared and self.task_deficit_ruled_out(task)
 
     def has_omissions(self, field: int) -> bool:
         return self.posterior.inattention_chance(field) >= self._assumptions.omission_flag_chance

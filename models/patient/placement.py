@@ -1,4 +1,4 @@
-"""Where a screen's next trial best tells a deficit on the task from none."""
+"""The level at which a screen's next trial best tells a deficit on the task from none."""
 
 from typing import NamedTuple
 
@@ -16,11 +16,11 @@ _THRESHOLD_WEIGHT = 3
 
 
 class Placement(NamedTuple):
-    level: int  # its place among the levels offered
+    level_index: int  # among the levels offered
     information: float  # in nats
 
 
-def most_telling_levels(posterior: Posterior, task: str, rises: Array) -> dict[int, Placement]:
+def most_informative_levels(posterior: Posterior, task: str, rises: Array) -> dict[int, Placement]:
     """The most informative level in each field of the task that has responses.
 
     `rises` are the levels that can be shown, measured as `RISES` are. The information is that
@@ -34,6 +34,7 @@ def most_telling_levels(posterior: Posterior, task: str, rises: Array) -> dict[i
     deficit_share = max(weights[1:].sum() / weights.sum(), 0.5)
     weights[0] *= (1 - deficit_share) / weights[0].sum()
     weights[1:] *= deficit_share / weights[1:].sum()
+    # The explanation that each condition belongs to. Those in both fields have no weight.
     explanations = np.r_[0, 1 + np.arange(3).repeat(len(prior.sizes))].clip(max=2)[:, None, None]
     placements = {}
     for field, responses in enumerate(posterior.pairs[task]):
@@ -43,9 +44,10 @@ def most_telling_levels(posterior: Posterior, task: str, rises: Array) -> dict[i
         joint = np.bincount(cells.ravel(), weights.ravel(), 3 * len(RISES)).reshape(3, -1) + 1e-30
         chances = responses.chance_correct(rises, posterior.omission_rate_chances(field))
         by_explanation, by_threshold = joint.sum(axis=1), joint.sum(axis=0)
-        surprise = answer_entropy(by_threshold @ chances)
-        given = answer_entropy(joint @ chances / by_explanation[:, None])
-        about_threshold = surprise - by_threshold @ answer_entropy(chances)
-        information = surprise - by_explanation @ given + _THRESHOLD_WEIGHT * about_threshold
+        entropy = answer_entropy(by_threshold @ chances)
+        given_explanation = answer_entropy(joint @ chances / by_explanation[:, None])
+        about_deficit = entropy - by_explanation @ given_explanation
+        about_threshold = entropy - by_threshold @ answer_entropy(chances)
+        information = about_deficit + _THRESHOLD_WEIGHT * about_threshold
         placements[field] = Placement(int(information.argmax()), float(information.max()))
     return placements

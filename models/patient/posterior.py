@@ -25,7 +25,7 @@ Pair = tuple[Responses | None, Responses | None]
 
 # How often an omission is reported as "I saw nothing" rather than guessed, with the chance of each.
 _REPORTED_SHARES, _REPORTED_CHANCES = np.array([0.01, 0.4, 0.95]), np.array([0.5, 0.25, 0.25])
-# How often "I saw nothing" is said of dots that were attended to, as some do if they see no motion.
+# How often a patient who did attend says "I saw nothing", as some do when they see no motion.
 _NEEDLESS_RATES, _NEEDLESS_CHANCES = np.array([0.003, 0.1, 0.35]), np.array([0.88, 0.08, 0.04])
 # Keeps the product of a dozen tasks' likelihood ratios within floating point.
 _LEAST_LIKELIHOOD = 1e-20
@@ -66,14 +66,14 @@ def _saw_nothing_likelihood(prior: Prior, pairs: Iterable[Pair], field: int) -> 
     """The likelihood of one field's "I saw nothing", for omission rates x reported shares."""
     own = [responses for pair in pairs if (responses := pair[field])]
     rates = np.array(omission_rates(prior.assumptions))[:, None, None]
-    said = rates * _REPORTED_SHARES[:, None] + (1 - rates) * _NEEDLESS_RATES
+    chance_of_saying = rates * _REPORTED_SHARES[:, None] + (1 - rates) * _NEEDLESS_RATES
 
     def log_chance(unseen: int, shown: int, chance: Array) -> Array:
         return np.asarray(unseen * np.log(chance) + (shown - unseen) * np.log1p(-chance))
 
     motion = sum(each.motion_unseen for each in own), sum(each.motion_trials for each in own)
     figures = sum(each.figures_unseen for each in own), sum(each.figures for each in own)
-    logs = log_chance(*motion, said) + log_chance(*figures, said[..., :1])
+    logs = log_chance(*motion, chance_of_saying) + log_chance(*figures, chance_of_saying[..., :1])
     return np.asarray(np.exp(logs - logs.max()) @ _NEEDLESS_CHANCES)
 
 
@@ -162,21 +162,27 @@ class Posterior:
         return float(self.omission_rate_chances(field) @ omission_rates(self.prior.assumptions))
 
     def threshold_likelihood(
-        self, task: str, field: int, *, of_run: bool = False, attentive: bool = False
+        self, task: str, field: int, *, without_scatter: bool = False, attentive: bool = False
     ) -> Array:
         """The likelihood of each of `RISES` as the person's threshold, from one test's answers.
 
-        With `of_run` it is that run's threshold, with no allowance for run-to-run scatter.
+        With `without_scatter` it is that run's threshold, with no allowance for run-to-run scatter.
         `attentive` leaves out the rates of one-sided inattention.
         """
-        own = self.pairs[task][field]
-        by_rate = (own.likelihood if of_run and own else _run_likelihood(self.prior, own)) + 1e-300
+        responses = self.pairs[task][field]
+        if without_scatter and responses:
+            by_rate = responses.likelihood + 1e-300
+        else:
+            by_rate = _run_likelihood(self.prior, responses) + 1e-300
         scaled = by_rate / by_rate.max(axis=1, keepdims=True)
         rates = slice(len(self.prior.assumptions.omission_rates) if attentive else None)
         return np.asarray(self.omission_rate_chances(field)[rates] @ scaled[rates])
 
     def thresholds_if(self, task: str, conditions: Array) -> Array:
-        """Weights for conditions x asymmetries x task levels, with no deficit on other tasks."""
+        """The posterior over conditions x asymmetries x task levels, up to a constant.
+
+        `conditions` gives each condition's prior weight. Other tasks are taken to have no deficit.
+        """
         table, levels = self.tables[task], self.prior.task_level_chances[task]
         others = (self.if_healthy / table.healthy).reshape(self._shape) @ levels.T
         return np.asarray(conditions[:, None, None] * (table.by_task_level * others).sum(axis=1))

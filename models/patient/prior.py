@@ -25,24 +25,24 @@ _ASYMMETRIES_IN_SDS = 1.3 * np.arange(-2, 3)
 _SMALLEST_LOSS_IN_BOTH = 0.55
 
 
-def bell(offsets: Array, sd: float) -> Array:
-    """Normal weights that sum to one along the first axis."""
+def normal_weights(offsets: Array, sd: float) -> Array:
+    """A normal density at `offsets` from its mean, scaled to sum to one along the first axis."""
     weights = np.exp(-0.5 * (offsets / sd) ** 2) + 1e-12
     return np.asarray(weights / weights.sum(axis=0))
 
 
 @lru_cache(maxsize=16)
 def _scatter(sd: float) -> Array:
-    return bell(RISES[:, None] - RISES, sd)
+    return normal_weights(RISES[:, None] - RISES, sd)
 
 
-def _shares(table: Mapping[float, float]) -> tuple[Array, Array]:
+def _values_and_chances(table: Mapping[float, float]) -> tuple[Array, Array]:
     values, weights = np.array(list(table.items())).T
     return values, weights / weights.sum()
 
 
 class Prior:
-    """The prior for one session. `posterior` names the axes. Fields are `LEFT` and `RIGHT`.
+    """The prior for one session. The docstring of `posterior.py` explains the arrays' axes.
 
     `contralesional` is None with no single lesion side, and `recorded_loss` holds the fields in
     which a field loss or neglect is known.
@@ -80,17 +80,17 @@ class Prior:
 
     def _lay_out_deficits(self) -> None:
         assumptions, chances = self.assumptions, self.assumptions.deficit_chances
-        self.sizes, self.size_chances = _shares(assumptions.deficit_sizes)
-        self.large = self.sizes >= THREEFOLD - 0.01
-        self.fourfold = int(np.abs(self.sizes - FOURFOLD).argmin())
+        self.sizes, self.size_chances = _values_and_chances(assumptions.deficit_sizes)
+        self.large = self.sizes >= THREEFOLD - 0.01  # the sizes that clearing a task rules out
+        self.fourfold = int(np.abs(self.sizes - FOURFOLD).argmin())  # an index into `sizes`
         one_field = self._by_field(chances.contralesional, chances.ipsilesional)
         self.side_chances = np.array([*one_field, chances.both_on_some_tasks])
         self.no_deficit_chance = 1 - self.side_chances.sum()
 
         # A deficit on every task has one size. A selective one has a size of its own on each.
-        extents, weights = _shares(assumptions.deficit_extents)
+        extents, weights = _values_and_chances(assumptions.deficit_extents)
         every, some = weights[extents == 1].sum(), extents < 1
-        in_both, both_weights = _shares(assumptions.extents_in_both)
+        in_both, both_weights = _values_and_chances(assumptions.extents_in_both)
         self.every_task_chances = np.outer([*one_field, 0], every * self.size_chances)
         self.extents = np.array([extents[some], extents[some], in_both])  # sides x extents
         self.all_spared = (1 - self.extents) ** len(self.tasks)
@@ -108,7 +108,7 @@ class Prior:
             cell_of(deficits[:, None, None] + sign * halves + _TASK_LEVELS)
             for deficits, sign in ((left, 1), (right, -1))
         ]
-        self.asymmetry_chances = bell(_ASYMMETRIES_IN_SDS, 1)
+        self.asymmetry_chances = normal_weights(_ASYMMETRIES_IN_SDS, 1)
 
     def _lay_out_levels(self, mixed: bool) -> None:
         assumptions = self.assumptions
@@ -116,15 +116,17 @@ class Prior:
             assumptions.person_sd, assumptions.day_sd, assumptions.level_error_sd
         )
         losses = self.sizes >= _SMALLEST_LOSS_IN_BOTH
-        raised = bell(_PERSON_LEVELS[:, None] - self.sizes[losses], person_sd)
+        raised = normal_weights(_PERSON_LEVELS[:, None] - self.sizes[losses], person_sd)
         raised = raised @ self.size_chances[losses] / self.size_chances[losses].sum()
         chance = assumptions.deficit_chances.both
-        self.level_chances = (1 - chance) * bell(_PERSON_LEVELS, person_sd) + chance * raised
+        self.level_chances = (1 - chance) * normal_weights(
+            _PERSON_LEVELS, person_sd
+        ) + chance * raised
         self.raised_given_level = chance * raised / self.level_chances
         # With blocked fields the wandering is each run's own, and is part of `run_scatter`.
         wander_sd = assumptions.shared_wander_sd if mixed else 0
         self.task_level_chances = {
-            task: bell(
+            task: normal_weights(
                 _TASK_LEVELS[:, None] - _PERSON_LEVELS,
                 math.hypot(assumptions.person_task_sd, wander_sd, level.error_sd, 0.05),
             )
@@ -138,8 +140,8 @@ class Prior:
         and then each on the right.
         """
         assumptions, chances = self.assumptions, self.assumptions.one_sided_omission_chances
-        _, ordinary = _shares(assumptions.omission_rates)
-        _, one_sided = _shares(assumptions.one_sided_omission_rates)
+        _, ordinary = _values_and_chances(assumptions.omission_rates)
+        _, one_sided = _values_and_chances(assumptions.one_sided_omission_rates)
         by_field = self._by_field(chances.contralesional, chances.ipsilesional)
         for field in recorded_loss:
             by_field[field] = chances.recorded / len(recorded_loss) ** 2

@@ -10,11 +10,11 @@ from typing import Self
 
 import numpy as np
 
-from models.patient.prior import bell
+from models.patient.prior import normal_weights
 from models.patient.responses import RISES
 from models.thresholds.psychometric import GRID_STEP, Array
 
-_REACH = 80  # steps of the grid on each side of no difference
+_REACH = 80  # the number of grid steps on each side of no difference
 DIFFERENCES = GRID_STEP * np.arange(-_REACH, _REACH + 1)
 Z_95 = 1.96
 # A curve gives an estimate only if it falls by this many standard errors toward both ends.
@@ -42,8 +42,8 @@ def with_scatter(likelihood: Array, sd: float) -> Array:
     return _scaled(likelihood @ _scatter(sd))
 
 
-def in_common(likelihoods: list[Array]) -> Array:
-    """The likelihood of one difference that they all share."""
+def pooled(likelihoods: list[Array]) -> Array:
+    """The likelihood of a difference that all these measurements share."""
     return _scaled(np.prod(likelihoods, axis=0))
 
 
@@ -53,19 +53,19 @@ def _scaled(likelihood: Array) -> Array:
 
 @lru_cache(maxsize=16)
 def _scatter(sd: float) -> Array:
-    return bell(DIFFERENCES[:, None] - DIFFERENCES, sd)
+    return normal_weights(DIFFERENCES[:, None] - DIFFERENCES, sd)
 
 
 @dataclass(frozen=True)
 class Difference:
-    """In log10, with its interval by the likelihood ratio."""
+    """A difference in log10, with its likelihood-ratio interval."""
 
     estimate: float | None  # None if the trials only bound it
     low: float | None  # None if they set no limit
     high: float | None
 
     @classmethod
-    def of(cls, likelihood: Array, z: float = Z_95) -> Self:
+    def from_likelihood(cls, likelihood: Array, z: float = Z_95) -> Self:
         best = likelihood.argmax()
         distances = np.sqrt(-2 * np.log(likelihood / likelihood[best]))  # in standard errors
         first, last = np.flatnonzero(distances <= z)[[0, -1]].tolist()
@@ -84,7 +84,11 @@ class Difference:
     def sign(self) -> int:
         """1 or -1 if the interval is clear of no difference, even once it is rounded; else 0."""
         above = self.low is not None and self.low > 0.005
-        return above - (self.high is not None and self.high < -0.005)
+        below = self.high is not None and self.high < -0.005
+        return 1 if above else -1 if below else 0
 
     def within(self, size: float) -> bool:
-        return None not in (self.low, self.high) and max(-(self.low or 0), self.high or 0) < size
+        """Whether the whole interval lies between `-size` and `size`."""
+        if self.low is None or self.high is None:
+            return False
+        return -size < self.low and self.high < size

@@ -9,8 +9,8 @@ import numpy as np
 from models.patient.assumptions import Assumptions
 from models.thresholds.psychometric import GRID_STEP, Array, weibull_correct
 
-# Thresholds and levels are in log10 above what a healthy person would need at that moment, so
-# every task has this one grid, and learning is already allowed for.
+# A rise is a log10 threshold or level, less the threshold that a healthy person would have at that
+# moment of the session. So one grid serves every task, and learning is already allowed for.
 _FIRST_CELL, _CELLS = -72, 208
 RISES = GRID_STEP * (_FIRST_CELL + np.arange(_CELLS))
 # How often a wrong key is pressed on a trial that was attended to.
@@ -18,7 +18,7 @@ SLIP_RATE = 0.01
 
 
 def cell_of(rise: Array | float) -> np.typing.NDArray[np.intp]:
-    """The nearest place in `RISES`."""
+    """The index of the nearest value in `RISES`."""
     cells = np.rint(np.asarray(rise) / GRID_STEP).astype(np.intp) - _FIRST_CELL
     return np.asarray(cells.clip(0, _CELLS - 1))
 
@@ -39,7 +39,7 @@ def _chances(guess_rate: float, slope: float, rates: tuple[float, ...]) -> Array
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Responses:
-    """A value that never changes, so whatever is computed from it can be cached."""
+    """One test's answers so far. It is immutable, so whatever is computed from it can be cached."""
 
     guess_rate: float
     chances: Array  # of a right answer: see `_chances`
@@ -59,7 +59,7 @@ class Responses:
         )
 
     def after_motion(self, rise: float, correct: bool, *, saw_nothing: bool = False) -> Self:
-        """`rise` is the trial's level, measured as `RISES` are."""
+        """With one more motion trial, whose level was `rise` above a healthy person's threshold."""
         start = _CELLS - 1 - min(max(round(rise / GRID_STEP) - _FIRST_CELL, 0), _CELLS - 1)
         return replace(
             self,
@@ -69,7 +69,7 @@ class Responses:
         )
 
     def after_figure(self, correct: bool, *, saw_nothing: bool = False) -> Self:
-        """A still figure is far above any threshold, so it tells of omissions alone."""
+        """With one more still figure. It is far above any threshold, so it measures omissions."""
         return replace(
             self,
             likelihood=self._updated(self.chances[:, :1], correct, saw_nothing),

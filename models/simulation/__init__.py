@@ -1,1 +1,1 @@
-"""Simulated people, the cohort behind the reference model, and the paper's staircase."""
+"""Simulated people and populations, and a staircase that stands for the paper's."""

@@ -48,7 +48,7 @@ class SimulatedPatient:
         log_thresholds: Mapping[str, float],
         traits: Traits = USUAL,
     ) -> SimulatedPatient:
-        """With a slope, lapse rate and curve shape of their own, and thresholds that hold still."""
+        """A patient with a random slope, lapse rate and curve shape, and constant thresholds."""
         return cls(
             group=group,
             log_thresholds=log_thresholds,
@@ -58,7 +58,8 @@ class SimulatedPatient:
         )
 
     def on_a_visit(self, rng: np.random.Generator, traits: Traits = USUAL) -> SimulatedPatient:
-        """The same person with the learning, looks, fatigue, wandering and luck of one sitting."""
+        """The same person, with one visit's learning, looks, fatigue and wandering attention."""
+        # Attention is a first-order autoregressive process.
         memory = math.exp(-1 / traits.state_trials)
         start, *draws = rng.normal(0, traits.state_sd, _LONGEST_SESSION_TRIALS).tolist()
         fresh = math.sqrt(1 - memory**2)
@@ -175,7 +176,7 @@ def draw_patients(
 def invented_population(
     rng: np.random.Generator, normal: Mapping[str, float], *, look_alike: bool
 ) -> Population:
-    """Four groups with deficits drawn at random, to try the methods on more than one world.
+    """Four groups with deficits drawn at random, to try the methods on many populations.
 
     With `look_alike`, two groups have no deficit. Otherwise each has a pattern of its own.
     """

@@ -21,7 +21,7 @@ _LEVEL_SD, _TASK_LEVEL_SD = 0.15, 0.1
 
 
 def reference_population(normal: Mapping[str, float]) -> Population:
-    """One plain population, with deficits on every task. `normal` is in log10, by test."""
+    """A fixed population whose deficits affect every task. `normal` is in log10, by test."""
     tasks = len(normal) // 2
     return Population(
         tests=list(normal),

@@ -15,7 +15,7 @@ class Traits:
     asymmetry_sd: float = 0.07
     task_asymmetry_sd: float = 0.05
 
-    # Attention wanders in both fields together, and forgets its past over `state_trials`.
+    # Attention wanders in both fields together, with a time constant of `state_trials`.
     state_sd: float = 0.2
     state_trials: float = 40
     run_sd: float = 0.07  # further, for each test

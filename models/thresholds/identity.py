@@ -17,7 +17,7 @@ class TestName(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """For a name read from a file. Raises ValueError if it is not one."""
+        """Reads a name such as `radial_contra`, or raises ValueError."""
         task, _, spelt = text.rpartition("_")
         for side in get_args(Side):
             if task and spelt == side:

@@ -1,4 +1,4 @@
-"""QUEST+ placement: the level whose answer tells most."""
+"""QUEST+ placement: the level whose answer gives the most information about the threshold."""
 
 from functools import cache
 
@@ -13,19 +13,20 @@ _FLAT_SHARE = 0.05
 
 
 def most_informative_level(fit: Fit, expected: Array | None = None) -> float:
-    """`expected` weighs `fit.grid` by what other tests imply. It steers trials, never estimates."""
+    """`expected` is a prior over `fit.grid`. It only places trials, and enters no estimate."""
     prior = flat_prior(fit.scale)
     if expected is not None:
         prior = _FLAT_SHARE * prior + (1 - _FLAT_SHARE) * expected / expected.sum()
     levels, chance = _candidates(fit.scale)
     likelihood = fit.likelihood() + 1e-300
     posterior = likelihood * prior / (likelihood @ prior)
-    live = slice(*np.flatnonzero(posterior > 1e-5)[[0, -1]] + (0, 1))
-    shapes = (fit.joint[:, live] / likelihood[live]).T[:, None, :]
-    given_threshold = (shapes @ chance[live])[:, 0, :]
-    weights = posterior[live] / posterior[live].sum()
-    surprise = answer_entropy(weights @ given_threshold)
-    return levels[int((surprise - weights @ answer_entropy(given_threshold)).argmax())]
+    first, last = np.flatnonzero(posterior > 1e-5)[[0, -1]]
+    plausible = slice(first, last + 1)  # other thresholds would only cost time
+    shapes = (fit.joint[:, plausible] / likelihood[plausible]).T[:, None, :]
+    given_threshold = (shapes @ chance[plausible])[:, 0, :]
+    weights = posterior[plausible] / posterior[plausible].sum()
+    entropy = answer_entropy(weights @ given_threshold)
+    return levels[int((entropy - weights @ answer_entropy(given_threshold)).argmax())]
 
 
 @cache

@@ -11,7 +11,7 @@ from models.thresholds.scale import Scale
 
 Array = NDArray[np.float64]
 
-# Where a three-down, one-up staircase settles.
+# The share of right answers at which a three-down, one-up staircase settles.
 CRITERION = 0.5 ** (1 / 3)
 
 # Slope and lapse rate are averaged over, since a few dozen trials cannot pin them down.
@@ -23,7 +23,7 @@ _SHAPE_PRIOR = np.outer(list(_LAPSES.values()), list(_SLOPES.values())).reshape(
 GRID_STEP = 0.025
 # The likelihood is kept well past the range, for the lesion model to integrate over.
 _GRID_BELOW, _GRID_ABOVE = 0.6, 1.2
-# The estimate's own prior is flat over the range and this far past each end.
+# The estimate's prior is flat over the range and this far past each end.
 _FLAT_BELOW, _FLAT_ABOVE = 0.3, 0.6
 
 
@@ -39,7 +39,7 @@ def weibull_correct(
 
 @cache
 def threshold_grid(scale: Scale) -> Array:
-    """Candidate log thresholds. Each is the middle of a cell, and a cell ends at the top."""
+    """Candidate log thresholds. Each is the middle of a cell, and one cell ends at `scale.top`."""
     first = -round((scale.top - scale.bottom + _GRID_BELOW) / GRID_STEP)
     cells = np.arange(first, round(_GRID_ABOVE / GRID_STEP)) + 0.5
     return scale.top + cells * GRID_STEP

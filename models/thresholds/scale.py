@@ -25,13 +25,15 @@ class Scale:
         return float(10**log_level + self.offset)
 
     def shown_level(self, log_level: float) -> float:
-        """Rounded, so that the level logged is exactly the level shown and fitted."""
+        """The level, rounded so that what is logged is exactly what is shown and fitted."""
         return round(self.to_level(log_level), 4)
 
     @property
     def bottom(self) -> float:
+        """The log of the hardest level."""
         return self.to_log(self.hardest)
 
     @property
     def top(self) -> float:
+        """The log of the easiest level."""
         return self.to_log(self.easiest)

@@ -1,4 +1,4 @@
-"""Three down, one up, on the log scale."""
+"""A three-down, one-up staircase on the log scale."""
 
 import copy
 from collections.abc import Sequence

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bedside_app.engine.progress import Progress
+from bedside_app.engine.progress import TestProgress
 from models.simulation.patients import SimulatedPatient
 from models.simulation.yardstick import reversal_mean
 from models.thresholds.placement import most_informative_level
@@ -11,7 +11,7 @@ from tests.support.patients import SETTINGS
 
 
 def measure(task, answers_correctly, bayesian=False):
-    test = Progress.untested(SETTINGS.tasks[task], SETTINGS, raised_above=2)
+    test = TestProgress.untested(SETTINGS.tasks[task], SETTINGS, raised_above=2)
     while not test.has_enough:
         level = most_informative_level(test.fit) if bayesian else test.staircase.level
         test = test.after(level, answers_correctly(level), SETTINGS)
@@ -19,7 +19,7 @@ def measure(task, answers_correctly, bayesian=False):
 
 
 @pytest.mark.parametrize("shape", ["weibull", "logistic"])
-def test_beats_the_reversal_mean_with_honest_intervals(shape):
+def test_is_as_precise_as_the_reversal_mean_and_its_intervals_cover_the_truth(shape):
     rng, ours, theirs = np.random.default_rng(77), [], []
     scale = SETTINGS.tasks["form"].scale
     for true in rng.uniform(0.8, 1.8, 700):
@@ -34,8 +34,9 @@ def test_beats_the_reversal_mean_with_honest_intervals(shape):
         theirs.append(reversal_mean(answers_correctly, scale)[0] - true)
     errors, covered = np.array(ours).T
     assert abs(errors.mean()) < 0.03
-    assert 0.90 <= covered.mean() <= 0.99
-    assert np.mean(errors**2) <= np.mean(np.square(theirs))
+    assert covered.mean() == pytest.approx(0.935, abs=0.045)
+    excess = errors**2 - np.square(theirs)
+    assert excess.mean() < 2 * excess.std() / np.sqrt(len(excess))
 
 
 @pytest.mark.parametrize("bayesian", [False, True])

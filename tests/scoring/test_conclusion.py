@@ -20,11 +20,21 @@ def result(respond, count=10_000, **options):
 def test_every_result_has_a_conclusion_at_every_moment_and_it_leads(protocol):
     session, given = start(protocol=protocol), 0
     for _ in range(12):
-        told = json.loads(json.dumps(session.result().to_dict()))
-        assert told["conclusion"].keys() >= {"code", "headline", "ratio", "low", "high", "tasks"}
-        assert told["reliability"] == {"grade": "good" if given >= 30 else None, "reasons": []}
-        assert told["summary"][0] == told["conclusion"]["headline"]
-        assert told["conclusion"]["code"] in ("undecided", "alike_so_far", "fields_alike")
+        result_json = json.loads(json.dumps(session.result().to_dict()))
+        assert result_json["conclusion"].keys() >= {
+            "code",
+            "headline",
+            "ratio",
+            "low",
+            "high",
+            "tasks",
+        }
+        assert result_json["reliability"] == {
+            "grade": "good" if given >= 30 else None,
+            "reasons": [],
+        }
+        assert result_json["summary"][0] == result_json["conclusion"]["headline"]
+        assert result_json["conclusion"]["code"] in ("undecided", "alike_so_far", "fields_alike")
         given += len(answer(session, steady, 7))
 
 

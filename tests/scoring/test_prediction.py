@@ -18,6 +18,7 @@ from tests.support.patients import (
     SETTINGS,
     answer,
     guessing_when,
+    raised,
     result_of,
     start,
     steady,
@@ -26,18 +27,6 @@ from tests.support.patients import (
 from tests.support.stored import clinic_model, store
 
 SCALES, NORMAL = SETTINGS.test_scales(), SETTINGS.assumed_log_normals()
-
-
-def steady_at(**ratios):
-    """Right above these multiples of each field's assumed level, and wrong below them."""
-
-    def respond(trial):
-        task = SETTINGS.tasks[trial.task]
-        limit = task.assumed_log_normal + math.log10(ratios.get(trial.field, 1))
-        fails = trial.kind == "test" and task.scale.to_log(trial.level) < limit
-        return wrong(trial) if fails else trial.correct_choice
-
-    return respond
 
 
 def thresholds_at(ratio):
@@ -81,7 +70,7 @@ def test_a_model_that_misses_a_deficit_that_was_found_predicts_nothing():
     model = reference_model()
     blind = [Pattern(means=model.normal, shares=[1] * len(model.groups))]
     model = model.model_copy(update={"patterns": blind})
-    result = result_of(steady_at(left=5), model=model, protocol="screen")
+    result = result_of(raised(left=5), model=model, protocol="screen")
     assert (result.conclusion.code, result.prediction) == ("left_worse", None)
     assert "fits none of the model's lesion groups" in result.summary[-1]
 
@@ -89,7 +78,7 @@ def test_a_model_that_misses_a_deficit_that_was_found_predicts_nothing():
 def test_a_session_is_judged_against_the_clinics_norms():
     def chance_of_no_deficit(norms):
         session = start(protocol="screen", norms=norms)
-        answer(session, steady_at(left=3, right=3), 120)
+        answer(session, raised(left=3, right=3), 120)
         return next(f.probability for f in session.result().prediction.findings if f.no_deficit)
 
     assert chance_of_no_deficit(None) + 0.1 < chance_of_no_deficit(norms_at(4))
@@ -110,7 +99,7 @@ def test_a_table_is_judged_against_the_clinics_norms(tmp_path):
 
 def test_a_patient_who_is_still_learning_is_not_given_a_deficit_in_both_fields():
     session = start(protocol="screen", norms=norms_at(1.35))
-    answer(session, steady_at(left=2.2, right=2.2), 45)
+    answer(session, raised(left=2.2, right=2.2), 45)
     assert session.result().prediction.probabilities["dorsal-parietal"] < 0.2
 
 

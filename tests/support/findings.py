@@ -1,4 +1,4 @@
-"""Findings of every kind, from patients whose answers hang on no random draw."""
+"""Findings of every kind, from patients whose answers involve no chance."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,19 +6,7 @@ from itertools import count as count_from
 
 from bedside_app.report.findings import find
 from bedside_app.report.visits import Visit
-from tests.support.patients import SETTINGS, answer, start, wrong
-
-
-def raised(left=1, right=1):
-    """Right from these multiples of the assumed normal level upwards, and wrong below them."""
-
-    def respond(trial):
-        task = SETTINGS.tasks[trial.task]
-        factor = left if trial.field == "left" else right
-        level = 10 ** (task.scale.to_log(trial.level) - task.assumed_log_normal)
-        return trial.correct_choice if trial.kind != "test" or level >= factor else wrong(trial)
-
-    return respond
+from tests.support.patients import answer, raised, start, wrong
 
 
 def failing(condition):

@@ -1,4 +1,4 @@
-"""Patients of every kind that a ward has, as responders for the engine."""
+"""Simulated patients as functions from a trial to an answer, and ways to test them."""
 
 import math
 from dataclasses import replace

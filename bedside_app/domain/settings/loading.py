@@ -1,4 +1,4 @@
-"""`config.yaml` with a user's overrides on top, and each mistake in words."""
+"""Loads `config.yaml` with a user's overrides on top, and explains any mistake in them."""
 
 import difflib
 import reprlib
@@ -65,7 +65,7 @@ def _shipped_settings() -> Settings:
 
 
 def _check_scale(name: str, task: TaskSettings) -> None:
-    """Not in the schema, which must still open the settings of every stored session."""
+    """These rules are not in the schema, because it must open every stored session's settings."""
     unit = shipped_config()["tasks"].get(name, {}).get("unit", task.unit)
     if task.unit != unit:
         raise ValueError(f"the unit of {name} is {unit}, and cannot be changed")
@@ -88,7 +88,7 @@ def _explain(problem: Mapping[str, Any]) -> str:
 
 
 def _misspelt(name: str, task: TaskSettings) -> str | None:
-    """A key that a shipped task's open-ended sections do not have."""
+    """A message if a shipped task's `stimulus` or `choices` has a key that it should not."""
     for part, shipped in shipped_config()["tasks"].get(name, {}).items():
         if isinstance(shipped, dict) and (extra := getattr(task, part).keys() - shipped.keys()):
             return _unknown_key(("tasks", name, part, min(extra)))

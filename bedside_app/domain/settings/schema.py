@@ -90,7 +90,7 @@ class TaskSettings(Section):
 
 
 class Protocol(Section):
-    """Its fields are the levers that `config.yaml` describes. Its name decides nothing."""
+    """A protocol's settings, which `config.yaml` describes. No behaviour depends on its name."""
 
     placement: Literal["staircase", "bayesian"]
     order: Literal["precomputed", "adaptive", "screen"]
@@ -230,7 +230,7 @@ class Settings(Section):
         return self
 
     def free_key(self, *preferred: str) -> str:
-        """The first of these keys, or else a letter, that neither answers nor commands."""
+        """The first of these keys, or else a letter, that is neither an answer nor a command."""
         taken = {key for _, key in self.examiner_keys}
         taken |= {choice.key for task in self.tasks.values() for choice in task.choices.values()}
         return next(key for key in (*preferred, *ascii_lowercase) if key not in taken)
@@ -255,9 +255,9 @@ class Settings(Section):
         return self.model_copy(update={"tasks": kept})
 
     def stimulus_signature(self) -> dict[str, float]:
-        """Every setting that thresholds depend on, flat, as models and exports store it.
+        """Every setting that thresholds depend on, in one mapping, as models and exports store it.
 
-        A task's unit is there as `log_offset`, which is all that it changes in a number.
+        A task's unit appears as `log_offset`, since that is its only effect on a threshold.
         """
         own = {
             f"{name}.{key}": value

@@ -19,8 +19,8 @@ def with_config_words(language: Language, settings: Settings) -> Language:
     tasks = {}
     for name, task in settings.tasks.items():
         # Each source's words replace those of the one before it.
-        sources = [_filed(shipped_language(ENGLISH), name), _filed(language, name)]
-        sources.insert(2 if is_english else 1, _configured(task))
+        sources = [_from_file(shipped_language(ENGLISH), name), _from_file(language, name)]
+        sources.insert(2 if is_english else 1, _from_config(task))
         words = reduce(merge, sources)
         words["labels"] = {answer: words["labels"][answer] for answer in task.choices}
         # Not validated, since a config's words are not held to a language file's lengths.
@@ -29,17 +29,18 @@ def with_config_words(language: Language, settings: Settings) -> Language:
     return language.model_copy(update={"tasks": tasks, "screen": screen})
 
 
-def _filed(language: Language, task: str) -> dict[str, Any]:
+def _from_file(language: Language, task: str) -> dict[str, Any]:
     return language.tasks[task].model_dump() if task in language.tasks else {}
 
 
-def _configured(task: TaskSettings) -> dict[str, Any]:
+def _from_config(task: TaskSettings) -> dict[str, Any]:
     labels = {answer: choice.label for answer, choice in task.choices.items() if choice.label}
     sentences = task.model_dump(include={"instruction", "control_instruction"}, exclude_none=True)
     return sentences | {"labels": labels}
 
 
 def wording_problem(settings: Settings) -> str | None:
+    """A message if the config has words under an unknown key, or a new task lacks its words."""
     for key in settings.words:
         if key not in ScreenWords.model_fields:
             close = difflib.get_close_matches(key, ScreenWords.model_fields, n=1)

@@ -1,8 +1,9 @@
 """A plan says which task comes next, where its trials go, and when the session has its answer.
 
-There is one module for each value of a protocol's `stop` lever.
+There is one module for each value of a protocol's `stop` setting.
 """
 
+from bedside_app.domain.settings import Protocol
 from bedside_app.engine.lesion_belief import predicts
 from bedside_app.engine.plans.battery import Battery
 from bedside_app.engine.plans.follow_up import FollowUp
@@ -21,18 +22,25 @@ _PLANS: dict[str, type[Battery]] = {
 
 
 def plan_for(state: State) -> Battery:
-    """The session's protocol, as it applies now."""
-    levers = state.info.levers
-    kind = _PLANS[levers.stop]
-    if kind is LesionGroup and not predicts(state):
+    """The plan that applies now. It is the protocol's, unless the examiner has asked for more."""
+    plan, protocol = _protocol_plan(state)
+    if state.requested_test:
+        return Battery(state, protocol)
+    if state.overridden_endings & plan.completing_endings:
+        whole_profile = {"order": "precomputed", "field_checks": "first"}
+        return Battery(state, protocol.model_copy(update=whole_profile))
+    return plan(state, protocol)
+
+
+def _protocol_plan(state: State) -> tuple[type[Battery], Protocol]:
+    protocol = state.info.levers
+    plan = _PLANS[protocol.stop]
+    if plan is not LesionGroup:
+        return plan, protocol
+    in_screen_order = protocol.model_copy(update={"order": "screen"})
+    if not predicts(state):
         # With no group to settle there is still a conclusion, if both fields are tested together.
-        kind = Screen if state.info.mixed else Battery
-        levers = levers.model_copy(update={"order": "screen"}) if state.info.mixed else levers
-    elif kind is LesionGroup and state.info.mixed and state.info.model.follows_assumptions:
-        kind, levers = ShortScreen, levers.model_copy(update={"order": "screen"})
-    if state.last_test:
-        return Battery(state, levers)
-    if state.waived & kind.own_endings:  # going on from there asks for the whole profile
-        profile = {"order": "precomputed", "field_checks": "first"}
-        return Battery(state, levers.model_copy(update=profile))
-    return kind(state, levers)
+        return (Screen, in_screen_order) if state.info.mixed else (Battery, protocol)
+    if state.info.mixed and state.info.model.follows_assumptions:
+        return ShortScreen, in_screen_order
+    return LesionGroup, protocol

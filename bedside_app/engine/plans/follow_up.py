@@ -7,7 +7,7 @@ from bedside_app.domain.events import BlockBegan, Ended
 from bedside_app.domain.names import Slot
 from bedside_app.engine.order import Block, trials_in
 from bedside_app.engine.plans.battery import Battery
-from bedside_app.engine.progress import Progress
+from bedside_app.engine.progress import TestProgress
 from models.thresholds.placement import most_informative_level
 
 _FEWEST_TRIALS_EACH = 10
@@ -16,10 +16,10 @@ _NEAR_CHANCE_LOG10 = 0.25
 
 
 class FollowUp(Battery):
-    own_endings = frozenset({"settled", "budget"})
+    completing_endings = frozenset({"settled", "budget"})
 
     @property
-    def own_longest_min(self) -> float:
+    def longest_session_min(self) -> float:
         return self.state.settings.follow_up.longest_min
 
     def pick(self, blocks: list[Block]) -> BlockBegan | Ended:
@@ -28,26 +28,26 @@ class FollowUp(Battery):
         if not waiting:
             return Ended("settled")
         block, task = waiting[0], waiting[0][0].task
-        share = self.time_needed(task) / sum(self.time_needed(each[0].task) for each in waiting)
+        share = self.time_weight(task) / sum(self.time_weight(each[0].task) for each in waiting)
         share_min = share * (self.time_limit_min - state.time.minutes)
         taught = state.time.plus(settings, task, settings.minutes.practice_trials)
         testing_s = 60 * share_min - taught.seconds + state.time.seconds
         trials = testing_s / settings.tasks[task].trial_s
         return BlockBegan(block, max(int(trials / len(block)), _FEWEST_TRIALS_EACH))
 
-    def time_needed(self, task: str) -> float:
+    def time_weight(self, task: str) -> float:
         """The task's weight when the time is shared out."""
         return 1
 
-    def gives_up(self, test: Progress) -> bool:
-        """Only near chance: a threshold just past the range is still measured, and may fall."""
+    def closes_beyond_range(self, test: TestProgress) -> bool:
+        """Only if answers are near chance. A threshold just past the range may still come down."""
         hopeless = test.estimate.low > test.fit.scale.top + _NEAR_CHANCE_LOG10
-        return hopeless and super().gives_up(test)
+        return hopeless and super().closes_beyond_range(test)
 
-    def placed_level(self, slot: Slot) -> float:
+    def bayesian_level(self, slot: Slot) -> float:
         return most_informative_level(self.state.tests[slot].fit)
 
     def usual_minutes_left(self) -> float:
-        return self.own_longest_min - self.state.time.minutes
+        return self.longest_session_min - self.state.time.minutes
 
     longest_minutes_left = usual_minutes_left

@@ -14,14 +14,15 @@ from bedside_app.engine.plans.screen import Screen
 from bedside_app.scoring.evidence import impaired_fields
 from models.lesion.reach import reachable_confidence
 
-# From these odds of a deficit in one field, it is worth this many times the usual time to settle.
+# Once the odds of a deficit in one field pass the first figure, the session may take the second
+# figure times the usual time to settle it.
 _LEANING_ODDS, _LEANING_TIME = 2, 1.5
-# One task alone can be spared, or be cleared by luck.
+# Clearing one task is not enough, since a deficit can spare it, or it can be cleared by luck.
 _TASKS_TO_CLEAR = 2
 
 
 class LesionGroup(Battery):
-    own_endings = frozenset({"settled"})
+    completing_endings = frozenset({"settled"})
 
     def pick(self, blocks: list[Block]) -> BlockBegan | Ended:
         return Ended("settled") if self._is_settled(blocks) else super().pick(blocks)
@@ -35,11 +36,11 @@ class LesionGroup(Battery):
         state, rapid, model = self.state, self.state.settings.rapid, self.state.info.model
         if not any(known_columns(state, block) for block in blocks):
             return True
-        if not scored_columns(state) or (model.no_deficit_groups and self._deficit_in_doubt()):
+        if not scored_columns(state) or (model.no_deficit_groups and self._deficit_undecided()):
             return False
         belief = belief_so_far(state)
         confidence = model.pooled(model.probabilities(belief)).max()
-        # What further testing must promise rises with elapsed time, because the patient tires.
+        # The gain required of further testing rises with elapsed time, because the patient tires.
         if reachable_confidence(model, belief) - confidence < rapid.min_gain * self._elapsed:
             return True
         if rapid.settled_p and confidence >= rapid.settled_p:
@@ -47,8 +48,8 @@ class LesionGroup(Battery):
         required = rapid.min_bits_per_min * self._elapsed
         return required > 0 and max(bits_per_minute(state, blocks).values()) < required
 
-    def _deficit_in_doubt(self) -> bool:
-        """An undecided conclusion is worth the usual time, and more if it leans to a deficit."""
+    def _deficit_undecided(self) -> bool:
+        """Whether the conclusion is still open, within the time that is allowed for settling it."""
         state, findings = self.state, self.state.findings
         unseen = any(state.sight[field].unseen for field in FIELDS)
         if not state.info.mixed or unseen or impaired_fields(findings):
@@ -71,4 +72,4 @@ class ShortScreen(LesionGroup, Screen):
     screen's own order and levels find soonest.
     """
 
-    own_endings = Screen.own_endings
+    completing_endings = Screen.completing_endings

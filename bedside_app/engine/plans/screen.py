@@ -5,11 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from bedside_app.domain.events import BlockBegan, Ended
-from bedside_app.domain.names import FIELDS, WHOLE_BATTERY_TASKS, Field, Slot
+from bedside_app.domain.names import FIELDS, Field, Slot
 from bedside_app.engine.order import Block, open_blocks, trials_in
 from bedside_app.engine.plans.battery import Battery
 from bedside_app.scoring.evidence import field_number
-from models.patient.placement import Placement, most_telling_levels
+from models.patient.findings import WHOLE_BATTERY_TASKS
+from models.patient.placement import Placement, most_informative_levels
 from models.patient.prior import BOTH, LEFT, RIGHT
 from models.thresholds.placement import candidate_levels
 
@@ -24,7 +25,7 @@ _LEAVING_MARGIN = 1.25
 # With one field unseen there is nothing to compare, and more trials than this add little.
 _LONE_FIELD_TRIALS = 20
 # The more informative field gets only this share of the trials, so the side stays unpredictable.
-_TELLING_FIELD_SHARE = 0.6
+_INFORMATIVE_FIELD_SHARE = 0.6
 # A task this likely to be impaired is settled before a new one is taught.
 _LIKELY_DEFICIT = 0.5
 # Past this many trials of one task, run-to-run scatter limits precision, so more add little.
@@ -38,11 +39,11 @@ _MINUTES_TO_SETTLE_A_BEGUN_TASK = 1.2
 
 
 class Screen(Battery):
-    own_endings = frozenset({"settled", "budget"})
+    completing_endings = frozenset({"settled", "budget"})
     watches_posterior = True
 
     @property
-    def own_longest_min(self) -> float:
+    def longest_session_min(self) -> float:
         return self.state.settings.screen.longest_min
 
     def leaves_block(self) -> bool:
@@ -83,24 +84,22 @@ class Screen(Battery):
         return BlockBegan(max(possible, key=self._urgency), state.settings.screen.block_trials)
 
     def left_share(self) -> float:
-        if self.levers.placement == "staircase" or len(self._placements) < len(FIELDS):
+        if self.protocol.placement == "staircase" or len(self._placements) < len(FIELDS):
             return 0.5
         left_tells_more = self._placements[LEFT].information > self._placements[RIGHT].information
-        return _TELLING_FIELD_SHARE if left_tells_more else 1 - _TELLING_FIELD_SHARE
+        return _INFORMATIVE_FIELD_SHARE if left_tells_more else 1 - _INFORMATIVE_FIELD_SHARE
 
-    def placed_level(self, slot: Slot) -> float:
+    def bayesian_level(self, slot: Slot) -> float:
         if slot.partner not in self.state.under_way():
-            return super().placed_level(slot)
+            return super().bayesian_level(slot)
         levels = candidate_levels(self.state.settings.tasks[slot.task].scale)
-        return levels[self._placements[field_number(slot.field)].level]
+        return levels[self._placements[field_number(slot.field)].level_index]
 
     def usual_minutes_left(self) -> float:
         new_task_min = self.state.settings.screen.typical_min / WHOLE_BATTERY_TASKS
-        begun = {
-            block[0].task: block[0].task in self.state.time.taught
-            for block in self._undecided(open_blocks(self.state))
-        }
-        return sum(_MINUTES_TO_SETTLE_A_BEGUN_TASK if b else new_task_min for b in begun.values())
+        tasks = {block[0].task for block in self._undecided(open_blocks(self.state))}
+        begun = len(tasks & self.state.time.taught)
+        return begun * _MINUTES_TO_SETTLE_A_BEGUN_TASK + (len(tasks) - begun) * new_task_min
 
     @cached_property
     def _placements(self) -> dict[int, Placement]:
@@ -108,7 +107,7 @@ class Screen(Battery):
         scale = state.settings.tasks[task].scale
         levels = np.array([scale.to_log(level) for level in candidate_levels(scale)])
         rises = levels - state.evidence.log_normal_now(task)
-        return most_telling_levels(state.findings.posterior, task, rises)
+        return most_informative_levels(state.findings.posterior, task, rises)
 
     def _undecided(self, blocks: list[Block]) -> list[Block]:
         return [block for block in self.in_screen_order(blocks) if not self._is_done(block)]
@@ -122,17 +121,17 @@ class Screen(Battery):
         partner = state.verdict(block[0].partner)
         findings = state.findings
         if partner.closed and not partner.scored:
-            return fewest >= _LONE_FIELD_TRIALS or findings.own_deficit_ruled_out(task, margin)
+            return fewest >= _LONE_FIELD_TRIALS or findings.task_deficit_ruled_out(task, margin)
         if task not in findings.paired:
             return False
         ample = trials_in(state, block) >= _AMPLE_TRIALS
         unlikely = findings.deficit_chance(task, _ANY_SIDE) < _CHANCE_WORTH_MORE_TRIALS
-        return (ample and unlikely) or findings.own_deficit_ruled_out(task, margin)
+        return (ample and unlikely) or findings.task_deficit_ruled_out(task, margin)
 
     def _urgency(self, block: Block) -> tuple[bool, bool, float]:
         """A probable deficit comes first, then a task not yet begun, then the least cleared."""
-        begun, task = trials_in(self.state, block) > 0, block[0].task
-        findings, rounds = self.state.findings, trials_in(self.state, block) // _AMPLE_TRIALS
-        chance = findings.deficit_chance(task, _ANY_SIDE) if begun else 0
-        worth_more = task in findings.paired and trials_in(self.state, block) < _AMPLE_TRIALS
-        return worth_more and chance > _LIKELY_DEFICIT, not begun, chance / (1 + rounds)
+        findings, task, trials = self.state.findings, block[0].task, trials_in(self.state, block)
+        chance = findings.deficit_chance(task, _ANY_SIDE) if trials else 0
+        worth_more = task in findings.paired and trials < _AMPLE_TRIALS
+        probable_deficit = worth_more and chance > _LIKELY_DEFICIT
+        return probable_deficit, trials == 0, chance / (1 + trials // _AMPLE_TRIALS)

@@ -6,24 +6,24 @@ It never stops at a conclusion, which would leave out the people whom norms most
 from bedside_app.domain.names import Slot
 from bedside_app.engine.plans.battery import CHECK_MINUTES
 from bedside_app.engine.plans.follow_up import FollowUp
-from models.patient.prior import bell
+from models.patient.prior import normal_weights
 from models.thresholds.placement import most_informative_level
 
 _USUAL_BUDGET_MIN = 24
-# Trials begin about the assumed normal level. That only steers them, and enters no estimate.
+# The SD of a prior around the assumed normal level. It only places trials, and enters no estimate.
 _HEALTHY_SD_LOG10 = 0.35
 
 
 class Volunteer(FollowUp):
     @property
-    def own_longest_min(self) -> float:
-        return (self.levers.budget_min or _USUAL_BUDGET_MIN) + CHECK_MINUTES
+    def longest_session_min(self) -> float:
+        return (self.protocol.budget_min or _USUAL_BUDGET_MIN) + CHECK_MINUTES
 
-    def time_needed(self, task: str) -> float:
+    def time_weight(self, task: str) -> float:
         """A trial tells less when its answer is easier to guess, so such a task gets more."""
-        own = self.state.settings.tasks[task]
-        return own.trial_s / (1 - own.scale.guess_rate)
+        settings = self.state.settings.tasks[task]
+        return settings.trial_s / (1 - settings.scale.guess_rate)
 
-    def placed_level(self, slot: Slot) -> float:
+    def bayesian_level(self, slot: Slot) -> float:
         fit, normal = self.state.tests[slot].fit, self.state.evidence.log_normal_now(slot.task)
-        return most_informative_level(fit, bell(fit.grid - normal, _HEALTHY_SD_LOG10))
+        return most_informative_level(fit, normal_weights(fit.grid - normal, _HEALTHY_SD_LOG10))
