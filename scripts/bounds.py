@@ -1,14 +1,15 @@
 """Sets the posterior odds at which each finding is given, and writes models/patient/bounds.json.
 
-Simulated people with nothing to find are tested, and a bound is the odds that only its budget of
-them ever pass. Run it after any change to the assumptions or the
-screen, naming the bounds to set if not all. It takes about 15 minutes on two cores.
+Simulated people with nothing to find are tested, and a bound is the odds that only a set share of
+them ever pass. Run it after any change to the assumptions or the screen. It takes about 15 minutes
+on two cores.
 """
 
+import argparse
 import json
-import sys
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -76,7 +77,8 @@ def odds_of_change(number):
     return change_between(earlier[0], later, *earlier[1:]).odds
 
 
-# Each bound's highest odds for one person, its budget of false findings, and its number of people.
+# For each bound: the highest odds that one person reaches, the share of people who may pass the
+# bound, and how many people are simulated.
 RULES = {
     "worse": (lowest_safe_bound_in_screen, 0.05, 700),
     "worse_in_battery": (highest_odds_in_battery, 0.05, 270),
@@ -91,22 +93,28 @@ RULES = {
 }
 
 
-def odds_for(name, number):
-    shipped_figures()["bounds"].update(json.loads(BOUNDS_PATH.read_bytes()) | {name: OUT_OF_REACH})
+def odds_for(name, number, bounds):
+    """The bound being set is put out of reach, so that passing it does not end the session."""
+    shipped_figures()["bounds"].update(bounds | {name: OUT_OF_REACH})
     return RULES[name][0](number)
 
 
 def main():
-    for name in sys.argv[1:] or RULES:
-        _, budget, people = RULES[name]
-        odds = Parallel(-1)(delayed(odds_for)(name, number) for number in range(people))
-        bound = float(f"{np.quantile(odds, 1 - budget, method='higher'):.2g}")
-        print(
-            f"{name}: {bound}, which {budget:.1%} of {people} simulated people passed at most",
-            flush=True,
-        )
-        bounds = json.loads(BOUNDS_PATH.read_bytes()) | {name: bound}
-        BOUNDS_PATH.write_text(json.dumps(bounds, indent=2) + "\n", encoding="utf-8")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", choices=RULES, help="the bounds to set, if not all")
+    parser.add_argument("--people", type=int, help="fewer people, for a rough and quick answer")
+    parser.add_argument("--out", type=Path, default=BOUNDS_PATH)
+    options = parser.parse_args()
+    bounds = json.loads(BOUNDS_PATH.read_bytes())
+    # joblib's default workers cannot receive a cached function that is defined in a script.
+    in_parallel = Parallel(-1, backend="multiprocessing")
+    for name in options.names or RULES:
+        _, share, people = RULES[name]
+        people = options.people or people
+        odds = in_parallel(delayed(odds_for)(name, number, bounds) for number in range(people))
+        bounds[name] = float(f"{np.quantile(odds, 1 - share, method='higher'):.2g}")
+        print(f"{name}: {bounds[name]}, passed by at most {share:.1%} of {people}", flush=True)
+        options.out.write_text(json.dumps(bounds, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
