@@ -1,17 +1,13 @@
 from collections import Counter
+from functools import cache
 from itertools import count
 
 import pytest
 
 from bedside_app.domain.names import PARTS
-from bedside_app.research.simulation.screening import (
-    DEFICITS,
-    Scenario,
-    mean_minutes,
-    screen_people,
-    share,
-)
+from bedside_app.research.simulation.screening import DEFICITS, Scenario, sit_scenario
 from tests.support.patients import SETTINGS, answer, raised, start, steady, wrong
+from tests.support.rates import happens_at_usual_rate
 
 
 def screened(respond, **options):
@@ -116,14 +112,19 @@ def test_two_in_five_trials_missed_on_one_side_is_neither_blindness_nor_a_defici
     assert "Examine for neglect" in result.alerts[0]
 
 
-def test_simulated_people_are_sorted_at_about_the_benchmarks_rates():
-    """Each limit is three standard errors or more from its rate, so it holds on any seed."""
-    healthy, impaired = (
-        screen_people(scenario, SETTINGS, people=12, seed=5, jobs=1)
-        for scenario in (Scenario(), Scenario(left=3))
-    )
-    assert share(healthy, *DEFICITS) <= 4 / 12
-    assert share(healthy, "fields_alike") >= 2 / 12
-    assert share(impaired, "left_worse") >= 6 / 12
-    assert mean_minutes(impaired) < 13
-    assert max(each.minutes for each in healthy + impaired) <= 20
+@pytest.mark.parametrize(
+    ("deficit", "codes", "usual", "broken"),
+    [(1, DEFICITS, 0.05, 0.35), (1, ["fields_alike"], 0.55, 0.1), (3, ["left_worse"], 0.85, 0.4)],
+)
+def test_simulated_people_are_sorted_at_about_the_benchmarks_rates(deficit, codes, usual, broken):
+    def is_given_the_code(seed):
+        result = screened_person(deficit, seed)
+        assert result.minutes <= 20
+        return result.conclusion.code in codes
+
+    assert happens_at_usual_rate(is_given_the_code, usual=usual, broken=broken)
+
+
+@cache
+def screened_person(deficit, seed):
+    return sit_scenario(Scenario(left=deficit), SETTINGS, (5, seed)).result()

@@ -1,10 +1,9 @@
-from itertools import count
-
 import pytest
 
 from bedside_app.domain.names import PARTS
 from bedside_app.research.simulation.screening import DEFICITS
 from tests.support.patients import answer, guessing_when, result_of, start, steady, wrong
+from tests.support.rates import happens_at_usual_rate
 from tests.support.ward import BATTERIES, CASES, scored, sit_case
 
 
@@ -12,15 +11,9 @@ from tests.support.ward import BATTERIES, CASES, scored, sit_case
     ("name", "protocol"), [(name, each) for name, case in CASES.items() for each in case.protocols]
 )
 def test_ward_patients_get_the_right_result(name, protocol):
-    """A sequential test: right results must lead by two before wrong ones lead by six.
-
-    A case that is right 85% of the time fails once in 30,000 runs, and one that is right 20% of
-    the time fails 94 times in 100. The benchmark has the rates themselves.
-    """
-    lead, seeds = 0, count()
-    while -6 < lead < 2:
-        lead += 1 if sit_case(name, protocol, next(seeds))[0] else -1
-    assert lead > 0
+    assert happens_at_usual_rate(
+        lambda seed: sit_case(name, protocol, seed)[0], usual=0.8, broken=0.15
+    )
 
 
 @pytest.mark.parametrize("protocol", BATTERIES)
@@ -46,15 +39,18 @@ def test_a_test_stopped_while_it_looks_like_guessing_is_not_scored():
 
 @pytest.mark.parametrize("protocol", BATTERIES)
 def test_a_patient_who_tires_mid_test_and_is_stopped_is_not_scored_as_impaired(protocol):
-    results = []
-    for seed in range(100):
+    def scored_as_impaired(seed):
         tires = guessing_when(lambda t: t.kind != "control" and t.index >= 35, seed, scatter=False)
         session = start(seed, protocol=protocol)
         answer(session, tires, 60)
         session.stop("tired")
-        results.append(session.result())
-    assert sum(r.tests[0].scored and (r.tests[0].threshold or 100) > 50 for r in results) <= 7
-    assert sum(r.conclusion.code in DEFICITS for r in results) <= 7
+        result = session.result()
+        first = result.tests[0]
+        return result.conclusion.code in DEFICITS or (
+            first.scored and (first.threshold or 100) > 50
+        )
+
+    assert happens_at_usual_rate(scored_as_impaired, usual=0.05, broken=0.15)
 
 
 def test_controls_cover_each_part_before_a_field_and_recur_inside_tests():
