@@ -6,14 +6,16 @@ from itertools import combinations
 
 import numpy as np
 
-from models.ordering.available_case import ClassMeans, standardised
-from models.ordering.effort import BUDGET_S, score_seconds
+from models.ordering import effort
+from models.ordering.covariance import GrowingCholesky, standardised
+from models.ordering.lda.class_means import ClassMeans, pooled_covariance
 from models.ordering.problems import Floats, Ints, Problems, batches
 from models.ordering.redundancy import hardly_varies
 from models.ordering.scorers import make_scorer
 from models.ordering.search import Rule
 
-_NOTHING_LEFT = 1e-10
+# Less than this is taken as zero, or rounding error would order the last tests of a wide table.
+_NEGLIGIBLE_VARIANCE = 1e-8
 
 
 def order_by_separation(X: Floats, labels: Ints, rule: Rule) -> tuple[Ints, Floats]:
@@ -21,23 +23,24 @@ def order_by_separation(X: Floats, labels: Ints, rule: Rule) -> tuple[Ints, Floa
 
     Lambda is the share of the tests' joint variance that lies within groups. No row is held out.
     """
-    values, everyone = standardised(X)[None], np.ones((1, len(X)), bool)
-    within = ClassMeans.of(values, labels[None], everyone, int(labels.max()) + 1)
-    total = ClassMeans.of(values, np.zeros_like(labels)[None], everyone, 1)
-    scatters = np.concatenate([within.covariance(), total.covariance()])
+    # The first fit is within the groups, and the second takes everyone as one group.
+    groupings = np.stack([labels, np.zeros_like(labels)])
+    values, everyone = standardised(X)[None].repeat(2, axis=0), np.ones(groupings.shape)
+    fit = ClassMeans.fit(values, groupings, everyone, labels.max() + 1)
+    covariances = pooled_covariance(fit.residuals.mT @ fit.residuals, fit.takers)
+    cholesky = GrowingCholesky(covariances.diagonal(axis1=1, axis2=2))
     left = list(range(X.shape[1]))
     order, shares = [], []
     for step in range(rule.n_tests or len(left)):
-        inside, overall = scatters[:, left, left]
-        informative = overall > _NOTHING_LEFT
-        share = np.where(informative, inside / np.maximum(overall, _NOTHING_LEFT), 1).clip(0, 1)
+        varies = cholesky.variances_left > _NEGLIGIBLE_VARIANCE
+        within, total = (cholesky.variances_left * varies)[:, left]
+        share = np.divide(within, total, out=np.ones(len(left)), where=total > 0).clip(0, 1)
         pinned = step < len(rule.pinned)
         at = left.index(rule.pinned[step]) if pinned else int(share.round(12).argmin())
         order.append(best := left.pop(at))
         shares.append(share[at])
-        for scatter in scatters:
-            if scatter[best, best] > _NOTHING_LEFT:
-                scatter -= np.outer(scatter[best], scatter[best]) / scatter[best, best]
+        chosen = np.arange(2), np.full(2, best)
+        cholesky.add(chosen, covariances[chosen], varies)
     return np.array(order), np.cumprod(shares)
 
 
@@ -57,19 +60,17 @@ def best_set(problem: Problems, rule: Rule, start: Ints, *, n_jobs: int | None =
     pinned = list(rule.pinned)
     free = [column for column in range(problem.X.shape[1]) if column not in pinned]
     if rule.redundant_last:
-        flat = hardly_varies(problem.X)
-        free = [column for column in free if not flat[column] or column in start]
+        constant = hardly_varies(problem.X)
+        free = [column for column in free if not constant[column] or column in start]
     size = len(start) - len(pinned)
-    tested = int(problem.times_tested().sum())
-    affordable = BUDGET_S / score_seconds(problem, rule, len(start))
 
     def best_of(sets: list[tuple[int, ...]]) -> tuple[tuple[int, ...], float]:
         errors = _errors(problem, rule, np.array([[*pinned, *each] for each in sets]), n_jobs)
         return sets[errors.argmin()], float(errors.min())
 
-    exact = math.comb(len(free), size) <= max(affordable, len(free))
+    tried = math.comb(len(free), size)
+    exact = tried <= max(effort.affordable_sets(problem, rule, len(start)), len(free))
     if exact:
-        tried = math.comb(len(free), size)
         best, errors = best_of(list(combinations(free, size)))
     else:
         tried, best = 0, tuple(start[len(pinned) :].tolist())
@@ -84,14 +85,14 @@ def best_set(problem: Problems, rule: Rule, start: Ints, *, n_jobs: int | None =
                 improved |= best != sets[0]
     return BestSet(
         columns=[*pinned, *sorted(best)],
-        selection_error=errors / tested,
+        selection_error=errors / int(problem.times_tested().sum()),
         exact=exact,
         sets_tried=tried,
     )
 
 
 def _errors(problem: Problems, rule: Rule, sets: Ints, n_jobs: int | None) -> Ints:
-    """Each set's count of errors: exact for the best, and at least an upper bound for the rest."""
+    """Each set's count of errors: exact for the best, and perhaps an upper bound for the rest."""
     errors = []
     for batch in batches(len(sets), problem.cells(sets.shape[1])):
         first = np.zeros(len(sets[batch]), np.intp)

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, TransformerMixin
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneGroupOut, LeaveOneOut, check_cv
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted, validate_data
@@ -86,7 +87,7 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
         )
         check_classification_targets(y)
         rule = Rule(
-            estimator=self.estimator,
+            estimator=None if _is_default_lda(self.estimator) else self.estimator,
             pinned=() if self.pinned is None else tuple(self.pinned),
             minutes=None if self.minutes is None else np.asarray(self.minutes, float),
             n_tests=self.n_tests,
@@ -95,7 +96,8 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
         problem = Problems.single(X, y, self._splits(X, y, groups), balanced=self.balanced)
         if problem.n_classes < 2:
             raise ValueError("y has only one class, and ordering tests needs two or more")
-        # On a busy machine BLAS's threads wait for each other. Stopping them takes a millisecond.
+        # On a busy machine BLAS's threads wait for each other. Limiting them takes a millisecond,
+        # which only a larger table repays.
         with threadpool_limits(1, "blas") if X.size > _THREADED_CELLS else nullcontext():
             orders, errors = forward_search(problem, rule, n_jobs=self.n_jobs, verbose=self.verbose)
         self.order_ = orders[0]
@@ -133,3 +135,11 @@ class ForwardOrdering(TransformerMixin, MetaEstimatorMixin, BaseEstimator):  # t
         tags.input_tags.allow_nan = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _is_default_lda(estimator: Any) -> bool:
+    return (
+        type(estimator) is LinearDiscriminantAnalysis
+        and estimator.priors is None  # an array of priors could not be compared below
+        and estimator.get_params() == LinearDiscriminantAnalysis().get_params()
+    )

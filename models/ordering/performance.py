@@ -11,17 +11,17 @@ from models.ordering.proportions import exact_interval
 
 @dataclass(frozen=True)
 class Performance:
-    """Each array has a value for each group, against all others. NaN if there is none to judge."""
+    """Each array has a value for each group against all others, or NaN if either has no one."""
 
     confusion: Floats  # patients, true x predicted. Repeat visits share their patient's count
     auc_by_group: Floats
 
     @classmethod
-    def of(cls, truth: Ints, predicted: Ints, support: Floats, patients: Any = None) -> Self:
-        """`support` is (rows, groups): higher where the row looks more like the group."""
+    def of(cls, truth: Ints, predicted: Ints, scores: Floats, patients: Any = None) -> Self:
+        """`scores` are (rows, groups): higher where the row looks more like the group."""
         weights = np.ones(len(truth)) if patients is None else patient_weights(patients)
-        confusion = confusion_of(truth, predicted, weights, support.shape[1])
-        return cls(confusion, share(*pairs_won(truth, support, weights)))
+        confusion = confusion_matrix(truth, predicted, weights, scores.shape[1])
+        return cls(confusion, share(*pairs_won(truth, scores, weights)))
 
     @property
     def _members(self) -> Floats:
@@ -51,9 +51,8 @@ class Performance:
 
     @property
     def auc_interval(self) -> Floats:
-        return np.array(
-            list(map(auc_interval, self.auc_by_group, self._members, self._others, strict=True))
-        )
+        groups = zip(self.auc_by_group, self._members, self._others, strict=True)
+        return np.array([auc_interval(*group) for group in groups])
 
     @property
     def balanced_accuracy(self) -> float:
@@ -68,16 +67,16 @@ class Performance:
         return np.flatnonzero((self.confusion.sum(0) == 0) & (self._members > 0)).tolist()
 
 
-def confusion_of(truth: Ints, predicted: Ints, weights: Floats, groups: int) -> Floats:
+def confusion_matrix(truth: Ints, predicted: Ints, weights: Floats, groups: int) -> Floats:
     confusion = np.zeros((groups, groups))
     np.add.at(confusion, (truth, predicted), weights)
     return confusion.round(12)
 
 
-def pairs_won(truth: Ints, support: Floats, weights: Floats) -> Floats:
+def pairs_won(truth: Ints, scores: Floats, weights: Floats) -> Floats:
     """(2, groups): the pairs of a member and a non-member that rank rightly, and all such pairs."""
-    counts = np.zeros((2, support.shape[1]))
-    for group, own in enumerate(support.T):
+    counts = np.zeros((2, scores.shape[1]))
+    for group, own in enumerate(scores.T):
         member = truth == group
         inside, outside = weights[member], weights[~member]
         if pairs := inside.sum() * outside.sum():
@@ -133,5 +132,6 @@ def _exact_intervals(rates: Floats, totals: Floats) -> Floats:
 
 
 def share(part: Floats, whole: Floats) -> Floats:
+    """NaN where the whole is zero."""
     ratio = np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 1e-6)
     return np.asarray(ratio.clip(0, 1))

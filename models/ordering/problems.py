@@ -1,4 +1,4 @@
-"""Many variants of one table, which are ordered together in the same arrays."""
+"""Many variants of one table, which are ordered together in the same arrays, and their folds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ Split = tuple[Ints, Ints]
 # Numbers per working array: small enough to stay in the processor's cache.
 BATCH_CELLS = 200_000
 LARGE_TABLE_FOLDS = 10
-_MOST_SINGLE_FOLDS_WITH_REPEATS = 100
+_MOST_LEFT_OUT_SINGLY_WITH_REPEATS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class Problems:
     present  (problems, rows): the rows that each problem may see
     splits   training and test rows, before absent ones are taken out. None is leave-one-out
     balanced        each class weighs the same in the errors, and in LDA's priors
-    available_case  LDA is that of `available_case.py`, as gaps and `balanced` need
+    available_case  use available-case LDA, which alone takes gaps and equal priors
     """
 
     X: Floats
@@ -72,7 +72,8 @@ class Problems:
         scatters = 0 if self.splits is None else 2 * self.n_folds * n_tests
         return n_tests * (len(self.X) * self.n_classes + scatters)
 
-    def vary(self, *, labels: Ints | None = None, present: Mask | None = None) -> Self:
+    def variants(self, *, labels: Ints | None = None, present: Mask | None = None) -> Self:
+        """A single problem, repeated with each of these labels or sets of rows."""
         labels, present = np.broadcast_arrays(
             self.labels if labels is None else labels, self.present if present is None else present
         )
@@ -97,21 +98,21 @@ class Problems:
             times = np.bincount(tested, minlength=len(self.X))
         return times * self.present
 
-    def error_weights(self) -> Floats:
+    def error_weights(self, row_weights: Floats | float = 1.0) -> Floats:
         """(problems, rows): what one wrong prediction of each row counts for."""
+        weights: Floats = self.present * row_weights
         if not self.balanced:
-            return self.present.astype(float)
-        sizes = class_weights(self.labels, self.present, self.n_classes).sum(-1)
-        even = sizes.sum(-1, keepdims=True) / (sizes > 0).sum(-1, keepdims=True)
-        own = np.take_along_axis(sizes, self.labels, 1)
-        return np.asarray(self.present * even / np.maximum(own, 1))
+            return weights
+        sizes = class_weights(self.labels, weights, self.n_classes).sum(-1)
+        mean_size = sizes.sum(-1, keepdims=True) / (sizes > 0).sum(-1, keepdims=True)
+        own_size = np.take_along_axis(sizes, self.labels, 1)
+        return np.asarray(weights * mean_size / np.where(own_size > 0, own_size, 1))
 
     def majority_errors(self) -> Floats:
         """(problems,): the errors made by always naming the largest class."""
         weights = self.times_tested() * self.error_weights()
         sizes = class_weights(self.labels, weights, self.n_classes).sum(-1)
-        errors: Floats = sizes.sum(-1) - sizes.max(-1)
-        return errors
+        return np.asarray(sizes.sum(-1) - sizes.max(-1))
 
 
 def class_weights(labels: Ints, weights: NDArray[Any], n_classes: int) -> Floats:
@@ -121,7 +122,7 @@ def class_weights(labels: Ints, weights: NDArray[Any], n_classes: int) -> Floats
 
 
 def patient_folds(y: Any, patients: Any, n_folds: int) -> list[Split]:
-    """Deal patients out to folds class by class, each with all of their rows."""
+    """Deals patients out to folds class by class, each with all of their rows."""
     _, first_row, patient = np.unique(patients, return_index=True, return_inverse=True)
     if not 2 <= n_folds <= len(first_row):
         raise ValueError(f"{len(first_row)} patients make 2 to {len(first_row)} folds")
@@ -131,14 +132,18 @@ def patient_folds(y: Any, patients: Any, n_folds: int) -> list[Split]:
 
 
 def selection_splits(
-    y: Any, people: Ints, folds: int | None
+    y: Any, patients: Ints, folds: int | None
 ) -> tuple[int | None, list[Split] | None]:
-    """The number of folds in which tests are chosen, and their rows. None is one at a time."""
-    n_people = len(np.unique(people))
-    repeats = n_people < len(people)
-    if folds is None and repeats and n_people > _MOST_SINGLE_FOLDS_WITH_REPEATS:
+    """The number of folds in which tests are chosen, and their rows.
+
+    The number is None for one patient at a time. The rows are None too if each has one row.
+    """
+    n_patients = len(np.unique(patients))
+    if folds is None and n_patients == len(patients):
+        return None, None
+    if folds is None and n_patients > _MOST_LEFT_OUT_SINGLY_WITH_REPEATS:
         folds = LARGE_TABLE_FOLDS
-    return folds, patient_folds(y, people, folds or n_people) if folds or repeats else None
+    return folds, patient_folds(y, patients, folds or n_patients)
 
 
 def separates_without_scatter(column: Floats, labels: Any) -> bool:
@@ -146,6 +151,14 @@ def separates_without_scatter(column: Floats, labels: Any) -> bool:
     taken = ~np.isnan(column)
     pairs = set(zip(np.asarray(labels)[taken].tolist(), column[taken].tolist(), strict=True))
     return len(pairs) == len({label for label, _ in pairs}) and len(set(column[taken])) > 1
+
+
+def padded(rows: Sequence[Ints]) -> Ints:
+    """Lists of row numbers as one array, filled up with -1."""
+    array = np.full((len(rows), max(1, *map(len, rows))), -1)
+    for line, numbers in zip(array, rows, strict=True):
+        line[: len(numbers)] = numbers
+    return array
 
 
 def batches(count: int, cells_each: int) -> Iterator[slice]:

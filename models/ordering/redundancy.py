@@ -6,38 +6,34 @@ error unchanged. It would then cost a patient's time in the short battery.
 
 import numpy as np
 
-from models.ordering.available_case import standardised
+from models.ordering.covariance import GrowingCholesky, standardised
 from models.ordering.problems import Floats, Ints, Mask
 
-_NOTHING_LEFT = 1e-10  # of a test's variance
+# A test with less of its variance left than this is a linear combination of the chosen tests.
+_NEGLIGIBLE_VARIANCE = 1e-10
 
 
 def hardly_varies(X: Floats) -> Mask:
     """For each column: whether all rows, or all but one, have the same value."""
-    middle = np.sort(X, axis=0)[(~np.isnan(X)).sum(0) // 2, np.arange(X.shape[1])]
-    return np.asarray(((middle != X) & ~np.isnan(X)).sum(0) <= 1)
+    taken = ~np.isnan(X)
+    median = np.sort(X, axis=0)[taken.sum(0) // 2, np.arange(X.shape[1])]
+    return np.asarray(((median != X) & taken).sum(0) <= 1)
 
 
 class Redundancy:
-    """Follows the share of each test's variance that the chosen tests leave, in many orders."""
+    """Follows which tests have become redundant, in many orders of one table."""
 
-    def __init__(self, X: Floats, orders: int) -> None:
+    def __init__(self, X: Floats, n_orders: int) -> None:
         unit = np.nan_to_num(standardised(X)) * ~hardly_varies(X) / np.sqrt(len(X))
         self._covariance = unit.T @ unit
-        self._left = np.tile(self._covariance.diagonal(), (orders, 1))
-        self._factors: list[Floats] = []  # rows of each order's Cholesky factor
+        self._cholesky = GrowingCholesky(np.tile(self._covariance.diagonal(), (n_orders, 1)))
 
-    def of(self, columns: Ints) -> Mask:
-        """Whether these tests, as (orders, tests), add nothing to those chosen."""
-        return np.asarray(np.take_along_axis(self._left, columns, 1) < _NOTHING_LEFT)
+    @property
+    def redundant(self) -> Mask:
+        """(orders, columns): whether the test adds nothing to those chosen."""
+        return self._cholesky.variances_left < _NEGLIGIBLE_VARIANCE
 
     def add(self, columns: Ints) -> None:
         """Chooses one test in each order."""
-        at = np.arange(len(columns)), columns
-        factor = self._covariance[columns]
-        for earlier in self._factors:
-            factor -= earlier * earlier[at][:, None]
-        left = self._left[at][:, None]
-        factor *= (left >= _NOTHING_LEFT) / np.sqrt(np.maximum(left, _NOTHING_LEFT))
-        self._left -= factor**2
-        self._factors.append(factor)
+        chosen = np.arange(len(columns)), columns
+        self._cholesky.add(chosen, self._covariance[columns], ~self.redundant)

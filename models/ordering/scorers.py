@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.ordering.available_case import AvailableCaseLda
-from models.ordering.closed_form import Folds, LeaveOneOut
+from models.ordering.classifiers import predict_by_estimator
+from models.ordering.lda.available_case import AvailableCaseLda
+from models.ordering.lda.closed_form import Folds, LeaveOneOut
+from models.ordering.lda.refit import predict_by_lda
 from models.ordering.problems import Floats, Ints, Mask, Problems, batches
-from models.ordering.refit import is_default_lda, predict_by_lda, predict_by_sklearn
 
 # Counts of rows, which are weighted if the classes are balanced.
 Errors = NDArray[Any]
@@ -32,7 +33,7 @@ class Scorer(ABC):
         """For the first `count` remaining tests. One that cannot win may get an upper bound."""
 
     def add(self, positions: Ints) -> Ints:
-        """Move one remaining test of each problem to `chosen`. Returns the others' positions."""
+        """Moves one remaining test of each problem to `chosen`. Returns the others' positions."""
         each = np.arange(len(positions))[:, None]
         others = np.arange(self.remaining.shape[1] - 1)
         kept: Ints = others + (others >= positions[:, None])
@@ -44,8 +45,8 @@ class Scorer(ABC):
 def make_scorer(
     problems: Problems, columns: Ints, *, estimator: Any, exact: bool, n_jobs: int | None = None
 ) -> Scorer:
-    """Without `exact`, LDA's ties are not broken as scikit-learn's rounding would break them."""
-    if not is_default_lda(estimator):
+    """With `exact`, LDA's ties are broken as scikit-learn's rounding would break them."""
+    if estimator is not None:
         return _LoopScorer(problems, columns, estimator, n_jobs)
     if problems.available_case:
         return _AvailableCaseScorer(problems, columns)
@@ -55,40 +56,42 @@ def make_scorer(
 class _AvailableCaseScorer(Scorer):
     def __init__(self, problems: Problems, columns: Ints) -> None:
         super().__init__(problems, columns)
-        self._lda = AvailableCaseLda(problems, columns, equal_priors=problems.balanced)
+        self._lda = AvailableCaseLda(problems, columns)
         self._weights = problems.error_weights()[:, None, self._lda.rows]
-        self._left = np.tile(np.arange(columns.shape[1]), (len(problems), 1))
+        self._positions = np.tile(np.arange(columns.shape[1]), (len(problems), 1))
 
     def errors(self, count: int, contenders: Contenders) -> Errors:
         errors = (self._weights @ self._lda.wrong_with_each_test())[:, 0].round(_DIGITS)
-        return np.take_along_axis(errors, self._left[:, :count], 1)
+        return np.take_along_axis(errors, self._positions[:, :count], 1)
 
     def add(self, positions: Ints) -> Ints:
         kept = super().add(positions)
-        self._lda.add(np.take_along_axis(self._left, positions[:, None], 1))
-        self._left = np.take_along_axis(self._left, kept, 1)
+        self._lda.add(np.take_along_axis(self._positions, positions[:, None], 1))
+        self._positions = np.take_along_axis(self._positions, kept, 1)
         return kept
 
 
 class _LdaScorer(Scorer):
+    """The closed form, with a refit of each unsure fold that could change the step's winner."""
+
     def __init__(self, problems: Problems, columns: Ints, exact: bool) -> None:
         super().__init__(problems, columns)
         self._exact = exact
-        self._engine = (LeaveOneOut if problems.splits is None else Folds)(problems, columns)
-        self._fold_sizes = np.array([len(test) for _, test in problems.splits or ()] or [1])
+        self._closed_form = (LeaveOneOut if problems.splits is None else Folds)(problems, columns)
+        self._fold_sizes = [len(test) for _, test in problems.splits] if problems.splits else 1
 
     def errors(self, count: int, contenders: Contenders) -> Errors:
-        wrong, doubtful = self._engine.judge(count, exact=self._exact)
-        fewest: Ints = (wrong * ~doubtful).sum(-1)
-        if not doubtful.any():
+        wrong, unsure = self._closed_form.errors(count, exact=self._exact)
+        fewest: Ints = (wrong * ~unsure).sum(-1)
+        if not unsure.any():
             return fewest
-        most = fewest + (doubtful * self._fold_sizes).sum(-1)
-        matters = contenders(fewest, most)
-        cases = np.argwhere(doubtful & matters[..., None])
+        most = fewest + (unsure * self._fold_sizes).sum(-1)
+        could_win = contenders(fewest, most)
+        cases = np.argwhere(unsure & could_win[..., None])
         for batch in batches(len(cases), len(self.problems.X)):
             problem, candidate, fold = cases[batch].T
             np.add.at(fewest, (problem, candidate), self._refit(problem, candidate, fold))
-        return np.where(matters, fewest, most)
+        return np.where(could_win, fewest, most)
 
     def _refit(self, problem: Ints, candidate: Ints, fold: Ints) -> list[int]:
         labels = self.problems.labels[problem]
@@ -102,7 +105,7 @@ class _LdaScorer(Scorer):
 
     def add(self, positions: Ints) -> Ints:
         kept = super().add(positions)
-        self._engine.add(positions, kept)
+        self._closed_form.add(positions, kept)
         return kept
 
 
@@ -117,7 +120,7 @@ class _LoopScorer(Scorer):
         self._n_jobs = n_jobs
 
     def errors(self, count: int, contenders: Contenders) -> Errors:
-        from sklearn.utils.parallel import Parallel, delayed
+        from sklearn.utils.parallel import Parallel, delayed  # slow to import
 
         errors = Parallel(n_jobs=self._n_jobs)(
             delayed(_count_errors)(
@@ -133,7 +136,7 @@ def _count_errors(estimator: Any, X: Floats, problems: Problems, problem: int) -
     y, weights = problems.classes[problems.labels[problem]], problems.error_weights()[problem]
     splits = (problems.split(problem, fold) for fold in range(problems.n_folds))
     return sum(
-        float(weights[test] @ (predict_by_sklearn(estimator, X, y, (train, test)) != y[test]))
+        float(weights[test] @ (predict_by_estimator(estimator, X, y, (train, test)) != y[test]))
         for train, test in splits
         if len(test)
     )

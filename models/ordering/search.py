@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
 
 from models.ordering.problems import (
     BATCH_CELLS,
@@ -20,7 +21,6 @@ from models.ordering.problems import (
     separates_without_scatter,
 )
 from models.ordering.redundancy import Redundancy
-from models.ordering.refit import is_default_lda
 from models.ordering.scorers import make_scorer
 
 
@@ -28,7 +28,7 @@ from models.ordering.scorers import make_scorer
 class Rule:
     """What decides an order, apart from the data. `ForwardOrdering` explains each field."""
 
-    estimator: Any = None
+    estimator: Any = None  # None is LDA
     pinned: tuple[int, ...] = ()
     minutes: Floats | None = None
     n_tests: int | None = None
@@ -56,17 +56,20 @@ class Rule:
 
     def useful_steps(self, X: Floats, order: Ints) -> int:
         """The length of the order without the tests that were put last as redundant."""
-        redundancy = Redundancy(X, 1)
-        for step, column in enumerate(order[:, None] if self.redundant_last else ()):
-            if step >= len(self.pinned) and redundancy.of(column[None]).all():
-                return step
-            redundancy.add(column)
+        if self.redundant_last:
+            redundancy = Redundancy(X, n_orders=1)
+            for step, column in enumerate(order):
+                if step >= len(self.pinned) and redundancy.redundant[0, column]:
+                    return step
+                redundancy.add(np.array([column]))
         return len(order)
 
 
 def pose(X: Floats, y: Any, splits: Sequence[Split] | None, rule: Rule) -> Problems:
-    """One table as a problem. If a test separates the classes perfectly, scikit-learn's LDA
-    would ignore it, so the available-case LDA is used.
+    """One table as a problem.
+
+    If a test has one value in each class, scikit-learn's LDA would ignore it, though it separates
+    them perfectly. Available-case LDA is then used.
     """
     problem = Problems.single(X, y, splits, balanced=rule.balanced)
     if any(separates_without_scatter(column, problem.labels[0]) for column in X.T):
@@ -86,14 +89,18 @@ def forward_search(
     n_columns = problems.X.shape[1]
     columns = np.tile(rule.columns(n_columns), (len(problems), 1))
     scorer = make_scorer(problems, columns, estimator=rule.estimator, exact=exact, n_jobs=n_jobs)
-    history: list[NDArray[Any]] = [problems.majority_errors()]
+    history = [problems.majority_errors()]
     redundancy = Redundancy(problems.X, len(problems)) if rule.redundant_last else None
-    for step in with_progress(range(rule.n_tests or n_columns), "Ordering", show=verbose):
+    steps = range(rule.n_tests or n_columns)
+    for step in _with_progress(steps, "Ordering" if verbose else None, len(steps)):
         count = 1 if step < len(rule.pinned) else n_columns - step
         candidates = scorer.remaining[:, :count]
         minutes = None if rule.minutes is None else rule.minutes[candidates]
-        waiting = redundancy.of(candidates) if redundancy else np.zeros(candidates.shape, bool)
-        merit = partial(_merit, history[-1], minutes, waiting & ~waiting.all(-1, keepdims=True))
+        postponed = np.zeros(candidates.shape, bool)
+        if redundancy:
+            redundant = np.take_along_axis(redundancy.redundant, candidates, 1)
+            postponed = redundant & ~redundant.all(-1, keepdims=True)
+        merit = partial(_merit, history[-1], minutes, postponed)
         errors = scorer.errors(count, partial(_contenders, merit))
         best = merit(errors).argmax(-1)
         history.append(errors[np.arange(len(best)), best])
@@ -107,7 +114,7 @@ def search_many(
     problems: Problems, rule: Rule, *, exact: bool, n_jobs: int | None, title: str | None
 ) -> tuple[Ints, Ints]:
     """`forward_search` in batches, over cores. A `title` shows a progress bar."""
-    closed_form = is_default_lda(rule.estimator)
+    closed_form = rule.estimator is None
     cells = problems.cells(problems.X.shape[1]) if closed_form else BATCH_CELLS
     parts = list(batches(len(problems), cells))
     # NumPy's loops run in threads, which start at once; scikit-learn's need processes.
@@ -115,31 +122,25 @@ def search_many(
     found = parallel(
         delayed(forward_search)(problems.take(part), rule, exact=exact) for part in parts
     )
-    orders, errors = zip(
-        *with_progress(found, title or "", show=bool(title), total=len(parts)), strict=True
-    )
+    orders, errors = zip(*_with_progress(found, title, len(parts)), strict=True)
     return np.concatenate(orders), np.concatenate(errors)
 
 
-def _merit(before: Floats, minutes: Floats | None, waiting: Mask, errors: Ints) -> Floats:
+def _merit(before: Floats, minutes: Floats | None, postponed: Mask, errors: Ints) -> Floats:
+    """(problems, candidates): the errors that each saves, per minute if minutes are given."""
     gain = before[:, None] - errors
     if minutes is not None:
         # Dividing a loss by the minutes would favour the longest of the tests that do harm.
         gain = np.where(gain > 0, gain / minutes, gain * minutes)
-    return np.where(waiting, -np.inf, gain)
+    return np.where(postponed, -np.inf, gain)
 
 
 def _contenders(merit: Callable[[Ints], Floats], fewest: Ints, most: Ints) -> Mask:
     return np.asarray(merit(fewest) >= merit(most).max(-1, keepdims=True))
 
 
-def with_progress[T](
-    items: Iterable[T], title: str, *, show: bool, total: int | None = None
-) -> Iterable[T]:
-    """The items, with a progress bar on standard error."""
-    if not show:
+def _with_progress[T](items: Iterable[T], title: str | None, total: int) -> Iterable[T]:
+    """The items, with a progress bar on standard error if there is a title."""
+    if title is None:
         return items
-    from rich.console import Console
-    from rich.progress import track
-
     return track(items, title, total, console=Console(stderr=True), transient=True)

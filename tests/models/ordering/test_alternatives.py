@@ -5,7 +5,7 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from models.ordering import alternatives
+from models.ordering import effort
 from models.ordering.alternatives import best_set, order_by_separation
 from models.ordering.problems import Problems
 from models.ordering.search import Rule
@@ -40,6 +40,12 @@ def test_classical_selection_puts_constants_and_copies_last():
     assert order[-2:].tolist() == [0, 4]
 
 
+def test_classical_selection_of_a_wide_table_does_not_depend_on_the_unit():
+    X, y = table(16, 18)
+    orders = {tuple(order_by_separation(X * unit, y, Rule())[0]) for unit in np.arange(1, 30)}
+    assert len(orders) == 1
+
+
 @pytest.mark.parametrize("pinned", [(), (3,)])
 def test_best_set_is_the_best_of_all(pinned):
     X, y = table(18, 5)
@@ -55,7 +61,7 @@ def test_best_set_is_the_best_of_all(pinned):
 
 
 def test_swapping_finds_the_telling_tests_among_too_many_sets(monkeypatch):
-    monkeypatch.setattr(alternatives, "BUDGET_S", 0)
+    monkeypatch.setattr(effort, "BUDGET_S", 0)
     rng = np.random.default_rng(1)
     X, y = rng.normal(size=(80, 20)), np.arange(80) % 4
     X[:, 5] += 8 * (y % 2)

@@ -26,8 +26,9 @@ def test_nested_error_of_the_published_table(shared_data):
     found = run(frame.iloc[:, 2:].to_numpy(float), frame["aphasia_type"].to_numpy(str))
     assert (found.error * 225).round().tolist() == [68, 51, 43, 54, 45, 47, 45, 44, 45, 49]
     assert found.recommended_length == 3
-    assert found.confusion.sum() - found.confusion.trace() == 43
-    assert found.confusion.sum(axis=1).tolist() == [52, 82, 28, 17, 32, 14]
+    confusion = found.performance.confusion
+    assert confusion.sum() - confusion.trace() == 43
+    assert confusion.sum(axis=1).tolist() == [52, 82, 28, 17, 32, 14]
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,9 @@ def test_nested_error_equals_ordering_without_each_patient(repeats, make, n):
             wrong[step] += np.mean(
                 make().fit(chosen[train], y[train]).predict(chosen[test]) != y[test]
             )
-    found = run(X, y, patients=patients, rule=Rule(estimator=make()))
+    found = run(
+        X, y, patients=patients, rule=Rule(estimator=GaussianNB() if make is GaussianNB else None)
+    )
     assert found.error == pytest.approx(wrong / (n - repeats))
 
 

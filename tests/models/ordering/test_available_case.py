@@ -33,6 +33,14 @@ def classify(X, y, row):
     return np.argmin(distances - 2 * np.log(np.bincount(y)))
 
 
+class Resampled:
+    """Training sets that hold some rows twice and leave others unused."""
+
+    def split(self, X, *_):
+        rng = np.random.default_rng(0)
+        return [(rng.choice(train, len(train)), test) for train, test in KFold(3).split(X)]
+
+
 def literal_loop(X, y, cv, count_wrong):
     order, errors = [], []
     while left := [column for column in range(X.shape[1]) if column not in order]:
@@ -45,7 +53,7 @@ def literal_loop(X, y, cv, count_wrong):
     return order, errors
 
 
-@pytest.mark.parametrize("cv", [LeaveOneOut(), KFold(5)])
+@pytest.mark.parametrize("cv", [LeaveOneOut(), KFold(5), Resampled()])
 @pytest.mark.parametrize("seed", range(2))
 def test_with_gaps_it_equals_a_fresh_fit_for_every_row(seed, cv):
     X, y = table(seed)

@@ -2,89 +2,81 @@
 
 Once the chosen tests are regressed out of a candidate, it adds one more squared term to each
 Mahalanobis distance. So a step costs one pass over the table, however many tests are chosen.
-Each engine also marks the folds in which scikit-learn might decide otherwise. They are refitted.
-"""
 
-from abc import ABC, abstractmethod
+`LeaveOneOut` and `Folds` both keep what is left of the candidates in `_columns`, as (problems,
+candidates, [folds,] entries). The regression acts on all entries alike. The last entries start as
+an identity matrix, and so record the regression weights. These give the `inflation`: the trace of
+the inverse correlations, which bounds how ill-conditioned the chosen tests are.
+
+Their `errors` are (problems, first `count` candidates, folds). Beside them comes a mask of the
+folds in which scikit-learn might decide otherwise, and which the caller must refit. Their `add`
+takes the position of each problem's chosen candidate, and the positions of the others.
+"""
 
 import numpy as np
 
-from models.ordering.problems import Floats, Ints, Mask, Problems
-from models.ordering.refit import RANK_TOLERANCE, TIE_TOLERANCE, Spread, pad, prior_costs
+from models.ordering.lda.class_means import ScaledFit, prior_costs
+from models.ordering.lda.refit import RANK_TOLERANCE, TIE_TOLERANCE
+from models.ordering.problems import Floats, Ints, Mask, Problems, padded
 
 # The least eigenvalue of the correlations within classes that is trusted here.
 # scikit-learn starts to drop directions at 1e-8.
 _WELL_CONDITIONED = 1e-5
 # A test with less of its variance left than this is a linear combination of the chosen tests.
-_NOTHING_LEFT = 1e-13
+_ZERO_VARIANCE = 1e-13
 
 
-class Engine(ABC):
-    """Keeps each candidate test with the chosen tests regressed out of it.
+class LeaveOneOut:
+    """Takes each row out of one fit on all rows.
 
-    `_columns` is (problems, candidates, [folds,] entries), and the regression acts on all entries
-    alike. The last entries start as an identity matrix, and so record the regression weights,
-    which bound how ill-conditioned the chosen tests are.
-    """
-
-    _columns: Floats
-
-    @abstractmethod
-    def judge(self, count: int, *, exact: bool) -> tuple[Ints | Mask, Mask]:
-        """The errors, and which need a refit, as (problems, first `count` candidates, folds)."""
-
-    @abstractmethod
-    def add(self, chosen: Ints, others: Ints) -> None:
-        """Choose one candidate in each problem, and keep the others. Both are positions."""
-
-
-class LeaveOneOut(Engine):
-    """Leaving out a row with residual u takes c·uuᵀ from the scatter, with c = m / (m − 1) in a
-    class of m. By Sherman and Morrison, a distance d·d then grows by c (d·u)² / (1 − c u·u).
+    Leaving out a row with residual u takes c·uuᵀ from the scatter, with c = m / (m − 1) in a class
+    of m. By Sherman and Morrison, a distance d·d then grows by c (d·u)² / (1 − c u·u).
     """
 
     def __init__(self, problems: Problems, columns: Ints) -> None:
         n_classes, n_rows = problems.n_classes, len(problems.X)
         values = problems.X.T[columns].mT
-        spread = Spread.of(values, problems.labels, problems.present, n_classes)
-        n = spread.sizes.sum(-1)[:, None, None]
-        centre = spread.sizes[:, None] @ spread.means / n
-        positions = np.concatenate([values, spread.means], axis=1) - centre
-        positions *= np.concatenate([problems.present, spread.sizes > 0], axis=1)[..., None]
-        parts = [spread.residuals.mT, (positions / spread.norms[:, None]).mT, _identity(spread)]
+        fit = ScaledFit.fit(values, problems.labels, problems.present, n_classes)
+        n = fit.sizes.sum(-1)[:, None, None]
+        centre = fit.sizes[:, None] @ fit.means / n
+        positions = np.concatenate([values, fit.means], axis=1) - centre
+        positions *= np.concatenate([problems.present, fit.sizes > 0], axis=1)[..., None]
+        parts = [fit.residuals.mT, (positions / fit.norms[:, None]).mT, _identity(fit)]
         self._columns = np.concatenate(parts, axis=-1)
         self._residuals, self._rows = slice(n_rows), slice(n_rows, 2 * n_rows)
         self._means = slice(2 * n_rows, 2 * n_rows + n_classes)
-        self._fragile = spread.fragile
+        self._untrusted = fit.mostly_rounding
         self._present = problems.present[:, None]
-        self._sizes = spread.sizes
+        self._sizes = fit.sizes
         self._n_train = n - 1
 
-        classmates = np.take_along_axis(spread.sizes, problems.labels, 1)[:, None] - 1
+        classmates = np.take_along_axis(fit.sizes, problems.labels, 1)[:, None] - 1
         self._c = (classmates > 0) * (classmates + 1) / np.maximum(classmates, 1)
         self._own_prior = prior_costs(classmates)
         own = np.arange(n_classes)[:, None, None, None] == problems.labels[:, None]
-        self._rival_prior = np.where(own, np.inf, prior_costs(spread.sizes).T[..., None, None])
+        self._rival_prior = np.where(own, np.inf, prior_costs(fit.sizes).T[..., None, None])
         self._unevenness = np.sqrt(n / np.maximum(classmates.min(-1, keepdims=True), 1))
 
         # d·d, d·u and u·u over the chosen tests. The first two are (classes, problems, 1, rows).
         self._dd, self._du = np.zeros(own.shape), np.zeros(own.shape)
         self._uu = np.zeros(self._c.shape)
         self._inflation = np.zeros((len(problems), 1))
+        # The rank of the chosen tests, and the products of the class means over them.
         self._rank = np.zeros((len(problems), 1), np.intp)
         self._between = np.zeros((len(problems), 1, n_classes, n_classes))
 
-    def _whiten(self, columns: Floats, fragile: Mask) -> tuple[Floats, Floats]:
+    def _whiten(self, columns: Floats, untrusted: Mask) -> tuple[Floats, Floats]:
         residuals = columns[..., self._residuals]
         return _whiten(
             columns,
             variance=np.vecdot(residuals, residuals),
             positions=columns[..., self._rows.start : self._means.stop],
             weights=columns[..., self._means.stop :],
-            fragile=fragile,
+            untrusted=untrusted,
         )
 
     def _sums_with(self, unit: Floats) -> tuple[Floats, Floats, Floats]:
+        """d·d, d·u and u·u over the chosen tests and each of these whitened candidates."""
         u = unit[..., self._residuals]
         d = unit[..., self._rows] - unit[..., self._means].transpose(2, 0, 1)[..., None]
         du = d * u
@@ -97,12 +89,13 @@ class LeaveOneOut(Engine):
         means = unit[..., self._means] * np.sqrt(self._sizes)[:, None]
         return self._between + means[..., None] * means[..., None, :]
 
-    def judge(self, count: int, *, exact: bool) -> tuple[Mask, Mask]:
-        unit, inflation = self._whiten(self._columns[:, :count], self._fragile[:, :count])
+    def errors(self, count: int, *, exact: bool) -> tuple[Mask, Mask]:
+        unit, inflation = self._whiten(self._columns[:, :count], self._untrusted[:, :count])
         dd, rivals, uu = self._sums_with(unit)
         left = 1 - self._c * uu
-        doubtful = left < _WELL_CONDITIONED * (self._inflation + inflation)[..., None]
-        left = np.maximum(left, _NOTHING_LEFT)
+        unsure = left < _WELL_CONDITIONED * (self._inflation + inflation)[..., None]
+        left = np.maximum(left, _ZERO_VARIANCE)
+        # The squared distances to the rival classes are made from d·u in place, for speed.
         rivals *= rivals
         rivals *= self._c / left
         rivals += dd
@@ -113,12 +106,14 @@ class LeaveOneOut(Engine):
         with np.errstate(invalid="ignore"):
             margin = rivals.min(0) - (own + self._own_prior)
         if exact:
-            may_cut = self._may_cut_between(unit, inflation, uu, left)
-            slack = TIE_TOLERANCE + may_cut * _cut_slack(self._unevenness)
-            doubtful |= np.abs(margin) <= slack * (1 + farthest)
-        return ~(margin > 0) & self._present, doubtful & self._present
+            may_drop = self._may_drop_direction(unit, inflation, uu, left)
+            slack = TIE_TOLERANCE + may_drop * _dropping_slack(self._unevenness)
+            unsure |= np.abs(margin) <= slack * (1 + farthest)
+        return ~(margin > 0) & self._present, unsure & self._present
 
-    def _may_cut_between(self, unit: Floats, inflation: Floats, uu: Floats, left: Floats) -> Mask:
+    def _may_drop_direction(
+        self, unit: Floats, inflation: Floats, uu: Floats, left: Floats
+    ) -> Mask:
         """Whether, without a row, scikit-learn might drop a direction between the class means."""
         rank = np.minimum(self._rank + (inflation > 0), (self._sizes > 0).sum(-1)[:, None] - 1)
         singular = np.sqrt(np.abs(np.linalg.eigvalsh(self._between_with(unit))))[..., ::-1]
@@ -130,36 +125,36 @@ class LeaveOneOut(Engine):
 
     def add(self, chosen: Ints, others: Ints) -> None:
         each, at = np.arange(len(chosen))[:, None], chosen[:, None]
-        unit, inflation = self._whiten(self._columns[each, at], self._fragile[each, at])
+        unit, inflation = self._whiten(self._columns[each, at], self._untrusted[each, at])
         self._dd, self._du, self._uu = self._sums_with(unit)
         self._between = self._between_with(unit)
         self._inflation += inflation
         self._rank += inflation > 0
-        self._columns, self._fragile = self._columns[each, others], self._fragile[each, others]
+        self._columns, self._untrusted = self._columns[each, others], self._untrusted[each, others]
         overlap = self._columns[..., self._residuals] @ unit[..., self._residuals].mT
         self._columns -= overlap * unit
 
 
-class Folds(Engine):
+class Folds:
     """For any splits. Each fold keeps a scatter matrix, from which chosen tests are swept out."""
 
     def __init__(self, problems: Problems, columns: Ints) -> None:
         assert problems.splits is not None
         n_classes, n_tests = problems.n_classes, columns.shape[1]
         values = problems.X.T[columns].mT
-        tests = pad([test for _, test in problems.splits])
-        per_fold, fragile, sizes = [], [], []
+        tests = padded([test for _, test in problems.splits])
+        per_fold, untrusted, sizes = [], [], []
         for (train, _), test in zip(problems.splits, tests, strict=True):
             labels, present = problems.labels[:, train], problems.present[:, train]
-            spread = Spread.of(values[:, train], labels, present, n_classes)
-            gaps = values[:, None, test] - spread.means[:, :, None]
-            gaps *= (spread.sizes > 0)[..., None, None] / spread.norms[:, None, None]
-            scatter = spread.residuals.mT @ spread.residuals
-            parts = [scatter, gaps.reshape(len(problems), -1, n_tests).mT, _identity(spread)]
+            fit = ScaledFit.fit(values[:, train], labels, present, n_classes)
+            gaps = values[:, None, test] - fit.means[:, :, None]
+            gaps *= (fit.sizes > 0)[..., None, None] / fit.norms[:, None, None]
+            scatter = fit.residuals.mT @ fit.residuals
+            parts = [scatter, gaps.reshape(len(problems), -1, n_tests).mT, _identity(fit)]
             per_fold.append(np.concatenate(parts, axis=-1))
-            fragile.append(spread.fragile)
-            sizes.append(spread.sizes)
-        self._columns, self._fragile = np.stack(per_fold, 2), np.stack(fragile, 2)
+            untrusted.append(fit.mostly_rounding)
+            sizes.append(fit.sizes)
+        self._columns, self._untrusted = np.stack(per_fold, 2), np.stack(untrusted, 2)
         self._gaps = slice(n_tests, -n_tests)
         self._scatter_at = np.tile(np.arange(n_tests), (len(problems), 1))
         self._present = (problems.present[:, tests] & (tests >= 0))[:, None]
@@ -174,13 +169,13 @@ class Folds(Engine):
         self._distances = np.zeros(own.shape)
         self._inflation = np.zeros((len(problems), 1, len(tests)))
 
-    def _whiten(self, columns: Floats, at: Ints, fragile: Mask) -> tuple[Floats, Floats]:
+    def _whiten(self, columns: Floats, at: Ints, untrusted: Mask) -> tuple[Floats, Floats]:
         return _whiten(
             columns,
             variance=np.take_along_axis(columns, at[..., None, None], -1)[..., 0],
             positions=columns[..., self._gaps],
             weights=columns[..., self._gaps.stop :],
-            fragile=fragile,
+            untrusted=untrusted,
         )
 
     def _distances_with(self, unit: Floats) -> Floats:
@@ -189,58 +184,58 @@ class Folds(Engine):
         distances: Floats = self._distances + self._n_train * squares
         return distances
 
-    def judge(self, count: int, *, exact: bool) -> tuple[Ints, Mask]:
+    def errors(self, count: int, *, exact: bool) -> tuple[Ints, Mask]:
         first = np.s_[:, :count]
         unit, inflation = self._whiten(
-            self._columns[first], self._scatter_at[first], self._fragile[first]
+            self._columns[first], self._scatter_at[first], self._untrusted[first]
         )
         distances = self._distances_with(unit)
         with np.errstate(invalid="ignore"):
             margin = (distances + self._rival_prior).min(0) - (distances + self._own_prior).min(0)
-        doubtful = (_WELL_CONDITIONED * (self._inflation + inflation) > 1)[..., None]
+        unsure = (_WELL_CONDITIONED * (self._inflation + inflation) > 1)[..., None]
         if exact:
-            slack = TIE_TOLERANCE + (len(distances) > 2) * _cut_slack(self._unevenness)
-            doubtful = doubtful | (np.abs(margin) <= slack * (1 + distances.max(0)))
+            slack = TIE_TOLERANCE + (len(distances) > 2) * _dropping_slack(self._unevenness)
+            unsure = unsure | (np.abs(margin) <= slack * (1 + distances.max(0)))
         wrong = ~(margin > 0) & self._present
-        return wrong.sum(-1), np.any(doubtful & self._present, axis=-1)
+        return wrong.sum(-1), np.any(unsure & self._present, axis=-1)
 
     def add(self, chosen: Ints, others: Ints) -> None:
         each = np.arange(len(chosen))[:, None]
         picked, kept = (each, chosen[:, None]), (each, others)
         unit, inflation = self._whiten(
-            self._columns[picked], self._scatter_at[picked], self._fragile[picked]
+            self._columns[picked], self._scatter_at[picked], self._untrusted[picked]
         )
         self._distances = self._distances_with(unit)
         self._inflation += inflation
-        self._columns, self._fragile = self._columns[kept], self._fragile[kept]
+        self._columns, self._untrusted = self._columns[kept], self._untrusted[kept]
         self._scatter_at = self._scatter_at[kept]
         self._columns -= np.take_along_axis(unit, self._scatter_at[..., None, None], -1) * unit
 
 
-def _identity(spread: Spread) -> Floats:
-    n_problems, n_tests = spread.norms.shape
+def _identity(fit: ScaledFit) -> Floats:
+    n_problems, n_tests = fit.norms.shape
     return np.broadcast_to(np.eye(n_tests), (n_problems, n_tests, n_tests))
 
 
 def _whiten(
-    columns: Floats, *, variance: Floats, positions: Floats, weights: Floats, fragile: Mask
+    columns: Floats, *, variance: Floats, positions: Floats, weights: Floats, untrusted: Mask
 ) -> tuple[Floats, Floats]:
-    """Columns at unit variance, and what each adds to the trace of the inverse correlations.
+    """The columns at unit variance, and what each adds to the inflation.
 
     A repeat of the chosen tests becomes zero and adds nothing, as it does in a pseudo-inverse.
     """
-    spent = variance < _NOTHING_LEFT
-    scale = ~spent / np.maximum(variance, _NOTHING_LEFT)
+    used_up = variance < _ZERO_VARIANCE
+    scale = ~used_up / np.maximum(variance, _ZERO_VARIANCE)
     inflation = np.vecdot(weights, weights) * scale
-    if spent.any():
-        repeats = np.abs(positions[spent]).max(-1) < 1e-9
-        inflation[spent] = np.where(repeats, 0, np.inf)
-    inflation[fragile] = np.inf
+    if used_up.any():
+        repeats = np.abs(positions[used_up]).max(-1) < 1e-9
+        inflation[used_up] = np.where(repeats, 0, np.inf)
+    inflation[untrusted] = np.inf
     # An untrusted column is zeroed as well, so that nothing overflows downstream.
     scale[inflation * _WELL_CONDITIONED > 1] = 0
     return columns * np.sqrt(scale)[..., None], inflation
 
 
-def _cut_slack(unevenness: Floats) -> Floats:
-    """How far a margin can move, per unit of distance, when a between-class direction is cut."""
+def _dropping_slack(unevenness: Floats) -> Floats:
+    """How far dropping a direction between classes can move a margin, per unit of distance."""
     return 4 * RANK_TOLERANCE * unevenness
