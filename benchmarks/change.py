@@ -1,6 +1,6 @@
 """What a follow-up says of simulated patients who have recovered, or have not changed.
 
-A number after the name scales how many people.
+An argument multiplies the number of people.
 """
 
 import sys

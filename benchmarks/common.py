@@ -3,12 +3,24 @@
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 
+PUBLIC_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+def public_data_folder():
+    """The folder named on the command line, or else the usual one. Exits if it is absent."""
+    folder = Path(sys.argv[1]) if sys.argv[1:] else PUBLIC_DATA
+    if not folder.is_dir():
+        print(f"Skipped: the public trial files are not in {folder}.")
+        sys.exit()
+    return folder
+
 
 def seconds(action, repeats=1):
-    """Each repeat's time. `action` is given the repeat's number."""
+    """The time of each repeat. `action` is given the repeat's number."""
     times = []
     for number in range(repeats):
         start = time.perf_counter()

@@ -1,12 +1,10 @@
 """Real people's answers, replayed through a screen of the coherence task.
 
-Give the path of Rausch and Zehetleitner's (2014) trials: a CSV file with `person`, `coherence` as
-a fraction and `error_deg`, in the order of testing. Each answer is drawn from that person's own
-trials at the two nearest levels, early in their session. The data are from central vision, so the
-two fields are equal unless one's levels are scaled.
+Rausch and Zehetleitner's (2014) trials are a CSV file with `person`, `coherence` as a fraction and
+`error_deg`, in the order of testing. An argument may name its folder. Each answer is drawn from
+that person's own trials at the two nearest levels, early in their session. The data are from
+central vision, so the two fields are equal unless one field's levels are scaled.
 """
-
-import sys
 
 import numpy as np
 import pandas as pd
@@ -15,7 +13,7 @@ from joblib import Parallel, delayed
 from bedside_app import Session
 from bedside_app.domain.settings import load_settings
 from bedside_app.research.simulation.screening import DEFICITS, Scenario, screen_people
-from benchmarks.common import table
+from benchmarks.common import public_data_folder, table
 
 SEED, SESSIONS_EACH = 20270118, 10
 SETTINGS = load_settings().with_only(["coherence"])
@@ -57,7 +55,8 @@ def row(name, found):
 
 
 def main():
-    people = [trials for _, trials in pd.read_csv(sys.argv[1]).groupby("person")] * SESSIONS_EACH
+    trials = pd.read_csv(public_data_folder() / "rausch2014_coherence_trials.csv")
+    people = [own for _, own in trials.groupby("person")] * SESSIONS_EACH
     rows = []
     for name, factor in ("Healthy", 1), ("Left ×3", 3):
         real = Parallel(-1)(delayed(replay)(each, factor, n) for n, each in enumerate(people))

@@ -1,6 +1,6 @@
 """What each protocol concludes of simulated people with a known deficit, and how soon.
 
-A number after the name scales how many people, and words after that choose tables by their titles.
+A first argument multiplies the number of people, and any others choose tables by their titles.
 """
 
 import sys

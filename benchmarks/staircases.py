@@ -40,7 +40,7 @@ def stair_handler(answers_correctly):
 
 
 def quest_plus(answers_correctly):
-    """With as many levels, slopes and lapse rates as ours, and thresholds twice as far apart."""
+    """It gets our levels, slopes and lapse rates, and a grid of thresholds half as fine."""
     levels = np.arange(0, 2.01, 0.05).round(2)
     handler = QuestPlusHandler(
         nTrials=EQUAL_TRIALS,

@@ -4,7 +4,6 @@ python -m benchmarks.thresholds [DATA_FOLDER]
 """
 
 import math
-import sys
 import time
 import warnings
 from collections.abc import Sequence
@@ -12,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psignifit
 
 from bedside_app.scoring.thresholds import levels_of, person_interval
-from benchmarks.common import table
+from benchmarks.common import public_data_folder, table
 from models.patient.assumptions import Assumptions
 from models.thresholds.psychometric import CRITERION, correct_table
 from tests.support.public_trials import (
@@ -26,7 +26,6 @@ from tests.support.public_trials import (
     staircase_pairs,
 )
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
 ASSUMED = Assumptions.shipped({})
 PEER_FITS = 40  # of each file: psignifit takes a second or so for each
 
@@ -37,8 +36,6 @@ def gilmore_trials(folder: Path) -> pd.DataFrame:
 
 
 def psignifit_threshold(trials: pd.DataFrame) -> float:
-    import psignifit
-
     counts = trials.groupby("level").correct.agg(["sum", "size"])
     data = np.c_[np.log(counts.index), counts]
     with warnings.catch_warnings(action="ignore"):
@@ -48,7 +45,7 @@ def psignifit_threshold(trials: pd.DataFrame) -> float:
         return float(result.threshold(CRITERION, return_ci=False)) / math.log(10)
 
 
-def beside_psignifit(name: str, sets: Sequence[pd.DataFrame]) -> str:
+def beside_psignifit(name: str, sets: Sequence[pd.DataFrame]) -> tuple:
     ours, theirs, seconds = [], [], np.zeros(2)
     for chosen in np.random.default_rng(0).choice(len(sets), PEER_FITS, replace=False):
         correct_table.cache_clear()
@@ -62,9 +59,13 @@ def beside_psignifit(name: str, sets: Sequence[pd.DataFrame]) -> str:
     inside = sum(a.low <= b <= a.high for a, b in pairs)
     own_ms, peer_ms = 1000 * seconds / PEER_FITS
     return (
-        f"| {name} | {len(pairs)} of {PEER_FITS} | {np.corrcoef(medians, peers)[0, 1]:.2f} "
-        f"| {np.median(medians - peers):+.3f} | {np.median(abs(medians - peers)):.3f} "
-        f"| {inside} | {own_ms:.1f} | {peer_ms:.0f} | {peer_ms / own_ms:.0f}x |"
+        name,
+        f"{np.corrcoef(medians, peers)[0, 1]:.2f}",
+        f"{np.median(medians - peers):+.3f}",
+        f"{np.median(abs(medians - peers)):.3f}",
+        f"{inside} of {len(pairs)}",
+        f"{own_ms:.1f} ms",
+        f"{peer_ms:,.0f} ms ({peer_ms / own_ms:.0f}x)",
     )
 
 
@@ -96,20 +97,20 @@ def between_runs(trials: pd.DataFrame) -> None:
 
 
 def main() -> None:
-    folder = Path(sys.argv[1]) if sys.argv[1:] else DATA
-    if not folder.is_dir():
-        print(f"Skipped: the public trial files are not in {folder}.")
-        return
+    folder = public_data_folder()
     joo, gilmore = joo_trials(folder), gilmore_trials(folder)
-    print(
-        "| Trials | Fits that both give | r | Median ours − psignifit (log10) | Median distance "
-        "| psignifit inside our 95% | Ours (ms) | psignifit (ms) | Faster |\n" + "|---" * 9 + "|"
+    sets = {
+        "Joo et al., 40 a run": joo.groupby(["subject", "session", "run"]),
+        "Gilmore lab, about 80 a condition": gilmore.groupby(
+            ["ParticipantID", "PatternType", "DegPSec"]
+        ),
+    }
+    rows = (beside_psignifit(name, [own for _, own in groups]) for name, groups in sets.items())
+    headings = (
+        *("Trials", "Correlation", "Bedside less psignifit", "Distance"),
+        *("psignifit inside Bedside's interval", "Bedside", "psignifit"),
     )
-    for name, groups in (
-        ("Joo, 40 a run", joo.groupby(["subject", "session", "run"])),
-        ("Gilmore, 80 a condition", gilmore.groupby(["ParticipantID", "PatternType", "DegPSec"])),
-    ):
-        print(beside_psignifit(name, [trials for _, trials in groups]))
+    table("Beside psignifit", headings, rows)
     between_runs(joo)
 
 
