@@ -14,13 +14,14 @@ from models.lesion.cohort import CohortVisit, Measurement
 from models.thresholds.identity import LESION_RELATIVE, Side, TestName
 from models.thresholds.scale import Scale
 
-RECORDS = "The records"
-PARTS = ("low", "high", "status")
+RECORDS_SOURCE = "The records"
+# Beside its threshold, each test of the battery has a column for each of these.
+DETAILS = ("low", "high", "status")
 SETTING_PREFIX = "stimulus."
 OTHER_PREFIX = "other."
 FORMAT_COLUMN, FORMAT_VERSION = "cohort_format", 1
 # Every frame has these. `patient` and `group` are NaN where the table gives none.
-LEADING = {
+LEADING_COLUMNS = {
     "source": "str",
     "row": "int64",
     "patient": "str",
@@ -38,11 +39,11 @@ class LeftOut(NamedTuple):
     reason: str
 
     def __str__(self) -> str:
-        return f"{place(self.source, self.row, self.id)} is left out: {self.reason}."
+        return f"{_place(self.source, self.row, self.id)} is left out: {self.reason}."
 
 
-def place(source: str, row: int, patient: object) -> str:
-    if source == RECORDS:
+def _place(source: str, row: int, patient: object) -> str:
+    if source == RECORDS_SOURCE:
         return f"A session of {patient}"
     named = f" ({patient})" if isinstance(patient, str) and patient else ""
     return f"{source}, row {row}{named}"
@@ -55,15 +56,17 @@ def all_tests(settings: Settings) -> list[TestName]:
 def typed_frame(rows: Iterable[Mapping[str, Any]] | Mapping[str, Any]) -> pd.DataFrame:
     """The leading columns first. Of the rest, statuses are text and all others numbers."""
     frame = pd.DataFrame(rows).reset_index(drop=True)
-    frame = frame.reindex(columns=list(dict.fromkeys([*LEADING, *frame.columns])))
+    frame = frame.reindex(columns=list(dict.fromkeys([*LEADING_COLUMNS, *frame.columns])))
     statuses = {f"{name}_status" for name in frame.columns}
     kinds = {name: "str" if name in statuses else "float64" for name in frame.columns}
-    return frame.astype(kinds | LEADING).copy()  # a copy joins the columns into a few blocks
+    return frame.astype(
+        kinds | LEADING_COLUMNS
+    ).copy()  # a copy joins the columns into a few blocks
 
 
 @dataclass(frozen=True, kw_only=True)
 class Cohort:
-    """After `LEADING`, the frame's columns are, as far as it has them:
+    """After `LEADING_COLUMNS`, the frame may have these columns:
 
     `<test>`, `<test>_low`, `<test>_high`, `<test>_status`  the battery's, in the task's own unit
     `other.<heading>`                                       any other test
@@ -72,7 +75,7 @@ class Cohort:
 
     frame: pd.DataFrame
     settings: Settings
-    notes: Sequence[str] = ()  # what was not read, and each doubt that was settled
+    notes: Sequence[str] = ()  # what was made of the table, for the user to check
     left_out: Sequence[LeftOut] = ()
     label: str = "group"  # the heading of the groups' column, for messages
 
@@ -84,14 +87,15 @@ class Cohort:
 
     @cached_property
     def places(self) -> list[str]:
-        return [place(*row) for row in self.frame[["source", "row", "patient"]].to_numpy()]
+        """Where each row came from, for messages."""
+        return [_place(*row) for row in self.frame[["source", "row", "patient"]].to_numpy()]
 
     @cached_property
     def measurements(self) -> list[dict[str, Measurement]]:
         """Each row's scored tests."""
         rows: list[dict[str, Measurement]] = [{} for _ in range(len(self.frame))]
         for test in self.tests:
-            parts = self.frame[[test, *(f"{test}_{part}" for part in PARTS)]]
+            parts = self.frame[[test, *(f"{test}_{detail}" for detail in DETAILS)]]
             for row, cells in zip(rows, parts.to_numpy(object, na_value=None), strict=True):
                 if cells[-1] in SCORED:
                     row[test] = Measurement(*cells)
@@ -123,37 +127,34 @@ class Cohort:
 
     @cached_property
     def recorded_settings(self) -> list[dict[str, float]]:
-        """Each row's stimulus settings. Rows with the same settings share one dictionary."""
+        """Each row's stimulus settings, as far as it has them."""
         columns = [name for name in self.frame.columns if name.startswith(SETTING_PREFIX)]
         keys = [name.removeprefix(SETTING_PREFIX) for name in columns]
-        rows = list(map(tuple, self.frame[columns].to_numpy(object, na_value=None)))
-        distinct = {
-            row: {key: value for key, value in zip(keys, row, strict=True) if value is not None}
-            for row in set(rows)
-        }
-        return [distinct[row] for row in rows]
+        return [
+            {key: value for key, value in zip(keys, row, strict=True) if value is not None}
+            for row in self.frame[columns].to_numpy(object, na_value=None)
+        ]
 
     @property
     def stimulus_assumed(self) -> bool:
         """Whether any row lacks a stimulus setting of its tests, other than a task's range."""
         general = set(vars(self.settings.stimulus))
-        own = {
+        needed = {
             name: general
             | {f"{test.task}.{key}" for key in self.settings.tasks[test.task].stimulus}
             for name, test in self.tests.items()
         }
         rows = zip(self.measurements, self.recorded_settings, strict=True)
-        return any(not own[test] <= recorded.keys() for tests, recorded in rows for test in tests)
+        return any(
+            not needed[test] <= recorded.keys() for tests, recorded in rows for test in tests
+        )
 
     def shared_stimulus(self) -> dict[str, float]:
         """The settings of all the rows, which must agree. Any not recorded are the current ones."""
         current = self.settings.stimulus_signature()
         shared: dict[str, float] = {}
-        first: dict[str, str] = {}
-        distinct: dict[int, tuple[dict[str, float], str]] = {}
+        first: dict[str, str] = {}  # by setting, the first row that has it
         for recorded, where in zip(self.recorded_settings, self.places, strict=True):
-            distinct.setdefault(id(recorded), (recorded, where))
-        for recorded, where in distinct.values():
             stimulus = current | recorded
             if differences := stimulus_differences(shared, stimulus):
                 other = next(first[k] for k in shared if shared[k] != stimulus.get(k, shared[k]))

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pandas as pd
 
 from bedside_app.domain.names import CONTROL_GROUP
-from bedside_app.research.cohort.frame import RECORDS, Cohort
+from bedside_app.research.cohort.frame import RECORDS_SOURCE, Cohort
 from bedside_app.research.tables.cells import label_key, listed, words
-from bedside_app.research.tables.doubts import STOP_AT_FIRST, Doubts
 from bedside_app.research.tables.options import TableOptions, says_none
+from bedside_app.research.tables.questions import STOP_AT_FIRST, OpenQuestions
 
 _HEALTHY = "(neurologically )?(healthy|normal|neurotypical)"
 _CONTROL = re.compile(
@@ -33,7 +33,7 @@ def may_be_control(label: str) -> bool:
 
 
 def with_named_groups(
-    cohort: Cohort, options: TableOptions, doubts: Doubts = STOP_AT_FIRST
+    cohort: Cohort, options: TableOptions, questions: OpenQuestions = STOP_AT_FIRST
 ) -> Cohort:
     """Each group in its commonest spelling, and each patient's label on all of their rows."""
     frame = cohort.frame
@@ -41,13 +41,16 @@ def with_named_groups(
     commonest = {label_key(label): label for label in reversed(spellings.index)}
     names = {label: commonest[label_key(label)] for label in spellings.index}
     if cohort.tests:
-        names |= dict.fromkeys(_control_labels(cohort, list(names), options, doubts), CONTROL_GROUP)
+        names |= dict.fromkeys(
+            _control_labels(cohort, list(names), options, questions), CONTROL_GROUP
+        )
     frame = frame.assign(group=frame["group"].map(names).astype("str"))
+    # By row, the group and the row number of that patient's first labelled row.
     first = frame.dropna(subset="group").groupby(["source", "patient"])[["group", "row"]].first()
     first = frame[["source", "patient"]].join(first, on=["source", "patient"])
     own = first["group"]
     for at in frame.index[own.notna() & frame["group"].notna() & (own != frame["group"])]:
-        doubts.add(
+        questions.add(
             f"{cohort.places[at]}, column {cohort.label}: this patient is in two groups, "
             f"{frame.at[at, 'group']} here and {own[at]} in row {first.at[at, 'row']:.0f}. Correct "
             "the group or the ID. If IDs start again in each group and no one came twice, pass "
@@ -55,24 +58,26 @@ def with_named_groups(
             kind="two groups",
             cell=frame.at[at, "patient"],
         )
-    frame, notes = _told_apart(frame.assign(group=frame["group"].fillna(own)))
+    frame, notes = _with_shared_ids_resolved(frame.assign(group=frame["group"].fillna(own)))
     return replace(cohort, frame=frame, notes=[*cohort.notes, *notes])
 
 
 def _control_labels(
-    cohort: Cohort, labels: list[str], options: TableOptions, doubts: Doubts
+    cohort: Cohort, labels: list[str], options: TableOptions, questions: OpenQuestions
 ) -> list[str]:
     keys = {label_key(label) for label in labels}
     for name in options.controls:
         if not says_none(name) and label_key(name) not in keys:
-            doubts.add(f"--control: no row is labelled {name!r}, only {listed(labels, 30)}.")
+            questions.add(f"--control: no row is labelled {name!r}, only {listed(labels, 30)}.")
     named = {label_key(name) for name in options.controls}
     controls = [label for label in labels if is_control(label) or label_key(label) in named]
     for label in labels:
         if label not in controls and may_be_control(label) and not says_none(*options.controls):
             at = cohort.frame.index[cohort.frame["group"] == label][0]
-            relabel = ", or label them control" if cohort.frame.at[at, "source"] == RECORDS else ""
-            doubts.add(
+            relabel = (
+                ", or label them control" if cohort.frame.at[at, "source"] == RECORDS_SOURCE else ""
+            )
+            questions.add(
                 f"{cohort.places[at]}, column {cohort.label}: {label!r} may mean healthy controls. "
                 f'If so, pass --control "{label}"{relabel}. If they are patients, add '
                 "--control none."
@@ -80,8 +85,8 @@ def _control_labels(
     return controls
 
 
-def _told_apart(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Renames an ID that is in different groups in several tables, as it is several people."""
+def _with_shared_ids_resolved(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """An ID with different groups in different tables is several people, so each is renamed."""
     counts = frame.groupby("patient", sort=False)[["source", "group"]].nunique()
     shared = counts[counts["source"] > 1]
     same, apart = shared.index[shared["group"] <= 1], shared.index[shared["group"] > 1]

@@ -21,7 +21,7 @@ _SIGNS = (
 _SIGN_VALUES = {word: float(value) for value, line in enumerate(_SIGNS) for word in line.split()}
 
 
-def why_no_test(table: TextTable, column: int) -> str | None:
+def why_not_a_test(table: TextTable, column: int) -> str | None:
     """The reason why a column is not a test, judged by its name and its cells, or None."""
     name = table.header[column]
     labels = {words(label) for label in table.label_numbers.get(column, ())}
@@ -45,43 +45,51 @@ def other_tests(
     columns: Collection[int],
     options: TableOptions,
     *,
-    asked: Collection[int | None],
+    included: Collection[int | None],
     label: int | None,
     patient: int | None,
-) -> tuple[dict[int, pd.Series], list[str]]:
-    """The scores of each of `columns` that is a test, and notes. Those `asked` for always are."""
-    scores, notes = {}, []
+) -> dict[int, pd.Series]:
+    """The scores of each of `columns` that is a test. Those that are `included` always are."""
+    scores = {}
     for column in columns:
-        name = table.name(column)
-        reason = None if column in asked else why_no_test(table, column)
-        if not reason and column not in asked and counts_patients(table, column, label, patient):
-            reason = "it is an ID"
-        if reason:
-            if (table.cells[column] != "").any():
-                usable = _has_scores(table, column) or _sign_values(table, column, any_words=True)
-                advice = " --include makes it a test." if usable and table.header[column] else ""
-                notes.append(f"Column {name} is not used: {reason}.{advice}")
-            continue
-        if signs := _sign_values(table, column, any_words=column in asked):
-            scores[column] = table.parsed(column, signs.get).astype(float)
-            coding = listed(f"{word} as {value:g}" for word, value in signs.items())
-            notes.append(f"Column {name} is a sign: {coding}.")
+        if column in included:
+            scores[column] = _scores(table, column, options, included=True)
+        elif reason := why_not_a_test(table, column):
+            _note_unused(table, column, reason)
+        elif counts_patients(table, column, label, patient):
+            _note_unused(table, column, "it is an ID")
         else:
-            reader = score_reader(table, column)
-            if reader.doubt and column not in asked:
-                table.doubt_column(
-                    column,
-                    f"{reader.doubt}, such as {quoted(table.texts(column).dropna().iloc[0])}. To "
-                    f'read it as {reader.meaning}, pass --include "{name}". Otherwise pass '
-                    f'--exclude "{name}"',
-                )
-            scores[column] = table.parsed(column, reader.parse).astype(float)
-            check_scores(table, column, scores[column], options, outliers=True)
-            if reader.meaning:
-                notes.append(f"Column {name} is read as {reader.meaning}.")
-        if column not in asked and label is not None:
-            _check_second_label(table, column, scores[column], label)
-    return scores, notes
+            scores[column] = _scores(table, column, options, included=False)
+            if label is not None:
+                _check_second_label(table, column, scores[column], label)
+    return scores
+
+
+def _note_unused(table: TextTable, column: int, reason: str) -> None:
+    if (table.cells[column] != "").any():
+        usable = _has_scores(table, column) or _sign_values(table, column, any_words=True)
+        advice = " --include makes it a test." if usable and table.header[column] else ""
+        table.notes.append(f"Column {table.name(column)} is not used: {reason}.{advice}")
+
+
+def _scores(table: TextTable, column: int, options: TableOptions, *, included: bool) -> pd.Series:
+    name = table.name(column)
+    if signs := _sign_values(table, column, any_words=included):
+        coding = listed(f"{word} as {value:g}" for word, value in signs.items())
+        table.notes.append(f"Column {name} is a sign: {coding}.")
+        return table.parsed(column, signs.get).astype(float)
+    reader = score_reader(table, column)
+    if reader.why_ask and not included:
+        table.ask_about_column(
+            column,
+            f"{reader.why_ask}, such as {quoted(table.texts(column).dropna().iloc[0])}. To read it "
+            f'as {reader.meaning}, pass --include "{name}". Otherwise pass --exclude "{name}"',
+        )
+    scores = table.parsed(column, reader.parse).astype(float)
+    check_scores(table, column, scores, options, outliers=True)
+    if reader.meaning:
+        table.notes.append(f"Column {name} is read as {reader.meaning}.")
+    return scores
 
 
 def _has_scores(table: TextTable, column: int) -> bool:
@@ -89,7 +97,10 @@ def _has_scores(table: TextTable, column: int) -> bool:
 
 
 def _sign_values(table: TextTable, column: int, *, any_words: bool) -> dict[str, float] | None:
-    """0 or 1 for each spelling in a column of two values, such as yes and no."""
+    """0 or 1 for each spelling in a column of two values, such as yes and no.
+
+    With `any_words`, two words that are not known signs are numbered in alphabetical order.
+    """
     if column in table.label_numbers:
         return None
     spellings = table.parsed(column, str).dropna().unique()
@@ -122,7 +133,7 @@ def _check_second_label(table: TextTable, column: int, scores: pd.Series, label:
         and (by_group["nunique"] <= 1).all()
         and by_group["count"].min() > 1
     ):
-        table.doubt_column(
+        table.ask_about_column(
             column,
             "it has one value in each group, so it may be the groups again under another name. "
             f'If so, pass --exclude "{name}". If it is a test, pass --include "{name}"',

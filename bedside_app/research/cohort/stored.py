@@ -9,10 +9,10 @@ from bedside_app.domain.names import FIELDS
 from bedside_app.domain.settings import Settings
 from bedside_app.records.record import Record
 from bedside_app.research.cohort.frame import (
+    DETAILS,
     FORMAT_COLUMN,
     FORMAT_VERSION,
-    PARTS,
-    RECORDS,
+    RECORDS_SOURCE,
     SETTING_PREFIX,
     Cohort,
     typed_frame,
@@ -34,17 +34,13 @@ def records_cohort(
 def cohort_table(records: Iterable[Record]) -> tuple[list[str], list[list[Cell]]]:
     """The header and rows, for `tables.write.csv_text`. It reads back as the same cohort."""
     frame, tests = _records_frame(records)
-    shown = {
-        test: frame[test]
-        .astype(object)
-        .mask(
-            frame[f"{test}_status"] == "beyond_range", frame[f"{test}_low"].map(">{:.15g}".format)
-        )
-        for test in tests
-    }
+    for test in tests:
+        beyond_range = frame[f"{test}_status"] == "beyond_range"
+        bound = frame[f"{test}_low"].map(">{:.15g}".format)
+        frame[test] = frame[test].astype(object).mask(beyond_range, bound)
     visit = frame.groupby("patient").cumcount() + 1
-    table = frame.assign(**shown, visit=visit, age=frame["age"].astype("Int64"))
-    details = [f"{test}_{part}" for test in tests for part in PARTS]
+    table = frame.assign(visit=visit, age=frame["age"].astype("Int64"))
+    details = [f"{test}_{detail}" for test in tests for detail in DETAILS]
     settings = [name for name in frame.columns if name.startswith(SETTING_PREFIX)]
     header = ["patient", "group", "visit", "lesion_side", *tests, *details, *settings, "age"]
     rows = table[header].to_numpy(object, na_value=None).tolist()
@@ -61,7 +57,7 @@ def _records_frame(records: Iterable[Record]) -> tuple[pd.DataFrame, list[str]]:
             continue
         settings = record.info.settings
         cells: dict[str, Any] = {
-            "source": RECORDS,
+            "source": RECORDS_SOURCE,
             "patient": listing.patient,
             "group": record.group,
             "lesion_side": listing.lesion_side,
@@ -73,7 +69,7 @@ def _records_frame(records: Iterable[Record]) -> tuple[pd.DataFrame, list[str]]:
                 by_field = TestName.parse(score.test).side in FIELDS
                 rank[score.test] = by_field, list(settings.tasks).index(score.task), score.test
             cells[score.test] = score.threshold
-            cells |= {f"{score.test}_{part}": getattr(score, part) for part in PARTS}
+            cells |= {f"{score.test}_{detail}": getattr(score, detail) for detail in DETAILS}
         cells |= {SETTING_PREFIX + key: x for key, x in settings.stimulus_signature().items()}
         place = listing.place_in_time, listing.date_in_doubt, listing.started
         dated.append((place, listing.id, cells))

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
+from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import LESION_SIDES, SCORED, STATUSES, Slot
 from bedside_app.domain.settings import Settings, TaskSettings
 from bedside_app.research.cohort.frame import (
+    DETAILS,
     FORMAT_COLUMN,
     FORMAT_VERSION,
-    PARTS,
     SETTING_PREFIX,
     all_tests,
 )
@@ -38,7 +39,7 @@ _YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False,
 
 class Heading(NamedTuple):
     test: TestName
-    part: str  # one of PARTS, or empty for the threshold itself
+    detail: str  # one of DETAILS, or empty for the threshold itself
 
 
 class _Level(NamedTuple):
@@ -57,22 +58,22 @@ class _Cells(NamedTuple):
 
 
 class _BadCell(ValueError):
-    def __init__(self, what: str, part: str = "") -> None:
+    def __init__(self, what: str, detail: str = "") -> None:
         super().__init__(what)
-        self.part = part
+        self.detail = detail  # which of the test's columns holds the cell
 
 
 def heading_reader(settings: Settings) -> Callable[[str], Heading | None]:
     """Reads `discontinuity_contra`, `Discontinuity contra (%)` and `MDTc` alike."""
     known = {
-        name_key(f"{spelling}{side}{part}"): Heading(test, part)
+        name_key(f"{spelling}{side}{detail}"): Heading(test, detail)
         for test in all_tests(settings)
         for task in [settings.tasks[test.task]]
         for spelling in (test.task, task.title, *task.abbreviations)
         for side in _SIDE_SPELLINGS[test.side]
         # A single letter follows an abbreviation only: "formi" names no test.
         if len(side) > 1 or spelling in task.abbreviations
-        for part in ("", *PARTS)
+        for detail in ("", *DETAILS)
     }
 
     def read(name: str) -> Heading | None:
@@ -94,79 +95,91 @@ class BatteryColumns:
         read_heading = heading_reader(settings)
         keys = {name_key(SETTING_PREFIX + key): key for key in settings.stimulus_signature()}
         for column, name in enumerate(table.header):
-            if column not in unread and (heading := read_heading(name)):
+            if column in unread:
+                continue
+            if heading := read_heading(name):
                 if (first := self._headings.setdefault(heading, column)) != column:
                     both = f"{table.header[first]} and {name}"
-                    table.doubts.add(f"{table.source}: {both} are the same test. Remove one.")
-            elif column not in unread and name.lower().startswith(SETTING_PREFIX):
+                    table.questions.add(f"{table.source}: {both} are the same test. Remove one.")
+            elif name.lower().startswith(SETTING_PREFIX):
                 key = keys.get(name_key(name), name[len(SETTING_PREFIX) :])
                 self._setting_columns[key] = column
-        self.tests = {at: test for (test, part), at in self._headings.items() if not part}
-        found = [table.find(name) for name in ("lesion_side", "simulated", FORMAT_COLUMN)]
-        self._side, self._simulated, self._format = (None if c in unread else c for c in found)
-        described = {c for c in (self._side, self._simulated, self._format) if c is not None}
-        own = {*self._headings.values(), *self._setting_columns.values(), *described}
+        self.tests = {at: test for (test, detail), at in self._headings.items() if not detail}
+        found = map(table.find, ("lesion_side", "simulated", FORMAT_COLUMN))
+        about_visit = [None if column in unread else column for column in found]
+        self._side, self._simulated, self._format = about_visit
+        own = {*self._headings.values(), *self._setting_columns.values(), *about_visit} - {None}
         self.columns = own if self.tests else set()
 
-    def read(self, options: TableOptions) -> tuple[dict[str, pd.Series], dict[int, dict[str, Any]]]:
+    def read(
+        self, options: TableOptions
+    ) -> tuple[dict[str, pd.Series], dict[int, dict[str, pd.Series]]]:
         """The frame's columns about each visit, and those that each column of thresholds gives."""
         table = self._table
-        versions = table.numbers(self._format)
-        for row in versions.index[versions > FORMAT_VERSION]:
-            raise table.problem(
-                row, self._format or 0, "is a newer Bedside's format. Update Bedside"
-            )
+        if (
+            self._format is not None
+            and (newer := table.numbers(self._format) > FORMAT_VERSION).any()
+        ):
+            what = "is a newer Bedside's format. Update Bedside"
+            raise BedsideError(table.about_cell(newer.idxmax(), self._format, what))
         sides = table.parsed(self._side, partial(_word, _SIDE_WORDS))
-        about = {
+        about_visit = {
             "lesion_side": sides,
             "simulated": table.parsed(self._simulated, partial(_word, _YES_OR_NO)).astype(bool),
             **{SETTING_PREFIX + key: table.numbers(c) for key, c in self._setting_columns.items()},
         }
-        tests: dict[str, dict[int, _Cells]] = {}
-        first_column: dict[str, int] = {}
-        for column, test in self.tests.items():
-            tests.setdefault(str(test), {})
-            first_column.setdefault(str(test), column)
-            side_of = sides.to_dict()
-            for row, cells in self._cells(column, test, about, options).items():
-                name = str(test)
-                if side_of[row] and (test.side == "left" or test.side == "right"):
-                    name = str(Slot(test.task, test.side).name(side_of[row]))
-                first_column.setdefault(name, column)
-                if tests.setdefault(name, {}).setdefault(row, cells) != cells:
-                    table.doubt(row, column, f"contradicts {name}")
-        by_column: dict[int, dict[str, Any]] = {column: {} for column in self.tests}
-        for name, rows in tests.items():
-            parts = pd.DataFrame([rows.get(row, _Cells()) for row in sides.index], sides.index)
-            parts.columns = [name, *(f"{name}_{part}" for part in PARTS)]
-            by_column[first_column[name]] |= dict(parts.items())
-        return about, by_column
+        # A left or right column becomes contra in some rows, and ipsi in others.
+        lesion_sides = sides.to_dict()
+        tests: dict[TestName, dict[int, _Cells]] = {}
+        first_column: dict[TestName, int] = {}
+        for column, written in self.tests.items():
+            tests.setdefault(written, {})
+            first_column.setdefault(written, column)
+            for row, cells in self._cells(column, written, about_visit, options).items():
+                test = written
+                if lesion_sides[row] and (written.side == "left" or written.side == "right"):
+                    test = Slot(written.task, written.side).name(lesion_sides[row])
+                first_column.setdefault(test, column)
+                if tests.setdefault(test, {}).setdefault(row, cells) != cells:
+                    table.ask_about_cell(row, column, f"contradicts {test}")
+        by_column: dict[int, dict[str, pd.Series]] = {column: {} for column in self.tests}
+        for test, rows in tests.items():
+            names = [str(test), *(f"{test}_{detail}" for detail in DETAILS)]
+            frame = pd.DataFrame([rows.get(row, _Cells()) for row in sides.index], sides.index)
+            by_column[first_column[test]].update(frame.set_axis(names, axis=1).items())
+        return about_visit, by_column
 
     def _cells(
-        self, column: int, test: TestName, about: Mapping[str, pd.Series], options: TableOptions
+        self,
+        column: int,
+        test: TestName,
+        about_visit: Mapping[str, pd.Series],
+        options: TableOptions,
     ) -> dict[int, _Cells]:
         """One test's cells by row, checked against the range that each row was measured in."""
         table, task = self._table, self._settings.tasks[test.task]
-        at = {part: self._headings.get(Heading(test, part)) for part in ("", *PARTS)}
+        columns = {detail: at for (own, detail), at in self._headings.items() if own == test}
         read_level = partial(self._level, task, column)
-        levels, lows, highs = (table.parsed(at[part], read_level) for part in ("", "low", "high"))
-        statuses = table.parsed(at["status"], partial(_word, _STATUS_WORDS))
-        if self._format is None or options.missing:
-            plain = levels.map(
-                lambda level: None if level.sign else level.value, na_action="ignore"
-            )
-            check_scores(table, column, plain.astype(float), options)
-        ends = [
-            about.get(f"{SETTING_PREFIX}{test.task}.{end}", table.numbers(None)).fillna(now)
-            for end, now in (("hardest", task.hardest), ("easiest", task.easiest))
+        levels, lows, highs = (
+            table.parsed(columns.get(d), read_level) for d in ("", "low", "high")
+        )
+        statuses = table.parsed(columns.get("status"), partial(_word, _STATUS_WORDS))
+        if self._format is None or options.missing:  # Bedside's own export has no codes
+            exact = levels.map(lambda level: level.value if level and not level.sign else None)
+            check_scores(table, column, exact.astype(float), options)
+        not_recorded = pd.Series(index=levels.index, dtype=float)
+        ranges = [
+            about_visit.get(f"{SETTING_PREFIX}{test.task}.{end}", not_recorded).fillna(current)
+            for end, current in (("hardest", task.hardest), ("easiest", task.easiest))
         ]
         found = {}
-        for row, *cells in zip(levels.index, levels, lows, highs, statuses, *ends, strict=True):
-            if cells[0] or cells[3]:
+        rows = zip(levels.index, levels, lows, highs, statuses, *ranges, strict=True)
+        for row, level, low, high, status, hardest, easiest in rows:
+            if level or status:
                 try:
-                    found[row] = _judged(task, *cells)
+                    found[row] = _interpret(task, level, low, high, status, hardest, easiest)
                 except _BadCell as error:
-                    table.doubt(row, at[error.part] or column, str(error))
+                    table.ask_about_cell(row, columns[error.detail], str(error))
         return found
 
     def _level(self, task: TaskSettings, column: int, text: str) -> _Level:
@@ -186,7 +199,7 @@ def _word(meanings: Mapping[str, object], text: str) -> object:
     return meanings[key]
 
 
-def _judged(
+def _interpret(
     task: TaskSettings,
     level: _Level | None,
     low: _Level | None,
@@ -195,11 +208,12 @@ def _judged(
     hardest: float,
     easiest: float,
 ) -> _Cells:
+    """What one test's cells say together. Raises _BadCell if they are impossible."""
     if status and status not in SCORED:
         return _Cells(status=status)
-    for part, each in (("", level), ("low", low), ("high", high)):
+    for detail, each in (("", level), ("low", low), ("high", high)):
         if each and (what := _why_impossible(task, each, hardest, easiest)):
-            raise _BadCell(what, part)
+            raise _BadCell(what, detail)
     if level is None and status != "beyond_range":
         raise _BadCell(f"is empty, yet its status is {status}")
     if level is None or (

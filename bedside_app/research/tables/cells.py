@@ -1,6 +1,5 @@
 """What the text of one cell means, however it was typed."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -11,6 +10,7 @@ from bedside_app.research.tables.write import unguard_formula
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "#null!"}
 _MISSING |= {"-", "--", "–", "—", ".", "?"}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+# With thousands separators, as in 1,234.5.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ,.'’])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 _DECIMAL_OR_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _JOINS = re.compile(r"(?<=[^\W_])[\s_\u2010-\u2014-]+(?=[^\W_])|[\s_]+")
@@ -27,6 +27,7 @@ DATE = re.compile(
 
 
 def clean(cell: str) -> str:
+    """The text without outer spaces, invisible characters, or the guard against formulas."""
     cell = unguard_formula(cell.strip())
     if not (cell.isascii() and cell.isprintable()):
         cell = _CONTROLS.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", cell))).strip()
@@ -60,6 +61,7 @@ def quoted(cell: str) -> str:
 
 
 def listed(items: Iterable[object], most: int = 6) -> str:
+    """The first `most` items for a message, with an ellipsis for the rest."""
     texts = [str(item) for item in items]
     return ", ".join(texts[:most]) + (", …" if len(texts) > most else "")
 
@@ -100,12 +102,13 @@ def parse_number(cell: str, marks: Collection[str]) -> float:
             "or leave the column out with --exclude"
         )
     value = float(text.replace(",", "."))
-    if not math.fabs(value) < _LARGEST:
+    if abs(value) >= _LARGEST:
         raise ValueError("is too large to be a measurement")
     return value
 
 
 def _bare(text: str) -> str:
+    """A number's text in ASCII digits and signs, without a percent sign."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-")
     return text.removesuffix("%").strip()

@@ -1,7 +1,7 @@
 """Codes such as 999 for a missing value. The user is asked about each suspected code."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +24,7 @@ _REASON = re.compile(
     r"|(not|cannot|can t|unable to|non|nicht)( be)? (test|assess|scor|attempt|evalu)\w*)\b"
 )
 _FEWEST_TO_COMPARE = 5
-_OUTLIER_RANGES = 10
+_OUTLIER_RANGES = 10  # how far out an extreme value is, in ranges of the other values
 
 
 def says_not_known(text: str) -> bool:
@@ -34,15 +34,15 @@ def says_not_known(text: str) -> bool:
 def without_named_codes(
     table: TextTable, options: TableOptions, find: Callable[[str], int | None], patient: int | None
 ) -> TextTable:
-    """Applies `--missing`. The column of IDs is left alone, because an ID may well be 99."""
-    answers = [item.rpartition("=")[::2] for item in options.missing]
-    settled = {find(name) for name, code in answers if name and says_none(code)}
-    cells, notes = table.cells.copy(), list(table.notes)
-    # A code for one column goes first, so that it settles a doubt about a code for all columns.
-    for name, code in sorted(answers, key=lambda answer: not answer[0]):
-        columns = [find(name)] if name else [column for column in cells if column != patient]
-        if says_none(code) or columns == [None]:
+    """Empties the cells that `--missing` names. IDs are left alone, as an ID may well be 99."""
+    named = [item.rpartition("=")[::2] for item in options.missing]
+    without_codes = {find(name) for name, code in named if name and says_none(code)}
+    cells = table.cells.copy()
+    # A code for one column goes first, since it answers any question about a code for all columns.
+    for name, code in sorted(named, key=lambda pair: not pair[0]):
+        if says_none(code):
             continue
+        columns = [find(name)] if name else [column for column in cells if column != patient]
         found = {c: cells[c].isin(_spellings(table, c, code)) for c in columns if c is not None}
         found = {column: rows for column, rows in found.items() if rows.any()}
         if len(found) > 1:  # `check_scores` asks where the code could also be a score
@@ -50,8 +50,8 @@ def without_named_codes(
         for column, rows in found.items():
             cells[column] = cells[column].mask(rows, "")
         if counts := listed((f"{table.name(c)} {rows.sum()}" for c, rows in found.items()), 30):
-            notes.append(f"Cells in which {code} is read as missing: {counts}.")
-    return replace(table, cells=cells, notes=notes, columns_without_codes=settled)
+            table.notes.append(f"Cells in which {code} is read as missing: {counts}.")
+    return replace(table, cells=cells, columns_without_codes=without_codes)
 
 
 def _spellings(table: TextTable, column: int, code: str) -> list[str]:
@@ -75,26 +75,18 @@ def check_scores(
     outliers: bool = False,
 ) -> None:
     """Asks about each value that may be a code and, with `outliers`, about extreme values."""
-    distinct = values.dropna().drop_duplicates()
+    distinct, name = values.dropna().drop_duplicates(), table.name(column)
     for row in distinct.index[distinct.isin([plain_number(code) for code in options.missing])]:
         as_written = plain_number(table.cells.at[row, column]) == distinct[row]  # not 1:39 for 99
         if as_written and column not in table.columns_without_codes:
-            name = table.name(column)
             advice = f'Pass --missing "{name}={distinct[row]:g}" or --missing "{name}=none"'
-            table.doubt(row, column, f"is a code elsewhere, but may be a score here. {advice}")
-    suspects = {*_labelled_as_reasons(table, column, distinct), *_codes_of_short_scale(values)}
-    known = distinct[distinct.map(_is_code).astype(bool)].tolist()
-    for value in known:
-        # Codes come in sets, such as 97, 98 and 99, or -8 and -9.
-        family = [code for code in known if code < 0 or code > max(abs(value) - 3, 9)]
-        others = values[values.notna() & ~values.isin([value, *family])]
-        if (
-            len(others) >= _FEWEST_TO_COMPARE
-            and _stands_apart(value, others, sum(code < 0 for code in family))
-            # A bare --missing none may be meant for this value, and so not for another column.
-            and (says_none(*options.missing) or not _continues_tail(value, values, others))
-        ):
-            suspects.add(value)
+            what = f"is a code elsewhere, but may be a score here. {advice}"
+            table.ask_about_cell(row, column, what)
+    suspects = {
+        *_labelled_as_reasons(table, column, distinct),
+        *_codes_of_short_scale(values),
+        *_codes_apart_from_scores(values, options),
+    }
     if outliers:
         suspects.update(_outliers(distinct[~distinct.isin(suspects)]))
     rest = distinct[~distinct.isin(suspects)]
@@ -111,24 +103,41 @@ def check_labels(table: TextTable, column: int) -> None:
     for row, label in labels.items():
         number = numbers[row]
         if number is None or not _is_code(number):
-            doubtful = says_not_known(label)
+            suspect = says_not_known(label)
         elif number < 0:
-            doubtful = len(labels) > 2 or number != -1  # two groups may be -1 and 1
+            suspect = len(labels) > 2 or number != -1  # two groups may be -1 and 1
         else:
-            doubtful = number > 1.5 * max(ordinary, default=0)
-        if doubtful:
+            suspect = number > 1.5 * max(ordinary, default=0)
+        if suspect:
             _ask(table, row, column, "looks like a code for a missing value, and not like a group")
 
 
 def _is_code(value: float) -> bool:
+    """Whether it is one of the numbers that are usually chosen as codes."""
     return bool(_CODE.fullmatch(f"{value:.15g}"))
 
 
-def _stands_apart(value: float, others: pd.Series, negative_codes: int) -> bool:
+def _codes_apart_from_scores(values: pd.Series, options: TableOptions) -> Iterator[float]:
+    codes = [value for value in values.dropna().unique() if _is_code(value)]
+    for value in codes:
+        # Codes come in sets, such as 97, 98 and 99, or -8 and -9.
+        family = [code for code in codes if code < 0 or code > max(abs(value) - 3, 9)]
+        others = values[values.notna() & ~values.isin([value, *family])]
+        if (
+            len(others) >= _FEWEST_TO_COMPARE
+            and _is_far_from(value, others, negative_codes=sum(code < 0 for code in family))
+            # A bare --missing none may be meant for this value, and so not for another column.
+            and (says_none(*options.missing) or not _continues_tail(value, values, others))
+        ):
+            yield value
+
+
+def _is_far_from(value: float, others: pd.Series, negative_codes: int) -> bool:
     low, high = others.min(), others.max()
     if value < 0 <= low:
-        on_a_scale = low <= 1 and value > -9 and (negative_codes > 2 or -value <= high <= 3)
-        return not on_a_scale  # such as one from -2 to 2
+        # Small negative numbers may belong to a scale such as -2 to 2.
+        return not (low <= 1 and value > -9 and (negative_codes > 2 or -value <= high <= 3))
+    # A 9 is left to `_codes_of_short_scale`, and a constant column has no range to judge by.
     if value == 9 or (others.nunique() < 2 and abs(value) < 999):
         return False
     return bool(max(value - high, low - value) > 0.75 * (high - low) and not 0 < value < low)
@@ -145,11 +154,11 @@ def _continues_tail(value: float, values: pd.Series, others: pd.Series) -> bool:
     return bool(levels[0] - value <= min(np.diff(levels).max(), np.ptp(levels) / 10))
 
 
-def _codes_of_short_scale(values: pd.Series) -> Sequence[float]:
+def _codes_of_short_scale(values: pd.Series) -> list[float]:
     """On an item scored from 0 to 5 or less, 7, 8 and 9 are the usual codes."""
-    high, scale = values[values.isin([7, 8, 9])], values[values.between(0, 9) & (values < 7)]
-    unusual = values[values > 9].dropna().map(_is_code)
-    if high.empty or len(scale) < _FEWEST_TO_COMPARE or (scale % 1).any() or not unusual.all():
+    high, scale = values[values.isin([7, 8, 9])], values[(values >= 0) & (values < 7)]
+    has_higher_scores = not all(map(_is_code, values[values > 9]))
+    if high.empty or len(scale) < _FEWEST_TO_COMPARE or (scale % 1).any() or has_higher_scores:
         return []
     gap = high.min() - scale.max()
     usual = high.max() == 9 or (len(high) > 1 and high.nunique() == 1 and gap >= 4)
@@ -157,7 +166,7 @@ def _codes_of_short_scale(values: pd.Series) -> Sequence[float]:
 
 
 def _labelled_as_reasons(table: TextTable, column: int, distinct: pd.Series) -> list[float]:
-    """SPSS and Stata values whose label may give a reason for no score, by its words or place."""
+    """SPSS and Stata values whose label may be a reason for no score, by its words or its place."""
     labels = {number: text for text, number in table.label_numbers.get(column, {}).items()}
     found = [number for number, text in labels.items() if _REASON.search(words(text))]
     levels = np.union1d(distinct, list(labels))
@@ -171,6 +180,7 @@ def _labelled_as_reasons(table: TextTable, column: int, distinct: pd.Series) -> 
             return found + below[:-1] + above[1:]
         floor = [number for number in below[-1:] if number >= 0]
         return found + [number for number in labels if number not in floor]
+    # Every level is labelled, so a few that lie beyond a wide gap are suspect.
     steps = np.diff(levels)
     for at in np.flatnonzero(steps >= 2 * steps.min()):
         lower, upper = levels[: at + 1], levels[at + 1 :]
@@ -193,4 +203,6 @@ def _ask(table: TextTable, row: int, column: int, why: str) -> None:
     text, name = table.cells.at[row, column], table.name(column)
     number = table.label_numbers.get(column, {}).get(text, plain_number(text))
     code = text if number is None else f"{number:.15g}"
-    table.doubt_code(row, column, f'{why}. If it means missing, pass --missing "{name}={code}"')
+    table.ask_whether_code(
+        row, column, f'{why}. If it means missing, pass --missing "{name}={code}"'
+    )

@@ -1,5 +1,7 @@
 """The cells of a file, before its header is known, and the limits on them."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
@@ -17,10 +19,16 @@ def check_size(source: str, rows: int, columns: int) -> None:
         raise BedsideError(f"{source} is over the limit of {MAX_COLUMNS} columns.")
 
 
-def tidy(raw: pd.DataFrame) -> pd.DataFrame:
-    """Clean text in every cell, without empty rows, or empty columns at the end."""
-    grid = raw.astype(object).fillna("").map(clean).astype(object)
-    filled = grid != ""
-    used = filled.any()
-    width = used[used].index.max() + 1 if used.any() else 0
-    return grid.loc[filled.any(axis=1)].iloc[:, :width]
+def grid_from_rows(source: str, rows: Iterable[list[str]]) -> pd.DataFrame:
+    """Clean text, without empty rows or trailing empty columns. Rows keep their numbers."""
+    filled: dict[int, list[str]] = {}
+    for number, row in enumerate(rows, 1):
+        cells = [cell and clean(cell) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            filled[number] = cells
+            check_size(source, len(filled) - HEADER_WITHIN_ROWS, len(cells))
+    width = max(map(len, filled.values()), default=0)
+    padded = [cells + [""] * (width - len(cells)) for cells in filled.values()]
+    return pd.DataFrame(padded, index=list(filled), dtype=object)

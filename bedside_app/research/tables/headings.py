@@ -5,12 +5,12 @@ import re
 from bedside_app.research.tables.cells import words
 
 _PERSON = "patient|participant|subject|subj|sbj|sub|person|client|volunteer|proband|ppt|respondent"
-_FILE = "pat|pt|part|case|record|study|hospital|nhs|chart"
+_RECORD = "pat|pt|part|case|record|study|hospital|nhs|chart"
 _NUMBER = "id|no|n|nr|num|number|code|identifier|ref|name|initials"
-# The likeliest first.
+# Names for a column of patients' IDs, the likeliest first.
 _PATIENT = (
     re.compile(f"({_PERSON})s?( ?({_NUMBER}))?|id ?({_PERSON})"),
-    re.compile(f"({_FILE}) ?(id|no|nr|num|number|code)|mrn|[psu] ?id|usubjid|id( ?({_NUMBER}))?"),
+    re.compile(f"({_RECORD}) ?(id|no|nr|num|number|code)|mrn|[psu] ?id|usubjid|id( ?({_NUMBER}))?"),
 )
 _IDENTIFIER = re.compile(
     r".* (id|identifier)|id .*|no|nr|row|index|unnamed \d+|serial( (no|number))?|dob"
@@ -44,8 +44,8 @@ _LABEL = re.compile(r"(.* )?(group|grp|diagnosis|dx|condition|cohort|type|catego
 
 def patient_rank(name: str) -> int | None:
     """0 for a name such as `SubID`, 1 for one such as `id`, and None if it names no patient."""
-    said = words(name.replace("#", " no"))
-    return next((rank for rank, pattern in enumerate(_PATIENT) if pattern.fullmatch(said)), None)
+    name = name.replace("#", " no")
+    return next((rank for rank, pattern in enumerate(_PATIENT) if _matches(pattern, name)), None)
 
 
 def is_identifier(name: str) -> bool:
@@ -61,7 +61,7 @@ def is_age(name: str) -> bool:
 
 
 def describes_patient(name: str) -> bool:
-    """Such as age and sex, which are known without giving a test."""
+    """Whether the column is one such as age or sex, which is known without giving a test."""
     return _matches(_DESCRIPTIVE, name)
 
 

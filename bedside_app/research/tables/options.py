@@ -5,9 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-# As the value of `id`, `missing` or `controls`: the table has no such thing, however it looks.
-NONE = "none"
-
 
 @dataclass(frozen=True, kw_only=True)
 class TableOptions:
@@ -26,13 +23,14 @@ class TableOptions:
     current_settings_only: bool = False
 
     def for_header(self, header: Sequence[str]) -> Self:
+        """These options, with each name of the header that holds a comma put together again."""
         lists = "long", "missing", "include", "exclude"
         whole: dict[str, Any] = {name: rejoined(getattr(self, name), header) for name in lists}
         return replace(self, **whole)
 
 
 def rejoined(items: Sequence[str], names: Iterable[str]) -> list[str]:
-    """Commas separate an option's items. This mends a name that holds one, such as "Trails, s"."""
+    """Undoes the splitting of an option at commas, for any of `names` such as "Trails, s"."""
     text = "\0".join(items)
     for name in sorted((name for name in names if "," in name), key=len, reverse=True):
         text = text.replace(re.sub(r"\s*,\s*", "\0", name), name)
@@ -40,4 +38,5 @@ def rejoined(items: Sequence[str], names: Iterable[str]) -> list[str]:
 
 
 def says_none(*values: str | None) -> bool:
-    return any(value is not None and value.casefold() == NONE for value in values)
+    """Whether an option such as `--id none` says that the table has no such thing."""
+    return any(value is not None and value.casefold() == "none" for value in values)

@@ -4,17 +4,20 @@ from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables.delimited import read_delimited
-from bedside_app.research.tables.doubts import STOP_AT_FIRST, Doubts
 from bedside_app.research.tables.labelled import read_labelled
 from bedside_app.research.tables.layout import IsExpected
 from bedside_app.research.tables.options import TableOptions
+from bedside_app.research.tables.questions import STOP_AT_FIRST, OpenQuestions
 from bedside_app.research.tables.table import TextTable
 
 MAX_BYTES = 25_000_000
 
 
 def read_tables(
-    path: Path | str, options: TableOptions, is_expected: IsExpected, doubts: Doubts = STOP_AT_FIRST
+    path: Path | str,
+    options: TableOptions,
+    is_expected: IsExpected,
+    questions: OpenQuestions = STOP_AT_FIRST,
 ) -> list[TextTable]:
     """The file's table, or one for each sheet named in the options.
 
@@ -31,8 +34,8 @@ def read_tables(
     if content.startswith(b"PK\x03\x04"):
         from bedside_app.research.tables.workbook import read_workbook  # openpyxl is slow to load
 
-        return read_workbook(source, content, options, is_expected, doubts)
+        return read_workbook(source, content, options, is_expected, questions)
     spss = content.startswith((b"$FL2", b"$FL3"))
     if spss or content.startswith(b"<stata_dta>") or Path(path).suffix.lower() == ".dta":
-        return [read_labelled(path, doubts, spss=spss)]
-    return [read_delimited(source, content, is_expected, doubts)]
+        return [read_labelled(path, questions, spss=spss)]
+    return [read_delimited(source, content, is_expected, questions)]

@@ -27,11 +27,12 @@ def is_redcap(header: Sequence[str]) -> bool:
 
 
 def without_unfilled_checkboxes(table: TextTable, not_tests: Collection[int | None]) -> TextTable:
-    """REDCap exports 0 for each checkbox of a form that nobody opened. That is no finding."""
-    cells, notes, start = table.cells.copy(), list(table.notes), 0
+    """Empties the checkboxes of forms that nobody opened, which REDCap exports as unticked."""
+    cells, start = table.cells.copy(), 0
     statuses = [at for at, name in enumerate(table.header) if _FORM_STATUS.fullmatch(name)]
     for end in [*statuses, len(table.header)]:  # a form's status is its last column
-        form, start = [at for at in range(start, end) if at not in not_tests], end + 1
+        form = [at for at in range(start, end) if at not in not_tests]
+        start = end + 1
         certain = [at for at in form if _CHECKBOX.fullmatch(table.header[at])]
         boxes = certain or [at for at in form if _may_be_checkbox(table, at)]
         if not boxes or table.columns_without_codes & {end, *boxes}:
@@ -46,18 +47,18 @@ def without_unfilled_checkboxes(table: TextTable, not_tests: Collection[int | No
         unfilled = blank & ~marked & (cells[scores] == "").all(axis=1)
         if unfilled.any() and certain and (scores or marked.any()):
             cells.loc[unfilled, boxes] = ""
-            notes.append(
+            table.notes.append(
                 f"Checkboxes such as {table.name(boxes[0])} are missing in {unfilled.sum()} rows, "
                 "because their form was never filled in."
             )
         elif unfilled.any() and end in statuses:
-            table.doubt_code(
+            table.ask_whether_code(
                 unfilled.idxmax(),
                 boxes[0],
                 "may mean that the sign is absent or that its form was never filled in, since it "
                 "is not marked complete. If some were never filled in, empty their checkboxes",
             )
-    return replace(table, cells=cells, notes=notes)
+    return replace(table, cells=cells)
 
 
 def _may_be_checkbox(table: TextTable, column: int) -> bool:
@@ -72,16 +73,19 @@ def _is_about_visit(name: str) -> bool:
 
 
 def joined_instruments(table: TextTable, patient: int) -> TextTable:
-    """REDCap gives a record a row for each form that repeats. Those of one visit become one."""
+    """REDCap exports a row for each repeating form. This joins the rows of each visit."""
     instance = table.find("redcap_repeat_instance", "Repeat Instance")
     if instance is None:
         return table
     cells, event = table.cells, table.find("redcap_event_name", "Event Name")
-    keys = [cells[patient], cells[instance].replace("", "1"), *([cells[event]] if event else [])]
+    keys = [cells[patient], cells[instance].replace("", "1")]
+    if event is not None:
+        keys.append(cells[event])
     visit = cells.groupby(keys, sort=False).ngroup()
     first_rows = cells.index[~visit.duplicated()]
     filled = cells.mask(cells == "")
-    origins = filled.notna().mul(cells.index, axis=0).where(filled.notna()).groupby(visit).first()
+    row_numbers = filled.apply(lambda column: column.index.where(column.notna()))
+    origins = row_numbers.groupby(visit).first()
     return replace(
         table,
         cells=filled.groupby(visit).first().astype(object).fillna("").set_axis(first_rows),

@@ -1,6 +1,6 @@
 """Tables that spread one visit over several rows: one for each test."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -13,45 +13,48 @@ from bedside_app.research.tables.table import TextTable
 _FEWEST_WIDE_TESTS = 3
 
 
-def widened(
-    table: TextTable, long: Sequence[str], patient: int | None, label: int | None
-) -> TextTable:
-    """`long` names the columns that name the test, and last the column of its scores."""
-    if len(long) < 2 or patient is None:
-        raise BedsideError(
-            "--long takes the column that names the test and the column of scores, as in "
-            "--long test,score. The table also needs a column of IDs."
-        )
+def widened(table: TextTable, long: Sequence[str], patient: int, label: int | None) -> TextTable:
+    """The table with a row for each visit.
+
+    `long` lists the columns that name the test, and then the column of scores.
+    """
     *naming, score = map(table.column, long)
     cells = table.cells
-    visit = cells.groupby([patient, *_visit_columns(table)], sort=False).ngroup()
+    visit_columns = [column for column, name in enumerate(table.header) if headings.is_visit(name)]
+    visit = cells.groupby([patient, *visit_columns], sort=False).ngroup()
+    first_rows = cells.index[~visit.duplicated()]
+
+    # By visit and test, the row that holds the score. A test keeps its first spelling.
     names = cells[naming].agg(" ".join, axis=1).str.strip()
     names = names.groupby(names.map(name_key)).transform("first")
     places = pd.DataFrame({"visit": visit, "test": names, "row": cells.index})[names != ""]
     for row in places.index[places.duplicated(["visit", "test"])]:
         advice = "Tell the visits apart in a column named visit"
-        table.doubt(row, naming[0], f"is this patient's second score in it. {advice}")
+        table.ask_about_cell(row, naming[0], f"is this patient's second score in it. {advice}")
     places = places.drop_duplicates(["visit", "test"])
+    origins = places.pivot(index="visit", columns="test", values="row")
+    origins = origins.reindex(index=range(len(first_rows)), columns=places["test"].unique())
 
-    others = cells.drop(columns=[*naming, score])
-    filled = others.mask(others == "").groupby(visit)
-    keys = others.mask(others == "").map(label_key, na_action="ignore").groupby(visit)
+    # Any other column is kept if it has one value in each visit.
+    others = cells.drop(columns=[*naming, score]).mask(lambda texts: texts == "")
+    keys = others.map(label_key, na_action="ignore").groupby(visit)
     kept = others.columns[keys.nunique().max() <= 1]
     if label is not None and label in others and label not in kept:
         row = cells.index[keys[label].transform("nunique") > 1][0]
-        raise table.problem(row, label, "is not this patient's group in all of their rows")
-    first_rows = cells.index[~visit.duplicated()]
-    origins = places.pivot(index="visit", columns="test", values="row")
-    origins = origins.reindex(index=range(len(first_rows)), columns=places["test"].unique())
+        raise BedsideError(
+            table.about_cell(row, label, "is not this patient's group in all of their rows")
+        )
+    if varying := listed(map(table.name, others.columns.difference(kept))):
+        table.notes.append(
+            f"{table.source}: columns that change within a visit are not read: {varying}."
+        )
+
     scores = origins.apply(lambda rows: rows.map(cells[score]))
-    wide = pd.concat([filled.first()[kept], scores], axis=1, ignore_index=True)
-    varying = [table.name(column) for column in others.columns.difference(kept)]
-    note = f"{table.source}: columns that change within a visit are not read: {listed(varying)}."
+    wide = pd.concat([others[kept].groupby(visit).first(), scores], axis=1, ignore_index=True)
     return replace(
         table,
         header=[*(table.header[column] for column in kept), *origins.columns],
         cells=wide.astype(object).fillna("").set_axis(first_rows),
-        notes=[*table.notes, note] if varying else table.notes,
         label_numbers={},
         moved_from={
             (first_rows[at], len(kept) + origins.columns.get_loc(test)): int(row)
@@ -60,12 +63,12 @@ def widened(
     )
 
 
-def check_long(table: TextTable, patient: int | None, known: Sequence[int | None]) -> list[str]:
-    """Asks if the table seems long, and returns the `--long` that it suggests.
+def check_long(table: TextTable, patient: int, known: Collection[int | None]) -> list[str]:
+    """If the table seems to have a row for each test, asks, and returns the `--long` to pass.
 
     Read as it is, a long table would be a single test, with each score a visit.
     """
-    if patient is None or not table.cells[patient].duplicated().any():
+    if not table.cells[patient].duplicated().any():
         return []
     free = [
         column
@@ -79,18 +82,15 @@ def check_long(table: TextTable, patient: int | None, known: Sequence[int | None
     naming = [column for column in changing if headings.names_tests(table.header[column])]
     scores = [column for column in changing if column not in naming and table.has_numbers(column)]
     if len(scores) < _FEWEST_WIDE_TESTS:
+        # With so few columns of scores, any text that repeats may name the tests.
         few = len(table.cells) / 2
         naming = [c for c in changing if c not in scores and table.cells[c].nunique() <= few]
     if not naming or not scores:
         return []
     names = [table.header[column] for column in (*naming, scores[0])]
-    table.doubts.add(
+    table.questions.add(
         f"{table.source} seems to have a row for each patient and test: column {names[0]} holds "
         f'{listed(table.cells[naming[0]].unique(), 3)}. If so, pass --long "{",".join(names)}". '
         f'If its rows are visits, pass --exclude "{names[0]}".'
     )
     return names
-
-
-def _visit_columns(table: TextTable) -> list[int]:
-    return [column for column, name in enumerate(table.header) if headings.is_visit(name)]

@@ -9,9 +9,16 @@ from functools import cached_property
 import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.research.tables import cells as cell
-from bedside_app.research.tables.cells import is_missing, listed, name_key, quoted
-from bedside_app.research.tables.doubts import STOP_AT_FIRST, Doubts
+from bedside_app.research.tables.cells import (
+    decimal_marks,
+    is_missing,
+    listed,
+    looks_numeric,
+    name_key,
+    parse_number,
+    quoted,
+)
+from bedside_app.research.tables.questions import STOP_AT_FIRST, OpenQuestions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,14 +27,15 @@ class TextTable:
     header: Sequence[str]
     # Rows are numbered as a spreadsheet shows them, and columns by their place in `header`.
     cells: pd.DataFrame
-    notes: Sequence[str] = ()  # tell the user what was not read
+    # Each step of reading appends what it made of the table, for the user to check.
+    notes: list[str] = field(default_factory=list)
     commas_separate_cells: bool = True
     # SPSS and Stata show a value's label. By column, this gives each label's number.
     label_numbers: Mapping[int, Mapping[str, float]] = field(default_factory=dict)
     # By row and column, the row of the file that a cell was moved from.
     moved_from: Mapping[tuple[int, int], int] = field(default_factory=dict)
     columns_without_codes: Set[int | None] = frozenset()  # as `--missing COLUMN=none` says
-    doubts: Doubts = STOP_AT_FIRST
+    questions: OpenQuestions = STOP_AT_FIRST
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that the table has."""
@@ -48,31 +56,37 @@ class TextTable:
     def name(self, column: int) -> str:
         return self.header[column] or str(column + 1)
 
-    def problem(self, row: int, column: int, what: str) -> BedsideError:
-        """An error about one cell. `what` continues a sentence that begins with its text."""
-        shown = self.moved_from.get((row, column), row)
-        place = f"{self.source}, row {shown}, column {self.name(column)}"
-        return BedsideError(f"{place}: {quoted(self.cells.at[row, column])} {what}.")
+    def ask_about_cell(
+        self, row: int, column: int, what: str, *, code_column: str | None = None
+    ) -> None:
+        """`what` continues a sentence that begins with the cell's text.
 
-    def doubt(self, row: int, column: int, what: str, *, code_column: str | None = None) -> None:
-        """Records a `problem`. Those in one column that begin with the same words are joined."""
-        shown = self.moved_from.get((row, column), row)
-        self.doubts.add(
-            str(self.problem(row, column, what)),
+        Questions about one column that begin with the same words are put as one.
+        """
+        self.questions.add(
+            self.about_cell(row, column, what),
             kind=(self.source, self.name(column), re.split(r"[.\d]", what)[0]),
-            cell=f"{quoted(self.cells.at[row, column])} in row {shown}",
+            cell=f"{quoted(self.cells.at[row, column])} in row {self._row_in_file(row, column)}",
             code_column=code_column,
         )
 
-    def doubt_code(self, row: int, column: int, what: str) -> None:
-        """A `doubt` that `--missing COLUMN=none` settles."""
+    def ask_whether_code(self, row: int, column: int, what: str) -> None:
+        """Asks whether a cell means "missing", unless `--missing COLUMN=none` has answered."""
         if column not in self.columns_without_codes:
             name = self.name(column)
             advice = f'If it is a true value, pass --missing "{name}=none"'
-            self.doubt(row, column, f"{what}. {advice}", code_column=name)
+            self.ask_about_cell(row, column, f"{what}. {advice}", code_column=name)
 
-    def doubt_column(self, column: int, what: str) -> None:
-        self.doubts.add(f"{self.source}, column {self.name(column)}: {what}.")
+    def ask_about_column(self, column: int, what: str) -> None:
+        self.questions.add(f"{self.source}, column {self.name(column)}: {what}.")
+
+    def about_cell(self, row: int, column: int, what: str) -> str:
+        """A message that gives the cell's place and its text, followed by `what`."""
+        place = f"{self.source}, row {self._row_in_file(row, column)}, column {self.name(column)}"
+        return f"{place}: {quoted(self.cells.at[row, column])} {what}."
+
+    def _row_in_file(self, row: int, column: int) -> int:
+        return self.moved_from.get((row, column), row)
 
     def parsed(self, column: int | None, parse: Callable[[str], object]) -> pd.Series:
         """Each cell's value, and None where it is missing or there is no such column.
@@ -86,7 +100,7 @@ class TextTable:
             try:
                 values[text] = None if is_missing(text) else parse(text)
             except ValueError as error:
-                self.doubt(row, column, str(error))
+                self.ask_about_cell(row, column, str(error))
                 values[text] = None
         return pd.Series([values[text] for text in texts.tolist()], texts.index, dtype=object)
 
@@ -94,19 +108,20 @@ class TextTable:
         """The column's text, with NaN where a cell is missing."""
         return self.parsed(column, lambda text: " ".join(text.split())).astype("str")
 
-    def numbers(self, column: int | None) -> pd.Series:
+    def numbers(self, column: int) -> pd.Series:
         return self.parsed(column, lambda text: self.number(text, column)).astype(float)
 
-    def number(self, text: str, column: int | None) -> float:
-        if column is not None and text in self.label_numbers.get(column, ()):
+    def number(self, text: str, column: int) -> float:
+        if text in self.label_numbers.get(column, ()):
             return self.label_numbers[column][text]
-        return cell.parse_number(text, self._decimal_marks)
+        return parse_number(text, self._decimal_marks)
 
     def has_numbers(self, column: int) -> bool:
         distinct = self.cells[column].unique()
-        return column in self.label_numbers or any(map(cell.looks_numeric, distinct))
+        return column in self.label_numbers or any(map(looks_numeric, distinct))
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        used = cell.decimal_marks(pd.unique(self.cells.to_numpy().ravel()))
+        """Those in use. With none to go by, a comma is one only if it does not separate cells."""
+        used = decimal_marks(pd.unique(self.cells.to_numpy().ravel()))
         return used or ({"."} if self.commas_separate_cells else {".", ","})

@@ -8,7 +8,9 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, Self
 from xml.parsers import expat
 
@@ -17,18 +19,22 @@ import pandas as pd
 from openpyxl.utils import coordinate_to_tuple, get_column_letter, range_boundaries
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.research.tables.cells import listed, looks_numeric, name_key
-from bedside_app.research.tables.doubts import Doubts
-from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, MAX_COLUMNS, check_size, tidy
-from bedside_app.research.tables.layout import IsExpected, find_header, table_in
+from bedside_app.research.tables.cells import clean, listed, looks_numeric, name_key
+from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, MAX_COLUMNS, grid_from_rows
+from bedside_app.research.tables.layout import IsExpected, find_header, table_from_grid
 from bedside_app.research.tables.options import TableOptions
+from bedside_app.research.tables.questions import OpenQuestions
 from bedside_app.research.tables.table import TextTable
 
 MAX_UNPACKED_BYTES = 100_000_000
 
 
 def read_workbook(
-    source: str, content: bytes, options: TableOptions, is_expected: IsExpected, doubts: Doubts
+    source: str,
+    content: bytes,
+    options: TableOptions,
+    is_expected: IsExpected,
+    questions: OpenQuestions,
 ) -> list[TextTable]:
     """A table for each sheet that the options name, or for the only sheet that can be meant."""
     try:
@@ -38,25 +44,28 @@ def read_workbook(
         # openpyxl warns of styles and extensions that it drops, none of which holds a value.
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheets = _named(source, book, options) or _data_sheets(
-                source, book, is_expected, doubts
-            )
-            several = len(book.worksheets) > 1
-            places = [f"{source}, sheet {sheet.title}" if several else source for sheet in sheets]
-            grids = [(_grid(p, s), _Structure.of(s)) for p, s in zip(places, sheets, strict=True)]
+            if options.sheets:
+                sheets = _named_sheets(source, book, options)
+            else:
+                sheets = _data_sheets(source, book, is_expected, questions)
+            contents = []
+            for sheet in sheets:
+                place = f"{source}, sheet {sheet.title}" if len(book.worksheets) > 1 else source
+                grid = grid_from_rows(place, _rows(sheet))
+                contents.append((place, grid, _Structure.from_sheet(sheet)))
     except BedsideError:
         raise
     except Exception:  # a damaged workbook fails in the zip, the XML or openpyxl, in many ways
         raise BedsideError(f"{source} is not a readable xlsx file. Save it again.") from None
     tables = []
-    for place, (grid, structure) in zip(places, grids, strict=True):
-        table = table_in(place, structure.unmerged(grid), is_expected, doubts)
+    for place, grid, structure in contents:
+        table = table_from_grid(place, structure.unmerged(grid), is_expected, questions)
         _check_formulas(table, structure)
         tables.append(_without_hidden(table, structure, options))
     return tables
 
 
-def _named(source: str, book: Any, options: TableOptions) -> list[Any]:
+def _named_sheets(source: str, book: Any, options: TableOptions) -> list[Any]:
     sheets = {name_key(sheet.title): sheet for sheet in book.worksheets}
     for name in options.sheets:
         if name_key(name) not in sheets:
@@ -65,45 +74,37 @@ def _named(source: str, book: Any, options: TableOptions) -> list[Any]:
     return [sheets[key] for key in dict.fromkeys(map(name_key, options.sheets))]
 
 
-def _data_sheets(source: str, book: Any, is_expected: IsExpected, doubts: Doubts) -> list[Any]:
+def _data_sheets(
+    source: str, book: Any, is_expected: IsExpected, questions: OpenQuestions
+) -> list[Any]:
     """The sheet with the data. If several have data, even hidden ones, the user is asked."""
-    headers, merits = {}, {}
+    names, ranks = {}, {}
     for sheet in book.worksheets:
-        top = _grid(source, sheet, HEADER_WITHIN_ROWS).to_numpy().tolist()
-        (named, width), at = find_header(top, is_expected)
-        has_data = any(looks_numeric(cell) for row in top[at + 1 :] for cell in row)
-        headers[sheet.title] = {name_key(name) for name in top[at] if name} if top else set()
-        merits[sheet.title] = has_data, named, width > 1
-    best = max(merits, key=merits.__getitem__)
-    alike = [
-        title
-        for title, (has_data, named, _) in merits.items()
-        if has_data and (named or len(headers[title] & headers[best]) > 1)
-    ]
-    if len(alike) > 1:
-        every = " ".join(f'--sheet "{title}"' for title in alike[:6])
-        doubts.add(
-            f"{source} has a table on several sheets: {listed(alike)}. Name each one to read, as "
-            f"in {every}."
+        rows = ([clean(cell) for cell in row[:MAX_COLUMNS]] for row in _rows(sheet))
+        top = list(islice(filter(any, rows), HEADER_WITHIN_ROWS)) or [[]]
+        header = find_header(top, is_expected)
+        has_data = any(looks_numeric(cell) for row in top[header.row + 1 :] for cell in row)
+        names[sheet.title] = {name_key(name) for name in top[header.row] if name}
+        ranks[sheet.title] = has_data, header.has_expected_name, header.width > 1
+    best = max(ranks, key=ranks.__getitem__)
+    candidates = {
+        title: has_expected_name
+        for title, (has_data, has_expected_name, _) in ranks.items()
+        if has_data and (has_expected_name or len(names[title] & names[best]) > 1)
+    }
+    if len(candidates) > 1:
+        every = " ".join(f'--sheet "{title}"' for title in list(candidates)[:6])
+        questions.add(
+            f"{source} has a table on several sheets: {listed(candidates)}. Name each one to read, "
+            f"as in {every}."
         )
-        return [book[title] for title in alike if merits[title][1]] or [book[best]]
-    return [book[best]]
+    # All the likely sheets are read, so that their questions are listed in the same run.
+    return [book[title] for title, likely in candidates.items() if likely] or [book[best]]
 
 
-def _grid(source: str, sheet: Any, most_rows: int | None = None) -> pd.DataFrame:
+def _rows(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
-    rows: dict[int, list[str]] = {}
-    for number, line in enumerate(sheet.iter_rows(), 1):
-        cells = [_as_shown(cell) for cell in line]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            rows[number] = cells[:MAX_COLUMNS] if most_rows else cells
-            check_size(source, len(rows) - HEADER_WITHIN_ROWS, len(rows[number]))
-        if len(rows) == most_rows:
-            break
-    by_column = [dict(enumerate(cells)) for cells in rows.values()]
-    return tidy(pd.DataFrame(by_column, index=list(rows), dtype=object))
+    return ([_as_shown(cell) for cell in row] for row in sheet.iter_rows())
 
 
 def _as_shown(cell: Any) -> str:
@@ -115,11 +116,11 @@ def _as_shown(cell: Any) -> str:
     if type(value) not in (int, float):
         return "" if value is None else str(value)
     # Quoted and escaped text, padding (_% or *%) and bracketed colours are no part of the number.
-    shape = re.sub(r'"[^"]*"|[\\_*].|\[[^]]*]', "", cell.number_format).split(";")[0]
-    if "%" in shape:
+    number_format = re.sub(r'"[^"]*"|[\\_*].|\[[^]]*]', "", cell.number_format).split(";")[0]
+    if "%" in number_format:
         return f"{value * 100:.15g}%"
     if value % 1 == 0:
-        return str(int(value)).zfill(len(shape) if set(shape) == {"0"} else 0)
+        return str(int(value)).zfill(len(number_format) if set(number_format) == {"0"} else 0)
     return str(value)
 
 
@@ -128,10 +129,10 @@ class _Structure:
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[str] = field(default_factory=list)
-    formulas: list[str] = field(default_factory=list)  # cells that should show a number
+    formulas: list[str] = field(default_factory=list)  # cells with a formula for a number
 
     @classmethod
-    def of(cls, sheet: Any) -> Self:
+    def from_sheet(cls, sheet: Any) -> Self:
         """Parses the sheet's XML, since openpyxl's fast read-only mode drops these details."""
         found, row, cell = cls(), 0, ""
 
@@ -169,12 +170,12 @@ class _Structure:
 
 
 def _check_formulas(table: TextTable, structure: _Structure) -> None:
-    """A program that writes formulas may not work them out, and they would pass for gaps."""
+    """A program may write a formula without its value, which would look like an empty cell."""
     for cell in structure.formulas:
         row, column = coordinate_to_tuple(cell)
         inside = row in table.cells.index and column <= len(table.header)
         if inside and not table.cells.at[row, column - 1]:
-            table.doubts.add(
+            table.questions.add(
                 f"{table.source}: cell {cell} holds a formula without its value. Open the file in "
                 "a spreadsheet, and save it again.",
                 kind=(table.source, "formula"),
@@ -190,7 +191,7 @@ def _without_hidden(table: TextTable, structure: _Structure, options: TableOptio
     if not parts or options.hidden == "use":
         return table
     if options.hidden != "skip":
-        table.doubts.add(
+        table.questions.add(
             f"{table.source} has data in hidden or filtered {' and '.join(parts)}. Pass "
             "--hidden skip to leave them out, or --hidden use to read them."
         )
@@ -198,6 +199,6 @@ def _without_hidden(table: TextTable, structure: _Structure, options: TableOptio
         raise BedsideError(f"{table.source} has no row that is not hidden.")
     cells = table.cells.drop(index=rows)
     cells[columns] = ""
-    note = f"{table.source}: hidden {' and '.join(parts)} are not read."
+    table.notes.append(f"{table.source}: hidden {' and '.join(parts)} are not read.")
     header = ["" if at in columns else name for at, name in enumerate(table.header)]
-    return replace(table, header=header, cells=cells, notes=[*table.notes, note])
+    return replace(table, header=header, cells=cells)

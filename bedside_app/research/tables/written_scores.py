@@ -17,12 +17,12 @@ _WITH_UNIT = re.compile(rf"({_NUMBER}) ?([^\W\d_]+\.?|°)")
 
 class ScoreReader(NamedTuple):
     parse: Callable[[str], float]
-    meaning: str = ""  # how the cells are read, if they are no plain numbers
-    doubt: str = ""  # why that reading needs the user's consent, if it does
+    meaning: str = ""  # how the cells are read, if they are not plain numbers
+    why_ask: str = ""  # why that reading needs the user's consent, if it does
 
 
 def has_written_scores(table: TextTable, column: int) -> bool:
-    """Whether most of the cells start with a number, and are no dates."""
+    """Whether most of the cells start with a number, and are not dates."""
     texts = table.texts(column).dropna()
     scores = [text for text in texts if re.match(_NUMBER, text) and not DATE.fullmatch(text)]
     return 2 * len(scores) > len(texts)
@@ -30,21 +30,20 @@ def has_written_scores(table: TextTable, column: int) -> bool:
 
 def score_reader(table: TextTable, column: int) -> ScoreReader:
     """Reads the column in the form that most of its cells have."""
-    texts = [
-        t for t in table.texts(column).dropna() if t not in table.label_numbers.get(column, ())
-    ]
+    labels = table.label_numbers.get(column, ())
+    texts = [text for text in table.texts(column).dropna() if text not in labels]
     written = [text for text in texts if not looks_numeric(text)]
 
     def number(text: str) -> float:
         return table.number(text, column)
 
-    def most(pattern: re.Pattern[str]) -> list[re.Match[str]]:
+    def if_most_match(pattern: re.Pattern[str]) -> list[re.Match[str]]:
         found = [match for text in written if (match := pattern.fullmatch(text))]
         return found if 2 * len(found) > len(texts) else []
 
-    if times := most(_TIME):
+    if times := if_most_match(_TIME):
         return _time_reader([match[0] for match in times])
-    if shares := most(_OUT_OF):
+    if shares := if_most_match(_OUT_OF):
         totals = sorted({number(match[2]) for match in shares})
         if len(totals) == 1:
             return _suffix_reader(_OUT_OF, shares[0][2], number, f"scores out of {totals[0]:g}")
@@ -56,7 +55,7 @@ def score_reader(table: TextTable, column: int) -> ScoreReader:
 
         different = listed(f"{total:g}" for total in totals)
         return ScoreReader(percent, "percentages", f"its scores are out of {different}")
-    if amounts := most(_WITH_UNIT):
+    if amounts := if_most_match(_WITH_UNIT):
         [(unit, _)] = Counter(match[2] for match in amounts).most_common(1)
         return _suffix_reader(_WITH_UNIT, unit, number, f"numbers, without their {quoted(unit)}")
     return ScoreReader(number)
@@ -73,7 +72,10 @@ def _suffix_reader(
 
 
 def _time_reader(times: list[str]) -> ScoreReader:
-    """All must have as many parts: a spreadsheet saves a typed 25:10 as 25:10:00, but not 2:35."""
+    """Reads times in seconds. All of a column's times must have the same number of colons.
+
+    A spreadsheet saves a typed 25:10 as 25:10:00 but leaves 2:35, so a mixture cannot be trusted.
+    """
     [(colons, _)] = Counter(time.count(":") for time in times).most_common(1)
     form = "h:mm:ss" if colons == 2 else "m:ss"
 
@@ -86,5 +88,5 @@ def _time_reader(times: list[str]) -> ScoreReader:
         parts = reversed(text.replace(",", ".").split(":"))
         return float(sum(float(part) * 60**power for power, part in enumerate(parts)))
 
-    doubt = "it may hold times of day" if all(map(_TIME_OF_DAY.fullmatch, times)) else ""
-    return ScoreReader(seconds, f"times in {form}, in seconds", doubt)
+    why_ask = "it may hold times of day" if all(map(_TIME_OF_DAY.fullmatch, times)) else ""
+    return ScoreReader(seconds, f"times in {form}, in seconds", why_ask)

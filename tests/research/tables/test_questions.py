@@ -1,4 +1,4 @@
-"""One run lists every doubt, and an answer settles only its own column."""
+"""One run lists every question, and an answer settles only its own column."""
 
 import re
 
@@ -9,7 +9,7 @@ from bedside_app.domain.errors import BedsideError
 from tests.support.tables import as_rows, clean_table, workbook
 
 
-def two_doubts():
+def with_two_suspect_values():
     """A true -1 in `span`, and a code in `naming`."""
     table = clean_table().assign(span=[-1, *np.arange(23) % 5])
     table.loc[5, "naming"] = 999
@@ -17,7 +17,7 @@ def two_doubts():
 
 
 def test_following_one_runs_advice_is_enough(study):
-    table = two_doubts().astype(object).rename(columns={"group": "dx"})
+    table = with_two_suspect_values().astype(object).rename(columns={"group": "dx"})
     table.loc[[7, 8, 9], "trails"] = "DNF", "timed out", -9
     book = workbook(data=as_rows(table))
     book.active.row_dimensions[20].hidden = True
@@ -32,10 +32,10 @@ def test_following_one_runs_advice_is_enough(study):
 
 def test_a_bare_none_answers_for_one_column_only(study):
     with pytest.raises(BedsideError, match="does not say which"):
-        study(two_doubts(), missing=["none"])
+        study(with_two_suspect_values(), missing=["none"])
     with pytest.raises(BedsideError, match=r"^[^\n]*column naming: '999'[^\n]*$"):
-        study(two_doubts(), missing=["span=none"])
-    found = study(two_doubts(), missing=["999", "none"])
+        study(with_two_suspect_values(), missing=["span=none"])
+    found = study(with_two_suspect_values(), missing=["999", "none"])
     assert (np.nanmax(found.values[:, 0]) < 99, found.values[0, 1]) == (True, -1)
 
 
@@ -57,7 +57,9 @@ def test_the_tests_are_shown_with_their_ranges(study):
 
 
 def test_the_advice_works_for_a_name_with_a_comma(study):
-    table = two_doubts().rename(columns={"naming": "Naming, total", "span": "Span, change"})
+    table = with_two_suspect_values().rename(
+        columns={"naming": "Naming, total", "span": "Span, change"}
+    )
     found = study(table, missing=["Naming", "total=999"], exclude=["Span", "change"])
     assert [test.name for test in found.tests] == ["Naming, total", "trails"]
     assert np.isnan(found.values).sum() == 1
