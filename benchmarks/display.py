@@ -8,7 +8,6 @@ import json
 import sys
 import tempfile
 import time
-from datetime import date
 from statistics import median
 
 import numpy as np
@@ -17,13 +16,13 @@ import psutil
 from bedside_app import Session, display
 from bedside_app.display.page import Dots
 from bedside_app.display.patient_pages import PatientPages
-from bedside_app.display.showing import Projection
+from bedside_app.display.playback import Projection
 from bedside_app.domain import movies
-from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.languages import language_files, load_language
 from bedside_app.domain.settings import load_settings, with_config_words
 from bedside_app.rendering.fonts import require_font
 from benchmarks.common import seconds, table
+from tests.display.fakes import calibration_for
 from tests.support.xvfb import QUICK, virtual_screen
 
 TENFOLD = {"stimulus": {"dots_per_deg2": 20}}
@@ -45,15 +44,15 @@ def making_dots():
             rng = np.random.default_rng(seed)
             return np.sqrt(rng.random(shape)) * np.exp(2j * np.pi * rng.random(shape))
 
-        bare = milliseconds(noise, 300)[0]
+        noise_ms = milliseconds(noise, 300)[0]
         for name, task in settings.tasks.items():
             answer = next(iter(task.choices))
 
             def make(seed, arguments=(settings, name, task.easiest, answer)):
                 return movies.moving(*arguments, seed)
 
-            middle, worst = milliseconds(make, 200)
-            rows.append([name, stimulus.dot_count, middle, worst, middle / bare])
+            median_ms, worst_ms = milliseconds(make, 200)
+            rows.append([name, stimulus.dot_count, median_ms, worst_ms, median_ms / noise_ms])
     headings = ["Task", "Dots", "Median ms", "99th percentile ms", "× bare NumPy noise"]
     table("Making one trial's dots (target: 5 ms)", headings, rows)
 
@@ -76,13 +75,11 @@ def _time_frames(window, settings):
         settings=settings,
         language=with_config_words(load_language(), settings),
         calibration=calibration,
-        mode="keys",
-        banner=None,
     )
     page, movie = pages.fixation("dots"), movies.sample(settings, next(iter(settings.tasks)))
     for field in ("right", "left"):
-        projection = Projection.true(calibration, field, settings)
-        projection.add_lines(page, movie)
+        projection = Projection.for_trial(calibration, field, settings)
+        projection.add_reference_lines(page, movie)
     steps = [Dots(xy, projection.dot_px) for xy in projection.to_px(movie.intervals[0])]
     peer = visual.DotStim(
         window._patient.psychopy,
@@ -97,7 +94,10 @@ def _time_frames(window, settings):
         for name in ("ours", "peer"):
             gl.glFinish()
             start = time.perf_counter()
-            window.draw(page, steps[index % len(steps)]) if name == "ours" else peer.draw()
+            if name == "ours":
+                window.draw(page, steps[index % len(steps)])
+            else:
+                peer.draw()
             gl.glFinish()
             drawn = time.perf_counter()
             window.flip()
@@ -118,19 +118,14 @@ def _time_frames(window, settings):
 
 def probe_languages():
     """In a fresh process: loading Qt, and then each language's first lesson page."""
-    settings, rows = load_settings(), []
-    calibration = Calibration(
-        screen="", width_px=1366, height_px=768, px_per_cm=44, distance_cm=60, date=date.today()
-    )
+    settings, calibration, rows = load_settings(), calibration_for(), []
     for code in language_files():
         start = time.perf_counter()
         language = with_config_words(load_language(code), settings)
         require_font(language)
         checked = time.perf_counter()
-        pages = PatientPages(
-            settings=settings, language=language, calibration=calibration, mode="keys", banner=None
-        )
-        pages.teaching("", "coherence", control=False, lit="up")
+        pages = PatientPages(settings=settings, language=language, calibration=calibration)
+        pages.teaching("", "coherence", control=False, answer="up")
         made = time.perf_counter()
         pages.answer("", "coherence")
         times = np.diff([start, checked, made, time.perf_counter()])

@@ -16,7 +16,7 @@ import numpy as np
 
 from bedside_app import Session, display
 from bedside_app.display.patient_pages import PatientPages
-from bedside_app.display.presenting import Presenter, movie_of
+from bedside_app.display.presenting import Presenter, trial_movie
 from bedside_app.display.tracking import TrackerChoice
 from bedside_app.display.tracking.fixation import Fixation, Judgement
 from bedside_app.display.watching import EyeWatch
@@ -65,7 +65,7 @@ def judged_trials(*, looking):
     fixation = Fixation(tracker, calibration_for(), FULL.display.max_gaze_deg)
     for _ in range(JUDGED_TRIALS):
         now_s += 0.5
-        while not fixation.rests(now_s):
+        while not fixation.rests_on_cross(now_s):
             now_s += 0.02
         if looking:
             eyes.look(FULL.stimulus.eccentricity_deg, now_s + latency_s(rng), 0.7)
@@ -135,23 +135,21 @@ def time_trial(window, session, tracker):
         settings=session.settings,
         language=session.info.wording(),
         calibration=calibration_for(window.size_px),
-        mode="keys",
-        banner=None,
     )
     presenter, trial, judging_s = Presenter(window, pages, ()), session.next_trial(), []
     watch = EyeWatch(window, session, pages, presenter, tracker)
-    if watch.has_trouble() or not watch.ready_for(trial):
+    if watch.check_tracker() or not watch.wait_for_fixation(trial):
         raise RuntimeError("The mock tracker was starved. Run this on an idle computer.")
 
     def eyes_left():
         start_s = time.perf_counter()
-        watch.left_cross()
+        watch.check_during_dots()
         judging_s.append(time.perf_counter() - start_s)
         return False
 
-    movie = movie_of(trial, session.settings)
-    showing = presenter.show_dots(trial, movie, strict=False, eyes_left=eyes_left)
-    return showing.late_s, float(np.median(judging_s))
+    movie = trial_movie(trial, session.settings)
+    during = presenter.show_dots(trial, movie, check_timing=False, eyes_left=eyes_left)
+    return during.late_s, float(np.median(judging_s))
 
 
 def probe_frames(port):

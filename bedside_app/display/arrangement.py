@@ -7,8 +7,8 @@ are stacked.
 """
 
 import math
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -26,12 +26,9 @@ NOTHING_PICTURE = Picture(
 )
 
 
-@dataclass(frozen=True)
-class Arrangement:
-    """`places` holds each answer's steps across and down. A row's neighbours are one step apart."""
-
+class Arrangement(NamedTuple):
     shape: Literal["row", "column", "compass"]
-    places: dict[str, tuple[float, float]]
+    places: Mapping[str, tuple[float, float]]  # each answer's steps across and down
 
 
 def arrange(task: TaskSettings, mode: ResponseMode, *, stacked: bool = False) -> Arrangement:
@@ -39,22 +36,27 @@ def arrange(task: TaskSettings, mode: ResponseMode, *, stacked: bool = False) ->
     keys = [choice.key for choice in task.choices.values()]
     if stacked:
         return _column(answers, keys if mode == "keys" else answers)
-    for names in (answers, keys) if mode == "keys" else (answers,):
-        if set(names) <= DIRECTIONS.keys():
-            places = dict(zip(answers, (DIRECTIONS[name] for name in names), strict=True))
-            if set(names) == {"left", "right"}:
-                return _row(sorted(answers, key=places.__getitem__))
-            return Arrangement("column" if set(names) == {"up", "down"} else "compass", {**places})
+    if set(answers) <= DIRECTIONS.keys():
+        return _by_direction(answers, answers)
+    if mode == "keys" and set(keys) <= DIRECTIONS.keys():
+        return _by_direction(answers, keys)
     if mode != "keys" and len(answers) == 2:
         return _column(answers, answers)
     return _row(answers)
 
 
-def _column(answers: list[str], names: list[str]) -> Arrangement:
-    """Half above the middle and half below it. An answer named up is first, and down is last."""
+def _by_direction(answers: list[str], directions: list[str]) -> Arrangement:
+    places = {answer: DIRECTIONS[way] for answer, way in zip(answers, directions, strict=True)}
+    if set(directions) == {"left", "right"}:
+        return _row(sorted(answers, key=places.__getitem__))
+    return Arrangement("column" if set(directions) == {"up", "down"} else "compass", places)
+
+
+def _column(answers: list[str], keys: list[str]) -> Arrangement:
+    """Half above the middle and half below. An answer or key named up is first, and down last."""
     downward = {
-        answer: DIRECTIONS.get(answer, DIRECTIONS.get(name, (0, 0)))[1]
-        for answer, name in zip(answers, names, strict=True)
+        answer: DIRECTIONS.get(answer, DIRECTIONS.get(key, (0, 0)))[1]
+        for answer, key in zip(answers, keys, strict=True)
     }
     above = math.ceil(len(answers) / 2)
     steps = [step for step in range(-above, above + 1) if step]

@@ -16,7 +16,7 @@ STOP_REASON = "to begin again with brief dots"
 
 
 class BriefOffer:
-    """If it is `accepted`, the session is stopped, and the caller starts the new one."""
+    """Once `accepted`, the session is stopped, and `run_session`'s caller starts a new one."""
 
     def __init__(self, session: Session, pages: PatientPages, presenter: Presenter) -> None:
         self._session, self._pages, self._presenter = session, pages, presenter
@@ -24,37 +24,37 @@ class BriefOffer:
         self.accepted = False
 
     def is_due(self) -> bool:
-        breaks, shown = self._count()
+        breaks, shown = self._breaks_and_trials()
         enough = len(breaks) >= max(self._due_at_breaks, MIN_SHARE * shown)
         return enough and not self._session.info.brief
 
     def make(self) -> None:
-        breaks, shown = self._count()
+        breaks, shown = self._breaks_and_trials()
         if all(void.caught_by_tracker for void in breaks):
-            outlook = "The tracker catches such trials, but repeating them takes time."
+            consequence = "The tracker catches such trials, but repeating them takes time."
         else:
-            outlook = "Other looks may have gone unnoticed, and they can hide a deficit."
+            consequence = "Other looks may have gone unnoticed, and they can hide a deficit."
         lines = (
-            f"That voided {len(breaks)} of {shown} trials at the side. {outlook}",
+            f"That voided {len(breaks)} of {shown} trials at the side. {consequence}",
             f"Brief dots last {BRIEF_S * 1000:.0f} ms, so a look gains almost nothing. They need "
             "a new session, and are never compared with full-length dots. This session is kept.",
         )
         settings = self._session.settings
-        accept = settings.free_key("return")
+        accept = examiner_pages.offer_key(settings)
         actions = {
             settings.examiner_keys.go_on: "Go on as before",
             accept: "Begin again with brief dots",
         }
         title = "The eyes often leave the cross"
         page = examiner_pages.question(self._pages.blank("brief dots"), title, lines, actions)
-        press = self._presenter.hold(page, actions)
+        key = self._presenter.show_and_wait(page, actions)
         self._due_at_breaks = AGAIN_AFTER * len(breaks)
-        if press and press.key == accept:
+        if key == accept:
             self._session.stop(STOP_REASON)
             self.accepted = True
 
-    def _count(self) -> tuple[list[events.Voided], int]:
-        """Of the trials at the side: the breaks, and their number together with those answered."""
+    def _breaks_and_trials(self) -> tuple[list[events.Voided], int]:
+        """The fixation breaks at the side, and how many trials there were broken or answered."""
         log = self._session.log
         breaks = [
             void

@@ -50,7 +50,7 @@ def assumed_calibration(window: Window) -> Calibration:
 
 
 def calibrate(window: Window, folder: DataFolder) -> Calibration | None:
-    """Measure this screen and save the result. None if cancelled."""
+    """Measures this screen and saves the result. None if cancelled."""
     load_calibrations(folder)  # A file that cannot be added to is refused before any work.
     stored = find_calibration(folder, window.screen, window.size_px)
     draft = replace(stored, date=datetime.date.today()) if stored else _guess(window)
@@ -90,7 +90,7 @@ def _next_press(window: Window, make_page: Callable[[], Page]) -> Press:
 def _match_card(window: Window, draft: Calibration) -> Calibration | None:
     narrowest, widest = (scale * CARD_CM[0] for scale in PX_PER_CM)
     widest = min(widest, 0.9 * window.size_px[0])
-    while (press := _next_press(window, partial(card_page, draft))).key not in ACCEPT_KEYS:
+    while (press := _next_press(window, partial(_card_page, draft))).key not in ACCEPT_KEYS:
         if press.key == "escape":
             return None
         width_px = round(draft.px_per_cm * CARD_CM[0]) + CARD_STEPS_PX.get(press.key, 0)
@@ -107,13 +107,13 @@ def _beside_card(at_px: tuple[float, float], draft: Calibration) -> bool:
     return abs(at_px[0]) > width_px / 4 and abs(at_px[1]) < height_px / 2
 
 
-def card_page(draft: Calibration) -> Page:
+def _card_page(draft: Calibration) -> Page:
     step = "Calibration · Step 1 of 2"
-    page = _step_page("calibrate card", draft, step, "Hold a bank card against the screen")
+    page = _titled_page("calibrate card", draft, step, "Hold a bank card against the screen")
     page.text("Make the blue shape exactly as wide as the card.", 0, -250, 21, SOFT)
     width_px, height_px = (round(side * draft.px_per_cm) for side in CARD_CM)
-    card = sprites.one_off_box(width_px, height_px, round(CARD_CORNER_CM * draft.px_per_cm), 0)
-    page.place(card, 0, 0, ACCENT._replace(strength=0.75))
+    card = sprites.uncached_box(width_px, height_px, round(CARD_CORNER_CM * draft.px_per_cm), 0)
+    page.place(card, 0, 0, ACCENT._replace(opacity=0.75))
     page.text("You can also drag its sides. A card is 85.6 mm wide.", 0, 215, 15, SOFT)
     sizes = {"down": "Smaller", "left": "A little smaller", "right": "A little larger"}
     page.key_row(sizes | {"up": "Larger"}, 268, 16, clickable=True, has_default=False)
@@ -125,13 +125,13 @@ def _take_distance(window: Window, draft: Calibration, *, after_card: bool) -> C
     """The draft with the examiner's distance, or None if they pressed Esc."""
     typed = ""
     while True:
-        press = _next_press(window, partial(distance_page, draft, window.settings, after_card))
+        press = _next_press(window, partial(_distance_page, draft, window.settings, after_card))
         if press.key == "escape":
             return None
         if press.key in ACCEPT_KEYS and not _problem(draft, window.settings):
             return draft
-        if press.digit:
-            typed = typed + press.digit if len(typed) < 3 else press.digit
+        if (digit := press.key.removeprefix("num_")).isdigit():
+            typed = typed + digit if len(typed) < 3 else digit
             draft = replace(draft, distance_cm=int(typed))
         elif press.key == "backspace":
             typed = typed[:-1]
@@ -153,23 +153,23 @@ def _problem(draft: Calibration, settings: Settings) -> str | None:
     return draft.misfit(settings)
 
 
-def distance_page(draft: Calibration, settings: Settings, after_card: bool) -> Page:
+def _distance_page(draft: Calibration, settings: Settings, after_card: bool) -> Page:
     if after_card:
         name, step = "calibrate distance", "Calibration · Step 2 of 2"
     else:
         name, step = "distance", "Beds and chairs differ, so check this each time"
-    page = _step_page(name, draft, step, "How far away is the patient?")
+    page = _titled_page(name, draft, step, "How far away is the patient?")
     page.text("Measure from the eyes to the middle of the screen.", 0, -250, 21, SOFT)
     page.box(0, -40, 420, 150, FAINT, radius=16, outline=1.5)
     page.text(f"{draft.distance_cm:g} cm", 0, -40, 84, ACCENT)
-    fitting = draft.farthest_cm(settings)
+    farthest_cm = draft.farthest_cm(settings)
     actions = {"escape": "Back" if after_card else "Cancel"}
     if problem := _problem(draft, settings):
         page.text(problem, 0, 90, 21, CAUTION)
-        if DISTANCES_CM[0] <= fitting < draft.distance_cm:
-            actions = {"f": f"Use {fitting} cm"} | actions
+        if DISTANCES_CM[0] <= farthest_cm < draft.distance_cm:
+            actions = {"f": f"Use {farthest_cm} cm"} | actions
     else:
-        page.text(f"The stimuli fit this screen up to {fitting} cm.", 0, 90, 21, SOFT)
+        page.text(f"The stimuli fit this screen up to {farthest_cm} cm.", 0, 90, 21, SOFT)
         actions = {"return": "That is the distance"} | actions
     page.text("You can also type the number.", 0, 215, 15, SOFT)
     steps = {"down": "−5 cm", "left": "−1 cm", "right": "+1 cm", "up": "+5 cm"}
@@ -178,7 +178,7 @@ def distance_page(draft: Calibration, settings: Settings, after_card: bool) -> P
     return page
 
 
-def _step_page(name: str, draft: Calibration, step: str, title: str) -> Page:
+def _titled_page(name: str, draft: Calibration, step: str, title: str) -> Page:
     page = Page(name, (draft.width_px, draft.height_px))
     page.text(step, 0, -345, 15, SOFT)
     page.text(title, 0, -298, 34)

@@ -9,8 +9,8 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
 from bedside_app.display.arrangement import COMPASS_ARCS, NOTHING_PICTURE, arrange
-from bedside_app.display.english import english_beside
 from bedside_app.display.keys import describe_key
+from bedside_app.display.patient_pages import english_beside
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.languages import ENGLISH, Language, shipped_language
 from bedside_app.domain.settings import Settings, with_config_words
@@ -24,7 +24,7 @@ PAPERS_PT = {"a4": A4, "letter": LETTER}
 BLACK, GREY, PALE, WHITE = 0.0, 0.35, 0.72, 1.0
 # In points from the middle of the sheet, y up. Everything fits both papers.
 WIDTH, TOP, FOOT = 520, 368, -356
-ANSWERS_Y, NOTHING_Y = 0, -312
+NOTHING_Y = -312
 SCRIPT_SIZE, SCRIPT_BOTTOM = 17, -335
 # For each arrangement, a tile's width and height, and the step from one place to the next.
 TILES: dict[str, tuple[float, float, float]] = {
@@ -82,7 +82,8 @@ class _Sheets:
         self.canvas.setTitle("Response cards")
         self.canvas.setAuthor("Bedside")
         self._size_pt, self._settings, self._language = size_pt, settings, language
-        self._typeface, self._english = Typeface.of(language), english_beside(language, settings)
+        self._typeface = Typeface.for_language(language)
+        self._english = english_beside(language, settings)
 
     def card(self, name: str, *, stacked: bool) -> None:
         task, words = self._settings.tasks[name], self._language.tasks[name]
@@ -90,10 +91,8 @@ class _Sheets:
         advice = "Examiner: press the key shown in the corner of the answer."
         if arrangement.shape == "column":
             advice += " With a field loss or neglect, hold it on the better side."
-        title = (
-            f"{task.title}, in one column: for a field loss or neglect" if stacked else task.title
-        )
-        self._begin(title, advice)
+        purpose = ", in one column: for a field loss or neglect" if stacked else ""
+        self._begin_sheet(task.title + purpose, advice)
         self._fitted(words.instruction, 0, TOP - 56, 20, WIDTH, 2, self._typeface)
         if self._english:
             self._note(self._english.tasks[name].instruction, 0, TOP - 84, 9)
@@ -101,15 +100,15 @@ class _Sheets:
         if arrangement.shape == "column":
             step /= math.ceil(len(task.choices) / 2)
             height = step - 12
-        if arrangement.shape == "row":
+        elif arrangement.shape == "row":
             step = min(step, (WIDTH + 12) // len(task.choices))
             width = step - 12
-        if arrangement.shape == "compass":
+        else:
             self._join_compass(step)
         for answer, (across, down) in arrangement.places.items():
-            # A column's places leave out the middle, where a card has no cross.
-            down -= math.copysign(0.5, down) if arrangement.shape == "column" else 0
-            x, y = across * step, ANSWERS_Y - down * step
+            if arrangement.shape == "column":
+                down -= math.copysign(0.5, down)  # A card needs no room for the cross.
+            x, y = across * step, -down * step
             self._frame(x, y, width, height, task.choices[answer].key)
             self._picture(picture(name, answer), x, y + 16, min(width - 50, height - 62))
             self._label(words.labels[answer], x, y - height / 2 + 24, width - 16)
@@ -120,7 +119,7 @@ class _Sheets:
 
     def spoken_words(self) -> None:
         """The type is made smaller until the whole script fits the sheet."""
-        self._begin("What to say", "Examiner: read this aloud before the first task.")
+        self._begin_sheet("What to say", "Examiner: read this aloud before the first task.")
         align: Align = "right" if self._typeface.right_to_left else "left"
         x, y = WIDTH / 2 if align == "right" else -WIDTH / 2, TOP - 20.0
         scripts = (list(self._script(size)) for size in range(SCRIPT_SIZE, 0, -1))
@@ -144,7 +143,7 @@ class _Sheets:
             if self._english:
                 yield note(getattr(self._english.spoken, key), 2)
 
-    def _begin(self, title: str, advice: str) -> None:
+    def _begin_sheet(self, title: str, advice: str) -> None:
         self.canvas.translate(self._size_pt[0] / 2, self._size_pt[1] / 2)
         self._note(title, 0, TOP, 12)
         y = self._note(advice, 0, FOOT + 8, 9)
@@ -156,7 +155,7 @@ class _Sheets:
         return draw_lines(self.canvas, shape(text, size, width=WIDTH), x, top, "centre")
 
     def _label(self, label: str, x: float, y: float, width: float) -> None:
-        self._fitted(label, x, y, 22, width, 1, Typeface.of(self._language, bold=True))
+        self._fitted(label, x, y, 22, width, 1, Typeface.for_language(self._language, bold=True))
 
     def _fitted(
         self, text: str, x: float, y: float, size: float, width: float, lines: int, face: Typeface
@@ -181,18 +180,15 @@ class _Sheets:
         self.canvas.setStrokeGray(PALE)
         self.canvas.setLineWidth(2)
         for start, end in COMPASS_ARCS:
-            corners = (-radius, ANSWERS_Y - radius, radius, ANSWERS_Y + radius)
-            self.canvas.arc(*corners, 90 - 360 * end, 360 * (end - start))
+            self.canvas.arc(-radius, -radius, radius, radius, 90 - 360 * end, 360 * (end - start))
 
     def _picture(self, drawing: Picture, x: float, y: float, size: float) -> None:
         for polygons, grey in ((drawing.shapes, BLACK), (drawing.holes, WHITE)):
             self.canvas.setFillGray(grey)
             for corners in polygons:
-                self._polygon((complex(x, y) + corners * size / 2).tolist())
-
-    def _polygon(self, points: Sequence[complex]) -> None:
-        path = self.canvas.beginPath()
-        path.moveTo(points[0].real, points[0].imag)
-        for point in points[1:]:
-            path.lineTo(point.real, point.imag)
-        self.canvas.drawPath(path, stroke=0, fill=1)
+                first, *others = (complex(x, y) + corners * size / 2).tolist()
+                path = self.canvas.beginPath()
+                path.moveTo(first.real, first.imag)
+                for point in others:
+                    path.lineTo(point.real, point.imag)
+                self.canvas.drawPath(path, stroke=0, fill=1)

@@ -1,8 +1,7 @@
-"""The pages meant for the examiner: the start and the questions."""
+"""The start page and the questions for the examiner, and sentences that several pages share."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from bedside_app.display import sprites
 from bedside_app.display.keys import describe_key
 from bedside_app.display.page import ACCENT, CAUTION, FAINT, PLAIN, SOFT, WASH, Page
 from bedside_app.display.patient_pages import PatientPages
@@ -14,7 +13,8 @@ from bedside_app.domain.wording import count
 from bedside_app.rendering.shaping import isolated, missing_characters
 from bedside_app.session import Outlook, Session
 
-LEFT, GUTTER, RIGHT = -635, 60, 635
+LEFT, RIGHT = -635, 635
+SECOND_COLUMN_X, COLUMN_TOP, COLUMN_WIDTH = 60, -156, 575
 HOW_TO_ANSWER = {
     "keys": "The patient answers with the keys.",
     "touch": "The patient answers by touching or clicking a picture.",
@@ -35,56 +35,67 @@ def key_legend(settings: Settings) -> dict[str, str]:
     }
 
 
-def start(pages: PatientPages, session: Session, *, tracked: bool = False) -> Page:
-    """The set-up on the left, and the words to say on the right, around the cross they speak of."""
-    info, calibration, language = session.info, pages.calibration, pages.language
+def offer_key(settings: Settings) -> str:
+    """The key that accepts an offer on a page. It is Enter, unless the config uses that."""
+    return settings.free_key("return")
+
+
+def start(pages: PatientPages, session: Session, *, tracked: bool) -> Page:
+    """The set-up on the left of the cross, and the words to say on its right."""
+    info, language = session.info, pages.language
     page = pages.fixation("start")
     page.ring(0, 27, 3, ACCENT)
     page.text("Before you begin", 0, -322, 30)
     page.fitted_text(f"Patient: {isolated(info.patient)}", 0, -274, 23, ACCENT, width=1200)
     page.text(f"Lesion: {describe_side(info.lesion_side)}.", 0, -240, 18)
-    width = RIGHT - GUTTER
     say = "Say" if language.base_code == ENGLISH else f"Say, in {language.english_name}"
-    for heading, x in (("Set up", LEFT), (say, GUTTER)):
+    for heading, x in (("Set up", LEFT), (say, SECOND_COLUMN_X)):
         page.text(heading, x, -190, 15, SOFT, align="left")
-        page.box(x + width / 2, -172, width, 1, FAINT)
-    nothing = describe_key(info.settings.saw_nothing_key)
-    aphasia = bool(info.details.aphasia)
-    sign_of_nothing = "points at the crossed-out circle" if aphasia else "saw no dots at all"
+        page.box(x + COLUMN_WIDTH / 2, -172, COLUMN_WIDTH, 1, FAINT)
+    notices = [*session.notices, *_language_notices(session)]
+    _draw_set_up(page, pages, session, tracked)
+    _draw_script(page, pages, bool(info.details.aphasia), height=280 if notices else 370)
+    page.paragraphs(notices, LEFT, 168, 16, CAUTION, width=RIGHT - LEFT, height=88)
+    page.key_row({info.settings.examiner_keys.go_on: "Begin"}, 290, 19, clickable=True)
+    return page
+
+
+def _draw_set_up(page: Page, pages: PatientPages, session: Session, tracked: bool) -> None:
+    calibration, aphasia = pages.calibration, session.info.details.aphasia
+    sees_nothing = "points at the crossed-out circle" if aphasia else "saw no dots at all"
     steps = (
         f"Seat the patient {calibration.distance_cm:g} cm from the screen, facing its middle.",
         _how_to_answer(pages),
         _how_to_watch(session, tracked),
-        f"If the patient {sign_of_nothing}, press {nothing}.",
+        f"If the patient {sees_nothing}, press {describe_key(session.settings.saw_nothing_key)}.",
     )
-    below = page.paragraphs(steps, LEFT, -156, 19, width=width, height=230)
+    bottom = page.paragraphs(steps, LEFT, COLUMN_TOP, 19, width=COLUMN_WIDTH, height=230)
     if not calibration.assumed:
         # Two monitors of one resolution look alike to the computer, but not to a bank card.
         check = f"Calibrated on {calibration.date}: this bar should be as long as a bank card."
-        page.text(check, LEFT, below + 30, 14, SOFT, align="left")
-        card_px = round(CARD_CM[0] * calibration.px_per_cm)
-        bar = sprites.box(card_px, page.px(6), 0, 0)
-        page.place(bar, LEFT + card_px / 2 / page.unit_px, below + 52, SOFT)
-    notices = [*session.notices, *_language_notices(session)]
-    script = language.spoken.script(pages.mode, aphasia=aphasia)
+        page.text(check, LEFT, bottom + 30, 14, SOFT, align="left")
+        card_width = round(CARD_CM[0] * calibration.px_per_cm) / page.unit_px
+        page.box(LEFT + card_width / 2, bottom + 52, card_width, 6, SOFT)
+
+
+def _draw_script(page: Page, pages: PatientPages, aphasia: bool, height: float) -> None:
+    language, x, width = pages.language, SECOND_COLUMN_X, COLUMN_WIDTH
     # The English must say what the patient hears, even where a file has no words for pointing.
     pointing = aphasia and bool(language.spoken.difficulty_with_aphasia)
+    script = language.spoken.script(pages.mode, aphasia=pointing)
     english = pages.english.spoken.script(pages.mode, aphasia=pointing) if pages.english else ()
-    below = page.paragraphs(
+    bottom = page.paragraphs(
         script,
-        GUTTER,
-        -156,
+        x,
+        COLUMN_TOP,
         19,
         width=width,
-        height=280 if notices else 370,
+        height=height,
         typeface=pages.typeface,
         in_english=english,
     )
     if language.code != ENGLISH:
-        page.paragraphs([language.provenance], GUTTER, below + 10, 14, SOFT, width=width, height=36)
-    page.paragraphs(notices, LEFT, 168, 16, CAUTION, width=RIGHT - LEFT, height=88)
-    page.key_row({info.settings.examiner_keys.go_on: "Begin"}, 290, 19, clickable=True)
-    return page
+        page.paragraphs([language.provenance], x, bottom + 10, 14, SOFT, width=width, height=36)
 
 
 def _how_to_watch(session: Session, tracked: bool) -> str:
@@ -121,14 +132,6 @@ def _language_notices(session: Session) -> Iterator[str]:
         yield "This computer has no font for part of the patient’s ID. It is stored as typed."
 
 
-def uneven_screen(pages: PatientPages, problem: str, anyway_key: str) -> Page:
-    keys = pages.settings.examiner_keys
-    lines = [problem, "A trial with uneven steps is never scored: it is given again."]
-    actions = {keys.go_on: "Check again", anyway_key: "Begin anyway", keys.stop: "Stop"}
-    title = "This screen cannot keep even steps"
-    return question(pages.blank("uneven screen"), title, lines, actions)
-
-
 def question(page: Page, title: str, lines: Sequence[str], actions: Mapping[str, str]) -> Page:
     y = page.text(title, 0, -130, 34) + 22
     for line in lines:
@@ -143,16 +146,15 @@ def menu(
     options: Mapping[str, str],
     chosen: str | None,
     actions: Mapping[str, str],
-) -> Page:
+) -> None:
     page.fitted_text(title, 0, -290, 34, width=1200)
     for row, (key, label) in enumerate(options.items()):
         y, ink = -210 + 64 * row, ACCENT if key == chosen else PLAIN
-        page.box(0, y, 680, 54, ACCENT._replace(strength=0.2) if key == chosen else WASH, radius=10)
+        page.box(0, y, 680, 54, ACCENT._replace(opacity=0.2) if key == chosen else WASH, radius=10)
         page.keycap(key, -305, y, 18, ink)
         page.text(label, -270, y, 20, ink, align="left")
         page.button(key, 0, y, 680, 54)
     page.key_row(actions, -170 + 64 * len(options), 19, clickable=True)
-    return page
 
 
 def advice(outlook: Outlook, settings: Settings) -> list[str]:
@@ -165,7 +167,7 @@ def advice(outlook: Outlook, settings: Settings) -> list[str]:
 
 
 def what_is_left(session: Session) -> str:
-    """With the usual and the longest time. After an ending, this is what going on would take."""
+    """The tests and minutes that remain or, once the session has ended, that going on takes."""
     outlook = session.outlook()
     left, begun = outlook.tests_left, outlook.tests_begun
     if not left:

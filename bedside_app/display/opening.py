@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bedside_app.domain.settings import Settings
 
 SIGNALS = {"SIGINT": "Ctrl-C", "SIGTERM": "terminated", "SIGHUP": "terminal closed"}
-EXAMINER_SHARE = 0.85
+EXAMINER_WINDOW_SHARE = 0.85  # of the second screen's width and height
 OPENGL_ERRORS = {"ContextException", "GLException", "NoSuchConfigException"}
 OPENGL_MODULES = ("pyglet.gl", "psychopy.visual.backends", "psychopy.visual.shaders")
 USE_THE_DESKTOP = "Run Bedside from the laptop's own desktop."
@@ -36,7 +36,7 @@ def open_window(settings: Settings, screen: int = 0) -> Iterator[Window]:
             f"There is no display to open the window on: DISPLAY is not set. {USE_THE_DESKTOP}"
         )
     with ExitStack() as stack:
-        interruptions = stack.enter_context(_noting_signals())
+        interruptions = stack.enter_context(_collecting_signals())
         with _explaining_failure():
             from bedside_app.display import surface
             from bedside_app.display.window import Window
@@ -48,7 +48,8 @@ def open_window(settings: Settings, screen: int = 0) -> Iterator[Window]:
                 raise BedsideError(f"There is no screen {screen}. Use screen {numbers}.")
             examiner = None
             if (other := second_screen(monitors, screen)) is not None:
-                width, height = (round(EXAMINER_SHARE * side) for side in monitors[other][2:])
+                width = round(EXAMINER_WINDOW_SHARE * monitors[other].width)
+                height = round(EXAMINER_WINDOW_SHARE * monitors[other].height)
                 examiner = surface.Surface(other, settings.stimulus, (width, height))
                 stack.enter_context(closing(examiner))
             # Opened last, so that it has the keyboard.
@@ -58,6 +59,7 @@ def open_window(settings: Settings, screen: int = 0) -> Iterator[Window]:
 
 def _check_keys(settings: Settings, known: set[str]) -> None:
     keys = {f"examiner_keys.{action}": key for action, key in settings.examiner_keys}
+    keys["display.saw_nothing_key"] = settings.display.saw_nothing_key
     for name, task in settings.tasks.items():
         keys |= {f"tasks.{name}.choices.{a}.key": c.key for a, c in task.choices.items()}
     for setting, key in keys.items():
@@ -76,10 +78,10 @@ def _explaining_failure() -> Iterator[None]:
         raise
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
-        raise BedsideError(f"Cannot open the window ({cause}). {remedy_for(error)}") from None
+        raise BedsideError(f"Cannot open the window ({cause}). {_remedy_for(error)}") from None
 
 
-def remedy_for(error: Exception) -> str:
+def _remedy_for(error: Exception) -> str:
     """Advice that suits the kind of error, and the module that raised it."""
     # pyglet's errors are known by name, since importing them is what may have failed.
     kinds = {kind.__name__ for kind in type(error).__mro__}
@@ -102,7 +104,7 @@ def remedy_for(error: Exception) -> str:
 
 
 @contextmanager
-def _noting_signals() -> Iterator[list[str]]:
+def _collecting_signals() -> Iterator[list[str]]:
     """Collects signals for the window to act on, so that none interrupts a save."""
     interruptions: list[str] = []
     with ExitStack() as stack:

@@ -1,11 +1,10 @@
 """A screenful of words, pictures and buttons, laid out with no window.
 
-Places are in sheet units from the screen's centre, x right and y down. The sheet is
-1366 by 768 and grows with the screen, so every resolution gets the same layout.
+Places and sizes are in layout units from the screen's centre, x right and y down. A unit is one
+pixel on a screen of 1366 by 768, and grows with the screen, so every resolution gets one layout.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -23,33 +22,32 @@ from bedside_app.rendering.shaping import (
 )
 from stimuli import Picture
 
-SHEET = (1366, 768)
+LAYOUT_SIZE = (1366, 768)
 LINE_SPACING, PARAGRAPH_GAP = 1.35, 0.5
-SMALLEST_TEXT = 10
+SMALLEST_TEXT, WIDEST_TEXT = 10, 1100
 ENGLISH_SCALE = 0.8  # the size of a translation for the examiner, beside the patient's words
 BASELINE = 0.35  # below the middle of a line, as a share of the text's size
 
 
 class Ink(NamedTuple):
-    """A colour for a dark background, one for a light background, and how opaque it is."""
+    """One colour for a dark background, and one for a light background."""
 
     on_dark: tuple[float, float, float]
     on_light: tuple[float, float, float]
-    strength: float = 1.0
+    opacity: float = 1.0
 
 
 FULL = Ink((1, 1, 1), (0, 0, 0))
-PLAIN = FULL._replace(strength=0.88)
-SOFT = FULL._replace(strength=0.58)
-FAINT = FULL._replace(strength=0.24)
-WASH = FULL._replace(strength=0.07)
+PLAIN = FULL._replace(opacity=0.88)
+SOFT = FULL._replace(opacity=0.58)
+FAINT = FULL._replace(opacity=0.24)
+WASH = FULL._replace(opacity=0.07)  # behind buttons and tiles
 ACCENT = Ink((0.56, 0.80, 0.98), (0.0, 0.29, 0.55))
 CAUTION = Ink((1.0, 0.78, 0.45), (0.50, 0.25, 0.0))
 
 
-@dataclass(frozen=True)
-class Mark:
-    """A sprite with its top left corner in whole pixels from the screen's."""
+class Mark(NamedTuple):
+    """A sprite, placed in whole pixels from the screen's top left corner."""
 
     sprite: sprites.Sprite
     left_px: int
@@ -57,11 +55,8 @@ class Mark:
     ink: Ink
 
 
-@dataclass(frozen=True)
-class Dots:
-    """Centres in pixels from the screen's centre, y up."""
-
-    xy_px: NDArray[np.float64]
+class Dots(NamedTuple):
+    xy_px: NDArray[np.float64]  # their centres, from the screen's centre, y up
     diameter_px: float
 
 
@@ -71,18 +66,18 @@ class Page:
     def __init__(self, name: str, size_px: tuple[int, int]) -> None:
         self.name = name
         self.size_px = size_px
-        self.unit_px = min(size_px[0] / SHEET[0], size_px[1] / SHEET[1])
+        self.unit_px = min(size_px[0] / LAYOUT_SIZE[0], size_px[1] / LAYOUT_SIZE[1])
         self.bottom = size_px[1] / 2 / self.unit_px
         self.marks: list[Mark] = []
-        self.words: list[str] = []
-        self.buttons: dict[str, tuple[float, float, float, float]] = {}
-        self.pointer = False
+        self.words: list[str] = []  # all text on the page, which tests read
+        self.buttons: dict[str, tuple[float, float, float, float]] = {}  # x, y, width, height
+        self.shows_pointer = False
 
     def px(self, length: float) -> int:
         return max(1, round(length * self.unit_px))
 
     def place(self, sprite: sprites.Sprite, x: float, y: float, ink: Ink) -> None:
-        """Centre a sprite on a place."""
+        """Centres a sprite on a place."""
         left = (self.size_px[0] - sprite.coverage.width) / 2 + x * self.unit_px
         top = (self.size_px[1] - sprite.coverage.height) / 2 + y * self.unit_px
         self.marks.append(Mark(sprite, round(left), round(top), ink))
@@ -90,11 +85,6 @@ class Page:
     def width_of(self, text: str, size: float, typeface: Typeface = PLAIN_TYPE) -> float:
         lines = sprites.lines(text, size * self.unit_px, None, typeface)
         return sum(line.width for line in lines) / self.unit_px
-
-    def lines_of(
-        self, text: str, size: float, width: float, typeface: Typeface = PLAIN_TYPE
-    ) -> tuple[ShapedLine, ...]:
-        return sprites.lines(text, size * self.unit_px, width * self.unit_px, typeface)
 
     def text(
         self,
@@ -105,12 +95,12 @@ class Page:
         ink: Ink = PLAIN,
         *,
         align: Align = "centre",
-        width: float = 1100,
+        width: float = WIDEST_TEXT,
         typeface: Typeface = PLAIN_TYPE,
     ) -> float:
         """Wrapped text whose first line is centred on `y`. Returns the next line's `y`."""
         self.words.append(text)
-        return self._place_lines(self.lines_of(text, size, width, typeface), x, y, ink, align)
+        return self._place_lines(self._wrap(text, size, width, typeface), x, y, ink, align)
 
     def fitted_text(
         self,
@@ -141,7 +131,7 @@ class Page:
         width: float,
         height: float,
         typeface: Typeface = PLAIN_TYPE,
-        halfway_down: bool = False,
+        centred: bool = False,
         in_english: Sequence[str] = (),
     ) -> float:
         """Texts in a box whose left edge is `x`, made smaller to fit. Returns their bottom.
@@ -149,18 +139,16 @@ class Page:
         Each of `in_english` is set in smaller type below the text that it translates.
         """
 
-        def depth(size: float) -> float:
-            count = sum(len(self.lines_of(text, size, width, typeface)) for text in texts)
-            small = sum(
-                len(self.lines_of(text, size * ENGLISH_SCALE, width)) for text in in_english
-            )
+        def text_height(size: float) -> float:
+            count = sum(len(self._wrap(text, size, width, typeface)) for text in texts)
+            small = sum(len(self._wrap(text, size * ENGLISH_SCALE, width)) for text in in_english)
             lines = count + small * ENGLISH_SCALE
             return size * (lines * LINE_SPACING + (len(texts) - 1) * PARAGRAPH_GAP)
 
-        while size > SMALLEST_TEXT and depth(size) > height:
+        while size > SMALLEST_TEXT and text_height(size) > height:
             size -= 1
-        if halfway_down:
-            top += (height - depth(size)) / 2
+        if centred:
+            top += (height - text_height(size)) / 2
         align: Align = "right" if typeface.right_to_left else "left"
         start, y = x + SHARE_LEFT_OF_X[align] * width, top + size * LINE_SPACING / 2
         for index, text in enumerate(texts):
@@ -169,7 +157,12 @@ class Page:
                 small = size * ENGLISH_SCALE
                 y = self.text(in_english[index], start, y, small, SOFT, align=align, width=width)
             y += size * PARAGRAPH_GAP
-        return top + max(0, depth(size))
+        return top + max(0, text_height(size))
+
+    def _wrap(
+        self, text: str, size: float, width: float, typeface: Typeface = PLAIN_TYPE
+    ) -> tuple[ShapedLine, ...]:
+        return sprites.lines(text, size * self.unit_px, width * self.unit_px, typeface)
 
     def _place_lines(
         self, lines: Iterable[ShapedLine], x: float, y: float, ink: Ink, align: Align
@@ -232,7 +225,7 @@ class Page:
         self.text(describe_key(key), x, y, size, ink)
 
     def button(self, key: str, x: float, y: float, width: float, height: float) -> None:
-        """Let a click or a touch on this rectangle stand for a key."""
+        """Lets a click or a touch on this rectangle stand for a key."""
         self.buttons[key] = (x, y, width, height)
 
     def key_row(
@@ -245,7 +238,7 @@ class Page:
         has_default: bool = True,
         x: float = 0,
     ) -> None:
-        """A centred row of keys with what they do. The first button is the highlighted default."""
+        """A row of keys with what they do, centred on `x`. A default is first, and highlighted."""
         pad, gap = (size, size) if clickable else (0, 1.9 * size)
         widths = [
             self.keycap_width(key, size) + 0.6 * size + self.width_of(label, size) + 2 * pad
@@ -258,11 +251,20 @@ class Page:
                 ink = ACCENT if has_default and index == 0 else PLAIN
                 self.box(left + width / 2, y, width, 2.9 * size, WASH, radius=size / 2)
                 self.button(key, left + width / 2, y, width, 2.9 * size)
-                self.pointer = True
+                self.shows_pointer = True
             cap = self.keycap_width(key, size)
             self.keycap(key, left + pad + cap / 2, y, size, ink)
             self.text(label, left + pad + cap + 0.6 * size, y, size, ink, align="left")
             left += width + gap
+
+    def footer(self, actions: Mapping[str, str], notes: Sequence[str] = ()) -> None:
+        """The examiner's keys in small type at the foot, with any notes above them."""
+        y = self.bottom - 74
+        for note in reversed(notes):
+            y -= (len(self._wrap(note, 16, WIDEST_TEXT)) - 1) * 22
+            self.text(note, 0, y, 16, CAUTION)
+            y -= 28
+        self.key_row(actions, self.bottom - 32, 14)
 
     def key_at(self, at_px: tuple[float, float]) -> str | None:
         for key, (x, y, width, height) in self.buttons.items():

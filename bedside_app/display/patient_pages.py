@@ -1,6 +1,5 @@
 """The pages that the patient sees. None gives away a trial's side or its right answer early."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,38 +7,38 @@ import numpy as np
 
 from bedside_app.display import sprites
 from bedside_app.display.answer_tiles import DIM, AnswerTiles
-from bedside_app.display.english import english_beside
 from bedside_app.display.page import ACCENT, CAUTION, FAINT, FULL, PLAIN, SOFT, Ink, Page
-from bedside_app.display.showing import Projection
+from bedside_app.display.playback import Projection
 from bedside_app.domain.calibration import Calibration
-from bedside_app.domain.languages import Language
+from bedside_app.domain.languages import ENGLISH, Language, shipped_language
 from bedside_app.domain.names import Field, ResponseMode
-from bedside_app.domain.settings import Settings
+from bedside_app.domain.settings import Settings, with_config_words
 from bedside_app.rendering.shaping import Typeface
 from stimuli import Movie
 
 # Short lines keep a sentence near the midline, where a patient with neglect reads all of it.
-LINE_WIDTH, BETWEEN_TILES = 900, 230
-INSTRUCTION_Y, INSTRUCTION_SIZE = -312, 27
+LINE_WIDTH, WIDTH_BETWEEN_TILES = 900, 230
+
+
+def english_beside(language: Language, settings: Settings) -> Language | None:
+    """What the examiner reads beside the patient's words. None if those are English already."""
+    if language.base_code == ENGLISH:
+        return None
+    return with_config_words(shipped_language(ENGLISH), settings)
 
 
 @dataclass(frozen=True, kw_only=True)
 class PatientPages:
-    """`language` has the config's words in it. `banner` marks a session that is not a patient's.
-
-    `lost_sides` are those with a recorded field loss or neglect.
-    """
-
     settings: Settings
-    language: Language
+    language: Language  # with the config's words in it
     calibration: Calibration
-    mode: ResponseMode
-    banner: str | None
-    lost_sides: frozenset[Field] = frozenset()
+    mode: ResponseMode = "keys"
+    banner: str | None = None  # on every page of a simulated session
+    lost_sides: frozenset[Field] = frozenset()  # those with a recorded field loss or neglect
 
     @property
     def typeface(self) -> Typeface:
-        return Typeface.of(self.language)
+        return Typeface.for_language(self.language)
 
     @cached_property
     def english(self) -> Language | None:
@@ -66,8 +65,8 @@ class PatientPages:
             page.text(note, 0, page.bottom - 32, 16, CAUTION)
         page.ring(0, ring_radius, 4, ACCENT)
         if lead_in:
-            self._say(page, lead_in, -140, 30)
-        self._say(page, self.language.screen.fixate, 140, 30)
+            self._sentence(page, lead_in, -140, 30)
+        self._sentence(page, self.language.screen.fixate, 140, 30)
         return page
 
     def answer(
@@ -75,10 +74,11 @@ class PatientPages:
     ) -> Page:
         """The cross among the answers. `chosen` is shown as taken, and not as right or wrong."""
         page = self.fixation(name)
-        page.pointer = self.mode == "touch"
+        page.shows_pointer = self.mode == "touch"
         self._tiles(task).draw(page, DIM, {chosen: FULL} if chosen else {})
         if too_soon:
-            self._say(page, self.language.screen.too_soon, -66, 24, CAUTION, width=BETWEEN_TILES)
+            words = self.language.screen.too_soon
+            self._sentence(page, words, -66, 24, CAUTION, width=WIDTH_BETWEEN_TILES)
         return page
 
     def feedback(self, task: str, right_answer: str, given: str | None) -> Page:
@@ -91,24 +91,20 @@ class PatientPages:
             tiles.mark(page, given, "✗", CAUTION)
         # "I saw nothing" may well be true, so it is never called wrong.
         if given:
-            said, ink = (words.correct, ACCENT) if correct else (words.wrong, CAUTION)
-            self._say(page, said, 0, 30, ink, width=BETWEEN_TILES)
+            verdict, ink = (words.correct, ACCENT) if correct else (words.wrong, CAUTION)
+            self._sentence(page, verdict, 0, 30, ink, width=WIDTH_BETWEEN_TILES)
         return page
 
-    def teaching(self, name: str, task: str, *, control: bool, lit: str) -> Page:
-        """The question, above the answers as they will be asked, with the example's answer lit."""
+    def teaching(self, name: str, task: str, *, control: bool, answer: str) -> Page:
+        """The question above the answers' tiles, with the example's `answer` highlighted."""
         page = self.blank(name)
-        self._say(
-            page, self.language.tasks[task].question(control), INSTRUCTION_Y, INSTRUCTION_SIZE
-        )
+        self._sentence(page, self.language.tasks[task].question(control), -312, 27)
         if self.english:
             meaning = f"In English: {self.english.tasks[task].question(control)}"
-            page.paragraphs(
-                [meaning], -665, 262, 14, SOFT, width=200, height=110, halfway_down=True
-            )
-        self._tiles(task).draw(page, SOFT, {lit: ACCENT})
-        page.buttons.clear()
-        self._say(page, self.language.screen.guess, 357, 19, width=800, lines=1)
+            page.paragraphs([meaning], -665, 262, 14, SOFT, width=200, height=110, centred=True)
+        self._tiles(task).draw(page, SOFT, {answer: ACCENT})
+        page.buttons.clear()  # A lesson takes no answers.
+        self._sentence(page, self.language.screen.guess, 357, 19, width=800, lines=1)
         page.key_row({self.settings.examiner_keys.go_on: "Go on"}, 344, 16, clickable=True, x=570)
         return page
 
@@ -126,35 +122,23 @@ class PatientPages:
 
     def message(self, name: str, text: str, y: float = -20) -> Page:
         page = self.blank(name)
-        self._say(page, text, y, 38, lines=4)
+        self._sentence(page, text, y, 38, lines=4)
         return page
 
     def rest(self, progress: float) -> Page:
         """A ring that fills as the session goes on. It has no left end for neglect to hide."""
         page, words = self.blank("rest"), self.language.screen
-        self._say(page, words.rest, -200, 38)
+        self._sentence(page, words.rest, -200, 38)
         page.ring(-20, 84, 14, FAINT)
         page.ring(-20, 84, 14, ACCENT, ((0, round(progress, 2)),))
         page.text(f"{progress:.0%}", 0, -20, 34)
-        self._say(page, words.progress, 108, 22, SOFT)
-        return page
-
-    def with_examiner_keys(
-        self, page: Page, actions: Mapping[str, str], notes: Sequence[str] = ()
-    ) -> Page:
-        """Adds the examiner's keys in small type at the foot, with any notes above them."""
-        y = page.bottom - 74
-        for note in reversed(notes):
-            y -= (len(page.lines_of(note, 16, 1100)) - 1) * 22
-            page.text(note, 0, y, 16, CAUTION)
-            y -= 28
-        page.key_row(actions, page.bottom - 32, 14)
+        self._sentence(page, words.progress, 108, 22, SOFT)
         return page
 
     def _tiles(self, task: str) -> AnswerTiles:
         return AnswerTiles(self.settings, self.language, task, self.mode, self.lost_sides)
 
-    def _say(
+    def _sentence(
         self,
         page: Page,
         text: str,

@@ -44,14 +44,14 @@ def run_session(
     )
     require_font(pages.language)
     if responder:
-        run: Runner = DemoRunner(window, session, pages, responder, abridged)
+        runner: Runner = DemoRunner(window, session, pages, responder, abridged)
     else:
-        run = Runner(window, session, pages, tracker)
+        runner = Runner(window, session, pages, tracker)
     try:
-        run.run()
+        runner.run()
     except Interrupted as interruption:
         session.stop(str(interruption))
-    return run.brief_offer.accepted
+    return runner.brief_offer.accepted
 
 
 def _banner(session: Session, calibration: Calibration, demo: bool, abridged: bool) -> str | None:

@@ -16,9 +16,7 @@ CACHED = 256
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    """How much of each pixel the ink covers."""
-
-    coverage: Image.Image
+    coverage: Image.Image  # how much of each pixel the ink covers
 
 
 @lru_cache(maxsize=CACHED)
@@ -35,8 +33,8 @@ def lettering(line: ShapedLine) -> tuple[Sprite, int, int]:
     return Sprite(coverage), left_px, top_px
 
 
-def one_off_box(width_px: int, height_px: int, radius_px: float, outline_px: float) -> Sprite:
-    """A rectangle, filled when `outline_px` is 0."""
+def uncached_box(width_px: int, height_px: int, radius_px: float, outline_px: float) -> Sprite:
+    """A rectangle, filled when `outline_px` is 0. Uncached for the card, whose size is dragged."""
     width, height = max(1, width_px), max(1, height_px)
     image = Image.new("L", (width * SUPERSAMPLING, height * SUPERSAMPLING))
     ImageDraw.Draw(image).rounded_rectangle(
@@ -49,7 +47,7 @@ def one_off_box(width_px: int, height_px: int, radius_px: float, outline_px: flo
     return Sprite(image.reduce(SUPERSAMPLING))
 
 
-box = lru_cache(maxsize=CACHED // 4)(one_off_box)
+box = lru_cache(maxsize=CACHED // 4)(uncached_box)
 
 
 @lru_cache(maxsize=CACHED // 2)

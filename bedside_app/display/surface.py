@@ -1,5 +1,7 @@
 """One PsychoPy window that draws pages and dots. Importing this needs a display."""
 
+# ruff: noqa: E402 (PsychoPy and pyglet read their options as they are imported)
+
 import math
 import os
 import sys
@@ -10,29 +12,29 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PIL import Image
 
-# Read on import: leave the user's own PsychoPy plugins out of this process.
+# Leaves the user's own PsychoPy plugins out of this process.
 os.environ["PSYCHOPYNOPACKAGES"] = "1"
 
 import pyglet
 from psychopy import logging, prefs
 
-# Also read on import, and handed to Windows as it is. With True (1), Windows would still resample
-# the dots on any monitor that is scaled differently from the main one.
+# PsychoPy hands this to Windows as it is. With True (1), Windows would still resample the dots on
+# any monitor that is scaled differently from the main one.
 PER_MONITOR_DPI_AWARE = 2
 prefs.hardware["highDPI"] = PER_MONITOR_DPI_AWARE
 logging.console.setLevel(logging.CRITICAL)
 # PsychoPy turns this off too, but only after pyglet has wrapped every OpenGL call in a check.
 pyglet.options["debug_gl"] = False
 
-from psychopy import visual  # noqa: E402
-from pyglet import gl  # noqa: E402
+from psychopy import visual
+from pyglet import gl
 
-from bedside_app.display import systems, win32  # noqa: E402
-from bedside_app.display.keys import CLOSED, DRAG, Press, wheel_turn  # noqa: E402
-from bedside_app.display.page import Dots, Page  # noqa: E402
-from bedside_app.display.screens import Monitor  # noqa: E402
-from bedside_app.display.sprites import Sprite  # noqa: E402
-from stimuli.settings import StimulusSettings  # noqa: E402
+from bedside_app.display import systems, win32
+from bedside_app.display.keys import CLICK, DRAG, WHEEL_DOWN, WHEEL_UP, WINDOW_CLOSED, Press
+from bedside_app.display.page import Dots, Page
+from bedside_app.display.screens import Monitor
+from bedside_app.display.sprites import Sprite
+from stimuli.settings import StimulusSettings
 
 MASK_TEXELS = 64
 X_DESTROY_NOTIFY = 17
@@ -72,7 +74,7 @@ class Surface:
             autoLog=False,
         )
         self._handle = self.psychopy.winHandle
-        systems.adapt_window(self.psychopy, paced=size_px is None)
+        systems.adapt_window(self.psychopy, vsync=size_px is None)
         # PsychoPy's own handler would resize the picture of whichever window drew last.
         self._handle.push_handlers(on_resize=lambda *_: pyglet.event.EVENT_HANDLED)
         width, height = self.psychopy.frameBufferSize
@@ -111,8 +113,10 @@ class Surface:
             return handled
 
         def on_mouse_scroll(x: float, y: float, right: float, up: float) -> Any:
-            turn = wheel_turn(right, up)
-            return pointer(turn, x, y) if turn else handled
+            # A sideways scroll on a trackpad also strays a little up or down.
+            if abs(up) <= abs(right):
+                return handled
+            return pointer(WHEEL_UP if up > 0 else WHEEL_DOWN, x, y)
 
         def on_close() -> Any:
             closed()
@@ -120,7 +124,7 @@ class Surface:
 
         def on_destroyed(_: Any) -> None:
             self._handle._mapped = False  # or closing it would wait for it to disappear
-            interrupted(CLOSED)
+            interrupted(WINDOW_CLOSED)
 
         if sys.platform == "linux":
             # Another program can destroy a window unasked, and pyglet does not notice.
@@ -133,7 +137,7 @@ class Surface:
             on_expose=uncovered,
             on_activate=lambda: focused(True),
             on_deactivate=lambda: focused(False),
-            on_mouse_press=lambda x, y, *_: pointer("", x, y),
+            on_mouse_press=lambda x, y, *_: pointer(CLICK, x, y),
             on_mouse_drag=lambda x, y, *_: pointer(DRAG, x, y),
             on_mouse_scroll=on_mouse_scroll,
             # PsychoPy would keep these in buffers that nothing here empties.
@@ -157,13 +161,13 @@ class Surface:
             array.draw()
 
     def flip(self, page: Page) -> None:
-        """Show what was drawn, and put the page's name in the window's title."""
+        """Shows what was drawn, and puts the page's name in the window's title."""
         self._make_current()
         self.psychopy.flip()
-        if self._name_and_pointer != (page.name, page.pointer):
-            self._name_and_pointer = (page.name, page.pointer)
+        if self._name_and_pointer != (page.name, page.shows_pointer):
+            self._name_and_pointer = (page.name, page.shows_pointer)
             self._handle.set_caption(f"Bedside: {page.name}")
-            self._handle.set_mouse_visible(page.pointer)
+            self._handle.set_mouse_visible(page.shows_pointer)
 
     def close(self) -> None:
         self.dispatch_events()
@@ -187,7 +191,7 @@ class Surface:
         gl.glEnable(gl.GL_BLEND)
         for mark in page.marks:
             texture = self._texture(mark.sprite)
-            gl.glColor4f(*(mark.ink.on_light if light else mark.ink.on_dark), mark.ink.strength)
+            gl.glColor4f(*(mark.ink.on_light if light else mark.ink.on_dark), mark.ink.opacity)
             texture.blit(mark.left_px, mark.top_px)
         gl.glPopMatrix()
 

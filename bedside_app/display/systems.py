@@ -36,10 +36,10 @@ def numbered_screens(screens: Sequence[Any], system: str = sys.platform) -> list
     return in_numbered_order(screens, main, lambda screen: (screen.x, screen.y))
 
 
-def adapt_window(window: Any, *, paced: bool) -> None:
-    """Only the patient's window is `paced`: the examiner's never waits for a refresh."""
+def adapt_window(window: Any, *, vsync: bool) -> None:
+    """Only the patient's window has `vsync`: the examiner's never waits for a refresh."""
     handle = window.winHandle
-    handle.set_vsync(paced)
+    handle.set_vsync(vsync)
     # pyglet queues the events of a window while another reads its own. Windows then repeats its
     # request to paint that window for ever, since a queued request is never answered.
     handle._enable_event_queue = False
@@ -48,7 +48,7 @@ def adapt_window(window: Any, *, paced: bool) -> None:
     if sys.platform == "linux":
         adapt_to_x11(handle)
     elif sys.platform == "darwin":
-        adapt_to_macos(window.backend, paced=paced)
+        adapt_to_macos(window.backend, vsync=vsync)
     else:
         adapt_to_windows(handle)
 
@@ -66,7 +66,7 @@ def adapt_to_x11(handle: Any) -> None:
     handle._event_text_symbol = text_and_symbol
 
 
-def adapt_to_macos(backend: Any, *, paced: bool) -> None:
+def adapt_to_macos(backend: Any, *, vsync: bool) -> None:
     view: Any = import_module("pyglet.window.cocoa.pyglet_view")
     if not hasattr(view, "symbol_by_layout"):
         view.symbol_by_layout = view.getSymbol
@@ -75,7 +75,7 @@ def adapt_to_macos(backend: Any, *, paced: bool) -> None:
         )
     # PsychoPy has this handler only from macOS 14 on.
     if handler := getattr(backend, "refreshEventHandlerMacOS", None):
-        patience_s = LONGEST_REFRESH_WAIT_S if paced else 0
+        patience_s = LONGEST_REFRESH_WAIT_S if vsync else 0
         backend.refreshEventHandlerMacOS = LimitedRefreshWait(handler, patience_s)
 
 
@@ -111,7 +111,7 @@ class LimitedRefreshWait:
 
 
 def keep_awake(handle: Any) -> None:
-    """Restart the countdown to sleep and, except on Windows, to the screen saver."""
+    """Restarts the countdown to sleep and, except on Windows, to the screen saver."""
     if sys.platform == "linux":
         import_module("pyglet.libs.x11.xlib").XResetScreenSaver(handle.display._display)
     else:

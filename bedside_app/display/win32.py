@@ -27,7 +27,8 @@ def adapt_to_windows(handle: Any) -> None:
     _take_touches_as_they_land(handle)
     _hold_off_the_screen_saver(handle)
     # With an input context, a Chinese, Japanese or Korean input method takes the letter keys.
-    _library("imm32").ImmAssociateContext(wintypes.HWND(handle._hwnd), None)
+    imm32 = ctypes.WinDLL("imm32")  # type: ignore[attr-defined]
+    imm32.ImmAssociateContext(wintypes.HWND(handle._hwnd), None)
 
 
 def on_display_change(handle: Any, changed: Callable[[], None]) -> None:
@@ -60,14 +61,12 @@ def _take_touches_as_they_land(handle: Any) -> None:
 
 def _hold_off_the_screen_saver(handle: Any) -> None:
     """Windows still starts one that the clinic's policy protects with a password."""
-    pyglets = handle._event_handlers[WM_SYSCOMMAND]
+    pyglet_handler = handle._event_handlers[WM_SYSCOMMAND]
 
     def on_system_command(message: int, command: int, detail: int) -> Any:
-        blanks = command & SC_MASK in (SC_SCREENSAVE, SC_MONITORPOWER)
-        return 0 if blanks and detail != MONITOR_POWERING_ON else pyglets(message, command, detail)
+        blanks_screen = command & SC_MASK in (SC_SCREENSAVE, SC_MONITORPOWER)
+        if blanks_screen and detail != MONITOR_POWERING_ON:
+            return 0
+        return pyglet_handler(message, command, detail)
 
     handle._event_handlers[WM_SYSCOMMAND] = on_system_command
-
-
-def _library(name: str) -> Any:
-    return ctypes.WinDLL(name)  # type: ignore[attr-defined]

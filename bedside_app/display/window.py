@@ -6,11 +6,18 @@ import time
 from collections import deque
 from collections.abc import Callable, Container
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
 
-from bedside_app.display.keyboard import KeyboardFocus
-from bedside_app.display.keys import CLOSED, DISPLAY_CHANGED, KEYBOARD_LOST, Interrupted, Press
-from bedside_app.display.pacing import Refresh, measure_refresh
+from bedside_app.display.keys import (
+    CLICK,
+    DISPLAY_CHANGED,
+    KEYBOARD_LOST,
+    WINDOW_CLOSED,
+    Interrupted,
+    Press,
+)
 from bedside_app.display.page import SOFT, Dots, Page
 from bedside_app.display.screens import Monitor
 from bedside_app.domain.errors import BedsideError
@@ -22,6 +29,25 @@ if TYPE_CHECKING:
 POLL_S = 0.004
 KEEP_AWAKE_EVERY_S = 10
 CHECK_SCREENS_EVERY_S = 0.25
+FLIPS_TIMED = 12
+# The keyboard is nowhere for a moment when it passes between the patient's window and the panel.
+HANDOVER_S = 0.1
+# The system hands the keyboard back just before it delivers the click that asked for it.
+RETURNING_CLICK_S = 0.3
+
+
+class Refresh(NamedTuple):
+    period_s: float  # with no vsync, only the time that a flip takes
+    vsync: bool
+
+    @property
+    def rate_hz(self) -> float | None:
+        return 1 / self.period_s if self.vsync else None
+
+    @property
+    def lead_s(self) -> float:
+        """How early to ask for a flip, so that it lands as near as it can to its time."""
+        return self.period_s / 2 if self.vsync else self.period_s
 
 
 class ScreensChanged(BedsideError):
@@ -34,8 +60,39 @@ class ScreensChanged(BedsideError):
         )
 
 
+class KeyboardFocus:
+    """Follows whether one of the session's windows has the keyboard, or another program does."""
+
+    def __init__(self, first_holder: Surface, now: Callable[[], float]) -> None:
+        self._holder: Surface | None = first_holder
+        self._now = now
+        self._left_s = self._returned_s = -math.inf
+        self._lost = False
+
+    def changed(self, surface: Surface, has_keyboard: bool) -> None:
+        """One window may report that it has the keyboard before the other reports losing it."""
+        if has_keyboard:
+            self._holder = surface
+            if self._lost:
+                self._lost, self._returned_s = False, self._now()
+        elif surface is self._holder:
+            self._holder, self._left_s = None, self._now()
+
+    def newly_lost(self) -> bool:
+        """True once for each time that another program takes the keyboard."""
+        if self._lost or self._holder or self._now() < self._left_s + HANDOVER_S:
+            return False
+        self._lost = True
+        return True
+
+    @property
+    def clicks_count(self) -> bool:
+        """False while a click can only be meant to bring the keyboard back."""
+        return bool(self._holder) and self._now() >= self._returned_s + RETURNING_CLICK_S
+
+
 class Window:
-    """Made by `open_window`. `interruptions` is shared with the signal handlers."""
+    """Made by `open_window`. The signal handlers append their reasons to `interruptions`."""
 
     def __init__(
         self,
@@ -49,6 +106,7 @@ class Window:
         self.settings = settings
         self.screen = f"{platform.node().partition('.')[0]}, screen {screen}"
         self.size_px = patient.size_px
+        self.examiner_size_px = examiner.size_px if examiner else None
         self.page = Page("starting", self.size_px)
         self._patient, self._examiner = patient, examiner
         self._examiner_page: Page | None = None
@@ -61,10 +119,10 @@ class Window:
         patient.listen(
             pressed=self._pressed,
             interrupted=interruptions.append,
-            closed=lambda: interruptions.append(CLOSED),
+            closed=lambda: interruptions.append(WINDOW_CLOSED),
             uncovered=self._uncover,
-            focused=partial(self._keyboard.moved, patient),
-            display_changed=self._display_changed,
+            focused=partial(self._keyboard.changed, patient),
+            display_changed=lambda: self._pressed(Press(DISPLAY_CHANGED)),
         )
         if examiner:
             examiner.listen(
@@ -74,10 +132,10 @@ class Window:
                 # Whoever closes the panel may not mean to end the session, so they are asked.
                 closed=lambda: self._pressed(Press(settings.examiner_keys.stop)),
                 uncovered=self._uncover,
-                focused=partial(self._keyboard.moved, examiner),
+                focused=partial(self._keyboard.changed, examiner),
                 display_changed=lambda: None,  # The patient's window is told as well.
             )
-        self.show_examiner(_setting_up)
+            self.show_to_examiner(_setting_up_page(examiner.size_px))
 
     def now(self) -> float:
         return time.perf_counter()
@@ -87,7 +145,7 @@ class Window:
             time.sleep(duration_s)
 
     def draw(self, page: Page, dots: Dots | None = None) -> None:
-        """Prepare what the next `flip` shows."""
+        """Prepares what the next `flip` shows."""
         self.page = page
         self._patient.draw(page, dots)
 
@@ -98,16 +156,19 @@ class Window:
         self.draw(page)
         self.flip()
 
-    def show_examiner(self, make: Callable[[tuple[int, int]], Page]) -> None:
-        """Make a page for the second screen's size and show it there, if there is one."""
-        if self._examiner:
-            self._examiner_page = make(self._examiner.size_px)
-            self._redraw_examiner()
+    def show_to_examiner(self, page: Page) -> None:
+        self._examiner_page = page
+        self._redraw_examiner()
 
     @cached_property
     def refresh(self) -> Refresh:
-        """Measured on a blank screen when first needed, and again after `forget_refresh`."""
-        return measure_refresh(self)
+        """Measured on a blank screen when first needed, and again after `forget_refresh`.
+
+        A slow driver can look like vsync. But only with vsync does a short wait before each
+        flip cost no extra time.
+        """
+        period_s = self._time_flips(wait_s=0)
+        return Refresh(period_s, vsync=self._time_flips(wait_s=period_s / 2) < 1.2 * period_s)
 
     def forget_refresh(self) -> None:
         vars(self).pop("refresh", None)
@@ -130,7 +191,7 @@ class Window:
     def wait(
         self, wanted: Container[str] | None = None, timeout_s: float = math.inf
     ) -> Press | None:
-        """Keep the page up until a wanted press, or for `timeout_s`."""
+        """Keeps the page up until a wanted press, or for `timeout_s`."""
         deadline = self.now() + timeout_s
         while (press := self.poll(wanted)) is None and (left_s := deadline - self.now()) > 0:
             if self._uncovered:
@@ -152,14 +213,19 @@ class Window:
         if self._monitors() != self._first_monitors:
             raise ScreensChanged
 
-    def _display_changed(self) -> None:
-        self._presses.append(Press(DISPLAY_CHANGED))
+    def _time_flips(self, wait_s: float) -> float:
+        times_s = []
+        for _ in range(FLIPS_TIMED + 1):
+            self.sleep(wait_s)
+            self.flip()
+            times_s.append(self.now())
+        return median(after - before for before, after in pairwise(times_s))
 
     def _pressed(self, press: Press) -> None:
         if press.at_px and not self._keyboard.clicks_count:
             return
-        if press.at_px and not press.key:
-            press = Press(self.page.key_at(press.at_px) or "", press.at_px)
+        if press.at_px and press.key == CLICK:
+            press = Press(self.page.key_at(press.at_px) or CLICK, press.at_px)
         self._presses.append(press)
 
     def _uncover(self) -> None:
@@ -171,7 +237,7 @@ class Window:
             self._examiner.flip(self._examiner_page)
 
 
-def _setting_up(size_px: tuple[int, int]) -> Page:
+def _setting_up_page(size_px: tuple[int, int]) -> Page:
     """What the examiner's window shows until a session has a panel for it."""
     page = Page("setting up", size_px)
     page.text("Setting up", 0, -40, 34)

@@ -1,5 +1,6 @@
 """Sets a question or a label in the room that there is for it, in any language."""
 
+import math
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -32,13 +33,15 @@ def fit(
                 replace(line, size=share * size, width=share * line.width) for line in whole
             )
 
-    def count(size: float, width: float) -> int:
-        return len(shape(text, size, width=width, typeface=typeface))
+    def lines_needed(size: float, width: float) -> float:
+        """Infinite if a word would have to be split."""
+        wrapped = shape(text, size, width=width, typeface=typeface, split_words=False)
+        return len(wrapped) if all(line.width <= width for line in wrapped) else math.inf
 
     smallest = MIN_SCALE * size
-    while (needed := count(size, width)) > lines and size > smallest:
+    while (needed := lines_needed(size, width)) > lines and size > smallest:
         size *= SHRINK_FACTOR
     # The narrowest width that needs no extra line makes the lines even.
-    while needed > 1 and count(size, SHRINK_FACTOR * width) == needed:
+    while 1 < needed < math.inf and lines_needed(size, SHRINK_FACTOR * width) == needed:
         width *= SHRINK_FACTOR
     return shape(text, size, width=width, typeface=typeface)

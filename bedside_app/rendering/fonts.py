@@ -17,7 +17,7 @@ _REMEDIES = {
 
 def missing_font(language: Language) -> str | None:
     """Which font is lacking and how to get it, or None if every word can be drawn."""
-    missing = missing_characters(language.all_text(), Typeface.of(language))
+    missing = missing_characters(language.all_text(), Typeface.for_language(language))
     if not missing:
         return None
     example = f"U+{ord(missing[0]):04X} {unicodedata.name(missing[0], '')}".rstrip()

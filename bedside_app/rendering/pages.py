@@ -38,9 +38,13 @@ def _environment(package: str) -> Environment:
     )
 
 
+def svg_uri(svg: bytes) -> str:
+    """For an <img src>, where nothing in the picture can act as markup."""
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+
+
 def figure_uri(figure: Figure) -> str:
-    """The figure as SVG for an <img src>, where nothing in it can act as markup."""
-    return "data:image/svg+xml;base64," + base64.b64encode(figure_bytes(figure, "svg")).decode()
+    return svg_uri(figure_bytes(figure, "svg"))
 
 
 def figure_format(path: Path) -> str:

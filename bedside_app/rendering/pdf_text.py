@@ -23,12 +23,12 @@ def draw_lines(
     top_pt: float,
     align: Align = "left",
 ) -> float:
-    """Draw downward from `top_pt` in the canvas's fill colour, and give the y below the lines."""
+    """Draws downward from `top_pt` in the fill colour, and returns the y below the lines."""
     for line in lines:
         canvas.saveState()
         canvas.translate(x_pt - SHARE_LEFT_OF_X[align] * line.width, top_pt - 1.05 * line.size)
         _draw_outline(canvas, line)
-        _lay_words_over(canvas, line)
+        _add_invisible_text(canvas, line)
         canvas.restoreState()
         top_pt -= LINE_SPACING * line.size
     return top_pt
@@ -47,8 +47,8 @@ def _draw_outline(canvas: Canvas, line: ShapedLine) -> None:
     canvas.drawPath(path, stroke=0, fill=1, fillMode=_NON_ZERO_WINDING)
 
 
-def _lay_words_over(canvas: Canvas, line: ShapedLine) -> None:
-    """Adds invisible text in Helvetica. The ActualText tag holds the letters that it lacks."""
+def _add_invisible_text(canvas: Canvas, line: ShapedLine) -> None:
+    """It is set in Helvetica, and the ActualText tag holds the letters that Helvetica lacks."""
     stand_in = line.text.encode("cp1252", "replace").decode("cp1252")
     text = canvas.beginText()
     text.setFont("Helvetica", line.size)

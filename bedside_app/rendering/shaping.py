@@ -39,7 +39,7 @@ class Typeface:
     bold: bool = False
 
     @classmethod
-    def of(cls, language: Language, *, bold: bool = False) -> Typeface:
+    def for_language(cls, language: Language, *, bold: bool = False) -> Typeface:
         return cls(language.fonts, language.direction == "rtl", bold)
 
 
@@ -56,13 +56,17 @@ class _Paragraph:
     text: str
     typeface: Typeface
     width_px: float
+    split_words: bool
 
     def layout(self) -> QTextLayout:
         from PyQt6.QtCore import Qt
         from PyQt6.QtGui import QTextLayout, QTextOption
 
         option = QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        modes = QTextOption.WrapMode
+        option.setWrapMode(
+            modes.WrapAtWordBoundaryOrAnywhere if self.split_words else modes.WordWrap
+        )
         option.setUseDesignMetrics(True)
         directions = Qt.LayoutDirection
         option.setTextDirection(
@@ -149,16 +153,24 @@ class ShapedLine:
 
 
 def shape(
-    text: str, size: float, *, width: float | None = None, typeface: Typeface = PLAIN_TYPE
+    text: str,
+    size: float,
+    *,
+    width: float | None = None,
+    typeface: Typeface = PLAIN_TYPE,
+    split_words: bool = True,
 ) -> tuple[ShapedLine, ...]:
-    """The lines of a paragraph, none wider than `width`. The text is never read as markup."""
+    """The lines of a paragraph. The text is never read as markup.
+
+    A word that is wider than `width` is split or, without `split_words`, overflows its line.
+    """
     text = " ".join(filter(None, re.split("[ \t\r\n]", text)))
     # Qt crashes when asked to outline a script that no font has.
     drawable = text.translate(
         dict.fromkeys(map(ord, missing_characters(text, typeface)), _NO_GLYPH)
     )
     width_px = _UNWRAPPED if width is None else width * _LAYOUT_PX / size
-    paragraph = _Paragraph(drawable, typeface, width_px)
+    paragraph = _Paragraph(drawable, typeface, width_px, split_words)
     layout = paragraph.layout()
     units = drawable.encode("utf-16-le")  # Qt counts positions in UTF-16 units.
     start, lines = 0, []

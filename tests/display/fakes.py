@@ -1,6 +1,7 @@
 """The real `Window` over a scripted surface and a clock that never really waits."""
 
 import datetime
+import math
 import re
 from typing import NamedTuple
 
@@ -56,7 +57,7 @@ class FakeSurface:
 
 
 class FakeWindow(Window):
-    """Follows a script of (page name pattern, *what to do when that page appears).
+    """Follows a script. Each entry is a pattern for a page's name, and what to do when it appears.
 
     Off the script, it goes on from every waiting page and lets `respond` answer the trials.
     """
@@ -65,7 +66,8 @@ class FakeWindow(Window):
         self.script, self._respond, self.time_s, self._idle_s = list(script), respond, 0.0, 0.0
         self.patient = FakeSurface(size_px, self._shown)
         self.examiner = FakeSurface((1200, 700), self._shown_to_examiner) if second else None
-        self.behind_examiner, self._stalling, self._delayed = [], False, []
+        self.pages_during_panel_updates = []
+        self._stalling, self._delayed = False, []
         self.monitors = [(0, 0, *size_px)]
         super().__init__(settings, 0, self.patient, self.examiner, [], lambda: [*self.monitors])
 
@@ -86,7 +88,7 @@ class FakeWindow(Window):
         return " ".join(self.pages(pattern)[-1].words)
 
     def _shown_to_examiner(self, _):
-        self.behind_examiner.append(self.page.name)
+        self.pages_during_panel_updates.append(self.page.name)
 
     def _shown(self, page):
         self._idle_s = 0
@@ -116,6 +118,29 @@ class FakeWindow(Window):
         if self._stalling:
             self._stalling, self.time_s = False, self.time_s + 0.2
         super().draw(page, dots)
+
+
+class RefreshingWindow(FakeWindow):
+    """A flip takes `flip_s`, and then waits for the next refresh unless `hz` is None.
+
+    `dropped()` says how many more refreshes it misses.
+    """
+
+    def __init__(self, settings, hz, *, flip_s=0.001, dropped=lambda: 0, **window):
+        self.hz, self.flip_s, self.dropped = hz, flip_s, dropped
+        self.flips_s, self.dots = [], []
+        super().__init__(settings, **window)
+
+    def draw(self, page, dots=None):
+        self.dots.append(dots)
+        super().draw(page, dots)
+
+    def flip(self):
+        self.time_s += self.flip_s
+        if self.hz:
+            self.time_s = (math.ceil(self.time_s * self.hz) + self.dropped()) / self.hz
+        self.flips_s.append(self.time_s)
+        super().flip()
 
 
 def click(key):

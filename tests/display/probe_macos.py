@@ -50,9 +50,9 @@ ignored = dict.fromkeys(("uncovered", "focused", "display_changed"), lambda *_: 
 window.listen(pressed=presses.append, interrupted=print, closed=print, **ignored)
 
 
-def flip_s(*, paced, refresh_after_s):
+def flip_s(*, vsync, refresh_after_s):
     backend.refreshEventHandlerMacOS = DisplayLink(refresh_after_s)
-    systems.adapt_to_macos(backend, paced=paced)
+    systems.adapt_to_macos(backend, vsync=vsync)
     start_s = time.perf_counter()
     window.flip(Page("probe", window.size_px))
     return time.perf_counter() - start_s
@@ -79,9 +79,9 @@ def scroll(right, up):
 
 never = float("inf")
 found = {
-    "minimised panel": flip_s(paced=False, refresh_after_s=never),
-    "hidden window": flip_s(paced=True, refresh_after_s=never),
-    "visible window": flip_s(paced=True, refresh_after_s=0.05),
+    "minimised panel": flip_s(vsync=False, refresh_after_s=never),
+    "hidden window": flip_s(vsync=True, refresh_after_s=never),
+    "visible window": flip_s(vsync=True, refresh_after_s=0.05),
     "keys": {character: press(*pair) for pair in json.loads(sys.argv[1]) for character in pair[1:]},
     "positions": {name: press(name, "ж") for name in "abcdefghijklmnopqrstuvwxyz0123456789"},
     "scrolls": [scroll(*by) for by in ((0, 1), (0, -0.1), (3, 0), (-3, 0.2), (0, 0))],

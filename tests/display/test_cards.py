@@ -17,41 +17,38 @@ def places(page):
 
 
 @pytest.mark.parametrize(("paper", "width_pt"), [("a4", 595), ("letter", 612)])
-def test_each_task_has_a_card_with_its_labels_and_the_keys_in_force(paper, width_pt):
+def test_a_card_has_the_configs_labels_and_keys(paper, width_pt):
     plus = {"key": "f7", "label": r"$\cross$ <b>"}
-    settings = load_settings({"tasks": {"form": {"choices": {"plus": plus}}}})
-    *cards, spoken = PdfReader(io.BytesIO(response_cards(settings, paper))).pages
-    texts = dict(zip(settings.tasks, (page.extract_text() for page in cards[:6]), strict=True))
+    settings = load_settings({"tasks": {"form": {"choices": {"plus": plus}}}}).with_only(["form"])
+    card, spoken = PdfReader(io.BytesIO(response_cards(settings, paper))).pages
+    text = card.extract_text()
     assert round(spoken.mediabox.width) == width_pt
-    assert all(words in texts["form"] for words in ("F7", plus["label"], "Minus", "I saw nothing"))
+    assert all(words in text for words in ("F7", plus["label"], "Minus", "I saw nothing"))
     assert "There is no hurry" in spoken.extract_text()
 
 
-def test_the_command_writes_cards_in_a_language_with_answers_where_they_point(bedside, tmp_path):
+def test_the_command_writes_each_tasks_cards_in_a_language(bedside, tmp_path):
     done = bedside("cards", "--language", "es", "--out", tmp_path / "cards.pdf")
     assert done.returncode == 0, done.stderr
-    pages = PdfReader(tmp_path / "cards.pdf").pages
-    at = places(pages[2])
+    *cards, spoken = map(places, PdfReader(tmp_path / "cards.pdf").pages)
+    spanish, at = load_language("es"), cards[2]
     assert at["Izquierda"][0] < at["Arriba"][0] < at["Derecha"][0]
     assert at["Arriba"][1] > at["Izquierda"][1] > at["Abajo"][1] > at["No vi nada"][1]
-    assert "Model-translated" in pages[2].extract_text()
-    assert load_language("es").spoken.no_hurry in pages[-1].extract_text()
+    assert "Model-translated" in " ".join(at)
+    assert spanish.spoken.no_hurry in spoken
 
-
-def test_an_unknown_paper_is_refused():
-    with pytest.raises(BedsideError, match="a4 or letter, not 'a3'"):
-        response_cards(load_settings(), "a3")
-
-
-def test_every_task_has_a_card_in_one_column_with_its_question_in_english_too():
-    settings, spanish = load_settings(), load_language("es")
-    cards = PdfReader(io.BytesIO(response_cards(settings, language=spanish))).pages[:-1]
-    in_a_column = [at for at in map(places, cards) if "on the better side" in " ".join(at)]
+    # Every task has a card in one column, with its question in English too.
+    in_a_column = [at for at in cards if "on the better side" in " ".join(at)]
     for name, words in spanish.tasks.items():
         question = load_language().tasks[name].instruction
         [at] = [at for at in in_a_column if question in at]
         across, down = zip(*(at[label] for label in words.labels.values()), strict=True)
         assert max(across) - min(across) < 50 and len(set(down)) == len(down)
+
+
+def test_an_unknown_paper_is_refused():
+    with pytest.raises(BedsideError, match="a4 or letter, not 'a3'"):
+        response_cards(load_settings(), "a3")
 
 
 @pytest.mark.parametrize("longest", [False, True])
@@ -60,6 +57,7 @@ def test_the_words_to_say_end_above_the_foot_of_their_sheet(longest):
     if longest:
         sentences = {key: f"{'Wahrnehmung ' * 24}{key[:12]}" for key, _ in german.spoken}
         german = german.model_copy(update={"spoken": german.spoken.model_copy(update=sentences)})
-    at = places(PdfReader(io.BytesIO(response_cards(load_settings(), "letter", german))).pages[-1])
+    pdf = response_cards(load_settings().with_only(["form"]), "letter", german)
+    at = places(PdfReader(io.BytesIO(pdf)).pages[-1])
     foot = at["Examiner: read this aloud before the first task."]
     assert at[load_language().spoken.no_hurry][1] > foot[1] + 10

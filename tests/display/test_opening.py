@@ -85,29 +85,43 @@ def test_a_session_stopped_in_mid_battery_leaves_the_result_of_its_keys(screen, 
     assert load_calibrations(DataFolder(tmp_path))[0].width_px == 1366
 
 
-@pytest.mark.parametrize(
-    ("how", "reason"),
-    [
-        ("signal", "Ctrl-C"),
-        ("keys", "Ctrl-C"),
-        ("kill", "terminated"),
-        ("close", "window closed"),
-        ("destroy", "window closed"),
-    ],
-)
-def test_every_way_out_in_mid_stimulus_leaves_a_result_and_a_report(screen, tmp_path, how, reason):
-    process = start(screen, tmp_path, config=QUICK | {"stimulus": {"interval_s": 45}})
+@pytest.mark.parametrize("reason", ["Ctrl-C", "window closed"])
+def test_an_interruption_during_the_dots_leaves_a_result_and_a_report(screen, tmp_path, reason):
+    endless = QUICK | {"stimulus": {"interval_s": 45}}
+    process = start(screen, tmp_path, "--task", "coherence", config=endless)
     screen.go_on_to("dots 0")
-    {
-        "signal": lambda: process.send_signal(signal.SIGINT),
-        "keys": lambda: screen.key("ctrl+c"),
-        "kill": process.terminate,
-        "close": screen.close_window,
-        "destroy": lambda: screen.xdotool("search", "--name", "^Bedside: ", "windowclose"),
-    }[how]()
+    if reason == "Ctrl-C":
+        process.send_signal(signal.SIGINT)
+    else:  # Destroys the window without asking, as another program can.
+        screen.xdotool("search", "--name", "^Bedside: ", "windowclose")
     assert screen.finish(process)[1] == ""
     events, result = stored(tmp_path)
     assert (answers(events), stop_reason(events), result.ending) == ([], reason, "stopped")
+
+
+WAIT_FOR_INTERRUPTIONS = """
+from bedside_app import display
+from bedside_app.display.keys import Interrupted
+from bedside_app.display.page import Page
+from bedside_app.domain.settings import load_settings
+
+for number in range(3):
+    with display.open_window(load_settings()) as window:
+        window.show(Page(str(number), window.size_px))
+        try:
+            window.wait(())
+        except Interrupted as interruption:
+            print(interruption)
+"""
+
+
+def test_the_other_ways_out_interrupt_the_window_too(screen):
+    process = screen.python("-c", WAIT_FOR_INTERRUPTIONS)
+    ways_out = (lambda: screen.key("ctrl+c"), process.terminate, screen.close_window)
+    for number, way_out in enumerate(ways_out):
+        screen.wait_for_page(str(number))
+        way_out()
+    assert screen.finish(process) == ("Ctrl-C\nterminated\nwindow closed\n", "")
 
 
 def test_a_touch_answers_and_the_panel_is_live_on_a_second_screen(tmp_path):
@@ -161,7 +175,8 @@ from bedside_app.records.folder import DataFolder
 from bedside_app.domain.settings import load_settings
 
 sys.addaudithook(lambda event, details: event == "socket.connect" and print("network", details))
-for config, screen in (({}, 3), ({"examiner_keys": {"pause": "Pauze"}}, 0)):
+wrong_keys = {"examiner_keys": {"pause": "Pauze"}}, {"display": {"saw_nothing_key": "N"}}
+for config, screen in (({}, 3), (wrong_keys[0], 0), (wrong_keys[1], 0)):
     try:
         display.check_screen(load_settings(config), DataFolder.at(None), screen)
     except BedsideError as error:
@@ -173,9 +188,10 @@ print(json.dumps([check.size_px, check.steps, check.calibration, check.misfit]))
 
 def test_the_screen_check_gives_facts_and_names_a_wrong_screen_or_key(screen):
     out, errors = screen.finish(screen.python("-c", PROBE))
-    wrong_screen, wrong_key, facts = out.splitlines()
+    wrong_screen, wrong_key, wrong_case, facts = out.splitlines()
     assert wrong_screen == "There is no screen 3. Use screen 0."
     assert wrong_key.startswith("examiner_keys.pause: no key is called 'Pauze'")
+    assert wrong_case.startswith("display.saw_nothing_key: no key is called 'N'")
     assert (json.loads(facts), errors) == ([[1366, 768], 21, None, None], "")
 
 

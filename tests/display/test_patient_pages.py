@@ -15,7 +15,7 @@ SETTINGS = load_settings()
 def pages_for(code="en", mode="touch", settings=SETTINGS):
     language = with_config_words(load_language(code), settings)
     return PatientPages(
-        settings=settings, language=language, calibration=calibration_for(), mode=mode, banner=None
+        settings=settings, language=language, calibration=calibration_for(), mode=mode
     )
 
 
@@ -30,9 +30,9 @@ def test_answers_stand_in_the_same_places_when_taught_and_when_asked(task, mode)
     pages = pages_for(mode=mode)
     cross = set(map(box, pages.fixation("").marks))
     asked = set(map(box, pages.answer("", task).marks)) - cross
-    lit = next(iter(SETTINGS.tasks[task].choices))
+    first = next(iter(SETTINGS.tasks[task].choices))
     assert len(asked) > 8
-    assert asked <= set(map(box, pages.teaching("", task, control=False, lit=lit).marks))
+    assert asked <= set(map(box, pages.teaching("", task, control=False, answer=first).marks))
 
 
 @pytest.mark.parametrize("mode", RESPONSE_MODES)
@@ -67,7 +67,7 @@ def test_every_question_fits_above_its_answers(code):
     pages = pages_for(code)
     for task, words in pages.language.tasks.items():
         for control in (False, True):
-            page = pages.teaching("", task, control=control, lit=next(iter(words.labels)))
+            page = pages.teaching("", task, control=control, answer=next(iter(words.labels)))
             question = [box(mark) for mark in page.marks if mark.top_px < 100]
             assert 1 <= len(question) <= 2
             assert all(top > 26 and bottom < 118 for _, top, _, bottom in question)
@@ -104,5 +104,5 @@ def test_with_both_sides_lost_the_answers_stand_apart_on_the_midline_from_up_to_
 def test_a_lesson_in_another_language_gives_the_examiner_its_question_in_english():
     question = load_language().tasks["form"].control_instruction
     for code in ("en", "hi"):
-        words = pages_for(code).teaching("", "form", control=True, lit="plus").words
+        words = pages_for(code).teaching("", "form", control=True, answer="plus").words
         assert " ".join(words).count(question) == 1

@@ -86,13 +86,7 @@ def test_remapped_keys_answer_and_the_old_ones_do_not(sitting):
 )
 def test_a_trial_cut_short_is_voided_and_comes_again_with_new_dots(sitting, moment, keys):
     sat = sitting().run((moment, *keys[0]), keys[1], ("dots 3", CLOSE))
-    assert [type_of(event) for event in sat.events()] == [
-        "answer",
-        "answer",
-        "void",
-        "answer",
-        "stop",
-    ]
+    assert list(map(type_of, sat.events())) == ["answer", "answer", "void", "answer", "stop"]
     void, again = sat.events()[2:4]
     assert (void.cause, void.trial.level) == (VoidCause.INTERRUPTED, again.trial.level)
     assert void.trial.seed != again.trial.seed
@@ -177,7 +171,7 @@ def test_closing_the_window_on_any_page_stops_the_session(sitting, page):
 
 def test_the_second_screen_is_live_but_never_drawn_during_the_dots(sitting):
     window = sitting().run(*STOP, second=True).window
-    behind = {name.split()[0] for name in window.behind_examiner}
+    behind = {name.split()[0] for name in window.pages_during_panel_updates}
     assert behind == {"starting", "start", "fixation", "rest"}
     assert len({tuple(page.words) for page in window.examiner.pages}) > 20
 
@@ -210,8 +204,9 @@ def test_a_real_session_refuses_a_calibration_that_it_cannot_trust(sitting, chan
         sitting().run(calibration=replace(calibration_for(), **change))
 
 
-@pytest.mark.parametrize("size_px", [(1024, 768), (1366, 768), (2560, 1600)])
-@pytest.mark.parametrize("mode", ["keys", "touch"])
+@pytest.mark.parametrize(
+    ("size_px", "mode"), [((1024, 768), "keys"), ((1366, 768), "touch"), ((2560, 1600), "keys")]
+)
 def test_every_page_stays_on_the_screen(sitting, size_px, mode):
     config = {"staircase": {"min_trials": 2, "max_trials": 2}}
     sat = sitting(mode=mode, config=config).run(

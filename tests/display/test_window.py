@@ -83,9 +83,13 @@ def test_a_rotated_screen_ends_the_sitting_and_the_session_resumes(sitting, mome
         assert resumed.next_trial().index == answered
 
 
-def test_a_display_that_changes_but_keeps_its_size_is_measured_and_shown_again(sitting):
+@pytest.mark.parametrize(
+    ("before", "moment"),
+    [([], "dots 1"), ([("dots 1", "s")], "skip"), ([("dots 1", "escape")], "stop")],
+)
+def test_a_display_that_changes_but_keeps_its_size_is_measured_again(sitting, before, moment):
     sat = sitting()
-    change = ("dots 1", lambda _: sat.window.patient.change_display())
-    sat.run(change, ("paused", "space"), ("start", "space"), ("answer 1", CLOSE))
+    change = (moment, lambda _: sat.window.patient.change_display())
+    sat.run(*before, change, ("paused", "space"), ("start", "space"), ("answer 1", CLOSE))
     assert causes(sat) == [VoidCause.TIMING_FAILURE]
     assert sum(isinstance(event, ScreenMeasured) for event in sat.session.log) == 2

@@ -14,6 +14,7 @@ from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
 from bedside_app.domain.languages import language_files, load_language
+from bedside_app.rendering.fitting import fit
 from bedside_app.rendering.fonts import missing_font
 from bedside_app.rendering.pdf_text import draw_lines
 from bedside_app.rendering.shaping import Typeface, isolated, missing_characters, shape
@@ -43,6 +44,15 @@ def test_a_line_looks_as_raqm_sets_it(text, direction):
     assert np.corrcoef(ours.sum(0)[:columns], theirs.sum(0)[:columns])[0, 1] > 0.9
 
 
+@pytest.mark.parametrize("text", ["Unglücklicherweise nein", "Неправильный ответ"])
+def test_fitted_text_is_broken_between_words(text):
+    assert [line.text for line in fit(text, 30, 230, lines=2)] == text.split()
+
+
+def test_a_word_that_cannot_shrink_enough_is_split_and_stays_in_its_room():
+    assert all(line.width <= 100 for line in fit("x" * 60, 30, 100))
+
+
 def test_hindi_letters_join_into_one_conjunct():
     conjunct, apart = (shape(text, 48)[0].width for text in ("क्ष", "कष"))
     assert conjunct < 0.7 * apart
@@ -53,7 +63,7 @@ def test_every_shipped_language_has_a_font_and_wraps_without_losing_a_word(code)
     language = load_language(code)
     assert missing_font(language) is None
     text = language.spoken.opening
-    lines = shape(text, 20, width=220, typeface=Typeface.of(language))
+    lines = shape(text, 20, width=220, typeface=Typeface.for_language(language))
     assert len(lines) > 2
     assert all(line.width <= 220 and line.image()[0].width <= 230 for line in lines)
     assert all(-6 <= line.image()[1] <= 10 for line in lines)

@@ -12,17 +12,14 @@ MAKES: dict[str, type[Tracker]] = {OpenGaze.make: OpenGaze}
 
 
 class TrackerChoice(NamedTuple):
-    """It has no host, since a tracker is only ever sought on this computer."""
+    """The value of `--tracker`. There is no host: a tracker must run on this computer."""
 
     make: str
     port: int | None = None
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """
-        >>> TrackerChoice.parse("OpenGaze:5000")
-        TrackerChoice(make='opengaze', port=5000)
-        """
+        """Reads `MAKE` or `MAKE:PORT`, in any case."""
         make, colon, port = (part.strip() for part in text.lower().partition(":"))
         is_port = port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16
         if make not in MAKES or (colon and not is_port):

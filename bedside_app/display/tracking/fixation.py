@@ -5,20 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bedside_app.display.tracking.gaze import (
-    EYELID_S,
-    GAP_S,
-    GazePath,
-    Positions,
-    gaze_path,
-    middle,
-)
+from bedside_app.display.tracking.gaze import EYELID_S, GAP_S, GazePath, Positions, gaze_path
 from bedside_app.display.tracking.tracker import Sample, Tracker
 from bedside_app.domain.calibration import Calibration
 
 # The eyes rest once they have stayed for this long within this share of the limit.
 REST_S, REST_SHARE = 0.25, 0.75
-# The tracker's drift is the median of where it put the resting eyes before so many trials.
+# The tracker's drift is the median of where it put the resting eyes before this many trials.
 DRIFT_TRIALS = 5
 # A resting gaze farther than this from the cross is never put down to drift.
 MAX_DRIFT_DEG = 3.0
@@ -29,10 +22,8 @@ _UNCERTAIN_S = GAP_S + EYELID_S
 
 
 class Judgement(NamedTuple):
-    """`deviation_deg` is the largest of the trial, or None if the trial was not tracked."""
-
-    deviation_deg: float | None = None
-    broke: bool = False
+    deviation_deg: float | None = None  # the largest of the trial, or None if it was not tracked
+    broke: bool = False  # whether the gaze went beyond the limit
 
 
 class Fixation:
@@ -40,14 +31,14 @@ class Fixation:
 
     def __init__(self, tracker: Tracker, calibration: Calibration, limit_deg: float) -> None:
         self.tracker, self.limit_deg, self._calibration = tracker, limit_deg, calibration
-        self.last_trial: Positions = np.empty(0, np.complex128)  # the path, corrected for drift
+        self.last_path: Positions = np.empty(0, np.complex128)  # of the last judged trial
         self._samples: deque[Sample] = deque()
         self._rests: deque[complex] = deque(maxlen=DRIFT_TRIALS)
 
     @property
     def drift_deg(self) -> complex:
         """Where the tracker puts a gaze that is on the cross."""
-        return middle(list(self._rests)) if self._rests else 0j
+        return _median(np.array(self._rests)) if self._rests else 0j
 
     def position(self, now_s: float) -> complex | None:
         """Where the eyes are now, corrected for drift. None if they are not seen."""
@@ -55,10 +46,10 @@ class Fixation:
         return complex(positions[-1]) - self.drift_deg if len(positions) else None
 
     def sees_eyes(self, now_s: float) -> bool:
-        """Without a gap, for as long as it takes them to rest."""
+        """Whether the tracker has seen the eyes without a gap for the last `REST_S`."""
         return not self._path(now_s - REST_S, now_s, now_s).unseen_s
 
-    def rests(self, now_s: float, *, reminded: bool = False) -> bool:
+    def rests_on_cross(self, now_s: float, *, reminded: bool = False) -> bool:
         """Whether a trial may start. If so, the estimate of drift takes this position in.
 
         A patient who has just been `reminded` is taken to be looking at the cross, so a steady gaze
@@ -67,7 +58,7 @@ class Fixation:
         positions, unseen_s = self._path(now_s - REST_S, now_s, now_s)
         if unseen_s:
             return False
-        rest, reach_deg = middle(positions), REST_SHARE * self.limit_deg
+        rest, reach_deg = _median(positions), REST_SHARE * self.limit_deg
         steady = np.abs(positions - rest).max() <= reach_deg
         if not steady or abs(rest) > max(MAX_DRIFT_DEG, self.limit_deg):
             return False
@@ -79,20 +70,24 @@ class Fixation:
         return True
 
     def judge(self, start_s: float, end_s: float, now_s: float) -> Judgement:
-        """The dots shown from `start_s` to `end_s`, up to the latest moment that is certain."""
+        """Judges the dots shown from `start_s` to `end_s`, leaving out what may yet be a blink."""
         end_s = max(start_s, min(end_s, now_s - _UNCERTAIN_S))
         positions, unseen_s = self._path(start_s, end_s, now_s)
-        self.last_trial = positions - self.drift_deg
+        self.last_path = positions - self.drift_deg
         if not len(positions):
             return Judgement()
-        deviation_deg = float(np.abs(self.last_trial).max())
+        deviation_deg = float(np.abs(self.last_path).max())
         if deviation_deg > self.limit_deg:
             return Judgement(deviation_deg, broke=True)
-        followed = unseen_s <= min(MAX_UNSEEN_S, MAX_UNSEEN_SHARE * (end_s - start_s))
-        return Judgement(deviation_deg if followed else None)
+        tracked = unseen_s <= min(MAX_UNSEEN_S, MAX_UNSEEN_SHARE * (end_s - start_s))
+        return Judgement(deviation_deg if tracked else None)
 
     def _path(self, start_s: float, end_s: float, now_s: float) -> GazePath:
         self._samples += self.tracker.read()
         while self._samples and self._samples[0].time_s < start_s - _UNCERTAIN_S:
             self._samples.popleft()
         return gaze_path(self._samples, self._calibration, start_s, end_s, now_s)
+
+
+def _median(positions: Positions) -> complex:
+    return complex(np.median(positions.real), np.median(positions.imag))

@@ -49,7 +49,3 @@ def gaze_path(
     smooth_px = np.median(sliding_window_view([right_px, up_px], window, axis=1), axis=2)
     right, up = np.degrees(np.arctan2(smooth_px, calibration.px_per_cm * calibration.distance_cm))
     return GazePath(right + 1j * up, unseen_s)
-
-
-def middle(positions: Positions | Sequence[complex]) -> complex:
-    return complex(np.median(np.real(positions)), np.median(np.imag(positions)))

@@ -28,7 +28,7 @@ _LONGEST_LINE = 2**14
 
 
 class OpenGaze:
-    """Returns once the first attempt to connect has an outcome. After a failure it keeps trying."""
+    """The constructor waits for the first attempt to connect. After a failure it keeps trying."""
 
     make: ClassVar[str] = "opengaze"
     title: ClassVar[str] = "Gazepoint"

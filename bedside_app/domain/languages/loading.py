@@ -42,14 +42,14 @@ def load_language(language: str | Path = ENGLISH, folder: Path | None = None) ->
     if not isinstance(language, str | Path):
         raise BedsideError(f"The language must be a code, such as 'es', not {language!r}.")
     if Path(language).suffix.lower() in SUFFIXES:
-        return _load(Path(language).expanduser())
+        return _load_file(Path(language).expanduser())
     files, wanted = language_files(folder), str(language).strip()
     if (code := _known_spelling(files, wanted)) in files:
-        return _load(files[code])
+        return _load_file(files[code])
     for code in language_files():
         shipped = shipped_language(code)
         if wanted.casefold() in (shipped.english_name.casefold(), shipped.name.casefold()):
-            return _load(files[code])
+            return _load_file(files[code])
     raise BedsideError(
         f"There is no language {wanted!r}. Use one of {', '.join(files)}, or the path of a "
         ".yaml file. `bedside languages --add CODE` starts a new one."
@@ -61,7 +61,7 @@ def list_languages(folder: Path | None = None) -> dict[str, Language | BedsideEr
     found: dict[str, Language | BedsideError] = {}
     for code, path in language_files(folder).items():
         try:
-            found[code] = _load(path)
+            found[code] = _load_file(path)
         except BedsideError as error:
             found[code] = error
     return found
@@ -115,7 +115,7 @@ def _shipped_words(code: str) -> Mapping[str, Any]:
     return read_yaml(SHIPPED_FOLDER / f"{code}.yaml", "language file")
 
 
-def _load(path: Path) -> Language:
+def _load_file(path: Path) -> Language:
     if path.parent == SHIPPED_FOLDER:
         return shipped_language(path.stem)
     shipped = language_files()
@@ -146,7 +146,7 @@ def _unknown_keys(words: Any, english: Any, section: str = "") -> Iterator[str]:
     for key, value in words.items():
         if key in english:
             yield from _unknown_keys(value, english[key], f"{section}{key}.")
-        elif f"{section}{key}" != "family.translation_note":
+        elif f"{section}{key}" != "family.translation_note":  # the one key that English lacks
             close = difflib.get_close_matches(str(key), english, n=1, cutoff=0.75)
             if section == "tasks." and not close:
                 continue  # a task of the clinic's own
@@ -161,7 +161,7 @@ def _missing_keys(words: Any, english: Any, section: str = "") -> Iterator[str]:
         for key, value in english.items():
             if words.get(key) is not None:
                 yield from _missing_keys(words[key], value, f"{section}{key}.")
-            elif value:
+            elif value:  # `fonts` is empty in English, and optional
                 yield f"{section}{key}"
 
 

@@ -17,7 +17,7 @@ class Bench:
         self.time_s += 0.3
         for _ in range(10):
             self.time_s += 0.08
-            if self.fixation.rests(self.time_s, **options):
+            if self.fixation.rests_on_cross(self.time_s, **options):
                 return True
         return False
 

@@ -10,14 +10,15 @@ from bedside_app.domain.settings import Settings
 
 # It has the same place on every page, at the foot on the right.
 X, Y, WIDTH, HEIGHT = 495, 226, 280, 124
-SPOT, PATH_POINT, MAX_PATH_POINTS = 11, 5, 20
+SPOT, PATH_POINT = 11, 5  # diameters
+MAX_PATH_POINTS = 20
 
 
 @dataclass(frozen=True)
-class GazePicture:
+class GazeMap:
     fixation: Fixation
     settings: Settings
-    following: bool
+    is_tracking: bool
 
     def draw(self, page: Page) -> None:
         """The two apertures, the limit around the cross, and the gaze in the last judged trial."""
@@ -30,18 +31,19 @@ class GazePicture:
         ):
             size = diameter_deg * self._units_per_deg
             page.box(*self._place(centre_deg), size, size, ink, radius=size / 2, outline=1)
-        path = self.fixation.last_trial
+        path = self.fixation.last_path
         for position in path[::-1][:: len(path) // MAX_PATH_POINTS + 1]:
             ink = CAUTION if abs(position) > limit_deg else ACCENT
             page.box(*self._place(position), PATH_POINT, PATH_POINT, ink, radius=PATH_POINT / 2)
-        page.text(self._caption(), X, Y + HEIGHT / 2 + 14, 14, SOFT if self.following else CAUTION)
+        ink = SOFT if self.is_tracking else CAUTION
+        page.text(self._caption(), X, Y + HEIGHT / 2 + 14, 14, ink)
 
-    def mark_gaze(self, page: Page, now_s: float) -> None:
-        """For a page that is not redrawn as the eyes move."""
+    def draw_gaze(self, page: Page, now_s: float) -> None:
+        """Where the eyes are now, on a page that is not redrawn as they move."""
         if (position := self.fixation.position(now_s)) is not None:
             page.box(*self._place(position), SPOT, SPOT, PLAIN, radius=SPOT / 2)
 
-    def spot(self, page: Page, now_s: float) -> Dots | None:
+    def gaze_as_dot(self, page: Page, now_s: float) -> Dots | None:
         """Where the eyes are now, to be drawn over the page. None if they are not seen."""
         if (position := self.fixation.position(now_s)) is None:
             return None
@@ -49,10 +51,10 @@ class GazePicture:
         return Dots(np.array([[x, -y]]) * page.unit_px, SPOT * page.unit_px)
 
     def _caption(self) -> str:
-        if not self.following:
+        if not self.is_tracking:
             return "Gaze: not tracked. Watch the eyes."
         drift = f"drift {abs(self.fixation.drift_deg):.1f}°"
-        if not len(path := self.fixation.last_trial):
+        if not len(path := self.fixation.last_path):
             return f"Gaze: tracked, {drift}"
         return f"Gaze: up to {np.abs(path).max():.1f}° in the last trial, {drift}"
 
@@ -63,7 +65,7 @@ class GazePicture:
         return min((WIDTH - SPOT) / across_deg, (HEIGHT - SPOT) / stimulus.aperture_deg)
 
     def _place(self, position_deg: complex) -> tuple[float, float]:
-        """A gaze beyond the picture is shown at its edge."""
+        """A gaze beyond the map is shown at its edge."""
         offset = position_deg * self._units_per_deg
         right = np.clip(offset.real, -WIDTH / 2, WIDTH / 2)
         up = np.clip(offset.imag, -HEIGHT / 2, HEIGHT / 2)
