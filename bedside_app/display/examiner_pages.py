@@ -170,9 +170,12 @@ def what_is_left(session: Session) -> str:
     """The tests and minutes that remain or, once the session has ended, that going on takes."""
     outlook = session.outlook()
     left, begun = outlook.tests_left, outlook.tests_begun
+    usual, longest = max(1, round(outlook.minutes_left)), round(outlook.longest_minutes_left)
+    # The tests that remain, and their usual time, would tell what has been found or cleared.
+    if session.blind:
+        return f"At most {max(1, longest)} min left" if session.next_trial() else "Ended"
     if not left:
         return "No tests left"
-    usual, longest = max(1, round(outlook.minutes_left)), round(outlook.longest_minutes_left)
     at_most = f", {longest} at most" if longest > usual else ""
     # A protocol that stops itself will not run all the tests that are left.
     if not outlook.can_go_on and not session.info.levers.runs_every_test:

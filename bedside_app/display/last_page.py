@@ -30,7 +30,8 @@ def last_page(pages: PatientPages, session: Session) -> Page:
             notes.append(advice)
     if session.outlook().can_go_on:
         actions[offer_key(session.settings)] = "Go on testing"
-        notes.append(f"Going on means {what_is_left(session)}.")
+        remaining = "the tests that remain" if session.blind else what_is_left(session)
+        notes.append(f"Going on means {remaining}.")
     page.footer(actions, notes)
     return page
 

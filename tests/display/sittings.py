@@ -9,6 +9,7 @@ from bedside_app.records.event_rows import PROGRESS_TYPES, to_row
 from bedside_app.records.record import load_record
 from tests.display.fakes import FakeWindow, calibration_for
 from tests.support.eyes import DirectTracker
+from tests.support.patients import steady, wrong
 
 STOP = [("rest|done", "escape"), ("stop", "y")]
 SHORT_TESTS = {"staircase": {"max_trials": 16}}
@@ -17,6 +18,10 @@ ALWAYS_REST = {"minutes": {"rest_every_min": 0}}
 
 def type_of(event):
     return to_row(event)[0]
+
+
+def worse_on_the_left(trial):
+    return wrong(trial) if trial.field == "left" and trial.kind == "test" else steady(trial)
 
 
 class Sitting:
@@ -62,5 +67,6 @@ class Sitting:
         return [e for e in events if type_of(e) in (types or PROGRESS_TYPES)]
 
     def names(self, pattern):
+        """The names of the pages shown, without immediate repeats."""
         names = [page.name for page in self.window.pages(pattern)]
         return [name for name, before in zip(names, [None, *names], strict=False) if name != before]

@@ -4,11 +4,8 @@ import re
 
 from bedside_app.scoring.summary import task_by_task
 from tests.display.fakes import CLOSE
-from tests.support.patients import answer, steady, wrong
-
-
-def worse_on_the_left(trial):
-    return wrong(trial) if trial.field == "left" and trial.kind == "test" else steady(trial)
+from tests.display.sittings import worse_on_the_left
+from tests.support.patients import answer, steady
 
 
 def ended(sitting, respond):
