@@ -1,4 +1,4 @@
-"""The clinic's default model and norms may be the only copies, so they are never just replaced."""
+"""Changes the clinic's default model or norms. The former file may be unique, so it is kept."""
 
 import hashlib
 from pathlib import Path
@@ -9,28 +9,28 @@ from bedside_app.records.folder import write_file
 from bedside_app.records.small_files import read_small
 
 
-def replace_default(default: Path, former: Path, content: str) -> Path | None:
+def replace_default(default: Path, archive: Path, content: str) -> Path | None:
     """Returns where the former default is kept, if there was one."""
-    kept = _keep_former(default, former)
+    kept = _keep_former(default, archive)
     write_file(default, content, overwrite=True)
     return kept
 
 
-def remove_default(default: Path, former: Path) -> Path | None:
-    """Returns where it is kept, if there was one."""
-    if kept := _keep_former(default, former):
+def remove_default(default: Path, archive: Path) -> Path | None:
+    """Returns where the former default is kept, if there was one."""
+    if kept := _keep_former(default, archive):
         remove(default)
     return kept
 
 
-def _keep_former(default: Path, formers: Path) -> Path | None:
-    """Copies the file, if there is one, into the folder `formers`. Returns the copy."""
+def _keep_former(default: Path, archive: Path) -> Path | None:
+    """Copies the file, if there is one, into the folder `archive`. Returns the copy."""
     if not default.exists():
         return None
     try:
         content = read_small(default)
     except OSError as error:
         raise BedsideError(f"Cannot read {default}: {error.strerror}.") from None
-    kept = formers / f"{hashlib.sha256(content).hexdigest()[:12]}.json"
+    kept = archive / f"{hashlib.sha256(content).hexdigest()[:12]}.json"
     write_file(kept, content, overwrite=True)
     return kept

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from scipy.special import softmax
 
 from models.thresholds.psychometric import Array, Fit
 
 
 class Tilted(NamedTuple):
-    """How likely some evidence was, and the threshold's mean and variance after it."""
+    """A normal belief times a test's likelihood: its log integral, its mean and its variance."""
 
     log_evidence: Array
     mean: Array
@@ -23,6 +24,8 @@ class Tilted(NamedTuple):
 
 
 class Evidence(Protocol):
+    """What one test tells about its threshold. `tilt` applies that to a normal belief."""
+
     def tilt(self, mean: Array, variance: Array) -> Tilted: ...
 
 
@@ -30,14 +33,9 @@ def log_normal_density(z: Array) -> Array:
     return np.asarray(-0.5 * (z * z + np.log(2 * np.pi)))
 
 
-def normalise_logs(log_weights: Array) -> Array:
-    weights = np.exp(log_weights - log_weights.max(axis=-1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
-
-
 def normal_on_grid(grid: Array, mean: Array, variance: Array) -> Array:
     """Weights that sum to one along a new last axis."""
-    return normalise_logs(-0.5 * (grid - mean[..., None]) ** 2 / variance[..., None])
+    return np.asarray(softmax(-0.5 * (grid - mean[..., None]) ** 2 / variance[..., None], axis=-1))
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Belief:
-    """Shapes: [visits x] groups [x tests [x tests]]."""
+    """The arrays are by group, or by visit and group. `mean` and `covariance` add the tests."""
 
     mean: Array
     covariance: Array
@@ -73,8 +71,8 @@ class Belief:
     def before_testing(cls, means: Array, covariance: Array) -> Belief:
         """`covariance` is one for all groups, or one for each."""
         groups, tests = means.shape
-        nothing = np.zeros(groups)
-        return cls(means, np.broadcast_to(covariance, (groups, tests, tests)), nothing, nothing)
+        zeros = np.zeros(groups)
+        return cls(means, np.broadcast_to(covariance, (groups, tests, tests)), zeros, zeros)
 
     def marginal(self, test: int) -> tuple[Array, Array]:
         return self.mean[..., test], self.covariance[..., test, test]

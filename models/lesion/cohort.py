@@ -11,14 +11,14 @@ from models.lesion.belief import Tilted, log_normal_density
 from models.thresholds.psychometric import Array
 from models.thresholds.scale import Scale
 
-# The error of a threshold that comes with no interval: that of a reversal mean. One marked
-# `partial` is given twice that, as for a quarter of the trials.
+# The error assumed for a threshold without an interval: that of a staircase's mean reversal.
+# One marked `partial` is given twice that, as if it had a quarter of the trials.
 FULL_STAIRCASE_SD_LOG10 = 0.13
 # The share of a newcomer's learning that is still to come, on average, during a full battery.
 # It stands in where only thresholds are known, and not the trials behind them.
 USUAL_LEARNING_LEFT = 0.2
 _MIN_SD_LOG10 = 0.03
-# How sharply a test that only bounds its threshold does so.
+# The error of a bound, such as "worse than the easiest level".
 _BOUND_SD_LOG10 = 0.12
 
 
@@ -59,8 +59,10 @@ class Readings:
     side: Array
 
     @classmethod
-    def of(cls, rows: Sequence[Mapping[str, Measurement]], scales: Mapping[str, Scale]) -> Readings:
-        cells = [[_read(row.get(test), scale) for test, scale in scales.items()] for row in rows]
+    def from_measurements(
+        cls, rows: Sequence[Mapping[str, Measurement]], scales: Mapping[str, Scale]
+    ) -> Readings:
+        cells = [[_reading(row.get(test), scale) for test, scale in scales.items()] for row in rows]
         return cls(
             *np.array(cells, dtype=float).reshape(len(rows), len(scales), 3).transpose(2, 0, 1)
         )
@@ -69,16 +71,15 @@ class Readings:
     def done(self) -> np.typing.NDArray[np.bool_]:
         return np.isfinite(self.sd)
 
-    def rows(self, chosen: np.typing.ArrayLike) -> Readings:
-        index = np.asarray(chosen)
-        return Readings(self.value[index], self.sd[index], self.side[index])
+    def rows(self, chosen: np.typing.NDArray[np.intp]) -> Readings:
+        return Readings(self.value[chosen], self.sd[chosen], self.side[chosen])
 
     def test(self, column: int) -> Readings:
-        """One test's cells, shaped to meet a belief's visits x groups."""
+        """One test's cells as visits x 1, which broadcasts against visits x groups."""
         return Readings(*(part[:, column, None] for part in (self.value, self.sd, self.side)))
 
     def tilt(self, mean: Array, variance: Array) -> Tilted:
-        """What these cells make of a normal belief about their thresholds."""
+        """Updates a normal belief about each cell's threshold. A test not done changes nothing."""
         done = self.done
         total = variance + np.where(done, self.sd, 1) ** 2
         spread = np.sqrt(total)
@@ -100,7 +101,8 @@ class Readings:
         )
 
 
-def _read(measurement: Measurement | None, scale: Scale) -> tuple[float, float, float]:
+def _reading(measurement: Measurement | None, scale: Scale) -> tuple[float, float, float]:
+    """One cell's `value`, `sd` and `side`."""
     if measurement is None:
         return 0, np.inf, 0
     low, high = measurement.low, measurement.high

@@ -21,11 +21,11 @@ Labels = NDArray[np.intp]
 _ITERATIONS = 10
 # The cohort size at which its own covariance and the interchangeable form weigh the same.
 _STRUCTURE_PATIENTS = 100
-# A starting guess that weighs as much as this many patients, to keep tiny cohorts sane.
-_GUESS_PATIENTS = 3
+# A starting guess of the covariance keeps tiny cohorts stable. It weighs as much as this many
+# patients in the covariance within groups, and this many groups in that between them.
+_GUESS_PATIENTS, _GUESS_GROUPS = 3, 0.25
 _GUESS_SD_LOG10 = 0.15
-_GUESS_GROUPS = 0.25
-_LEVEL_SD_LOG10 = 2.0
+_LEVEL_SD_LOG10 = 2.0  # a wide prior for the level that all groups share on a test
 # The prior odds that two given groups do not differ at all, as two published ones do not.
 _ALIKE_ODDS = 0.5
 
@@ -47,13 +47,14 @@ def fit_discriminant(
     membership = np.eye(group_count)[labels].T * weights
     patients = weights.sum()
     guess = _GUESS_SD_LOG10**2 * (0.7 * np.eye(tests) + 0.3)
-    within, between = guess, guess
+    within, between = guess, guess  # the covariances within groups, and of their means
     own_share = patients / (patients + _STRUCTURE_PATIENTS)
     # Each threshold is a normal observation. A bound is approximated by one in each iteration.
     value, precision = readings.value, 1 / readings.sd**2
     level = (value * precision).sum(axis=0) / (precision.sum(axis=0) + 1e-9)
 
     for _ in range(_ITERATIONS):
+        # By visit, the inverse covariance of its observations. It is zero for a test not done.
         root = np.sqrt(precision)
         scaling = root[:, :, None] * root[:, None, :]
         inverse = scaling * np.linalg.inv(np.eye(tests) + scaling * within)
@@ -61,25 +62,23 @@ def fit_discriminant(
         means += level
         own_mean_cov = np.einsum("gigj->gij", mean_cov)
 
-        pull = np.einsum("nij,nj->ni", inverse, value - means[labels])
-        missed = (
-            pull[:, :, None] * pull[:, None, :] + inverse @ own_mean_cov[labels] @ inverse - inverse
-        )
-        scatter = within + within @ np.average(missed, axis=0, weights=weights) @ within
+        # The expected scatter of the true thresholds about their groups' means.
+        residuals = np.matvec(inverse, value - means[labels])  # scaled by the inverse covariance
+        excess = residuals.T @ (weights[:, None] * residuals)
+        excess += np.tensordot(weights, inverse @ own_mean_cov[labels] @ inverse - inverse, axes=1)
+        scatter = within + within @ excess @ within / patients
         scatter = own_share * scatter + (1 - own_share) * _interchangeable(scatter)
         if readings.side.any():
             value, precision = _stand_ins_for_bounds(
-                readings, value, precision, means[labels] + pull @ within, within, inverse
+                readings, value, precision, means[labels] + residuals @ within, within, inverse
             )
         within = (patients * scatter + _GUESS_PATIENTS * guess) / (patients + _GUESS_PATIENTS)
 
+        # The expected scatter of the groups' means about their average.
         centred = means - means.mean(axis=0)
-        spread = (
-            centred.T @ centred + own_mean_cov.sum(axis=0) - mean_cov.sum(axis=(0, 2)) / group_count
-        )
-        between = (_interchangeable(spread) + _GUESS_GROUPS * guess) / (
-            group_count - 1 + _GUESS_GROUPS
-        )
+        uncertainty = own_mean_cov.sum(axis=0) - mean_cov.sum(axis=(0, 2)) / group_count
+        spread = _interchangeable(centred.T @ centred + uncertainty)
+        between = (spread + _GUESS_GROUPS * guess) / (group_count - 1 + _GUESS_GROUPS)
 
     covariance = within + own_mean_cov.mean(axis=0)
     means = _draw_look_alikes_together(means, mean_cov, between)
@@ -89,16 +88,18 @@ def fit_discriminant(
 def _group_means(
     inverse: Array, value: Array, membership: Array, between: Array
 ) -> tuple[Array, Array]:
-    """The posterior mean and covariance of all groups' means, by generalised least squares."""
+    """The posterior mean and covariance of all groups' means, by generalised least squares.
+
+    The covariance is groups x tests x groups x tests.
+    """
     groups, tests = len(membership), len(between)
-    prior = np.kron(np.eye(groups), between)
-    prior += np.tile(_LEVEL_SD_LOG10**2 * np.eye(tests), (groups, groups))
-    information = np.linalg.inv(prior).reshape(groups, tests, groups, tests)
-    each = np.arange(groups)
-    information[each, :, each, :] += np.tensordot(membership, inverse, axes=1)
-    mean_cov = np.linalg.inv(information.reshape(prior.shape))
-    means = mean_cov @ (membership @ np.einsum("nij,nj->ni", inverse, value)).ravel()
-    return means.reshape(groups, tests), mean_cov.reshape(information.shape)
+    # The prior's inverse covariance: the groups share a level, and differ from it by `between`.
+    own = np.linalg.inv(between)
+    shared = (np.linalg.inv(between + groups * _LEVEL_SD_LOG10**2 * np.eye(tests)) - own) / groups
+    blocks = own + np.tensordot(membership, inverse, axes=1)
+    mean_cov = np.linalg.inv(_block_matrix(blocks, everywhere=shared))
+    means = mean_cov @ (membership @ np.matvec(inverse, value)).ravel()
+    return means.reshape(groups, tests), mean_cov.reshape(groups, tests, groups, tests)
 
 
 def _draw_look_alikes_together(means: Array, mean_cov: Array, between: Array) -> Array:
@@ -122,13 +123,17 @@ def _draw_look_alikes_together(means: Array, mean_cov: Array, between: Array) ->
 def _stand_ins_for_bounds(
     readings: Readings, value: Array, precision: Array, mean: Array, within: Array, inverse: Array
 ) -> tuple[Array, Array]:
-    """The normal observation that acts like each bound, given the patient's other tests."""
-    variance = np.diag(within) - np.einsum("nij,ij->ni", within @ inverse, within)
-    without_variance = 1 / (1 / variance - precision)
-    without_mean = without_variance * (mean / variance - precision * value)
-    tilted = readings.tilt(without_mean, without_variance)
-    new_precision = np.maximum(1 / tilted.variance - 1 / without_variance, 1e-3)
-    new_value = tilted.mean + (tilted.mean - without_mean) / (without_variance * new_precision)
+    """The normal observation that acts like each bound, given the patient's other tests.
+
+    This is one step of expectation propagation.
+    """
+    variance = np.diag(within) - np.tensordot(inverse, within[:, None] * within, axes=2)
+    # The belief about each threshold without its present stand-in.
+    cavity_variance = 1 / (1 / variance - precision)
+    cavity_mean = cavity_variance * (mean / variance - precision * value)
+    tilted = readings.tilt(cavity_mean, cavity_variance)
+    new_precision = np.maximum(1 / tilted.variance - 1 / cavity_variance, 1e-3)
+    new_value = tilted.mean + (tilted.mean - cavity_mean) / (cavity_variance * new_precision)
     bounded = readings.side != 0
     return np.where(bounded, new_value, value), np.where(bounded, new_precision, precision)
 
@@ -139,4 +144,11 @@ def _interchangeable(matrix: Array) -> Array:
     blocks = matrix.reshape(tasks, 2, tasks, 2)
     same = np.einsum("titj->ij", blocks) / tasks
     across = (blocks.sum(axis=(0, 2)) - tasks * same) / max(tasks * (tasks - 1), 1)
-    return np.asarray(np.kron(np.eye(tasks), same - across) + np.tile(across, (tasks, tasks)))
+    return _block_matrix(np.array([same - across] * tasks), everywhere=across)
+
+
+def _block_matrix(diagonal: Array, *, everywhere: Array) -> Array:
+    """The matrix with these blocks on its diagonal, and `everywhere` added to every block."""
+    count, size, _ = diagonal.shape
+    blocks = np.eye(count)[:, None, :, None] * diagonal[:, :, None] + everywhere[:, None]
+    return np.asarray(blocks.reshape(count * size, count * size))

@@ -16,7 +16,7 @@ _LARGE_COHORT, _LARGE_COHORT_FOLDS = 150, 5
 _TEMPERATURES = np.geomspace(0.7, 4, 36)
 # A small cohort says little about its own calibration, so the temperature is held near 1.
 _TEMPERATURE_SD_LN = 0.25
-# A group counts as unlike the controls only if its held-out patients are told from them this well.
+# Two groups count as different only if their held-out patients are separated this well.
 _UNLIKE_AUC, _UNLIKE_P = 0.75, 0.025
 
 
@@ -38,6 +38,7 @@ class LabelledReadings:
 
     @property
     def weights(self) -> Array:
+        """By visit. Those of one patient add up to 1."""
         return np.asarray(1 / np.bincount(self.patients)[self.patients])
 
     def rows(self, chosen: Labels) -> LabelledReadings:
@@ -56,12 +57,11 @@ class LabelledReadings:
             yield np.flatnonzero(~held), np.flatnonzero(held)
 
     def held_out_evidence(self, tests: Sequence[int]) -> Array:
-        """Visits x groups, from all these tests."""
+        """Visits x groups: the log evidence of all these tests, under a fit without the visit."""
         evidence = np.empty((len(self.labels), self.group_count))
         for rest, held in self.folds():
-            evidence[held] = evidence_by_step(
-                self.readings.rows(held), self.rows(rest).fit(), tests
-            )[-1]
+            fitted = self.rows(rest).fit()
+            evidence[held] = evidence_by_step(self.readings.rows(held), fitted, tests)[-1]
         return evidence
 
     def temperature(self, evidence: Array) -> float:
@@ -72,8 +72,8 @@ class LabelledReadings:
         fit = truth @ self.weights - 0.5 * (np.log(_TEMPERATURES) / _TEMPERATURE_SD_LN) ** 2
         return float(_TEMPERATURES[np.argmax(fit)])
 
-    def told_apart(self, evidence: Array, group: int, other: int) -> bool:
-        """By Mann and Whitney's test on each patient's mean held-out log odds."""
+    def separates(self, evidence: Array, group: int, other: int) -> bool:
+        """Whether the groups differ, by a Mann-Whitney test of patients' held-out log odds."""
         odds = (evidence[:, group] - evidence[:, other]) * self.weights
         by_patient = np.bincount(self.patients, odds)
         first, second = (

@@ -11,7 +11,7 @@ from models.lesion.model import LesionModel
 from models.thresholds.psychometric import Array, weibull_correct
 from models.thresholds.scale import Scale
 
-# Trials are never all at the best level, since that level is what they are looking for.
+# Trials tell less than they would at the best level, since that level is not known in advance.
 _PLACEMENT_EFFICIENCY = 0.7
 _TYPICAL_SLOPE, _TYPICAL_LAPSE = 2.0, 0.04
 _READING_STEP_LOG10 = 0.1

@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
+from scipy.special import softmax
 
 from models.comparison.norms import Norms, from_earlier_model
-from models.lesion.belief import Belief, normalise_logs
+from models.lesion.belief import Belief
 from models.lesion.stored import Stored, StoredFile
 from models.thresholds.identity import LESION_RELATIVE, TestName
 from models.thresholds.psychometric import Array
@@ -41,7 +42,7 @@ class Validation(Stored):
 
 
 class Pattern(Stored):
-    """Thresholds about which some patients scatter, and the share of each group that does."""
+    """One pattern of mean log thresholds, and the share of each group that has it."""
 
     means: list[_Log10]
     shares: list[Rate]
@@ -50,9 +51,9 @@ class Pattern(Stored):
 
 
 class LesionModel(StoredFile):
-    """Version 2 added `priors`, the controls as a group, and `patterns`; version 3, `normal`.
+    """Version 2 added `priors`, the controls as a group, and `patterns`.
 
-    From version 3, `norms` are held just as a norms file holds them.
+    Version 3 added `normal`, and holds `norms` in the same form as a norms file.
     """
 
     format: Literal["bedside-model"] = "bedside-model"
@@ -62,7 +63,7 @@ class LesionModel(StoredFile):
     group_counts: Annotated[dict[_Name, _Count], Field(min_length=2, max_length=_MAX_GROUPS)]
     # Groups that are reported as one finding, because they seldom or never have a motion deficit.
     no_deficit_groups: list[str] = Field(default_factory=list)
-    # Each group's weight before any test. None is its count plus one.
+    # Each group's weight before any test. With None, that is its count plus one.
     priors: list[Annotated[float, Field(ge=1e-6, le=1)]] | None = None
     order: Annotated[list[str], Field(min_length=1, max_length=_MAX_TESTS)]
     recommended_length: _Count
@@ -73,7 +74,7 @@ class LesionModel(StoredFile):
     means: list[list[_Log10]]  # of thresholds: groups x tests, the tests as in `trained_tests`
     covariance: list[list[Annotated[float, Field(ge=-100, le=100)]]]
     temperature: Annotated[float, Field(ge=0.01, le=100)] = 1  # above 1, evidence counts for less
-    # With any, a group is a mixture of these, and its `means` are only their average.
+    # If there are patterns, a group is a mixture of them, and its `means` are only their average.
     patterns: Annotated[list[Pattern], Field(max_length=100)] = Field(default_factory=list)
     # How much further each threshold scatters when the two fields are not tested together.
     blocked_sd_log10: Annotated[float, Field(ge=0, le=1)] = 0
@@ -83,12 +84,12 @@ class LesionModel(StoredFile):
 
     @model_validator(mode="before")
     @classmethod
-    def _with_whole_norms(cls, stored: Any) -> Any:
+    def _with_norms_upgraded(cls, stored: Any) -> Any:
         norms = stored.get("norms") if isinstance(stored, dict) else None
         if not isinstance(norms, dict) or "format" in norms:
             return stored
-        real = norms and stored.get("basis") == "clinic"
-        return stored | {"norms": from_earlier_model(stored) if real else None}
+        measured = norms and stored.get("basis") == "clinic"
+        return stored | {"norms": from_earlier_model(stored) if measured else None}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -133,7 +134,7 @@ class LesionModel(StoredFile):
 
     @property
     def findings(self) -> list[tuple[str, ...]]:
-        """The groups as they can be told apart."""
+        """What can be reported: the groups without a deficit as one, then each other group."""
         apart = [(group,) for group in self.groups if group not in self.no_deficit_groups]
         return [tuple(self.no_deficit_groups), *apart] if self.no_deficit_groups else [*apart]
 
@@ -154,7 +155,7 @@ class LesionModel(StoredFile):
     def joint_probabilities(self, belief: Belief) -> Array:
         """The probability of each group with each pattern: [visits x] groups x patterns."""
         priors = np.array(self.priors or [count + 1 for count in self.group_counts.values()])
-        evidence = normalise_logs(belief.log_evidence / self.temperature)
+        evidence = softmax(belief.log_evidence / self.temperature, axis=-1)
         joint = priors[:, None] * self._shares() * (evidence[..., None, :] + 1e-300)
         return np.asarray(joint / joint.sum(axis=(-2, -1), keepdims=True))
 
@@ -173,6 +174,7 @@ class LesionModel(StoredFile):
         return np.asarray(self.joint_probabilities(belief) @ impaired)
 
     def _shares(self) -> Array:
+        """Groups x patterns. With no patterns, each group is its own."""
         shares = [pattern.shares for pattern in self.patterns]
         return np.array(shares).T if shares else np.eye(len(self.group_counts))
 

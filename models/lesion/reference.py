@@ -50,9 +50,10 @@ class _Deficit(NamedTuple):
 def belief_under(
     model: LesionModel, assumptions: Assumptions, *, mixed: bool, learning: float = 0
 ) -> Belief:
-    """The belief before any test. A trained model keeps its cohort's levels and scatter.
+    """The belief before any test, with the healthy levels and scatter of `assumptions`.
 
-    `learning` is the rise that the evidence to come has not been corrected for, in log10.
+    A trained model keeps its cohort's instead. `mixed` says that the two fields are tested
+    together. `learning` is how far, in log10, lack of practice raises the thresholds to come.
     """
     if model.normal is None:
         return model.belief(blocked=not mixed)
@@ -140,7 +141,7 @@ def _selective_deficits(assumptions: Assumptions, chance: float) -> Iterator[_De
 def _healthy_covariance(
     assumptions: Assumptions, tests: Sequence[TestName], levels: Sequence[NormalLevel], mixed: bool
 ) -> Array:
-    """The covariance of one visit's log thresholds: the sum of what each two tests share."""
+    """The covariance of one visit's log thresholds: the variances that each pair shares."""
     tasks, sides = np.array(tests).T
     same_task, same_side = tasks[:, None] == tasks, sides[:, None] == sides
     person = assumptions.level_error_sd**2 + assumptions.person_sd**2 + assumptions.day_sd**2

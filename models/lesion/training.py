@@ -6,17 +6,16 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import bdtrc, ndtr
+from scipy.special import softmax
 
 from models.comparison.controls import build_norms
 from models.comparison.norms import Norms
-from models.lesion.belief import normalise_logs
 from models.lesion.cohort import CohortVisit, Readings
 from models.lesion.discriminant import Labels
 from models.lesion.held_out import LabelledReadings, evidence_by_step
-from models.lesion.model import ErrorRate, LesionModel, Validation
+from models.lesion.model import LesionModel
 from models.lesion.priors import group_priors
-from models.ordering.error_rates import error_interval, recommended_length
+from models.lesion.validation import nested_errors
 from models.ordering.problems import selection_splits
 from models.ordering.search import Rule, forward_search, pose
 from models.thresholds.identity import TestName
@@ -25,7 +24,6 @@ from models.thresholds.scale import Scale
 
 MIN_PATIENTS_PER_TEST = 3
 ENOUGH_TAKERS = f"by {MIN_PATIENTS_PER_TEST} patients or more, with one from every group"
-_CHANCE_P = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,30 +47,31 @@ def train(
     stimulus_assumed: bool = False,
     validate: bool = True,
 ) -> LesionModel:
-    """`scales` lists `<task>_contra`, `<task>_ipsi`, task by task. ValueError names a bad cohort.
+    """Trains a model, or raises a ValueError that says why the cohort cannot give one.
 
-    Two or more controls who share a test with the patients form a group, the first of
-    `no_deficit_groups`. A visit with no scored test is left out. With no `battery`, Algorithm 1
-    orders the tests that enough patients took. Any other goes last, outside `trained_tests`.
+    `scales` lists `<task>_contra` and `<task>_ipsi`, task by task. A visit with no scored test is
+    left out. Two or more controls who share a test with the patients form a group, the first of
+    `no_deficit_groups`. With no `battery`, Algorithm 1 orders the tests that enough patients took.
+    Any other test goes last, outside `trained_tests`.
     """
-    visits = _in_order(visits, scales)
+    visits = _sorted_visits(visits, scales)
     shared = battery.tests if battery else {test for v in visits for test in v.measurements}
-    healthy = _in_order([*map(as_patient, controls)], shared)
-    healthy = healthy if len({visit.patient for visit in healthy}) > 1 else []
+    healthy = _sorted_visits([*map(as_patient, controls)], shared)
+    if len({visit.patient for visit in healthy}) < 2:
+        healthy = []
     everyone = visits + healthy
     counts = _count_patients(everyone)
     groups, names = list(counts), list(scales)
     numbers = {patient: n for n, patient in enumerate(dict.fromkeys(v.patient for v in everyone))}
     cohort = LabelledReadings(
-        Readings.of([visit.measurements for visit in everyone], scales),
-        np.array([groups.index(visit.group) for visit in everyone]),
-        np.array([numbers[visit.patient] for visit in everyone]),
-        len(groups),
+        readings=Readings.from_measurements([visit.measurements for visit in everyone], scales),
+        labels=np.array([groups.index(visit.group) for visit in everyone]),
+        patients=np.array([numbers[visit.patient] for visit in everyone]),
+        group_count=len(groups),
     )
-    control = len(groups) - 1 if healthy else None
     # The order tells lesion groups apart. Controls join in only against a single one.
-    in_ordering = (cohort.labels != control) | (len(groups) == 2)
-    tests = battery.tests if battery else _taken_enough(cohort, in_ordering, names)
+    in_ordering = (np.arange(len(everyone)) < len(visits)) | (len(groups) == 2)
+    tests = battery.tests if battery else _tests_taken_enough(cohort, in_ordering, names)
     levels = log_levels(everyone, {test: scales[test] for test in tests})
 
     def order_from(rows: Labels) -> list[int]:
@@ -84,31 +83,34 @@ def train(
         return [names.index(tests[column]) for column in chosen]
 
     order = [*map(names.index, battery.order)] if battery else order_from(np.arange(len(everyone)))
-    evidence = cohort.held_out_evidence(order)
-    alike = [] if control is None else _like_the_controls(cohort, evidence, order)
+    fitted, evidence = cohort.fit(), cohort.held_out_evidence(order)
+    temperature = cohort.temperature(evidence)
+    no_deficit = _like_the_controls(cohort, evidence, fitted.means[:, order]) if healthy else []
     balanced = bool(battery and battery.rule.balanced)
     sizes = np.ones(len(groups)) if balanced else np.array([*counts.values()]) + 1.0
 
-    validation, length = None, len(order)
+    def train_and_predict(rest: Labels, held: Labels) -> Array:
+        """Repeats the whole training on `rest`. Returns steps x `held` visits x groups."""
+        known, own_order = cohort.rows(rest), order_from(rest)[: len(order)]
+        own_fit, own_temperature = known.fit(), known.temperature(known.held_out_evidence(order))
+        priors = group_priors(sizes, no_deficit, own_fit, own_order, own_temperature)
+        steps = evidence_by_step(cohort.readings.rows(held), own_fit, own_order)
+        return np.asarray(softmax(np.log(priors) + steps / own_temperature, axis=-1))
+
+    validation = None
     if validate:
         nested = np.empty((len(order), len(everyone), len(groups)))
         for rest, held in cohort.folds():
-            known, chosen = cohort.rows(rest), order_from(rest)[: len(order)]
-            fitted, temperature = known.fit(), known.temperature(known.held_out_evidence(order))
-            priors = group_priors(sizes, alike, fitted, chosen, temperature)
-            steps = evidence_by_step(cohort.readings.rows(held), fitted, chosen)
-            nested[:, held] = normalise_logs(np.log(priors) + steps / temperature)
-        validation = _validation(cohort, nested, alike, leaning=balanced or bool(alike))
-        length = recommended_length([e.error for e in validation.error_by_length], len(numbers))
-    fitted, temperature = cohort.fit(), cohort.temperature(evidence)
+            nested[:, held] = train_and_predict(rest, held)
+        validation = nested_errors(cohort, nested, no_deficit, balanced=balanced)
     return LesionModel(
         basis="clinic",
         date=datetime.date.today(),
         group_counts=counts,
-        no_deficit_groups=[groups[group] for group in alike],
-        priors=group_priors(sizes, alike, fitted, order, temperature).round(6).tolist(),
+        no_deficit_groups=[groups[group] for group in no_deficit],
+        priors=group_priors(sizes, no_deficit, fitted, order, temperature).round(6).tolist(),
         order=list(dict.fromkeys([*(names[test] for test in order), *names])),
-        recommended_length=battery.length if battery else length,
+        recommended_length=battery.length if battery else len(order),
         validation=validation,
         norms=_norms(controls, scales, stimulus, stimulus_assumed),
         stimulus=dict(stimulus),
@@ -150,12 +152,12 @@ def _norms(
 ) -> Norms | None:
     """None unless some task has enough controls."""
     by_task = {TestName.parse(test).task: scale for test, scale in scales.items()}
-    visits = _in_order(controls, {test for visit in controls for test in visit.measurements})
+    visits = _sorted_visits(controls, {test for visit in controls for test in visit.measurements})
     norms = build_norms(visits, by_task, stimulus=stimulus, stimulus_assumed=stimulus_assumed)
     return norms if norms and norms.normed_tasks else None
 
 
-def _in_order(visits: Sequence[CohortVisit], tests: Collection[str]) -> list[CohortVisit]:
+def _sorted_visits(visits: Sequence[CohortVisit], tests: Collection[str]) -> list[CohortVisit]:
     """Those with any of these tests, sorted so that the order of rows does not matter."""
     return sorted(
         (visit for visit in visits if visit.measurements.keys() & set(tests)),
@@ -181,12 +183,12 @@ def _count_patients(visits: Sequence[CohortVisit]) -> dict[str, int]:
 
 
 def taken_enough(done: np.typing.NDArray[np.bool_], labels: Labels, patients: Labels) -> bool:
-    """A group's mean on a test that none of it took would be only a guess."""
+    """Whether enough patients did a test. A group that never did it would have no mean."""
     every_group = len(set(labels[done])) == len(set(labels))
     return every_group and len(set(patients[done])) >= MIN_PATIENTS_PER_TEST
 
 
-def _taken_enough(
+def _tests_taken_enough(
     cohort: LabelledReadings, rows: np.typing.NDArray[np.bool_], names: Sequence[str]
 ) -> list[str]:
     tests = [
@@ -199,49 +201,13 @@ def _taken_enough(
     return tests
 
 
-def _like_the_controls(cohort: LabelledReadings, evidence: Array, tests: list[int]) -> list[int]:
-    """The controls, then each group not told from them, which healthy people would be given.
+def _like_the_controls(cohort: LabelledReadings, evidence: Array, means: Array) -> list[int]:
+    """The controls, who are the last group, and then each group that does not differ from them.
 
-    A few controls tell no group apart. So the least impaired such group stands in for them too.
+    With few controls no group differs from them. So a group must also be like the least impaired
+    of those that do not.
     """
-    control, levels = cohort.group_count - 1, cohort.fit().means[:, tests].mean(axis=1)
-    alike = [group for group in range(control) if not cohort.told_apart(evidence, group, control)]
+    control, levels = cohort.group_count - 1, means.mean(axis=1)
+    alike = [group for group in range(control) if not cohort.separates(evidence, group, control)]
     least = min(alike, key=levels.__getitem__, default=control)
-    return [control, *(g for g in alike if g == least or not cohort.told_apart(evidence, g, least))]
-
-
-def _validation(
-    cohort: LabelledReadings, nested: Array, no_deficit: list[int], *, leaning: bool
-) -> Validation:
-    """`nested` is steps x visits x groups. An error is a leading finding without the true group.
-
-    A model whose priors are `leaning` away from the counts is not judged by the commonest finding.
-    """
-    finding = np.arange(cohort.group_count)
-    finding[no_deficit] = no_deficit[:1]
-    truth = finding[cohort.labels]
-    led = (nested @ np.eye(cohort.group_count)[finding]).argmax(-1)
-    wrong = led != truth
-    errors, patients = (wrong @ cohort.weights).round(9), round(cohort.weights.sum())
-    rates = []
-    for missed in errors.tolist():
-        low, high = error_interval(missed, patients)
-        rates.append(ErrorRate(error=missed / patients, low=low, high=high))
-    largest = round(np.bincount(truth, cohort.weights).max()) / patients
-    # Judged with every test: picking the best length first would flatter noise.
-    by_hits = bdtrc(round(patients - errors[-1]) - 1, patients, largest)
-    p = _chance_of_sensitivities(truth, led[-1], cohort.weights) if leaning else by_hits
-    return Validation(
-        error_by_length=rates,
-        majority_error=1 - largest,
-        beats_chance=bool(p < _CHANCE_P),
-    )
-
-
-def _chance_of_sensitivities(truth: Labels, led: Labels, weights: Array) -> float:
-    """The one-sided p of the findings' summed sensitivities, were each led with at random."""
-    findings = np.unique(truth)[:, None]
-    sizes, shares = (truth == findings) @ weights, (led == findings) @ weights / weights.sum()
-    sensitivities = ((truth == findings) & (led == findings)) @ weights / sizes
-    spread = np.sqrt(np.sum(shares * (1 - shares) / sizes))
-    return float(ndtr(np.sum(shares - sensitivities) / spread)) if spread > 1e-6 else 1.0
+    return [control, *(g for g in alike if g == least or not cohort.separates(evidence, g, least))]

@@ -12,7 +12,7 @@ FORMAT_VERSION = 1
 
 
 def columns(found: TablePredictions) -> tuple[list[str], list[list[str]]]:
-    """A header and its rows."""
+    """The header and rows of the table for the terminal."""
     normed = any(row.against_norms for row in found.rows)
     lines = [
         {
@@ -39,7 +39,10 @@ def validation_sentences(validation: OutsideValidation) -> list[str]:
 
 
 def as_dict(found: TablePredictions, model: LesionModel) -> dict[str, Any]:
-    scored = found.validation
+    validation = None
+    if found.validation:
+        validation = dict(vars(found.validation))
+        validation |= validation.pop("scorecard").to_dict()
     return {
         "format_version": FORMAT_VERSION,
         "basis": model_basis(model),
@@ -57,9 +60,7 @@ def as_dict(found: TablePredictions, model: LesionModel) -> dict[str, Any]:
             }
             for row in found.rows
         ],
-        "validation": scored
-        and {key: value for key, value in vars(scored).items() if key != "scorecard"}
-        | scored.scorecard.to_dict(),
+        "validation": validation,
         "notes": found.notes,
     }
 

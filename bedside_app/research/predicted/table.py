@@ -1,5 +1,6 @@
 """Predictions for a table of thresholds, and how they fare against its labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from bedside_app.domain.assumed import assumptions_for
 from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.domain.result import Prediction
 from bedside_app.domain.settings import Settings
-from bedside_app.research.cohort.frame import Cohort, task_scales
+from bedside_app.research.cohort.frame import Cohort, all_tests, task_scales
 from bedside_app.research.cohort.reading import read_cohort
 from bedside_app.research.order.scorecard import Scorecard
 from bedside_app.research.tables.cells import label_key, listed
@@ -25,7 +26,6 @@ from models.lesion.reference import belief_under
 from models.lesion.training import as_patient
 from models.ordering.error_rates import error_interval
 from models.ordering.performance import Performance, patient_weights
-from models.thresholds.scale import Scale
 
 # The chance that a healthy person's row has any test called worse than the controls.
 FALSE_FLAG_RATE = 0.05
@@ -84,70 +84,68 @@ def predict_table(
     lacking = [t for t in settings.test_scales() if t in measured and t not in model.trained_tests]
     if lacking:
         notes.append(f"The model does not know {', '.join(lacking)}.")
-    rows = _predictions(cohort, model, norms, notes)
+    rows = list(_predictions(cohort, model, norms, notes))
     return TablePredictions(rows, _validation(rows, model, notes), list(dict.fromkeys(notes)))
 
 
 def _predictions(
     cohort: Cohort, model: LesionModel, norms: Norms | None, notes: list[str]
-) -> list[RowPrediction]:
-    settings, rows = cohort.settings, []
-    current, tests = settings.stimulus_signature(), {str(t): t for t in settings.test_names()}
-    in_order = [test for test in dict.fromkeys([*model.order, *tests]) if test in tests]
-    by_settings: dict[int, dict[str, Scale]] = {}
-    about = cohort.frame[["row", "patient", "simulated"]].to_numpy(object, na_value=None)
+) -> Iterator[RowPrediction]:
+    settings = cohort.settings
+    current = settings.stimulus_signature()
+    tasks = {str(test): test.task for test in all_tests(settings)}
+    in_order = list(dict.fromkeys([*model.order, *settings.test_scales()]))
     sided, unseen = cohort.has_lesion_side.tolist(), cohort.has_status(["not_seen"]).tolist()
     before_testing = cache(lambda age: _belief_before_testing(model, settings, norms, age))
-    for at, visit in enumerate(cohort.visits()):
-        recorded = cohort.recorded_settings[at]
-        stimulus = current | recorded
-        if id(recorded) not in by_settings:
-            by_settings[id(recorded)] = task_scales(settings, stimulus)
-        scales, control = by_settings[id(recorded)], visit.group == CONTROL_GROUP
-        own = (as_patient(visit) if control else visit).measurements
-        done = {test: scales[tests[test].task] for test in in_order if test in own}
-        readings = Readings.of([own], done)
+    names = cohort.frame[["row", "patient", "simulated"]].to_numpy(object, na_value=None)
+    for at, (visit, (row, patient, simulated)) in enumerate(
+        zip(cohort.visits(), names, strict=True)
+    ):
+        stimulus = current | cohort.recorded_settings[at]
+        scales = task_scales(settings, stimulus)
+        control = visit.group == CONTROL_GROUP
+        measurements = (as_patient(visit) if control else visit).measurements
+        done = {test: scales[tasks[test]] for test in in_order if test in measurements}
+        readings = Readings.from_measurements([measurements], done)
         found, reason = prediction.predict(
             model,
             {test: readings.test(column) for column, test in enumerate(done)},
             stimulus=stimulus,
             before=before_testing(visit.age),
             has_lesion_side=control or sided[at],
-            beyond_range=any(each.status == "beyond_range" for each in own.values()),
+            beyond_range=any(each.status == "beyond_range" for each in measurements.values()),
             field_unseen=unseen[at],
         )
-        mismatch = norms and norms_mismatch(norms, stimulus)
-        if mismatch:
+        expected = {}
+        if norms and (mismatch := norms_mismatch(norms, stimulus)):
             notes.append(f"{mismatch} Such rows are not compared with them.")
-        normed = {
-            test: (expected, scales[task])
-            for test in visit.measurements
-            for task in [cohort.tests[test].task]
-            if norms and not mismatch and (expected := norms.expected(task, visit.age))
-        }
-        alpha = FALSE_FLAG_RATE / max(len(normed), 1)
-        rows.append(
-            RowPrediction(
-                row=about[at][0],
-                patient=about[at][1],
-                visit=visit,
-                simulated=about[at][2],
-                prediction=found,
-                no_prediction=reason,
-                against_norms={
-                    test: against_controls(visit.measurements[test], *norm, alpha=alpha)
-                    for test, norm in normed.items()
-                },
-                outside_ages=any(expected.outside_ages for expected, _ in normed.values()),
-            )
+        elif norms:
+            by_test = {test: norms.expected(tasks[test], visit.age) for test in visit.measurements}
+            expected = {test: norm for test, norm in by_test.items() if norm}
+        yield RowPrediction(
+            row=row,
+            patient=patient,
+            visit=visit,
+            simulated=simulated,
+            prediction=found,
+            no_prediction=reason,
+            against_norms={
+                test: against_controls(
+                    visit.measurements[test],
+                    norm,
+                    scales[tasks[test]],
+                    alpha=FALSE_FLAG_RATE / len(expected),
+                )
+                for test, norm in expected.items()
+            },
+            outside_ages=any(norm.outside_ages for norm in expected.values()),
         )
-    return rows
 
 
 def _belief_before_testing(
     model: LesionModel, settings: Settings, norms: Norms | None, age: float | None
 ) -> Belief:
-    """Only rows with the model's own stimulus get a prediction, whatever the current one is."""
+    # Only rows with the model's own stimulus get a prediction, whatever the current settings are.
     interval_s = model.stimulus.get("interval_s", settings.stimulus.interval_s)
     stimulus = replace(settings.stimulus, interval_s=interval_s)
     as_modelled = settings.model_copy(update={"stimulus": stimulus})
@@ -162,11 +160,10 @@ def _validation(
     if model.no_deficit_groups:
         finding_of.setdefault(CONTROL_GROUP, 0)
     labelled = [row for row in rows if row.visit.group and not row.simulated]
-    if unknown := sorted(
-        {r.visit.group for r in labelled if label_key(r.visit.group) not in finding_of}
-    ):
+    groups = {row.visit.group for row in labelled}
+    if unknown := sorted(group for group in groups if label_key(group) not in finding_of):
         notes.append(f"Groups that the model does not have are not scored: {listed(unknown)}.")
-    labelled = [row for row in labelled if label_key(row.visit.group) in finding_of]
+    labelled = [row for row in labelled if row.visit.group not in unknown]
     scored = [(row.visit, row.prediction) for row in labelled if row.prediction]
     if len(scored) < len(labelled):
         notes.append(

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 from scipy.stats import multivariate_normal, norm
 
-from models.lesion.belief import Belief, Curve, normalise_logs
+from models.lesion.belief import Belief, Curve
 from models.lesion.cohort import Measurement, Readings
 from models.thresholds.scale import Scale
 
@@ -13,7 +14,10 @@ COVARIANCE = 0.02 * np.eye(4) + 0.02
 
 
 def after(measurements):
-    readings, belief = Readings.of([measurements], SCALES), Belief.before_testing(MEANS, COVARIANCE)
+    readings, belief = (
+        Readings.from_measurements([measurements], SCALES),
+        Belief.before_testing(MEANS, COVARIANCE),
+    )
     for test in range(4):
         belief = belief.observe(test, readings.test(test))
     return belief
@@ -37,7 +41,7 @@ def test_bounds_agree_with_brute_force_integration():
         bounds = norm.cdf(true[:, [0, 2]], 2, 0.12).prod(axis=1)
         evidence.append((bounds * norm.pdf(true[:, 1], np.log10(40), 0.13)).mean())
     expected = np.array(evidence) / sum(evidence)
-    assert normalise_logs(belief.log_evidence)[0] == pytest.approx(expected, abs=0.01)
+    assert softmax(belief.log_evidence, axis=-1)[0] == pytest.approx(expected, abs=0.01)
 
 
 def test_a_likelihood_curve_and_its_summary_agree():
@@ -49,7 +53,7 @@ def test_a_likelihood_curve_and_its_summary_agree():
 
 def test_an_uncertain_threshold_counts_for_less():
     def sureness(measurement):
-        return normalise_logs(after({"a": measurement}).log_evidence)[0, 0]
+        return softmax(after({"a": measurement}).log_evidence, axis=-1)[0, 0]
 
     assert sureness(Measurement(15, 12, 19)) > sureness(Measurement(15, 3, 75, "partial")) > 1 / 3
     # Right answers at easy levels only say that the threshold is somewhere below them.

@@ -26,7 +26,7 @@ def people(rng, group, count, contra=1.0, ipsi=1.0):
 
 def led_with_a_lesion(model, visits):
     """After each test of the model's order."""
-    readings = Readings.of([visit.measurements for visit in visits], SCALES)
+    readings = Readings.from_measurements([visit.measurements for visit in visits], SCALES)
     belief, shares = model.belief(), []
     for step, test in enumerate(model.trained_tests):
         belief = belief.observe(step, readings.test(list(SCALES).index(test)))

@@ -16,7 +16,7 @@ SCALES, NORMAL = SETTINGS.test_scales(), SETTINGS.assumed_log_normals()
 
 def predicted(log_thresholds):
     row = {test: Measurement(SCALES[test].to_level(at)) for test, at in log_thresholds.items()}
-    readings = Readings.of([row], SCALES)
+    readings = Readings.from_measurements([row], SCALES)
     evidence = {test: readings.test(list(SCALES).index(test)) for test in row}
     return predict(reference_model(), evidence, stimulus=SETTINGS.stimulus_signature())
 

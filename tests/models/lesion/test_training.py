@@ -44,7 +44,7 @@ def trained(visits, **options):
 
 
 def predicted(model, visit):
-    readings = Readings.of([visit.measurements], SCALES)
+    readings = Readings.from_measurements([visit.measurements], SCALES)
     evidence = {t: readings.test(n) for n, t in enumerate(SCALES) if t in visit.measurements}
     return predict(model, evidence, stimulus={})[0]
 
@@ -80,7 +80,7 @@ def test_beats_the_papers_lda_on_49_patients_and_is_calibrated(look_alike):
             found = predicted(model, visit)
             best, holds = found.findings[0], visit.group in found.likely
             ours.append((best.groups == [visit.group], best.probability, holds, len(found.likely)))
-        table = Readings.of([visit.measurements for visit in visits], SCALES).value
+        table = Readings.from_measurements([visit.measurements for visit in visits], SCALES).value
         groups = [visit.group for visit in visits]
         eight = table[:, ForwardOrdering().fit(table[:49], groups[:49]).order_[:8]]
         papers.append(
