@@ -37,8 +37,7 @@ class Resampled:
     """Training sets that hold some rows twice and leave others unused."""
 
     def split(self, X, *_):
-        rng = np.random.default_rng(0)
-        return [(rng.choice(train, len(train)), test) for train, test in KFold(3).split(X)]
+        return [(np.r_[train[2:], train[-5:]], test) for train, test in KFold(4).split(X)]
 
 
 def literal_loop(X, y, cv, count_wrong):
