@@ -6,44 +6,48 @@ from collections.abc import Iterator
 from bedside_app.domain.events import voids
 from bedside_app.domain.names import FIELDS, Field, can_go_on, only_ipsilesional
 from bedside_app.domain.voids import VoidCause
-from bedside_app.report.findings import Findings
+from bedside_app.report.data import ReportData
 from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
 
 _MANY_VOIDS = 5
+_EXAMINATIONS = {
+    "field loss": "field loss, by confrontation or perimetry",
+    "neglect": "neglect, which Bedside does not diagnose",
+}
 
 
-def cautions(findings: Findings) -> list[str]:
+def cautions(data: ReportData) -> list[str]:
     """What a reader must know beside the headline and the grade of the testing conditions."""
-    visit = findings.visit
+    visit = data.visit
     info, result = visit.info, visit.result
     # The headline gives the first reason when it says that the answers cannot be trusted.
     reasons = result.reliability.reasons
-    found = reasons[1:] if result.not_testable_cause == "untrustworthy" else [*reasons]
+    found = reasons[1:] if visit.is_untrusted else list(reasons)
     for field in FIELDS:
         found += _about_field(visit, field)
     failed = [test.task for test in result.tests if test.status == "not_understood"]
     if failed and result.not_testable_cause in (None, "unseen"):
         tasks = summary.task_titles(info, failed)
         found.append(summary.not_understood_alert(tasks))
-    if any(norm.outside_ages for norm in findings.norms.values()):
+    if any(norm.outside_ages for norm in data.norms.values()):
         found.append("The patient’s age is outside that of the volunteers behind the norms.")
     if result.resumed_on_another_day:
         found.append("The session was resumed on another day.")
     return found
 
 
-def next_steps(findings: Findings) -> list[str]:
-    """Most pressing first. There is always at least one."""
-    visit, change = findings.visit, findings.visit.result.change
-    steps = [*_about_trust(visit), *_examinations(visit)]
-    if findings.has_new_field_loss or (change and change.code == "worsened"):
+def next_steps(data: ReportData) -> list[str]:
+    """The steps that follow from the result, most pressing first. There is always one."""
+    visit, change = data.visit, data.visit.result.change
+    steps = [*_steps_to_confirm(visit), *_examinations(visit)]
+    if data.has_new_field_loss or (change and change.code == "worsened"):
         steps.insert(0, "Review the patient, and test again to confirm the change for the worse.")
     return [*steps, *_more_testing(visit)]
 
 
-def cannot_decide(findings: Findings) -> str:
-    limits = "a mild loss" if findings.norms else "a mild loss, or one that both fields share"
+def cannot_decide(data: ReportData) -> str:
+    limits = "a mild loss" if data.norms else "a mild loss, or one that both fields share"
     return (
         "Fitness to drive, a diagnosis, or the site of the lesion. It does not replace perimetry "
         f"or imaging, and it can miss {limits}."
@@ -51,7 +55,8 @@ def cannot_decide(findings: Findings) -> str:
 
 
 def _about_field(visit: Visit, field: Field) -> Iterator[str]:
-    recorded = " and ".join(n for n, side in _recorded(visit).items() if side in (field, "both"))
+    losses = _recorded_losses(visit).items()
+    recorded = " and ".join(name for name, side in losses if side in (field, "both"))
     if field in visit.unnoticed:
         yield f"The results on the {field} allow for the trials that went unnoticed."
     if recorded and (field in visit.unseen or field in visit.unnoticed):
@@ -60,11 +65,13 @@ def _about_field(visit: Visit, field: Field) -> Iterator[str]:
         yield f"The {recorded} recorded on the {field} may make results worse there."
 
 
-def _recorded(visit: Visit) -> dict[str, str | None]:
+def _recorded_losses(visit: Visit) -> dict[str, str | None]:
+    """The side that the examiner entered for each, or None if nothing was entered."""
     return {"field loss": visit.info.details.field_loss, "neglect": visit.info.details.neglect}
 
 
-def _about_trust(visit: Visit) -> Iterator[str]:
+def _steps_to_confirm(visit: Visit) -> Iterator[str]:
+    """What to check or repeat before the result is believed."""
     result = visit.result
     affected = visit.unseen or visit.impaired or visit.unnoticed
     if only_ipsilesional(affected, visit.info.lesion_side):
@@ -87,30 +94,28 @@ def _about_trust(visit: Visit) -> Iterator[str]:
 def _examinations(visit: Visit) -> Iterator[str]:
     fields_by_step = defaultdict[str, list[Field]](list)
     for field in FIELDS:
-        if step := _examination(visit, field):
+        if step := _what_to_examine_for(visit, field):
             fields_by_step[step].append(field)
     for step, fields in fields_by_step.items():
-        yield f"Examine {'both fields' if fields[1:] else f'the {fields[0]} field'} for {step}."
+        where = "both fields" if len(fields) > 1 else f"the {fields[0]} field"
+        yield f"Examine {where} for {step}."
     if len(visit.unseen) == len(FIELDS) or visit.result.conclusion.code == "both_raised":
         yield "Check acuity, glasses and alertness, which bear on both fields."
 
 
-def _examination(visit: Visit, field: Field) -> str:
-    """What to examine a field for. What is recorded is questioned only if misses contradict it."""
-    missed = field in visit.unseen or field in visit.unnoticed or visit.missed_parts(field)
-    if not (missed or field in visit.impaired):
-        return ""
-    unexplained = missed and not visit.info.details.has_known_loss(field)
-    names = [name for name, side in _recorded(visit).items() if unexplained or side is None]
-    if not names:
-        return ""
-    if not missed:
+def _what_to_examine_for(visit: Visit, field: Field) -> str:
+    """Leaves out what the examiner has recorded, unless the patient's misses contradict it."""
+    losses = _recorded_losses(visit)
+    names = [name for name, side in losses.items() if side is None]
+    if field in visit.unseen or field in visit.unnoticed or visit.missed_parts(field):
+        if not visit.info.details.has_known_loss(field):
+            names = list(losses)
+        if field in visit.unnoticed:
+            names.reverse()  # neglect is the likelier cause, so it comes first
+        return ", and for ".join(_EXAMINATIONS[name] for name in names)
+    if field in visit.impaired and names:
         return f"{' and '.join(names)}, which can worsen a result"
-    steps = {
-        "field loss": "field loss, by confrontation or perimetry",
-        "neglect": "neglect, which Bedside does not diagnose",
-    }
-    return ", and for ".join(steps[n] for n in (names[::-1] if field in visit.unnoticed else names))
+    return ""
 
 
 def _is_resumable(visit: Visit) -> bool:

@@ -25,15 +25,16 @@ _YES_NO: dict[bool | None, str] = {True: "yes", False: "no"}
 _MODES = {"keys": "keys", "touch": "touch or click", "card": "pointing at a card"}
 
 
-def when(timestamp: str) -> str:
+def date_and_time(timestamp: str) -> str:
     return timestamp[:16].replace("T", " ")
 
 
-def lesion(info: SessionInfo) -> str:
+def describe_lesion(info: SessionInfo) -> str:
     return _LESIONS[info.lesion_side]
 
 
 def patient(info: SessionInfo) -> str:
+    """The lesion, and each detail that the examiner entered, on one line."""
     details = info.details
     facts = {
         "Age": details.age,
@@ -47,30 +48,30 @@ def patient(info: SessionInfo) -> str:
         "Past seizures": _YES_NO.get(details.seizure_history),
     }
     known = (f"{name}: {value}" for name, value in facts.items() if value is not None)
-    return " · ".join([lesion(info), *known])
+    return " · ".join([describe_lesion(info), *known])
 
 
-def protocol(info: SessionInfo) -> str:
+def describe_protocol(info: SessionInfo) -> str:
     name = f"{info.protocol.replace('_', '-')} protocol"
     interval_ms = 1000 * info.settings.stimulus.interval_s
     return f"{name} with brief dots ({interval_ms:.0f} ms)" if info.brief else name
 
 
-def course(visit: Visit) -> str:
+def describe_course(visit: Visit) -> str:
     ending = visit.result.ending
     ended = describe_ending(ending)
     if ending == "stopped" and (reason := clip(stop_reason(visit.events) or "", 80)):
         ended += f" ({typed(reason)})"
-    return f"{protocol(visit.info).capitalize()}, {ended}."
+    return f"{describe_protocol(visit.info).capitalize()}, {ended}."
 
 
 def testing_time(visit: Visit) -> str:
-    """It is reckoned from the trials, and not timed."""
+    """An estimate from the number of trials. `clock_minutes` is the time that really passed."""
     minutes = round(visit.result.minutes)
     return f"about {count(minutes, 'minute')}" if minutes else "under a minute"
 
 
-def duration(visit: Visit) -> str:
+def describe_duration(visit: Visit) -> str:
     given = count(len(visit.answers), "answer")
     sentence = f"{testing_time(visit).capitalize()} of testing, reckoned from the trials ({given})"
     if minutes := round(clock_minutes(visit.events)):
@@ -79,7 +80,7 @@ def duration(visit: Visit) -> str:
 
 
 def clock_minutes(events: Sequence[Event]) -> float:
-    """With rests, but without the time for which the session was closed."""
+    """From the first answer to the last, less any time for which the session was closed."""
     sittings: list[list[datetime]] = [[]]
     for event in events:
         if isinstance(event, Resumed):
@@ -89,7 +90,7 @@ def clock_minutes(events: Sequence[Event]) -> float:
     return sum((max(times) - min(times)).total_seconds() for times in sittings if times) / 60
 
 
-def answering(visit: Visit) -> str:
+def describe_answering(visit: Visit) -> str:
     info = visit.info
     modes = dict.fromkeys(answer.mode for answer in visit.answers if answer.mode)
     answered = " and ".join(_MODES[mode] for mode in modes or [info.details.response_mode])
@@ -98,11 +99,11 @@ def answering(visit: Visit) -> str:
     return f"Lesion: {side}. The fields were {fields}. Answers were by {answered}."
 
 
-def checks(tests: Sequence[Score], *, short: bool = False) -> str:
-    errors, controls, breaks, repeats = (
-        sum(getattr(test, name) for test in tests)
-        for name in ("control_errors", "control_trials", "fixation_breaks", "repeated_trials")
-    )
+def describe_checks(tests: Sequence[Score], *, short: bool = False) -> str:
+    errors = sum(test.control_errors for test in tests)
+    controls = sum(test.control_trials for test in tests)
+    breaks = sum(test.fixation_breaks for test in tests)
+    repeats = sum(test.repeated_trials for test in tests)
     if short:
         return f"Control errors {errors}/{controls}, fixation breaks {breaks}, repeats {repeats}."
     return (
@@ -111,11 +112,11 @@ def checks(tests: Sequence[Score], *, short: bool = False) -> str:
     )
 
 
-def setup(visit: Visit, *, with_dates: bool) -> str:
+def describe_setup(visit: Visit, *, with_dates: bool) -> str:
     info, stimulus = visit.info, visit.info.settings.stimulus
     used = calibrations(info.calibration, visit.events)
     screens = list(dict.fromkeys(_screen(each, with_dates) for each in used))
-    screen = "; then ".join(screens[:3]) + ("; and others" if screens[3:] else "")
+    screen = "; then ".join(screens[:3]) + ("; and others" if len(screens) > 3 else "")
     model = "reference model" if info.model.basis == "simulated" else "clinic’s model"
     if with_dates:
         model += f" of {info.model.date}"

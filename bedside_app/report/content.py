@@ -1,69 +1,56 @@
-"""A report's pages, in the order that they are read."""
+"""A report's pages, in the order in which they are read."""
 
 from dataclasses import replace
 
-from bedside_app.report import conditions, words
+from bedside_app.report import words
+from bedside_app.report.conditions import date_and_time
+from bedside_app.report.data import ReportData
 from bedside_app.report.document import WIDTH_PT, Block, Document, Table, Text
 from bedside_app.report.family_page import family_page
-from bedside_app.report.findings import Findings
 from bedside_app.report.first_page import first_page
 from bedside_app.report.later_pages import sections
 from bedside_app.report.pdf import paginate
-from bedside_app.report.redaction import without_typed_text
-from bedside_app.scoring import summary
+from bedside_app.report.stamps import Stamp
 
 _TITLE = "Motion vision report"
-_TITLE_PT = 288
+_TITLE_WIDTH_PT = 288
 
 
 def compose(
-    findings: Findings,
-    *,
-    number: int,
-    issued: str,
-    provenance: str,
-    contact: str = "",
-    with_notes: bool = True,
-    with_dates: bool = True,
+    data: ReportData, stamp: Stamp, *, with_notes: bool = True, with_dates: bool = True
 ) -> Document:
-    """`provenance` says which report this one replaces and why, if it does.
-
-    Without notes, nothing typed is shown but the patient's ID, so `contact` is not used. Without
-    dates, no calendar date or time of day is shown, so neither `issued` nor `provenance` is used.
-    """
-    findings = replace(findings, with_dates=with_dates)
-    findings = findings if with_notes else without_typed_text(findings)
-    info = findings.visit.info
-    issue = (
-        f"report {number}, issued {conditions.when(issued)}" if with_dates else f"report {number}"
-    )
+    """Without notes, nothing that was typed is shown but the patient's ID. Without dates, no
+    calendar date or time of day is shown."""
+    data = replace(data if with_notes else data.without_typed_text(), with_dates=with_dates)
+    info = data.visit.info
+    issued = f", issued {date_and_time(stamp.issued)}" if with_dates else ""
     return Document(
         title=f"{_TITLE}: {info.patient}",
-        banner=summary.SIMULATED.upper() if info.simulated else "",
-        footer=f"Session {info.id} · {issue}",
+        footer=f"Session {info.id} · report {stamp.number}{issued}",
         pages=[
-            [_head(findings, _TITLE), *first_page(findings, provenance if with_dates else "")],
-            *paginate([_head(findings, f"{_TITLE}: details")], sections(findings)),
-            list(family_page(findings, contact if with_notes else "")),
+            [_page_header(data, _TITLE), *first_page(data, stamp.provenance if with_dates else "")],
+            *paginate(_page_header(data, f"{_TITLE}: details"), sections(data)),
+            list(family_page(data, stamp.contact if with_notes else "")),
         ],
+        simulated=info.simulated,
         dated=with_dates,
     )
 
 
-def compose_for_family(findings: Findings, contact: str = "") -> Document:
+def compose_for_family(data: ReportData, contact: str) -> Document:
     """The report's last page alone."""
-    info = findings.visit.info
+    info = data.visit.info
     return Document(
         title=f"Motion vision, for the patient and family: {info.patient}",
-        banner=summary.SIMULATED.upper() if info.simulated else "",
         footer=f"Session {info.id}",
-        pages=[list(family_page(findings, contact))],
+        pages=[list(family_page(data, contact))],
+        simulated=info.simulated,
     )
 
 
-def _head(findings: Findings, title: str) -> Block:
-    info = findings.visit.info
-    tested = f" · {conditions.when(info.started)}" if findings.with_dates else ""
-    patient = Text(f"Patient {words.typed(info.patient)}{tested}", "grade")
-    cells = [Text(title, "title")], [patient]
-    return Table((_TITLE_PT, WIDTH_PT - _TITLE_PT), [cells], ruled=True, align="middle")
+def _page_header(data: ReportData, title: str) -> Block:
+    info = data.visit.info
+    tested = f" · {date_and_time(info.started)}" if data.with_dates else ""
+    patient = Text(f"Patient {words.typed(info.patient)}{tested}", "subhead")
+    widths_pt = _TITLE_WIDTH_PT, WIDTH_PT - _TITLE_WIDTH_PT
+    return Table(widths_pt, [[[Text(title, "title")], [patient]]], ruled=True, align="middle")

@@ -7,14 +7,15 @@ from typing import Literal
 from reportlab.graphics.shapes import Drawing
 
 from bedside_app.domain.languages import Language
+from bedside_app.scoring.summary import SIMULATED
 
-# What A4 leaves between its margins. Letter is wider, and shorter.
+# The width between the margins of A4. Letter is wider, so this fits both.
 WIDTH_PT = 515
-MARGIN_PT = 40
-TASK_PT = 84  # the first column of each table
+TASK_PT = 84  # the width of a table's column of tasks
 PANEL_PADDING_PT = 10
-PANEL_SPACE_PT = 8  # above it
-BULLET_PT = 10
+PANEL_SPACE_PT = 8  # above a panel
+BULLET_PT = 10  # the indent of a list
+COLUMN_GAP_PT = 18
 
 INK, MUTED, RULE, TINT = "#1a1d21", "#555b63", "#c9cdd2", "#eef1f4"
 ACCENT, GREY, BAND, WHITE = "#1f4e79", "#9aa1a9", "#bfdcc4", "#ffffff"
@@ -23,7 +24,7 @@ Style = Literal[
     "title",
     "heading",
     "headline",
-    "grade",
+    "subhead",
     "lead",
     "item",
     "body",
@@ -50,7 +51,7 @@ FONTS: dict[Style, Font] = {
     "title": Font(14, 17, ACCENT, bold=True),
     "heading": Font(10.5, 13, ACCENT, bold=True, space_before_pt=10),
     "headline": Font(15, 18.5, bold=True),
-    "grade": Font(11, 14, bold=True, space_before_pt=3),
+    "subhead": Font(11, 14, bold=True, space_before_pt=3),
     "lead": Font(9.5, 12, space_before_pt=3),
     "item": Font(9.5, 12, space_before_pt=3),  # of a list, with a bullet
     "body": Font(8.5, 10.5),
@@ -77,7 +78,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Illustration:
-    """It holds no users' text, so it needs no font but Helvetica."""
+    """A drawing. It must hold no typed text, since its only font is Helvetica."""
 
     drawing: Drawing
     description: str
@@ -90,7 +91,7 @@ class Space:
 
 @dataclass(frozen=True)
 class Table:
-    """Its columns run from left to right in every language."""
+    """The columns run from left to right in every language."""
 
     widths_pt: Sequence[float]
     rows: Sequence[Sequence[Cell]]
@@ -111,22 +112,31 @@ Cell = Sequence[Block]
 
 
 def space_before_pt(block: Block) -> float:
-    if isinstance(block, Text):
-        return FONTS[block.style].space_before_pt
-    return PANEL_SPACE_PT if isinstance(block, Panel) else 0 if isinstance(block, Space) else 2
+    match block:
+        case Text():
+            return FONTS[block.style].space_before_pt
+        case Panel():
+            return PANEL_SPACE_PT
+        case Space():
+            return 0
+        case _:
+            return 2
 
 
-def side_by_side(left_pt: float, left: Cell, right: Cell) -> list[Block]:
-    """Two sections, each of which begins with a heading."""
-    gap_pt = 18
-    widths = left_pt, gap_pt, WIDTH_PT - left_pt - gap_pt
-    return [Space(FONTS["heading"].space_before_pt - 2), Table(widths, [[left, [], right]])]
+def two_columns(left_width_pt: float, left: Cell, right: Cell) -> Table:
+    widths_pt = left_width_pt, COLUMN_GAP_PT, WIDTH_PT - left_width_pt - COLUMN_GAP_PT
+    return Table(widths_pt, [[left, [], right]])
 
 
 @dataclass(frozen=True, kw_only=True)
 class Document:
     title: str
-    banner: str  # across the top of every page, if not empty
     footer: str
     pages: Sequence[Sequence[Block]]
+    simulated: bool
     dated: bool = True  # whether a file may say when it was made
+
+    @property
+    def banner(self) -> str:
+        """The warning across the top of every page, or an empty string."""
+        return SIMULATED.upper() if self.simulated else ""

@@ -17,7 +17,7 @@ from bedside_app.report.document import ACCENT, GREY, INK, MUTED, RULE, WHITE
 from bedside_app.report.sketch import Point, Sketch
 from bedside_app.report.visits import Visit
 
-_Look = FieldState | Literal["unnoticed"]
+_Appearance = FieldState | Literal["unnoticed"]
 
 WIDTH_PT = 270
 _RADIUS_PT = 52
@@ -25,7 +25,8 @@ _UNSEEN, _UNSURE = "#24282d", "#6b727b"
 _IMPAIRED, _HATCH, _CLEAR = "#fbe3c2", "#a8500f", "#eaf2fa"
 # Each part's direction from the centre of the right field, in degrees. Each spans a third.
 _HEADINGS_DEG: dict[Part, int] = {"outer": 0, "upper": 120, "lower": 240}
-_STATES: dict[FieldState, tuple[str, str]] = {
+# The label under a circle, and the remark under that.
+_LABELS: dict[FieldState, tuple[str, str]] = {
     "unseen": ("Dots not seen", "motion vision is unknown here"),
     "severe": ("Severely impaired", "failed even the easiest level"),
     "impaired": ("Impaired", ""),
@@ -46,7 +47,7 @@ def describe_fields(visit: Visit) -> str:
 
 
 def labelled_fields(visit: Visit) -> Drawing:
-    """For a clinician: with each field's state, and what the still figures showed of each part."""
+    """The clinician's picture, with each field's state and the still figures of each part."""
     sketch, y = Sketch(WIDTH_PT, 160), 94
     for field, (x, _) in _draw_fields(sketch, visit, y, _RADIUS_PT, by_part=True).items():
         state, remark = _labels(visit, field)
@@ -67,7 +68,7 @@ def labelled_fields(visit: Visit) -> Drawing:
 
 
 def plain_fields(visit: Visit, width_pt: float, radius_pt: float) -> Drawing:
-    """With no words, so that it serves in every language."""
+    """The family's picture. It has no words, so that it serves in every language."""
     sketch = Sketch(width_pt, 2 * radius_pt + 4)
     _draw_fields(sketch, visit, radius_pt + 2, radius_pt, by_part=False)
     return sketch.drawing
@@ -75,7 +76,7 @@ def plain_fields(visit: Visit, width_pt: float, radius_pt: float) -> Drawing:
 
 def _labels(visit: Visit, field: Field) -> tuple[str, str]:
     own, parts = visit.result.fields[field], set(visit.parts(field).values())
-    label, remark = _STATES[own.state]
+    label, remark = _LABELS[own.state]
     if own.state == "unseen" and "seen" in parts:
         label = "Dots not seen in part" if visit.is_partly_seen(field) else "Dots not always seen"
     elif field in visit.unnoticed and field in visit.impaired:
@@ -83,11 +84,9 @@ def _labels(visit: Visit, field: Field) -> tuple[str, str]:
     elif field in visit.unnoticed:
         label, remark = "Often unnoticed", "though the dots can be seen here"
     elif own.cleared_tasks:
-        label, remark = (
-            "The seeing field",
-            f"no large loss on {count(len(own.cleared_tasks), 'task')}",
-        )
-    elif visit.is_plainly_seen(field):
+        tasks = count(len(own.cleared_tasks), "task")
+        label, remark = "The seeing field", f"no large loss on {tasks}"
+    elif visit.is_the_seeing_field(field):
         label, remark = "The seeing field" if visit.unseen else "Better noticed", ""
     elif own.state == "impaired" and visit.result.conclusion.code == f"{field}_worse":
         remark = "worse than the other field"
@@ -123,28 +122,28 @@ def _draw_fields(
     sketch.strokes(cross, INK, strokeWidth=arm / 3.5)
     centres: dict[Field, Point] = {"left": (middle / 2, y), "right": (middle * 1.5, y)}
     for field, centre in centres.items():
-        look, parts = _look(visit, field), visit.parts(field)
-        _fill(sketch, look, centre, radius)
+        appearance, parts = _appearance(visit, field), visit.parts(field)
+        _fill(sketch, appearance, centre, radius)
         # Even a picture without words must not black out a part that was seen.
         divided = (by_part and visit.missed_parts(field)) or visit.is_partly_seen(field)
         for part in PARTS if divided else ():
-            if parts[part] == "missed" or look == "unseen":
+            if parts[part] == "missed" or appearance == "unseen":
                 colour = {"missed": _UNSEEN, "seen": WHITE, "unchecked": _UNSURE}[parts[part]]
                 headings = range(_HEADINGS_DEG[part] - 60, _HEADINGS_DEG[part] + 61, 4)
                 arc = [_on_circle(centre, radius, heading, field) for heading in headings]
                 sketch.polygon([centre, *arc], colour, GREY)
-        dashes = [4, 3] if look == "unknown" else None
+        dashes = [4, 3] if appearance == "unknown" else None
         sketch.disc(*centre, radius, None, INK, strokeWidth=1.2, strokeDashArray=dashes)
     return centres
 
 
-def _look(visit: Visit, field: Field) -> _Look:
+def _appearance(visit: Visit, field: Field) -> _Appearance:
     if field in visit.unnoticed and field not in visit.impaired:
         return "unnoticed"
-    return "better" if visit.is_plainly_seen(field) else visit.result.fields[field].state
+    return "better" if visit.is_the_seeing_field(field) else visit.result.fields[field].state
 
 
-def _fill(sketch: Sketch, state: _Look, centre: Point, radius: float) -> None:
+def _fill(sketch: Sketch, state: _Appearance, centre: Point, radius: float) -> None:
     x, y = centre
     if state == "unseen":
         sketch.disc(x, y, radius, _UNSEEN)
@@ -152,6 +151,7 @@ def _fill(sketch: Sketch, state: _Look, centre: Point, radius: float) -> None:
         sketch.label(x, y - radius / 6, "?", size=round(radius / 2), colour=MUTED, bold=True)
     elif state in ("impaired", "severe"):
         sketch.disc(x, y, radius, _IMPAIRED)
+        # Hatching is evenly spaced chords. A severe field has a second set across the first.
         chords = [
             (
                 _on_circle(centre, radius, slant + half_deg),

@@ -12,6 +12,7 @@ from bedside_app.domain.result import Ratio, Score
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.report.document import ACCENT, BAND, GREY, INK, MUTED
 from bedside_app.report.sketch import FIELD_COLOURS, Axis, Sketch
+from bedside_app.report.visits_plot import is_timeline
 from bedside_app.scoring.summary import is_only_a_bound
 from models.thresholds.psychometric import CRITERION, Fit
 
@@ -32,26 +33,28 @@ def _ticks(task: TaskSettings) -> list[tuple[float, str]]:
     return [(log, f"{before}{scale.shown_level(log):g}{after}") for log in logs]
 
 
-def _placed(test: Score, task: TaskSettings, axis: Axis, past_pt: float) -> list[float]:
-    """A threshold and its interval's ends. What passes the range lies `past_pt` beyond it."""
+def _threshold_positions(
+    test: Score, task: TaskSettings, axis: Axis, past_pt: float
+) -> list[float]:
+    """Where a threshold and its interval's ends go. One beyond the range is `past_pt` past it."""
     levels = test.threshold, test.person_low or test.low, test.person_high
     past = axis.end_pt + past_pt
     return [past if level is None else axis(task.scale.to_log(level)) for level in levels]
 
 
-def profile(
-    task: TaskSettings, tests: Sequence[Score], controls: tuple[float, float] | None, width: float
+def thresholds(
+    task: TaskSettings, tests: Sequence[Score], healthy: tuple[float, float] | None, width_pt: float
 ) -> Drawing:
     """One task's scored thresholds on its log scale, worse to the right."""
-    sketch, x = Sketch(width, 25), _level_axis(task, 10, width - 26)
-    if controls:
-        sketch.box(x(controls[0]), 6.5, x(controls[1]) - x(controls[0]), 18.5, BAND)
+    sketch, x = Sketch(width_pt, 25), _level_axis(task, 10, width_pt - 26)
+    if healthy:
+        sketch.box(x(healthy[0]), 6.5, x(healthy[1]) - x(healthy[0]), 18.5, BAND)
     for log, text in _ticks(task):
         sketch.line((x(log), 6.5), (x(log), 25), width=0.4)
         sketch.label(x(log), 0.8, text)
     for test in tests:
         colour, y = FIELD_COLOURS[test.field], 20 if test.field == "left" else 9.5
-        at, low, high = _placed(test, task, x, 14)
+        at, low, high = _threshold_positions(test, task, x, 14)
         dash = [1.5, 1.5] if test.status == "partial" else None
         sketch.line((low, y), (high, y), colour=colour, width=0.9, strokeDashArray=dash)
         if test.person_high is None:
@@ -61,27 +64,27 @@ def profile(
     return sketch.drawing
 
 
-def key(field: Field) -> Drawing:
+def field_mark(field: Field) -> Drawing:
     sketch = Sketch(8, 10.5)
     sketch.mark(3.5, 5, field)
     return sketch.drawing
 
 
-def _ratio_axis(width: float) -> Axis:
-    return Axis(-_RATIO_REACH_LOG10, _RATIO_REACH_LOG10, 4, width - 12)
+def _ratio_axis(width_pt: float) -> Axis:
+    return Axis(-_RATIO_REACH_LOG10, _RATIO_REACH_LOG10, 4, width_pt - 12)
 
 
-def ratio_scale(width: float) -> Drawing:
-    sketch, x = Sketch(width, 8), _ratio_axis(width)
+def ratio_scale(width_pt: float) -> Drawing:
+    sketch, x = Sketch(width_pt, 8), _ratio_axis(width_pt)
     for tick in _RATIO_TICKS:
         sketch.line((x(math.log10(tick)), 6), (x(math.log10(tick)), 8), colour=MUTED)
         sketch.label(x(math.log10(tick)), 0.5, f"×{tick:g}")
     return sketch.drawing
 
 
-def ratio(found: Ratio, width: float, *, overall: bool) -> Drawing:
+def ratio_row(found: Ratio, width_pt: float, *, overall: bool) -> Drawing:
     """One row of a forest plot. An arrow is an end that is open, or off the scale."""
-    sketch, x, y = Sketch(width, 11), _ratio_axis(width), 5.5
+    sketch, x, y = Sketch(width_pt, 11), _ratio_axis(width_pt), 5.5
     sketch.line((x(0), 0), (x(0), 11), colour=MUTED)
     if found.low is None and found.high is None:
         return sketch.drawing
@@ -98,12 +101,12 @@ def ratio(found: Ratio, width: float, *, overall: bool) -> Drawing:
     return sketch.drawing
 
 
-def probabilities(history: Sequence[float], tests: int, width: float) -> Drawing:
+def probabilities(history: Sequence[float], tests: int, width_pt: float) -> Drawing:
     """A finding's probability after each test, as bars on a ground that stands for 100%.
 
-    As in words, nothing shows above 90%.
+    No bar passes 90%, since the text never claims more than "over 90%".
     """
-    sketch, step = Sketch(width, 13), (width - 8) / tests
+    sketch, step = Sketch(width_pt, 13), (width_pt - 8) / tests
     for at, probability in enumerate(history):
         sketch.box(at * step, 1, step - 1.5, 11)
         last = at == len(history) - 1
@@ -112,23 +115,23 @@ def probabilities(history: Sequence[float], tests: int, width: float) -> Drawing
 
 
 def trend(
-    task: TaskSettings, days: Sequence[float], tests: Sequence[Sequence[Score]], width: float
+    task: TaskSettings, days: Sequence[float], tests: Sequence[Sequence[Score]], width_pt: float
 ) -> Drawing:
     """One task over the visits, better upwards. `tests` has each visit's scored tests."""
-    sketch, y = Sketch(width, 58), _level_axis(task, 53, 18)
-    same_day = days[-1] < 1
-    times = range(len(days)) if same_day else days
-    x = Axis(0, times[-1], 26, width - 10)
+    sketch, y = Sketch(width_pt, 58), _level_axis(task, 53, 18)
+    by_day = is_timeline(days)
+    times = days if by_day else range(len(days))
+    x = Axis(0, times[-1], 26, width_pt - 10)
     for log, text in _ticks(task):
-        sketch.line((20, y(log)), (width - 5, y(log)), width=0.4)
+        sketch.line((20, y(log)), (width_pt - 5, y(log)), width=0.4)
         sketch.label(18, y(log) - 2, text, "end")
-    sketch.label(x(0), 1.5, "first" if same_day else "day 0")
-    sketch.label(x(times[-1]), 1.5, "now" if same_day else f"{days[-1]:.0f}")
+    sketch.label(x(0), 1.5, "day 0" if by_day else "first")
+    sketch.label(x(times[-1]), 1.5, f"{days[-1]:.0f}" if by_day else "now")
     for field, shift in zip(FIELDS, (-1.6, 1.6), strict=True):
         colour, points = FIELD_COLOURS[field], []
         for time, own in zip(times, tests, strict=True):
             for test in (test for test in own if test.field == field):
-                across, (at, low, high) = x(time) + shift, _placed(test, task, y, -8.5)
+                across, (at, low, high) = x(time) + shift, _threshold_positions(test, task, y, -8.5)
                 sketch.line((across, low), (across, high), colour=colour, width=0.4)
                 if test.threshold is None:
                     sketch.arrowhead(across, high, 0, -1, colour)
@@ -142,11 +145,11 @@ def trend(
 
 
 def staircase(
-    task: TaskSettings, test: Score, trials: Sequence[Answered], fit: Fit, width: float
+    task: TaskSettings, test: Score, trials: Sequence[Answered], fit: Fit, width_pt: float
 ) -> Drawing:
     """The trials in order, and beside them the fitted curve, if the trials fix a threshold."""
-    sketch, y, scale = Sketch(width, 70), _level_axis(task, 11, 65), task.scale
-    edge = width * 0.62
+    sketch, y, scale = Sketch(width_pt, 70), _level_axis(task, 11, 65), task.scale
+    edge = width_pt * 0.62
     x = Axis(1, max(len(trials), 40), 25, edge - 3)
     for log, text in _ticks(task):
         sketch.line((22, y(log)), (edge, y(log)), width=0.4)
@@ -165,13 +168,14 @@ def staircase(
     if not test.scored or is_only_a_bound(test, task):
         return sketch.drawing
 
-    across, up = _level_axis(task, edge + 22, width - 14), Axis(0, 1, 11, 65)
+    across, up = _level_axis(task, edge + 22, width_pt - 14), Axis(0, 1, 11, 65)
     for share in (0, CRITERION, 1):
         sketch.line((across.start_pt, up(share)), (across.end_pt, up(share)), width=0.4)
         sketch.label(across.start_pt - 3, up(share) - 2, f"{share:.0%}", "end")
     first, *_, last = _ticks(task)
     for log, text in (first, last):
         sketch.label(across(log), 0.8, text)
+    # Each disc pools the trials within 0.2 log10, and grows with their number.
     bins = np.round((logs - scale.top) / 0.2)
     for group in (bins == each for each in np.unique(bins)):
         centre = across(float(logs[group].mean())), up(float(right[group].mean()))

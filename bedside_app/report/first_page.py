@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bedside_app.domain.equipment import summarise_equipment
 from bedside_app.report import advice, conditions, field_picture, visits_plot, words
+from bedside_app.report.data import ReportData
 from bedside_app.report.document import (
     INK,
     WIDTH_PT,
@@ -14,9 +15,8 @@ from bedside_app.report.document import (
     Space,
     Table,
     Text,
-    side_by_side,
+    two_columns,
 )
-from bedside_app.report.findings import Findings
 from bedside_app.report.sketch import Sketch
 from bedside_app.report.task_table import task_table
 from bedside_app.report.visits import Visit
@@ -25,14 +25,15 @@ from bedside_app.report.visits import Visit
 _MAX_REMARK_CHARACTERS, _MAX_REMARKS = 360, 3
 
 
-def first_page(findings: Findings, provenance: str) -> Iterator[Block]:
-    visit = findings.visit
+def first_page(data: ReportData, provenance: str) -> Iterator[Block]:
+    visit = data.visit
     yield Text(conditions.patient(visit.info), "quiet")
     if notice := f"{provenance} {visit.result.revision or ''}".strip():
         yield Text(notice, "strong")
-    yield Panel(list(_conclusion(findings)))
+    yield Panel(list(_conclusion(data)))
     picture = field_picture.labelled_fields(visit)
-    yield from side_by_side(
+    yield Space(8)  # a heading has no space of its own at the top of a cell
+    yield two_columns(
         field_picture.WIDTH_PT,
         [
             Text("The two visual fields", "heading"),
@@ -42,34 +43,35 @@ def first_page(findings: Findings, provenance: str) -> Iterator[Block]:
         [
             *_misses(visit),
             Text("What to examine next", "heading"),
-            *(Text(step, "item") for step in advice.next_steps(findings)),
+            *(Text(step, "item") for step in advice.next_steps(data)),
             Text("What this test cannot decide", "heading"),
-            Text(advice.cannot_decide(findings), "lead"),
+            Text(advice.cannot_decide(data), "lead"),
         ],
     )
     yield Text("Task by task", "heading")
-    yield from task_table(findings)
-    yield from _change(findings)
+    yield from task_table(data)
+    yield from _change(data)
     yield Text("Lesion group", "heading")
-    yield Text(words.lesion_group(findings), "lead")
-    yield from _session(findings)
+    yield Text(words.lesion_group(data), "lead")
+    yield from _session(data)
 
 
 def remarks_fit(visit: Visit) -> bool:
+    """Whether page 1 has room for all the observations in full."""
     characters = sum(len(each.text) for each in visit.remarks)
     return characters <= _MAX_REMARK_CHARACTERS and len(visit.remarks) <= _MAX_REMARKS
 
 
-def _conclusion(findings: Findings) -> Iterator[Block]:
-    result = findings.visit.result
-    if change := findings.visit.leading_change:
+def _conclusion(data: ReportData) -> Iterator[Block]:
+    result = data.visit.result
+    if change := data.visit.leading_change:
         yield Text(change.headline, "headline")
-        yield Text(result.conclusion.headline, "grade")
+        yield Text(result.conclusion.headline, "subhead")
     else:
         yield Text(result.conclusion.headline, "headline")
     for grade in words.conditions_grade(result):
-        yield Text(grade, "grade" if result.reliability.in_doubt else "lead")
-    if cautions := advice.cautions(findings):
+        yield Text(grade, "subhead" if result.reliability.in_doubt else "lead")
+    if cautions := advice.cautions(data):
         yield Text(" ".join(cautions), "lead")
 
 
@@ -80,46 +82,50 @@ def _misses(visit: Visit) -> Iterator[Block]:
             yield Text(line, "strong" if field in visit.unnoticed else "body")
 
 
-def _change(findings: Findings) -> Iterator[Block]:
-    lines, course = words.change_lines(findings), visits_plot.course(findings)
-    # A change that leads the page is not said again.
-    said = [Text(line, "lead") for line in (lines[1:] if findings.visit.leading_change else lines)]
-    if said or course:
+def _change(data: ReportData) -> Iterator[Block]:
+    lines, course = words.change_lines(data), visits_plot.course_over_visits(data)
+    if data.visit.leading_change:
+        del lines[0]  # it already heads the page
+    sentences = [Text(line, "lead") for line in lines]
+    if sentences or course:
         yield Text("Change since the last visit", "heading")
-    if course is None:
-        yield from said
-        return
-    plot = visits_plot.visits_plot(course, with_dates=findings.with_dates)
-    caption = Text(visits_plot.caption(findings, course), "small")
-    widths = visits_plot.WIDTH_PT, 18, WIDTH_PT - visits_plot.WIDTH_PT - 18
-    yield Table(
-        widths, [[[Illustration(plot, "Both fields over the visits")], [], [*said, caption]]]
-    )
+    if course:
+        drawing = visits_plot.visits_plot(course, with_dates=data.with_dates)
+        plot = Illustration(drawing, "Both fields over the visits")
+        caption = Text(visits_plot.caption(data, course), "small")
+        yield two_columns(visits_plot.WIDTH_PT, [plot], [*sentences, caption])
+    else:
+        yield from sentences
 
 
-def _session(findings: Findings) -> Iterator[Block]:
-    visit = findings.visit
+def _session(data: ReportData) -> Iterator[Block]:
+    visit = data.visit
     yield Text("This session", "heading")
-    sentences = [conditions.course(visit), conditions.duration(visit)]
+    sentences = [conditions.describe_course(visit), conditions.describe_duration(visit)]
     if (equipment := summarise_equipment(visit.events)).tracker_used:
         sentences.append(equipment.tracking_sentence)
     yield Text(" ".join(sentences))
-    latest = visit.remarks[-_MAX_REMARKS:]
-    for remark in latest:
-        share = _MAX_REMARK_CHARACTERS // (1 if remarks_fit(visit) else len(latest))
-        yield Text(words.remark(findings, remark, share))
-    if not remarks_fit(visit):
+    if remarks_fit(visit):
+        yield from (Text(words.observation(data, each)) for each in visit.remarks)
+    else:
+        latest = visit.remarks[-_MAX_REMARKS:]
+        characters = _MAX_REMARK_CHARACTERS // len(latest)
+        yield from (Text(words.observation(data, each, characters)) for each in latest)
         yield Text("Page 2 has the observations in full.", "quiet")
     yield Space(14)
-    examiner = words.typed(visit.info.details.examiner or "")
-    widths = 200.0, 200.0, WIDTH_PT - 400.0
-    names = f"Examiner: {examiner}" if examiner else "Examiner", "Signature", "Date"
-    lines: list[Cell] = [
-        [_line_to_write_on(width), Text(name)] for width, name in zip(widths, names, strict=True)
-    ]
-    yield Table(widths, [lines])
+    yield _signature_lines(words.typed(visit.info.details.examiner or ""))
     yield Space(3)
     yield Text(words.INTENDED_USE, "small")
+
+
+def _signature_lines(examiner: str) -> Table:
+    labels = f"Examiner: {examiner}" if examiner else "Examiner", "Signature", "Date"
+    widths_pt = 200, 200, WIDTH_PT - 400
+    cells: list[Cell] = [
+        [_line_to_write_on(width_pt), Text(label)]
+        for width_pt, label in zip(widths_pt, labels, strict=True)
+    ]
+    return Table(widths_pt, [cells])
 
 
 def _line_to_write_on(width_pt: float) -> Illustration:

@@ -11,11 +11,11 @@ from bedside_app.report.document import Block, Document
 from bedside_app.report.typesetting import height_pt, stack
 
 _SHEETS = {"a4": A4, "letter": LETTER}
-_TOP_PT, _BOTTOM_PT, _BANNER_PT = 28, 36, 23
+_TOP_PT, _BOTTOM_PT, _BANNER_PT = 28, 36, 23  # the margins, and the room that a banner takes
 
 
 class Layout:
-    """A document set once, to be drawn on either paper. A page that is too long is shrunk."""
+    """A document laid out once, to be drawn on either paper. A page that is too long is shrunk."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -24,6 +24,7 @@ class Layout:
         self._heights_pt = [height_pt(page) for page in self._pages]
 
     def scales(self, paper: str, *, spare_pt: float = 0) -> list[float]:
+        """The factor by which each page must shrink to fit one sheet, with this much to spare."""
         room = _SHEETS[paper][1] - self._top_pt - _BOTTOM_PT - spare_pt
         return [min(room / height, 1) for height in self._heights_pt]
 
@@ -54,17 +55,21 @@ class Layout:
         return file.getvalue()
 
 
-def paginate(head: Sequence[Block], sections: Iterable[Sequence[Block]]) -> Iterator[list[Block]]:
-    """Whole sections, each page under `head`. They break alike on both papers and in the HTML."""
-    room_pt = LETTER[1] - _TOP_PT - _BANNER_PT - _BOTTOM_PT - height_pt(stack(head))
+def paginate(header: Block, sections: Iterable[Sequence[Block]]) -> Iterator[list[Block]]:
+    """Fills pages with whole sections, each page under `header`.
+
+    Platypus could break the pages, but would break them differently on each paper, and could not
+    tell the HTML where.
+    """
+    room_pt = LETTER[1] - _TOP_PT - _BANNER_PT - _BOTTOM_PT - height_pt(stack([header]))
     page: list[Block] = []
     used_pt = 0.0
     for section in filter(None, sections):
         needed_pt = look.space_before_pt(section[0]) + height_pt(stack(section))
         if page and used_pt + needed_pt > room_pt:
-            yield [*head, *page]
+            yield [header, *page]
             page, used_pt = [], 0
         page += section
         used_pt += needed_pt
     if page:
-        yield [*head, *page]
+        yield [header, *page]

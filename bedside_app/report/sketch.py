@@ -32,6 +32,8 @@ class Axis(NamedTuple):
 
 
 class Sketch:
+    """Adds shapes to a ReportLab drawing. Further keywords are ReportLab's own attributes."""
+
     def __init__(self, width_pt: float, height_pt: float) -> None:
         self.drawing = Drawing(width_pt, height_pt)
 
@@ -105,7 +107,7 @@ class Sketch:
 
 
 def svg(drawing: Drawing) -> bytes:
-    """On white, and with bold type named as browsers and Qt know it."""
+    """The drawing on white. Browsers and Qt know no font "Helvetica-Bold", so it is renamed."""
     ground = Rect(0, 0, drawing.width, drawing.height, **_paint(WHITE))
     markup = renderSVG.drawToString(
         Drawing(drawing.width, drawing.height, ground, *drawing.contents)

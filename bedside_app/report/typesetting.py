@@ -47,15 +47,11 @@ def _column(blocks: Sequence[Block], width_pt: float) -> list[Flowable]:
     column: list[Flowable] = []
     for block in blocks:
         column += [Spacer(0, look.space_before_pt(block)), _flowable(block, width_pt)]
-    return column[1:]
+    return column[1:]  # no space above the first block
 
 
 def _flowable(block: Block, width_pt: float) -> Flowable:
     match block:
-        case Text(style="item"):
-            widths_pt = look.BULLET_PT, width_pt - look.BULLET_PT
-            bullet = Paragraph("•", _paragraph_style("item", centred=False))
-            return _grid([[bullet, _text(block, widths_pt[1])]], widths_pt)
         case Text():
             return _text(block, width_pt)
         case Illustration():
@@ -70,7 +66,7 @@ def _flowable(block: Block, width_pt: float) -> Flowable:
                 [width_pt],
                 *_padding(look.PANEL_PADDING_PT),
                 ("BACKGROUND", *_ALL_CELLS, look.TINT),
-                ("BOX", *_ALL_CELLS, 2.4, look.ACCENT),  # Rounding clips its outer half.
+                ("BOX", *_ALL_CELLS, 2.4, look.ACCENT),  # the corners clip the line's outer half
                 ("ROUNDEDCORNERS", [4, 4, 4, 4]),
             )
 
@@ -89,7 +85,7 @@ def _table(table: Table) -> Flowable:
             ("TOPPADDING", *ruled, _RULED_PADDING_PT),
             ("BOTTOMPADDING", *ruled, _RULED_PADDING_PT),
         ]
-    return _grid(rows, table.widths_pt, *style) if rows else Spacer(0, 0)
+    return _grid(rows, table.widths_pt, *style)
 
 
 def _grid(rows: list[list[Any]], widths_pt: Sequence[float], *style: Any) -> Flowable:
@@ -106,7 +102,8 @@ def _text(text: Text, width_pt: float) -> Flowable:
     right_to_left = bool(text.language and text.language.direction == "rtl")
     if right_to_left or _NOT_IN_HELVETICA.search(text.text):
         return _ShapedText(text, width_pt, right_to_left)
-    return Paragraph(escape(text.text), _paragraph_style(text.style, text.centred))
+    bullet = "•" if text.style == "item" else None
+    return Paragraph(escape(text.text), _paragraph_style(text.style, text.centred), bullet)
 
 
 class _ShapedText(Flowable):
@@ -117,7 +114,7 @@ class _ShapedText(Flowable):
         font, families = look.FONTS[text.style], text.language.fonts if text.language else ()
         typeface, words = Typeface(families or _LIKE_HELVETICA, right_to_left, font.bold), text.text
         if missing := missing_characters(words, typeface):
-            # A few Unicode numbers still tell two IDs apart. A note's worth would fill the page.
+            # Code points still tell two IDs apart, but a whole note of them would fill the page.
             if sum(map(words.count, missing)) <= _MAX_SPELLED_OUT:
                 words = words.translate({ord(each): f"[U+{ord(each):04X}]" for each in missing})
             words += f" {_NO_FONT}"
@@ -141,5 +138,7 @@ def _paragraph_style(style: Style, centred: bool) -> ParagraphStyle:
         fontSize=font.size_pt,
         leading=font.leading_pt,
         textColor=HexColor(font.colour),
+        leftIndent=look.BULLET_PT if style == "item" else 0,
+        bulletFontSize=font.size_pt,
         alignment=TA_CENTER if centred else TA_LEFT,
     )

@@ -1,19 +1,33 @@
-"""A session as a report reads it, and the patient's sessions before it."""
+"""A session as a report reads it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from bedside_app.domain.events import Answered, Event, answers
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part, Slot, other_field
 from bedside_app.domain.result import Change, PartState, Result, Score
 from bedside_app.records.observations import Observation
-from bedside_app.records.record import Record, load_record
+from bedside_app.records.record import Record
 from bedside_app.scoring.sight import unseen_fields, usable_controls
+from bedside_app.scoring.summary import is_only_a_bound
 from bedside_app.scoring.thresholds import fit_tests
 from models.thresholds.psychometric import Fit
+
+
+class Level(NamedTuple):
+    """A log10 threshold as the first page draws it, with an interval from `best` to `worst`."""
+
+    log: float
+    best: float
+    worst: float
+    failed_easiest: bool = False
+
+    @property
+    def has_interval(self) -> bool:
+        return self.best != self.worst
 
 
 @dataclass(frozen=True)
@@ -26,7 +40,7 @@ class Visit:
     observations: Sequence[Observation] = ()
 
     @classmethod
-    def of(cls, record: Record) -> Self:
+    def from_record(cls, record: Record) -> Self:
         return cls(record.info, record.result, record.events, record.observations)
 
     @cached_property
@@ -38,6 +52,11 @@ class Visit:
         """The notes typed at the start, and then each observation that was added."""
         notes = Observation(self.info.started, self.info.notes)
         return [each for each in (notes, *self.observations) if each.text.strip()]
+
+    @property
+    def is_untrusted(self) -> bool:
+        """Answers that cannot be trusted show nothing about any task or any part of a field."""
+        return self.result.not_testable_cause == "untrustworthy"
 
     @property
     def unseen(self) -> list[Field]:
@@ -55,14 +74,16 @@ class Visit:
 
     @property
     def leading_change(self) -> Change | None:
-        """The change, if it should head the report: it does in a follow-up that can tell."""
+        """The change since the last visit, if this is a follow-up that could decide it.
+
+        Such a change heads the report, above the conclusion.
+        """
         change, follow_up = self.result.change, self.info.levers.is_follow_up
         usable = change and change.code != "cannot_say" and not self.result.not_testable_cause
         return change if follow_up and usable else None
 
     def parts(self, field: Field) -> dict[Part, PartState]:
-        """Answers that cannot be trusted show nothing about any part."""
-        if self.result.not_testable_cause == "untrustworthy":
+        if self.is_untrusted:
             return dict.fromkeys(PARTS, "unchecked")
         return self.result.fields[field].parts
 
@@ -72,15 +93,16 @@ class Visit:
     def is_partly_seen(self, field: Field) -> bool:
         return field in self.unseen and {"seen", "missed"} <= set(self.parts(field).values())
 
-    def is_plainly_seen(self, field: Field) -> bool:
+    def is_the_seeing_field(self, field: Field) -> bool:
         """Whether this field has results and no finding, while the other is unseen or neglected."""
-        beside = other_field(field) in (*self.unseen, *self.unnoticed)
+        other_is_missed = other_field(field) in (*self.unseen, *self.unnoticed)
         some_result = any(slot.field == field for slot in self.counted)
-        return beside and some_result and self.result.fields[field].state in ("alike", "unknown")
+        no_finding = self.result.fields[field].state in ("alike", "unknown")
+        return other_is_missed and some_result and no_finding
 
     def figures_missed(self, field: Field, part: Part) -> tuple[int, int]:
         """The still figures that were missed in this part, and all that were shown there."""
-        if self.result.not_testable_cause == "untrustworthy":
+        if self.is_untrusted:
             return 0, 0
         figures = usable_controls(field, self.result.tests, self.answers)
         own = [answer for answer in figures if answer.trial.part == part]
@@ -93,18 +115,32 @@ class Visit:
     @cached_property
     def counted(self) -> list[Slot]:
         """The scored tests that a finding may rest on: trusted, and in a field that was seen."""
-        if self.result.not_testable_cause == "untrustworthy":
+        if self.is_untrusted:
             return []
         slots = (Slot(task, side) for task in self.info.settings.tasks for side in FIELDS)
         return [s for s in slots if self.scores[s].scored and s.field not in self.unseen]
+
+    @property
+    def counted_tasks(self) -> set[str]:
+        return {slot.task for slot in self.counted}
+
+    def level(self, slot: Slot) -> Level | None:
+        """None for a test that does not count, or has too few trials to be placed."""
+        if slot not in self.counted:
+            return None
+        test, task = self.scores[slot], self.info.settings.tasks[slot.task]
+        if test.threshold is None:
+            return Level(task.scale.top, task.scale.top, task.scale.top, failed_easiest=True)
+        if is_only_a_bound(test, task) and test.person_high is None:
+            return None
+        best = worst = test.threshold
+        if test.status == "partial":  # only a short run is drawn with its interval
+            best, worst = test.person_low or task.hardest, test.person_high or task.easiest
+        to_log = task.scale.to_log
+        return Level(to_log(test.threshold), to_log(best), to_log(worst))
 
     @cached_property
     def fits(self) -> dict[Slot, Fit]:
         omissions = self.result.omissions.items()
         rates = {field: own.rate for field, own in omissions if own.rate is not None}
         return fit_tests(self.info.settings, self.answers, rates)
-
-
-def earlier_records(record: Record) -> list[Record]:
-    """The patient's earlier sessions that scored anything, oldest first."""
-    return [load_record(record.database, visit.id) for visit in reversed(record.earlier_visits)]

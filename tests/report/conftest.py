@@ -2,6 +2,7 @@ import pytest
 
 from bedside_app.report.content import compose
 from bedside_app.report.document import Illustration, Panel, Table, Text
+from bedside_app.report.stamps import Stamp
 
 
 def _flat(blocks):
@@ -16,20 +17,18 @@ def _flat(blocks):
 
 @pytest.fixture
 def document():
-    def made(findings, **options):
-        return compose(findings, number=1, issued="2026-04-01T09:30", provenance="", **options)
-
-    return made
+    stamp = Stamp(number=1, issued="2026-04-01T09:30", sources={}, rescored_with=None, note="")
+    return lambda data, **options: compose(data, stamp, **options)
 
 
 @pytest.fixture
 def pages(document):
     """The words of each page of a report."""
 
-    def said(findings, **options):
+    def page_texts(data, **options):
         return [
             " ".join(each.text for each in _flat(page) if isinstance(each, Text))
-            for page in document(findings, **options).pages
+            for page in document(data, **options).pages
         ]
 
-    return said
+    return page_texts

@@ -9,12 +9,12 @@ from pypdf import PdfReader
 from bedside_app.records.database import Database
 from bedside_app.records.observations import Observation, add_observation
 from bedside_app.report import PAPERS, issue_report, pdf_of
-from bedside_app.report.findings import find
+from bedside_app.report.data import ReportData
 from bedside_app.report.html import render_html
 from bedside_app.report.pdf import Layout
 from bedside_app.report.visits import Visit
 from bedside_app.scoring import summary
-from tests.support.findings import findings, raised, visit, visit_of
+from tests.support.findings import raised, report_data, visit, visit_of
 from tests.support.patients import SETTINGS, answer, start
 from tests.support.stored import clinic_model, pdf_pages, store
 
@@ -49,11 +49,12 @@ def test_the_html_and_both_papers_say_the_same(tmp_path):
     assert all(source.startswith("data:") for source in re.findall(r'(?:src|href)="(.*?)"', html))
 
 
-def test_the_later_pages_hold_every_figure(document, full):
-    html, (_, *later, _) = rendered(document(find(full, [visit("severe", on="2026-01-01")])))
+def test_the_later_pages_hold_every_figure(document, pages, full):
+    data = ReportData.gather(full, [visit("severe", on="2026-01-01")])
+    _, *later, _ = pages(data)
     details = " ".join(later)
     order = [
-        "Thresholds Task",
+        "Thresholds Direction",
         "20 healthy volunteers",
         "Difference between the patient’s own fields",
         "31% of patients left out of training",
@@ -66,20 +67,21 @@ def test_the_later_pages_hold_every_figure(document, full):
     for test in full.result.tests:
         words = summary.describe_score(test, SETTINGS.tasks[test.task])
         assert f"{test.field.capitalize()}: {words}" in details
-    assert html.count('trials and curve"') == 12
+    made = document(data)
+    assert render_html(made, [1] * len(made.pages)).count('trials and curve"') == 12
 
 
 @pytest.mark.parametrize("answers", [1, 13, 25, 60])
 @pytest.mark.parametrize("protocol", ["screen", "rapid", "paper"])
 def test_a_session_stopped_anywhere_has_a_report(document, protocol, answers):
     stopped = visit_of(raised(2, 1), count=answers, protocol=protocol, tasks=None)
-    _, pages = rendered(document(find(stopped)))
-    assert stopped.result.conclusion.headline in pages[0]
-    assert len(pages) <= 4
+    made = document(ReportData.gather(stopped))
+    assert stopped.result.conclusion.headline in unescape(render_html(made, [1] * len(made.pages)))
+    assert len(PdfReader(io.BytesIO(Layout(made).render("a4"))).pages) <= 4
 
 
 def test_a_simulated_session_is_marked_on_every_page(document):
-    html, pages = rendered(document(findings("alike", simulated=True)))
+    html, pages = rendered(document(report_data("alike", simulated=True)))
     assert all(page.startswith("SIMULATED PATIENT") for page in pages)
     assert html.count("SIMULATED PATIENT") == len(pages)
 
@@ -94,7 +96,7 @@ def typed():
     session.stop("<s>lunch")
     added = [Observation("2026-03-02T08:00:00+01:00", "<q>spills")]
     now = Visit(session.info, session.result(), session.log, added)
-    return find(now, [visit("alike", on="2026-01-01")])
+    return ReportData.gather(now, [visit("alike", on="2026-01-01")])
 
 
 TYPED = "Wheelchair", "<i>Therapist", "<u>6/9", "<b>refused", "<s>lunch", "<q>spills"
@@ -123,9 +125,8 @@ def test_dates_can_be_left_out_of_words_pictures_and_the_file(document, typed):
     assert PdfReader(io.BytesIO(Layout(undated).render("a4"))).metadata.creation_date.year == 2000
 
 
-@pytest.mark.usefixtures("application")
 def test_other_scripts_are_drawn_and_can_be_searched(document):
-    found = find(visit_of(None, patient="مريض7", notes="Устал. Łódź"))
+    found = ReportData.gather(visit_of(None, patient="مريض7", notes="Устал. Łódź"))
     pdf = PdfReader(io.BytesIO(Layout(document(found)).render("a4")))
     content = pdf.pages[0].get_contents().get_data().decode("latin-1")
     for text in ("\u2068مريض7\u2069", "Устал. Łódź"):
@@ -133,9 +134,8 @@ def test_other_scripts_are_drawn_and_can_be_searched(document):
     assert "no font" not in pdf.pages[0].extract_text()
 
 
-@pytest.mark.usefixtures("application")
 def test_an_id_that_no_font_can_draw_is_spelled_out(document):
-    _, pages = rendered(document(find(visit_of(None, patient="\U000f1234"))))
+    _, pages = rendered(document(ReportData.gather(visit_of(None, patient="\U000f1234"))))
     assert "[U+F1234]" in pages[0]
 
 
@@ -143,8 +143,8 @@ def test_the_fullest_report_stays_legible_and_loses_no_observation(document, ful
     added = [Observation("2026-03-02T08:00", f"{'word ' * 1990}end{n}") for n in range(3)]
     earlier = [visit("unseen", on=f"2026-01-{day:02}") for day in (1, 9)] * 6
     crowded = replace(full, observations=added)
-    made = document(find(crowded, sorted(earlier, key=lambda each: each.info.started)))
+    made = document(ReportData.gather(crowded, sorted(earlier, key=lambda each: each.info.started)))
     assert min(Layout(made).scales("letter")) > 0.9
-    text = " ".join(rendered(made)[1])
+    text = " ".join(pdf_pages(io.BytesIO(Layout(made).render("a4"))))
     assert "Of 13 visits" in text
     assert all(f"end{n}" in text for n in range(3))

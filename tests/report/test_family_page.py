@@ -15,20 +15,22 @@ from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session
 from bedside_app.report import family_pdf, report_copy
 from bedside_app.report.content import compose_for_family
+from bedside_app.report.data import ReportData
 from bedside_app.report.document import FONTS, Table
-from bedside_app.report.findings import find
 from bedside_app.report.html import render_html
 from bedside_app.report.pdf import Layout
 from tests.domain.test_languages import SIDES
-from tests.support.findings import edited, findings, visit
+from tests.support.findings import edited, report_data, visit
 from tests.support.stored import pdf_pages, store
 
 
-@pytest.mark.usefixtures("application")
 @pytest.mark.parametrize("code", ["en", "es", "fr", "de", "pt", "zh", "ar", "hi"])
-def test_it_is_in_large_print_in_the_sessions_language_and_never_mirrored(code):
+def test_the_page_is_in_large_print_in_the_sessions_language_and_never_mirrored(code):
     language = load_language(code)
-    family, document = language.family, compose_for_family(findings("left_worse", language=code))
+    family, document = (
+        language.family,
+        compose_for_family(report_data("left_worse", language=code), ""),
+    )
     names, states = (block.rows[0] for block in document.pages[0] if isinstance(block, Table))
     assert [text.text for [text] in names] == [family.sides.left, family.sides.right]
     assert [text.text for [text] in states] == [family.states.harder, family.states.easier]
@@ -50,8 +52,8 @@ def test_it_is_in_large_print_in_the_sessions_language_and_never_mirrored(code):
         ("no_answers", "not enough to give a result"),
     ],
 )
-def test_one_who_could_not_be_tested_is_told_why_and_not_that_they_are_impaired(pages, kind, says):
-    page = pages(findings(kind))[-1]
+def test_an_untestable_patient_is_told_why_and_never_called_impaired(pages, kind, says):
+    page = pages(report_data(kind))[-1]
     assert says in page
     assert "arder" not in page
 
@@ -59,11 +61,14 @@ def test_one_who_could_not_be_tested_is_told_why_and_not_that_they_are_impaired(
 @pytest.mark.parametrize(("missed", "label"), [(1, "About the same"), (12, "Seen")])
 def test_sides_are_not_about_the_same_after_many_unflagged_misses(pages, missed, label):
     omissions = {"left": Omissions(missed=missed, shown=39), "right": Omissions(shown=39)}
-    assert f"Your right {label}" in pages(find(edited(visit("alike"), omissions=omissions)))[-1]
+    assert (
+        f"Your right {label}"
+        in pages(ReportData.gather(edited(visit("alike"), omissions=omissions)))[-1]
+    )
 
 
 def test_a_field_loss_is_a_finding_and_not_a_failed_test(pages):
-    page = pages(findings("unseen"))[-1]
+    page = pages(report_data("unseen"))[-1]
     assert "Your left Your right Not seen Seen" in page
     assert "could not measure" not in page
 
@@ -80,10 +85,9 @@ def test_every_language_has_every_sentence_and_keeps_left_and_right(code):
         changes = (own["changes"][f"{side}_{how}"] for how in ("improved", "worsened"))
         for text in (*changes, own["unnoticed"][side], own["causes"][f"{side}_partly_seen"]):
             assert word in text
-            assert other not in text.replace("ज़्यादा", "")
+            assert other not in text.replace("ज़्यादा", "")  # Hindi for "more" holds its "right"
 
 
-@pytest.mark.usefixtures("application")
 @pytest.mark.parametrize("code", ["de", "hi"])
 def test_the_fullest_page_is_still_large_print(code):
     found = visit("left_worse", language=code, simulated=True)
@@ -93,7 +97,7 @@ def test_the_fullest_page_is_still_large_print(code):
         omissions=found.result.omissions | {"left": Omissions(flagged=True)},
         reliability=Reliability(grade="doubtful", reasons=[]),
     )
-    document = compose_for_family(find(crowded), "Stroke unit, 020 7946 0000")
+    document = compose_for_family(ReportData.gather(crowded), "Stroke unit, 020 7946 0000")
     assert Layout(document).scales("letter")[0] * FONTS["large"].size_pt >= 12
 
 
@@ -102,7 +106,7 @@ def test_a_sentence_that_an_older_language_file_lacks_is_in_english(pages):
     del words["family"]["changes"]
     found = edited(visit("alike"), change=Change(code="worsened", field="both", headline=""))
     info = found.info.model_copy(update={"language": "gsw", "language_words": words})
-    page = pages(find(replace(found, info=info)))[-1]
+    page = pages(ReportData.gather(replace(found, info=info)))[-1]
     assert "übersehen. Since your last test, seeing movement has become harder on both" in page
 
 

@@ -9,10 +9,18 @@ from bedside_app.domain.names import CONDITIONS, Ending
 from bedside_app.domain.result import Change, Reliability, TaskFinding
 from bedside_app.domain.voids import VoidCause
 from bedside_app.report import advice, conditions
-from bedside_app.report.findings import find
+from bedside_app.report.data import ReportData
 from bedside_app.report.note import note
 from bedside_app.scoring import summary
-from tests.support.findings import PATIENTS, edited, findings, inattentive, raised, visit, visit_of
+from tests.support.findings import (
+    PATIENTS,
+    edited,
+    inattentive,
+    raised,
+    report_data,
+    visit,
+    visit_of,
+)
 from tests.support.stored import clinic_model
 
 
@@ -31,7 +39,7 @@ from tests.support.stored import clinic_model
     ],
 )
 def test_every_result_leads_with_its_conclusion_and_has_a_next_step(pages, kind, code, step):
-    found = findings(kind)
+    found = report_data(kind)
     conclusion, first = found.visit.result.conclusion, pages(found)[0]
     assert conclusion.code == code
     assert advice.next_steps(found)[0].startswith(step)
@@ -43,7 +51,7 @@ def test_every_result_leads_with_its_conclusion_and_has_a_next_step(pages, kind,
 
 @pytest.mark.parametrize("kind", PATIENTS)
 def test_the_note_is_a_few_lines_with_no_percentage(kind):
-    lines = note(findings(kind)).splitlines()
+    lines = note(report_data(kind)).splitlines()
     assert 4 <= len(lines) <= 7
     assert "%" not in "".join(lines)
     assert lines[1].startswith(visit(kind).result.conclusion.headline)
@@ -52,19 +60,21 @@ def test_the_note_is_a_few_lines_with_no_percentage(kind):
 
 
 def test_assumed_levels_are_never_a_healthy_range(pages):
-    everything = " ".join(pages(findings("alike")))
+    everything = " ".join(pages(report_data("alike")))
     assert "no result here is called normal" in everything
     assert not re.search("healthy range|shaded band", everything)
 
 
-def test_norms_are_context_and_the_finding_is_the_results(pages):
-    first = pages(find(visit_of(raised(5, 1), model=clinic_model())))[0]
+def test_with_norms_the_finding_still_comes_from_the_stored_result(pages):
+    first = pages(ReportData.gather(visit_of(raised(5, 1), model=clinic_model())))[0]
     assert "Coherence Worse on the left" in first
     assert "20 healthy volunteers, and are not adjusted for age" in first
 
 
 def test_an_unseen_field_is_never_called_worse_and_nothing_reassures(pages):
-    found = find(visit_of(PATIENTS["unseen"], model=clinic_model(no_deficit_groups=["frontal"])))
+    found = ReportData.gather(
+        visit_of(PATIENTS["unseen"], model=clinic_model(no_deficit_groups=["frontal"]))
+    )
     everything = " ".join([*pages(found), note(found)])
     assert "Coherence No large loss on the right Left: dots not seen" in everything
     assert not re.search("Worse on|Cleared|Not testable|[Nn]o motion deficit", everything)
@@ -72,26 +82,31 @@ def test_an_unseen_field_is_never_called_worse_and_nothing_reassures(pages):
 
 def test_the_testing_conditions_are_given_only_when_graded(pages):
     for kind, graded in (("no_answers", False), ("alike", True)):
-        found = findings(kind)
+        found = report_data(kind)
         assert [CONDITIONS in text for text in (pages(found)[0], note(found))] == [graded] * 2
 
 
 @pytest.mark.parametrize("ending", [None, *get_args(Ending)])
 def test_every_ending_has_words(ending):
-    assert conditions.course(edited(visit("no_answers"), ending=ending)).startswith("Standard pro")
+    assert conditions.describe_course(edited(visit("no_answers"), ending=ending)).startswith(
+        "Standard pro"
+    )
 
 
 @pytest.mark.parametrize("finding", get_args(TaskFinding))
 def test_a_task_has_the_stored_finding_whatever_its_thresholds(pages, finding):
     found = visit("left_worse")
     conclusion = found.result.conclusion.model_copy(update={"tasks": {"coherence": finding}})
-    changed, label = find(edited(found, conclusion=conclusion)), summary.TASK_FINDINGS[finding]
+    changed, label = (
+        ReportData.gather(edited(found, conclusion=conclusion)),
+        summary.TASK_FINDINGS[finding],
+    )
     assert f"Coherence {label}" in pages(changed)[0]
     assert f"{label}: coherence." in note(changed)
 
 
-def test_misses_stand_by_side_with_what_to_examine_and_never_as_alike_for_the_family(pages):
-    found = find(visit_of(inattentive(4)))
+def test_neglect_shows_in_the_misses_and_the_advice_and_is_never_called_alike(pages):
+    found = ReportData.gather(visit_of(inattentive(4)))
     left = found.visit.result.omissions["left"]
     assert left.flagged
     first, *_, family = pages(found)
@@ -111,14 +126,14 @@ def test_misses_stand_by_side_with_what_to_examine_and_never_as_alike_for_the_fa
         ("unseen", "left", None, ["neglect"]),
         ("unseen", "left", "none", []),
         ("unseen", None, "both", ["field loss"]),
-        ("unseen", "right", "none", ["field loss", "neglect"]),  # the misses belie the record
+        ("unseen", "right", "none", ["field loss", "neglect"]),  # the misses contradict the record
         ("left_worse", "none", None, ["neglect"]),
         ("left_worse", "none", "none", []),
     ],
 )
 def test_what_is_recorded_is_not_examined_again(kind, field_loss, neglect, advised):
     known = edited(visit(kind), details={"field_loss": field_loss, "neglect": neglect})
-    steps = " ".join(advice.next_steps(find(known)))
+    steps = " ".join(advice.next_steps(ReportData.gather(known)))
     assert steps
     assert [each for each in ("field loss", "neglect") if each in steps] == advised
 
@@ -131,7 +146,7 @@ def test_fixation_breaks_are_met_with_a_remedy_that_is_not_in_use(pages, brief, 
     begun = visit_of(raised(), count=20, brief=brief)
     breaks = [Voided("", begun.answers[-1].trial, VoidCause.FIXATION_BREAK)] * 8
     doubtful = edited(begun, reliability=Reliability(grade="doubtful", reasons=["Fixation broke."]))
-    found = find(replace(doubtful, events=[*begun.events, *breaks]))
+    found = ReportData.gather(replace(doubtful, events=[*begun.events, *breaks]))
     for text in (pages(found)[0], note(found)):
         assert remedy in text
         assert ("brief dots (300 ms)" in text) == brief
@@ -140,8 +155,8 @@ def test_fixation_breaks_are_met_with_a_remedy_that_is_not_in_use(pages, brief, 
 def test_tracked_eyes_are_on_the_first_page(pages):
     found = visit("alike")
     log = [e._replace(gaze_deg=0.5) if isinstance(e, Answered) else e for e in found.events]
-    assert "tracked in 100% of" in pages(find(replace(found, events=log)))[0]
-    first, second, *_ = pages(find(found))
+    assert "tracked in 100% of" in pages(ReportData.gather(replace(found, events=log)))[0]
+    first, second, *_ = pages(ReportData.gather(found))
     assert "track" not in first
     assert "No eye tracker was used." in second
 
@@ -149,7 +164,7 @@ def test_tracked_eyes_are_on_the_first_page(pages):
 @pytest.mark.parametrize(("protocol", "leads"), [("follow_up", True), ("standard", False)])
 def test_change_is_said_once_and_leads_a_follow_up(pages, protocol, leads):
     change = Change(code="improved", field="left", headline="The left has improved.")
-    found = find(edited(visit("alike", protocol=protocol), change=change))
+    found = ReportData.gather(edited(visit("alike", protocol=protocol), change=change))
     first, *_, family = pages(found)
     for text in (first, note(found)):
         assert text.count(change.headline) == 1
@@ -159,7 +174,7 @@ def test_change_is_said_once_and_leads_a_follow_up(pages, protocol, leads):
 
 
 def test_a_recorded_field_loss_is_a_caution_in_the_page_and_the_note(pages):
-    found = find(visit_of(raised(), count=30, details={"field_loss": "left"}))
+    found = ReportData.gather(visit_of(raised(), count=30, details={"field_loss": "left"}))
     assert all("recorded on the left" in text for text in (pages(found)[0], note(found)))
 
 
@@ -172,9 +187,9 @@ def test_the_clock_leaves_out_the_time_for_which_a_session_was_closed():
 
 
 def test_a_new_field_loss_is_the_first_thing_to_act_on():
-    steps = advice.next_steps(find(visit("unseen"), [visit("alike", on="2026-01-01")]))
+    steps = advice.next_steps(ReportData.gather(visit("unseen"), [visit("alike", on="2026-01-01")]))
     assert steps[0].startswith("Review the patient")
 
 
 def test_a_simulated_session_says_so_first_in_the_note():
-    assert note(findings("no_answers", simulated=True)).startswith(summary.SIMULATED)
+    assert note(report_data("no_answers", simulated=True)).startswith(summary.SIMULATED)

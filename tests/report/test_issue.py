@@ -1,6 +1,8 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from pypdf import PdfReader
 
 from bedside_app import BedsideError, Session
 from bedside_app.records.clinic import (
@@ -15,10 +17,10 @@ from bedside_app.records.folder import DataFolder
 from bedside_app.records.observations import add_observation
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session, erase_patient
-from bedside_app.report import chart_note, issue, issue_report, pdf_of, words
+from bedside_app.report import chart_note, issue_report, pdf_of, stamps, words
 from tests.support.findings import raised
 from tests.support.patients import answer, steady
-from tests.support.stored import clinic_model, pdf_pages, store
+from tests.support.stored import clinic_model, store
 from tests.support.upkeep import contents
 
 
@@ -33,15 +35,15 @@ def files(folder):
     return {path: path.read_bytes() for path in folder.rglob("report-*")}
 
 
-def said(report):
-    return pdf_pages(pdf_of(report))[0]
+def first_page(report):
+    return " ".join(PdfReader(pdf_of(report)).pages[0].extract_text().split())
 
 
 def test_a_report_outlasts_new_software_and_later_visits(stored, tmp_path, monkeypatch):
     database, session = stored
     first = issue_report(database, session)
     before, note = files(tmp_path), chart_note(load_record(database, session))
-    monkeypatch.setattr(issue, "__version__", "9.0")
+    monkeypatch.setattr(stamps, "__version__", "9.0")
     monkeypatch.setattr(words, "INTENDED_USE", "New words.")
     store(tmp_path, steady, 40, patient="../Zoë", on="2026-06-06")
     Session.resume(session, data_dir=tmp_path).close()
@@ -70,14 +72,13 @@ def test_each_change_issues_a_new_report_that_says_why(stored, tmp_path):
         "a file of that report is missing or damaged": lambda: pdf_of(report, "letter").unlink(),
     }
     report = issue_report(database, session)
-    assert "replaces" not in said(report)
+    assert "replaces" not in first_page(report)
     for number, (reason, change) in enumerate(changes.items(), 1):
         change()
         before = files(tmp_path)
         report = issue_report(database, session)
         assert report.name == f"report-{number + 1}.html"
-        assert f"replaces report {number} of" in said(report)
-        assert f"because {reason}" in said(report)
+        assert re.search(f"replaces report {number} of .*, because {reason}", first_page(report))
         assert before.items() < files(tmp_path).items()
 
 
@@ -91,18 +92,18 @@ def test_a_result_that_an_upgrade_revised_gets_a_new_report_that_says_so(tmp_pat
         note = chart_note(load_record(database, session))
         new = issue_report(database, session)
         assert issue_report(database, session) == new != old
-    assert "its result was revised" in said(new)
-    assert all(why in text for text in (said(new), note))
+    assert "its result was revised" in first_page(new)
+    assert all(why in text for text in (first_page(new), note))
 
 
 def test_a_change_follows_a_correction_of_the_earlier_visit(tmp_path):
     first = store(tmp_path, raised(6, 1), on="2026-01-01", tasks=["coherence"])
     second = store(tmp_path, raised(), tasks=["coherence"])
     with Database(tmp_path) as database:
-        assert "has improved" in said(issue_report(database, second))
+        assert "has improved" in first_page(issue_report(database, second))
         correct_session(database, first, patient="someone else")
         note = chart_note(load_record(database, second))
-        later = said(issue_report(database, second))
+        later = first_page(issue_report(database, second))
     assert "replaces report 1" in later
     assert all("worked out again" in text and "improved" not in text for text in (later, note))
 
@@ -111,13 +112,13 @@ def test_a_rescoring_is_a_new_report_and_stays_in_force(stored):
     database, session = stored
     issue_report(database, session)
     rescored = issue_report(database, session, rescore_with=clinic_model())
-    assert "because it was rescored with another model" in said(rescored)
+    assert "because it was rescored with another model" in first_page(rescored)
     assert issue_report(database, session) == rescored
     assert issue_report(database, session, rescore_with=clinic_model()) == rescored
     assert "clinic's own 48 patients" in chart_note(load_record(database, session))
     assert load_record(database, session).result.prediction.simulated_model
     correct_session(database, session, patient="8")
-    later = said(issue_report(database, session))
+    later = first_page(issue_report(database, session))
     assert "It is rescored with another model" in later
     assert "clinic's own 48 patients" in later
 
@@ -154,6 +155,6 @@ def test_a_damaged_stamp_is_named_and_nothing_is_overwritten(stored, tmp_path):
     database, session = stored
     issue_report(database, session).with_suffix(".json").write_text('{"version": 2}')
     before = files(tmp_path)
-    with pytest.raises(BedsideError, match=r"report-1\.json is unreadable"):
+    with pytest.raises(BedsideError, match=r"report-1\.json is damaged"):
         issue_report(database, session)
     assert files(tmp_path) == before

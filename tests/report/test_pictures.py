@@ -9,13 +9,11 @@ from PyQt6.QtGui import QImage, QPainter
 from PyQt6.QtSvg import QSvgRenderer
 
 from bedside_app.domain.result import FieldResult
+from bedside_app.report.data import ReportData
 from bedside_app.report.field_picture import describe_fields
-from bedside_app.report.findings import find
 from bedside_app.report.pictures import fields_svg, visits_svg
-from bedside_app.report.visits_plot import course
-from tests.support.findings import edited, findings, raised, visit, visit_of
-
-pytestmark = pytest.mark.usefixtures("application")
+from bedside_app.report.visits_plot import course_over_visits, visits_plot
+from tests.support.findings import edited, raised, report_data, visit, visit_of
 
 
 def in_grey(svg):
@@ -76,7 +74,7 @@ def test_a_part_with_a_missed_figure_gets_its_count_and_no_tick():
 
 
 def test_a_first_visit_has_no_plot():
-    assert visits_svg(findings("left_worse")) is None
+    assert visits_svg(report_data("left_worse")) is None
 
 
 def test_the_plot_follows_only_tasks_that_every_visit_has():
@@ -84,14 +82,26 @@ def test_the_plot_follows_only_tasks_that_every_visit_has():
     def respond(trial):
         return (raised(4, 1) if trial.task == "coherence" else raised())(trial)
 
-    found = find(visit_of(respond), [visit_of(respond, on="2026-01-01", tasks=["coherence"])])
-    plotted = course(found)
+    found = ReportData.gather(
+        visit_of(respond), [visit_of(respond, on="2026-01-01", tasks=["coherence"])]
+    )
+    plotted = course_over_visits(found)
     assert plotted.tasks == ["coherence"]
     assert plotted.levels[1, "left"].log == pytest.approx(plotted.levels[0, "left"].log, abs=0.15)
     assert (in_grey(visits_svg(found)) < 140).mean() < 0.1
 
 
 def test_an_unseen_field_has_no_level_in_the_plot():
-    plotted = course(find(visit("left_worse"), [visit("unseen", on="2026-01-01")]))
+    plotted = course_over_visits(
+        ReportData.gather(visit("left_worse"), [visit("unseen", on="2026-01-01")])
+    )
     assert plotted.unseen == [(0, "left")]
     assert (0, "left") not in plotted.levels
+
+
+def test_visits_that_a_wrong_clock_dated_out_of_order_stay_in_order_inside_the_plot():
+    *earlier, now = (visit("alike", on=day) for day in ("2026-01-01", "2026-05-01", "2026-01-09"))
+    drawing = visits_plot(course_over_visits(ReportData.gather(now, earlier)))
+    across = [shape.x for shape in drawing.contents if getattr(shape, "text", "") == "L"]
+    assert len(across) == 3
+    assert 0 < across[0] < across[1] < across[2] < drawing.width

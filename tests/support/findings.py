@@ -1,10 +1,10 @@
-"""Findings of every kind, from patients whose answers involve no chance."""
+"""Visits with every kind of finding, from patients whose answers involve no chance."""
 
 from dataclasses import replace
 from functools import cache
 from itertools import count as count_from
 
-from bedside_app.report.findings import find
+from bedside_app.report.data import ReportData
 from bedside_app.report.visits import Visit
 from tests.support.patients import answer, raised, start, wrong
 
@@ -52,5 +52,5 @@ def edited(found, *, details=None, **changes):
     return replace(found, info=info, result=found.result.model_copy(update=changes))
 
 
-def findings(kind, **options):
-    return find(visit(kind, **options))
+def report_data(kind, **options):
+    return ReportData.gather(visit(kind, **options))
