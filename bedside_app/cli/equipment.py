@@ -18,14 +18,15 @@ from bedside_app.cli.options import (
 )
 from bedside_app.domain.errors import EXIT_REFUSED
 from bedside_app.records.folder import DataFolder, write_file
+from bedside_app.workflows import lazy
 
 
 def calibrate(screen: Screen = 0, config: Config = None, data_dir: DataDir = None) -> None:
     """Measure the screen with a bank card, and set the viewing distance."""
-    from bedside_app.domain.settings import load_settings
 
     folder = DataFolder.at(data_dir)
-    with display.open_window(load_settings(folder.config(config)), screen) as window:
+    settings = lazy.settings.load_settings(folder.config(config))
+    with display.open_window(settings, screen) as window:
         calibration = display.calibrate(window, folder)
     print("Calibration saved." if calibration else "Cancelled. Nothing was changed.")
 
@@ -39,13 +40,8 @@ def cards(
     data_dir: DataDir = None,
 ) -> None:
     """Write the response cards for a patient who points, and the examiner's spoken words."""
-    from bedside_app.display.cards import response_cards
-    from bedside_app.domain.languages import load_language
-    from bedside_app.domain.settings import load_settings
-
     folder = DataFolder.at(data_dir)
-    settings = load_settings(folder.config(config))
-    content = response_cards(settings, paper, load_language(language, folder.languages))
+    content = lazy.languages.cards_pdf(folder, config, language, paper)
     write_file(out, content, overwrite=overwrite)
     print(f"Wrote {out}")
 
@@ -57,18 +53,17 @@ def languages(
     data_dir: DataDir = None,
 ) -> None:
     """List the patient's languages and check their files and fonts, or start a new one."""
-    from bedside_app.workflows.languages import check_languages, start_language_file
 
     folder = DataFolder.at(data_dir)
     if add is not None:
-        print(f"Wrote {start_language_file(folder, add)}")
+        print(f"Wrote {lazy.languages.start_language_file(folder, add)}")
         print("Translate it in a text editor. `bedside languages` then checks it.")
         return
-    checked = check_languages(folder)
+    checked = lazy.languages.check_languages(folder)
     for each in checked:
         print(f"{'MEND' if each.problem else 'ok  '}  {each.code:6}{each.title}. {each.remark}")
     print(f"Your own language files go in {folder.languages}")
-    raise typer.Exit(1 if any(each.problem for each in checked) else 0)
+    raise typer.Exit(EXIT_REFUSED if any(each.problem for each in checked) else 0)
 
 
 def doctor(
@@ -81,13 +76,8 @@ def doctor(
     """Check the display, timing, calibration, data folder, model and any eye tracker."""
     from bedside_app.workflows.doctor import diagnose
 
-    folder, well = DataFolder.at(data_dir), True
+    folder, all_ok = DataFolder.at(data_dir), True
     for found in diagnose(folder, config=config, model=model, screen=screen, tracker=tracker):
         print(f"{'ok  ' if found.well else 'MEND'}  {found.part}: {found.words}")
-        well &= found.well
-    raise typer.Exit(0 if well else EXIT_REFUSED)
-
-
-def register(app: typer.Typer) -> None:
-    for command in (calibrate, cards, languages, doctor):
-        app.command(rich_help_panel="Equipment")(command)
+        all_ok &= found.well
+    raise typer.Exit(0 if all_ok else EXIT_REFUSED)

@@ -1,11 +1,14 @@
-"""The table that `bedside list` prints."""
+"""`bedside list`."""
 
-from collections.abc import Sequence
+from typing import Annotated
 
-from bedside_app.cli.terminal import print_columns
+from typer import Argument
+
+from bedside_app.cli.options import AsJson, DataDir
+from bedside_app.cli.output import print_columns, print_json
 from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.names import CONDITIONS
-from bedside_app.records.catalogue import Listing
+from bedside_app.records.catalogue import Listing, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.glances import Glance, read_glances, sessions_with_misses
 from bedside_app.workflows import at_a_glance
@@ -16,19 +19,31 @@ _HEADER = (
 )
 
 
-def print_sessions(database: Database, sessions: Sequence[Listing]) -> None:
-    # Reading every result would take seconds in a large clinic.
-    glances = read_glances(
-        database, sessions_with_misses(database) & {each.id for each in sessions}
-    )
-    print_columns(_HEADER, (_cells(each, glances.get(each.id)) for each in sessions))
+def list_(
+    search: Annotated[str, Argument(help="Part of an ID, a date or a group.")] = "",
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """List sessions, newest first."""
+    with Database(data_dir) as database:
+        sessions = list_sessions(database, search=search)
+        if as_json:
+            print_json([session._asdict() for session in sessions])
+        elif not sessions:
+            matching = f" match {search!r}" if search else ""
+            print(f"No sessions{matching} in {database.folder.root}.")
+        else:
+            # Reading every result would take seconds in a large clinic.
+            with_misses = sessions_with_misses(database) & {each.id for each in sessions}
+            glances = read_glances(database, with_misses)
+            print_columns(_HEADER, (_cells(each, glances.get(each.id)) for each in sessions))
 
 
 def _cells(session: Listing, glance: Glance | None) -> tuple[str, ...]:
     started = session.started[:16].replace("T", " ")
     findings = [at_a_glance.conclusion(session, glance)] if session.ending else []
     if glance:
-        findings += [f"many misses on the {field}" for field in glance.unnoticed]
+        findings += map(at_a_glance.many_misses, glance.unnoticed)
     return (
         session.patient,
         f"{started} (date in doubt)" if session.date_in_doubt else started,

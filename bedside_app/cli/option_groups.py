@@ -9,7 +9,10 @@ from typing import Any, get_args
 
 @dataclass(frozen=True)
 class OptionGroup:
-    """In `Annotated[T, OptionGroup(make)]`, stands for the parameters of `make`, which gives T."""
+    """Marks a command's parameter as a group: `Annotated[T, OptionGroup(make)]`.
+
+    The parameters of `make` become the options, and the command gets the T that it returns.
+    """
 
     make: Callable[..., Any]
     without: Collection[str] = ()
@@ -20,7 +23,7 @@ class OptionGroup:
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer each group's options, and gives the command the value that they make."""
+    """Wraps a command in one whose signature has each group's options in place of the group."""
     groups: dict[str, OptionGroup] = {}
     shown: list[Parameter] = []
     for name, parameter in signature(command).parameters.items():

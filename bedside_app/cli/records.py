@@ -1,6 +1,5 @@
 """Commands that look after the records."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from bedside_app.cli.listing import print_sessions
-from bedside_app.cli.options import AsJson, DataDir
+from bedside_app.cli.options import DataDir
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import describe_side
 from bedside_app.domain.wording import count
@@ -22,6 +20,7 @@ from bedside_app.records.catalogue import (
 )
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
+from bedside_app.workflows import lazy
 
 if TYPE_CHECKING:
     from bedside_app.records.upkeep import Plan, Question
@@ -31,22 +30,6 @@ Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask.")]
 YesUnlessInDoubt = Annotated[
     bool, Option("--yes", "-y", help="Do not ask, and refuse if a person must decide something.")
 ]
-
-
-def list_(
-    search: Annotated[str, Argument(help="Part of an ID, a date or a group.")] = "",
-    as_json: AsJson = False,
-    data_dir: DataDir = None,
-) -> None:
-    """List sessions, newest first."""
-    with Database(data_dir) as database:
-        sessions = list_sessions(database, search=search)
-        if as_json:
-            print(json.dumps([session._asdict() for session in sessions], indent=1))
-        elif not sessions:
-            print(f"No sessions{f' match {search!r}' if search else ''} in {database.folder.root}.")
-        else:
-            print_sessions(database, sessions)
 
 
 def label(
@@ -95,12 +78,10 @@ def correct(
     data_dir: DataDir = None,
 ) -> None:
     """Correct a session's patient ID, lesion side or date. The change is logged, and rescored."""
-    from bedside_app.records.upkeep import correct_session
-    from bedside_app.workflows.sitting import report_on
 
     with Database(data_dir) as database:
         before = get_session(database, session)
-        if not correct_session(
+        if not lazy.upkeep.correct_session(
             database,
             session,
             patient=patient,
@@ -120,22 +101,17 @@ def correct(
             f"is the same person, correct session {left_behind[0].id} too, with --same-person."
         )
     if not database.folder.is_blind:
-        print(f"New report: {report_on(database.folder, session)}")
+        print(f"New report: {lazy.sessions.write_report(database.folder, session)}")
 
 
-def erase(
-    patient: Patient,
-    yes: Yes = False,
-    data_dir: DataDir = None,
-) -> None:
+def erase(patient: Patient, yes: Yes = False, data_dir: DataDir = None) -> None:
     """Erase a patient's sessions, label and reports for good."""
-    from bedside_app.records.upkeep import erase_patient, erase_question
 
-    # Erasing from an older Bedside's backup leaves it in that version.
+    # A backup is not upgraded, so that the release that made it can still open it.
     with Database(data_dir, upgrade=not DataFolder.at(data_dir).is_backup) as database:
         if not yes:
-            typer.confirm(erase_question(database, patient), abort=True)
-        erased = erase_patient(database, patient)
+            typer.confirm(lazy.upkeep.erase_question(database, patient), abort=True)
+        erased = lazy.upkeep.erase_patient(database, patient)
     done = f"Erased {count(erased.sessions, 'session')}."
     print(f"{done} Backups and exports kept elsewhere are not touched.", *erased.notes, sep="\n")
 
@@ -145,10 +121,10 @@ def backup(
     data_dir: DataDir = None,
 ) -> None:
     """Copy the records, reports, calibrations, model and norms to a new dated folder."""
-    from bedside_app.records.upkeep import back_up
 
     with Database(data_dir, upgrade=False) as database:
-        print(f"Backed up to {back_up(database, destination)}. It was read back, and is whole.")
+        copy = lazy.upkeep.back_up(database, destination)
+    print(f"Backed up to {copy}. It was read back, and is whole.")
 
 
 def restore(
@@ -157,11 +133,11 @@ def restore(
     data_dir: DataDir = None,
 ) -> None:
     """Put a backup in place of the records. What it replaces is kept."""
-    from bedside_app.records import upkeep
 
     folder = DataFolder.at(data_dir)
-    answers = {} if yes else _interview(partial(upkeep.plan_restore, folder, backup), "Restore?")
-    print(*upkeep.restore(folder, backup, answers), sep="\n")
+    plan_with = partial(lazy.upkeep.plan_restore, folder, backup)
+    answers = {} if yes else _interview(plan_with, "Restore?")
+    print(*lazy.upkeep.restore(folder, backup, answers), sep="\n")
 
 
 def merge(
@@ -172,24 +148,25 @@ def merge(
     data_dir: DataDir = None,
 ) -> None:
     """Add another laptop's records to these. That folder is only read."""
-    from bedside_app.records import upkeep
 
     folder = DataFolder.at(data_dir)
-    answers = {} if yes else _interview(partial(upkeep.plan_merge, folder, other), "Merge?")
-    print(*upkeep.merge(folder, other, answers), sep="\n")
+    plan_with = partial(lazy.upkeep.plan_merge, folder, other)
+    answers = {} if yes else _interview(plan_with, "Merge?")
+    print(*lazy.upkeep.merge(folder, other, answers), sep="\n")
 
 
 def _interview(plan_with: Callable[[dict[str, str]], Plan], last_question: str) -> dict[str, str]:
+    """Asks all that a restore or a merge must know, and then whether to go ahead."""
     answers: dict[str, str] = {}
     while unasked := (plan := plan_with(answers)).unasked(answers):
         for question in unasked:
-            answers[question.key] = _put(question)
+            answers[question.key] = _ask(question)
     print(*plan.summary, sep="\n")
     typer.confirm(last_question, abort=True)
     return answers
 
 
-def _put(question: Question) -> str:
+def _ask(question: Question) -> str:
     codes = {str(number): code for number, code in enumerate(question.options, 1)}
     print(question.text)
     for number, code in codes.items():
@@ -198,9 +175,3 @@ def _put(question: Question) -> str:
     while (typed := typer.prompt("Choose", default=default).strip()) not in codes:
         print(f"Type {' or '.join(codes)}.")
     return codes[typed]
-
-
-def register(app: typer.Typer) -> None:
-    app.command("list", rich_help_panel="Records")(list_)
-    for command in (label, correct, erase, backup, restore, merge):
-        app.command(rich_help_panel="Records")(command)

@@ -1,7 +1,5 @@
-"""Commands that hand results on: the report, and exports."""
+"""`bedside report` and `bedside export`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,9 +7,11 @@ import typer
 from typer import Argument, Option
 
 from bedside_app.cli.options import DataDir, Overwrite
+from bedside_app.cli.output import progress_bar
 from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import find_session
 from bedside_app.records.database import Database
+from bedside_app.workflows import lazy
 
 Paper = Annotated[Literal["a4", "letter"], Option(help="The PDF's paper size.")]
 
@@ -31,16 +31,14 @@ def report(
     data_dir: DataDir = None,
 ) -> None:
     """Print the path of a session's report, issuing it if need be."""
-    from bedside_app.records.record import Record
-    from bedside_app.report import chart_note, issue_report, pdf_of
-    from bedside_app.scoring.prediction import load_model
-
     with Database(data_dir) as database:
         found = find_session(database, session)
-        other = load_model(database.folder.model(model)) if rescore or model else None
-        html = issue_report(database, found.id, rescore_with=other)
-        path = pdf_of(html, paper) if pdf else html
-        print(chart_note(Record(database, found)) if note else path)
+        rescore_with = None
+        if rescore or model:
+            rescore_with = lazy.prediction.load_model(database.folder.model(model))
+        html = lazy.report.issue_report(database, found.id, rescore_with=rescore_with)
+        path = lazy.report.pdf_of(html, paper) if pdf else html
+        print(lazy.report.chart_note(lazy.record.Record(database, found)) if note else path)
     if open_it:
         typer.launch(str(path))
 
@@ -74,11 +72,9 @@ def export(
     data_dir: DataDir = None,
 ) -> None:
     """Export all records, finished or not, or those chosen."""
-    from bedside_app import export as exports
-
-    with Database(data_dir) as database, _progress_bar() as progress:
-        chosen = exports.choose(database, patients=patient or (), sessions=session or ())
-        files = exports.export(
+    with Database(data_dir) as database, progress_bar("Exporting") as progress:
+        chosen = lazy.export.choose(database, patients=patient or (), sessions=session or ())
+        files = lazy.export.export(
             database,
             chosen,
             format,
@@ -92,20 +88,3 @@ def export(
     print(f"Exported {count(len(chosen), 'session')} as {count(len(files), 'file')} in {out}.")
     if simulated := sum(listing.simulated for listing in chosen):
         print(f"Simulated, and marked so: {count(simulated, 'session')}.")
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Shown in a terminal only, and gone once the job is done."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Exporting", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def register(app: typer.Typer) -> None:
-    for command in (report, export):
-        app.command(rich_help_panel="Records")(command)

@@ -2,12 +2,13 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 from typer import Argument, Option
 
 from bedside_app import display
+from bedside_app.cli.option_groups import OptionGroup, with_option_groups
 from bedside_app.cli.options import (
     Config,
     DataDir,
@@ -24,6 +25,7 @@ from bedside_app.records.catalogue import find_session
 from bedside_app.records.clock import clock_warning
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
+from bedside_app.workflows import lazy
 
 Brief = Annotated[
     bool, Option("--brief", help="300 ms dots, for a patient who keeps looking at them.")
@@ -32,6 +34,23 @@ Mode = Annotated[str, Option(help="How the patient answers: keys, touch or card.
 Loss = Annotated[str | None, Option(help="If known: none, left, right or both.")]
 
 
+class _Details(NamedTuple):
+    """One option for each field of `domain.info.Details`."""
+
+    response_mode: Mode = "keys"
+    age: int | None = None
+    days_since_stroke: int | None = None
+    field_loss: Loss = None
+    neglect: Loss = None
+    glasses: bool | None = None
+    seizure_history: bool | None = None
+    acuity: Annotated[str | None, Option(help="As you write it, such as 6/9.")] = None
+    double_vision: bool | None = None
+    aphasia: bool | None = None
+    examiner: str | None = None
+
+
+@with_option_groups
 def run(
     patient: Annotated[str, Option(help="A pseudonym, never a name.")],
     lesion_side: Annotated[
@@ -46,18 +65,9 @@ def run(
     ] = None,
     brief: Brief = False,
     tracker: TrackerName = None,
-    response_mode: Mode = "keys",
     language: LanguageChoice = "en",
-    age: int | None = None,
-    days_since_stroke: int | None = None,
-    field_loss: Loss = None,
-    neglect: Loss = None,
-    glasses: bool | None = None,
-    seizure_history: bool | None = None,
-    acuity: Annotated[str | None, Option(help="As you write it, such as 6/9.")] = None,
-    double_vision: bool | None = None,
-    aphasia: bool | None = None,
-    examiner: str | None = None,
+    *,
+    details: Annotated[_Details, OptionGroup(_Details)],
     notes: str = "",
     screen: Screen = 0,
     seed: Seed = None,
@@ -67,14 +77,13 @@ def run(
     data_dir: DataDir = None,
 ) -> None:
     """Run a session with a patient."""
-    from bedside_app.cli.in_window import sit
-    from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
+    from bedside_app.cli.running import run_in_window
 
     folder = DataFolder.at(data_dir)
     if lesion_side is None and not folder.is_blind:
         raise BedsideError("Give --lesion-side: left, right, bilateral, unknown or none.")
     start = partial(
-        start_session,
+        lazy.sessions.start_session,
         folder,
         patient,
         "unknown" if lesion_side is None else lesion_side,
@@ -88,29 +97,19 @@ def run(
         notes=notes,
         brief=brief,
         seed=seed,
-        details={
-            "age": age,
-            "days_since_stroke": days_since_stroke,
-            "field_loss": field_loss,
-            "neglect": neglect,
-            "glasses": glasses,
-            "seizure_history": seizure_history,
-            "acuity": acuity,
-            "double_vision": double_vision,
-            "aphasia": aphasia,
-            "examiner": examiner,
-            "response_mode": response_mode,
-        },
+        details=details._asdict(),
     )
-    # A dry start finds a mistake before any window opens or any record is made.
+    # A session that is not kept finds any mistake before a window opens or a record is made.
     draft = start(keep=False)
     print(f"Patient {draft.info.patient}: {describe_side(draft.info.lesion_side)}.", *draft.notices)
     with Database(folder.root) as database:
         if warning := clock_warning(database):
             typer.confirm(f"{warning} Begin anyway?", abort=True)
-    if seizure_history:
-        typer.confirm(SEIZURE_QUESTION, abort=True)
-    sit(folder, draft.info, lambda calibration: start(calibration=calibration), screen, tracker)
+    if details.seizure_history:
+        typer.confirm(lazy.sessions.SEIZURE_QUESTION, abort=True)
+    run_in_window(
+        folder, draft.info, lambda calibration: start(calibration=calibration), screen, tracker
+    )
 
 
 def resume(
@@ -125,32 +124,20 @@ def resume(
     data_dir: DataDir = None,
 ) -> None:
     """Go on with a session that was stopped or cut short."""
-    from bedside_app.cli.in_window import sit
+    from bedside_app.cli.running import run_in_window
     from bedside_app.records.locks import SessionLock
-    from bedside_app.records.record import Record
-    from bedside_app.session import Session
 
     with Database(data_dir) as database:
-        found = find_session(database, session, resumable=True)
+        folder, found = database.folder, find_session(database, session, resumable=True)
         if not found.resumable:
             raise BedsideError(
                 f"Session {found.id} is {'simulated' if found.simulated else 'over'}."
             )
-        with SessionLock(database.folder, found.id):
-            info = Record(database, found).info
+        with SessionLock(folder, found.id):  # It refuses a session that is open elsewhere.
+            info = lazy.record.Record(database, found).info
     print(f"Patient {found.patient}, session {found.id}: {describe_side(found.lesion_side)}.")
-
-    def reopen(calibration: dict[str, object]) -> Session:
-        resumed = Session.resume(
-            found.id,
-            data_dir=database.folder.root,
-            calibration=calibration,
-            response_mode=response_mode,
-        )
-        resumed.go_on()
-        return resumed
-
-    sit(database.folder, info, reopen, screen, tracker)
+    reopen = partial(lazy.sessions.resume_session, folder, found.id, response_mode)
+    run_in_window(folder, info, reopen, screen, tracker)
 
 
 def demo(
@@ -164,13 +151,11 @@ def demo(
     data_dir: DataDir = None,
 ) -> None:
     """Watch a simulated patient sit a session, and get its report."""
-    from bedside_app.cli.in_window import concluding
-    from bedside_app.cli.results import narrate
+    from bedside_app.cli.running import reporting_afterwards, run_in_terminal
     from bedside_app.research.simulation.responder import DEMO_PATIENT, demo_responder
-    from bedside_app.workflows.sitting import start_session
 
     folder = DataFolder.at(data_dir)
-    session = start_session(
+    session = lazy.sessions.start_session(
         folder,
         DEMO_PATIENT,
         "right",
@@ -183,9 +168,9 @@ def demo(
     )
     print("Demo: a simulated patient with a right occipito-parietal lesion.", *session.notices)
     respond = demo_responder(session)
-    with concluding(folder, [session]):
+    with reporting_afterwards(folder, [session]):
         if terminal or not display.has_display():
-            narrate(session, respond)
+            run_in_terminal(session, respond)
         else:
             with display.open_window(session.settings, screen) as window:
                 calibration = display.assumed_calibration(window)
@@ -203,25 +188,18 @@ def rehearse(
     data_dir: DataDir = None,
 ) -> None:
     """A training run for the examiner. Nothing is stored."""
-    from bedside_app.cli.in_window import sit
-    from bedside_app.workflows.sitting import start_session
+    from bedside_app.cli.running import run_in_window
 
     folder = DataFolder.at(data_dir)
-    details = {"response_mode": response_mode}
-    session = start_session(
+    session = lazy.sessions.start_session(
         folder,
         "none (a training run: nothing is stored)",
         "right",
         protocol=protocol,
         config=config,
-        details=details,
+        details={"response_mode": response_mode},
         language=language,
         brief=brief,
         keep=False,
     )
-    sit(folder, session.info, lambda _: session, screen, tracker, keep=False)
-
-
-def register(app: typer.Typer) -> None:
-    for command in (demo, run, resume, rehearse):
-        app.command(rich_help_panel="Testing")(command)
+    run_in_window(folder, session.info, lambda _: session, screen, tracker, keep=False)

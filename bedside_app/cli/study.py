@@ -1,25 +1,23 @@
 """`bedside study`."""
 
-import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, Typer, launch
+from typer import Option, launch
 
 from bedside_app.cli import table_options as shared
-from bedside_app.cli.options import AsJson, DataDir, Overwrite
+from bedside_app.cli.option_groups import with_option_groups
+from bedside_app.cli.options import DataDir
+from bedside_app.cli.output import OutputOptions, print_json
 from bedside_app.domain.clock import file_stamp
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.blinding import set_blind
 from bedside_app.records.folder import DataFolder
 from bedside_app.research.tables.options import TableOptions
+from bedside_app.workflows import lazy
 
 
-def register(app: Typer) -> None:
-    app.command(rich_help_panel="Research")(study)
-
-
+@with_option_groups
 def study(
     reference: Annotated[
         Path | None,
@@ -54,34 +52,38 @@ def study(
     ] = None,
     sheet: shared.Sheet = None,
     hidden: shared.Hidden = None,
-    as_json: AsJson = False,
-    overwrite: Overwrite = False,
+    *,
+    output: OutputOptions,
     data_dir: DataDir = None,
 ) -> None:
     """Report on a validation study: flow, accuracy, retest and the assumptions, measured."""
     if blind or lift:
-        if (blind and lift) or reference or out or demo or open_it or as_json:
+        if (blind and lift) or reference or out or demo or open_it or output.as_json:
             raise BedsideError("Give --blind or --lift alone, with --data-dir if you need it.")
         folder = DataFolder.at(data_dir)
         set_blind(folder, blind)
         state = "Sides and results are now hidden" if blind else "Results are now shown"
         print(f"{state} for every patient in {folder.root}.")
         return
-    from bedside_app.research.study import PAGE_FILE, run_study
-
-    if out is None and (open_it or not as_json):
+    if out is None and (open_it or not output.as_json):
         out = Path(f"{'simulated-study' if demo else 'study'}-{file_stamp()}")
-    found = run_study(
+    found = lazy.study.run_study(
         data_dir,
         out=out,
         reference=reference,
         table_options=TableOptions(id=id_column, sheets=sheet or (), hidden=hidden),
         retest_days=retest_days,
         demo=demo,
-        overwrite=overwrite,
+        overwrite=output.overwrite,
     )
-    print(json.dumps(found.to_dict(), indent=1) if as_json else "\n".join(found.summary()))
-    for line in (*found.notices, *([f"Report: {out / PAGE_FILE}"] if out else [])):
-        print(line, file=sys.stderr if as_json else sys.stdout)
-    if out and open_it:
-        launch(str(out / PAGE_FILE))
+    if output.as_json:
+        print_json(found.to_dict())
+    else:
+        print(*found.summary(), sep="\n")
+    for notice in found.notices:
+        output.note(notice)
+    if out:
+        page = out / lazy.study.PAGE_FILE
+        output.note(f"Report: {page}")
+        if open_it:
+            launch(str(page))

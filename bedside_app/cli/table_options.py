@@ -1,14 +1,12 @@
 """The options that `order`, `train`, `predict` and `norms` share."""
 
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from typer import Option
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.folder import refuse_overwrite
 from bedside_app.research.order.options import LDA, OrderOptions
 from bedside_app.research.tables.options import TableOptions
 
@@ -18,14 +16,11 @@ _order = partial(Option, rich_help_panel="The order")
 _file = partial(Option, rich_help_panel="Files to write")
 
 
-class HiddenCells(StrEnum):
-    USE = "use"
-    SKIP = "skip"
-
-
 Many = list[str] | None
 Sheet = Annotated[Many, _table(help="A workbook's sheet. Repeat it to read several.")]
-Hidden = Annotated[HiddenCells | None, _table(help="What to do with hidden rows and columns.")]
+Hidden = Annotated[
+    Literal["use", "skip"] | None, _table(help="What to do with hidden rows and columns.")
+]
 FigureFile = Annotated[Path | None, _file("--figure", help="The plot: .svg, .pdf or .png.")]
 CsvFile = Annotated[Path | None, _file("--csv", help="The table of results.")]
 # The table options that only `order` takes, because it alone reads other batteries' tests.
@@ -49,7 +44,7 @@ def table_options(
     include: Annotated[Many, _table(help=f"Columns that are tests after all. {_LIST}")] = None,
     exclude: Annotated[Many, _table(help=f"Columns to leave out. {_LIST}")] = None,
     as_given: Annotated[
-        bool, _table("--as-given", help="Take no column for one of the motion battery's.")
+        bool, _table("--as-given", help="Treat no column as one of Bedside's own tests.")
     ] = False,
     current_settings_only: Annotated[
         bool, _table("--current-settings-only", help="Leave out rows of other stimulus settings.")
@@ -81,21 +76,30 @@ def order_options(
         _order(
             min=0,
             max=100,
-            help="Points of error that a shorter battery is worth.",
+            help="Extra error, in percentage points, to accept for a shorter battery.",
             show_default="2 to 5",
         ),
     ] = None,
     best: Annotated[int | None, _order(metavar="K", help="Find the best set of K tests.")] = None,
-    classifier: Annotated[str, _order(help="Or a scikit-learn one, such as GaussianNB.")] = LDA,
-    folds: Annotated[int | None, _order(help="Use k-fold.", show_default="leave-one-out")] = None,
+    classifier: Annotated[
+        str, _order(help="lda, or one of scikit-learn's, such as GaussianNB.")
+    ] = LDA,
+    folds: Annotated[
+        int | None,
+        _order(help="Cross-validate with this many folds.", show_default="leave-one-out"),
+    ] = None,
     permutations: Annotated[
         int | None, _order(min=0, max=10_000, help="For the p-value.", show_default="up to 1000")
     ] = None,
     resamples: Annotated[
         int | None, _order(min=0, max=10_000, help="For rank stability.", show_default="up to 200")
     ] = None,
-    seed: Annotated[int, _order(min=0, max=2**32 - 1, help="Of the shuffles and resamples.")] = 0,
-    jobs: Annotated[int | None, _order(min=1, max=256, help="Cores.", show_default="all")] = None,
+    seed: Annotated[
+        int, _order(min=0, max=2**32 - 1, help="Fixes the permutations and resamples.")
+    ] = 0,
+    jobs: Annotated[
+        int | None, _order(min=1, max=256, help="Cores to use.", show_default="all")
+    ] = None,
 ) -> OrderOptions:
     return OrderOptions(
         pinned=_items(pin),
@@ -117,26 +121,6 @@ class OrderFiles(NamedTuple):
     figure: FigureFile = None
     means_figure: Annotated[Path | None, _file(help="Group means: .svg, .pdf or .png.")] = None
     csv: CsvFile = None
-
-    def check(self, *others: Path, overwrite: bool) -> None:
-        figures = self.figure, self.means_figure
-        check_outputs(*others, self.html, self.csv, figures=figures, overwrite=overwrite)
-
-
-def check_outputs(
-    *paths: Path | None, figures: tuple[Path | None, ...] = (), overwrite: bool
-) -> None:
-    """Refuses a file that could not be written, before any time is spent on its contents."""
-    from bedside_app.rendering.pages import figure_format  # Jinja2 would slow every start
-
-    named = [path.resolve() for path in (*paths, *figures) if path]
-    for path in named:
-        if named.count(path) > 1:
-            raise BedsideError(f"{path} is named for two files. Give each its own name.")
-        if not overwrite:
-            refuse_overwrite(path)
-    for figure in filter(None, figures):
-        figure_format(figure)
 
 
 def _items(values: Many) -> list[str]:

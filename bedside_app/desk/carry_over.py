@@ -10,6 +10,7 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.records.catalogue import Listing, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.glances import read_glances
+from bedside_app.workflows import lazy
 from bedside_app.workflows.at_a_glance import has_deficit
 
 _DAYS_IN_A_YEAR = 365.25
@@ -25,12 +26,10 @@ class CarriedOver:
 
 
 def carry_over(database: Database, patient: str, today: date) -> CarriedOver:
-    from bedside_app.records.record import Record
-
     visits = [each for each in list_sessions(database, patient=patient) if not each.simulated]
     if not visits:
         raise BedsideError(f"Patient {patient} has no earlier visit.")
-    infos = [Record(database, visit).info for visit in visits]
+    infos = [lazy.record.Record(database, visit).info for visit in visits]
     ages, since_stroke = [], []
     for visit, info in zip(visits, infos, strict=True):
         own, days = info.details, (today - day_of(visit.started)).days
@@ -40,15 +39,16 @@ def carry_over(database: Database, patient: str, today: date) -> CarriedOver:
             ages.append(own.age + (int(days / _DAYS_IN_A_YEAR) if trusted else 0))
         if own.days_since_stroke is not None and trusted:
             since_stroke.append(own.days_since_stroke + days)
-    moved_on = {"age": _age(ages), "days_since_stroke": next(iter(since_stroke), None)}
-    details = infos[0].details.model_dump(exclude={"examiner"}) | moved_on
+    updated = {"age": _age(ages), "days_since_stroke": next(iter(since_stroke), None)}
+    details = infos[0].details.model_dump(exclude={"examiner"}) | updated
     deficit = has_deficit(visits, read_glances(database, (visit.id for visit in visits)))
     return CarriedOver(visits[0], details, infos[0].language, infos[0].brief, deficit)
 
 
 def _age(newest_first: Sequence[int]) -> int | None:
-    """Visits less than a year apart would never age anyone, so an older one can add a year.
+    """Today's age, from the age that each earlier visit implies.
 
-    One that disagrees by more is a slip that was put right later.
+    Going by the newest alone, someone seen every few months would never grow older, so an older
+    visit may add one year. A larger disagreement is a typing mistake that was corrected later.
     """
     return max((age for age in newest_first if age <= newest_first[0] + 1), default=None)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PyQt6.QtWidgets import QComboBox, QLineEdit
 
-from bedside_app.desk.widgets import choose, line, menu, number
+from bedside_app.desk.widgets import line_edit, menu, number_edit, select_value
 from bedside_app.desk.words import MODES
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import MAX_NAME_CHARACTERS
@@ -19,10 +19,10 @@ class DetailsForm:
 
     def __init__(self) -> None:
         self.lines: dict[str, QLineEdit] = {
-            "age": number("years"),
-            "days_since_stroke": number("days"),
-            "acuity": line("such as 6/9"),
-            "examiner": line("your name"),
+            "age": number_edit("years"),
+            "days_since_stroke": number_edit("days"),
+            "acuity": line_edit("such as 6/9"),
+            "examiner": line_edit("your name"),
         }
         self.menus: dict[str, QComboBox] = {
             "field_loss": menu(_LOSS),
@@ -56,4 +56,4 @@ class DetailsForm:
             if name != "examiner":
                 each.setText("" if values.get(name) is None else str(values[name]))
         for name, choices in self.menus.items():
-            choose(choices, values.get(name))
+            select_value(choices, values.get(name))

@@ -6,15 +6,26 @@ from pathlib import Path
 from PyQt6.QtWidgets import QDialog, QFileDialog, QLabel, QPushButton, QScrollArea, QWidget
 
 from bedside_app.desk.style import em
-from bedside_app.desk.widgets import Part, button, column, label, padded, row, say, scrolling
+from bedside_app.desk.widgets import (
+    Part,
+    button,
+    column,
+    label,
+    padded,
+    panel,
+    row,
+    scrolling,
+    show_text,
+)
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.folder import write_file
 
 TABLE_FILES = "*.csv *.tsv *.txt *.xlsx *.sav *.dta"
 _WIDTH_EM, _TALLEST_TEXT_EM = 42, 26
+_REVIEW_WIDTH_EM, _REVIEW_HEIGHT_EM = 66, 31
 
 
-class Dialog(QDialog):
+class _Dialog(QDialog):
     def __init__(self, parent: QWidget | None, title: str, width_em: int = _WIDTH_EM) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -31,8 +42,13 @@ class Dialog(QDialog):
             self.resize(self.minimumWidth(), layout.totalHeightForWidth(self.minimumWidth()))
         return bool(self.exec())
 
+    def run_once(self) -> bool:
+        accepted = self.run()
+        self.deleteLater()
+        return accepted
 
-def prose(text: str) -> QLabel | QScrollArea:
+
+def long_text(text: str) -> QLabel | QScrollArea:
     """Any amount of text, which never pushes a dialog's buttons off the screen."""
     words = label(text)
     if words.heightForWidth(em(_WIDTH_EM - 3)) <= em(_TALLEST_TEXT_EM):
@@ -42,32 +58,31 @@ def prose(text: str) -> QLabel | QScrollArea:
     return area
 
 
-def tell(parent: QWidget | None, title: str, *paragraphs: str) -> None:
-    dialog = Dialog(parent, title)
+def inform(parent: QWidget | None, title: str, *paragraphs: str) -> None:
+    dialog = _Dialog(parent, title)
     done = button("OK", dialog.accept, "main")
-    dialog.lay_out((prose("\n\n".join(paragraphs)),), done, default=done)
-    dialog.run()
-    dialog.deleteLater()
+    dialog.lay_out((long_text("\n\n".join(paragraphs)),), done, default=done)
+    dialog.run_once()
 
 
 def confirm(parent: QWidget, title: str, text: str, verb: str, decline: str = "Cancel") -> bool:
     """Enter and Escape both decline, so that a stray key agrees to nothing."""
-    dialog = Dialog(parent, title)
+    dialog = _Dialog(parent, title)
     agree = button(verb, dialog.accept)
     dialog.cancel.setText(decline)
-    dialog.lay_out((prose(text),), agree, dialog.cancel, default=dialog.cancel)
+    dialog.lay_out((long_text(text),), agree, dialog.cancel, default=dialog.cancel)
     dialog.cancel.setFocus()
-    agreed = dialog.run()
-    dialog.deleteLater()
-    return agreed
+    return dialog.run_once()
 
 
-def ask(parent: QWidget, title: str, *parts: Part, verb: str, then: Callable[[], object]) -> bool:
-    """Shows a form, and calls `then` if it is accepted.
+def ask(
+    parent: QWidget, title: str, *parts: Part, verb: str, then: Callable[[], object] = lambda: None
+) -> bool:
+    """Shows a form, and calls `then` if it is accepted. Returns whether that succeeded.
 
-    If that is refused, the form comes back with the reason, and nothing typed is lost.
+    If `then` raises a `BedsideError`, the form comes back with the reason and all that was typed.
     """
-    dialog, problem = Dialog(parent, title), label(role="warning")
+    dialog, problem = _Dialog(parent, title), label(role="warning")
     agree = button(verb, dialog.accept, "main")
     dialog.lay_out((*parts, problem), agree, dialog.cancel, default=agree)
     problem.hide()
@@ -76,12 +91,39 @@ def ask(parent: QWidget, title: str, *parts: Part, verb: str, then: Callable[[],
             try:
                 then()
             except BedsideError as error:
-                say(problem, str(error))
+                show_text(problem, str(error))
             else:
                 return True
         return False
     finally:
         dialog.deleteLater()
+
+
+def review(
+    parent: QWidget,
+    title: str,
+    *parts: Part,
+    file: tuple[str, str],
+    use_button: str | None,
+    refusal: str | None,
+) -> bool:
+    """Shows norms or a model, and returns whether the examiner chose to use them.
+
+    `file` is the name and the text that can be saved. `refusal` says why sessions cannot use them.
+    """
+    dialog = _Dialog(parent, title, _REVIEW_WIDTH_EM)
+    dialog.cancel.setText("Close")
+    area = scrolling(column(*parts, None, gap=0.8), 0.8)
+    area.setMinimumHeight(em(_REVIEW_HEIGHT_EM))
+    buttons = [button("&Save as a file…", lambda: save_as(dialog, *file))]
+    if use_button:
+        use = button(use_button, dialog.accept, "main")
+        use.setEnabled(not refusal)
+        buttons.append(use)
+    warnings = [label(f"Sessions cannot use this. {refusal}", "warning")] if refusal else []
+    content = (*warnings, panel(column(area), "card"))
+    dialog.lay_out(content, *buttons, dialog.cancel, default=dialog.cancel)
+    return dialog.run_once()
 
 
 def choose_folder(parent: QWidget, title: str, start: Path | None = None) -> Path | None:

@@ -7,22 +7,22 @@ from pathlib import Path
 from PyQt6.QtCore import QFile, QStandardPaths
 from PyQt6.QtWidgets import QWidget
 
-from bedside_app.desk.dialogs import ask, save_as, tell
+from bedside_app.desk.context import Context, local_paper
+from bedside_app.desk.dialogs import ask, inform, save_as
 from bedside_app.desk.language_menu import LanguageMenu
 from bedside_app.desk.questions import SCREEN
-from bedside_app.desk.record_actions import local_paper
 from bedside_app.desk.tracker_menu import TrackerMenu
-from bedside_app.desk.widgets import button, card, column, form, label, line, menu, row
+from bedside_app.desk.widgets import button, card, column, form, label, line_edit, menu, row
 from bedside_app.desk.words import MODES
-from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.folder import write_file
+from bedside_app.workflows import lazy
 
 
 class Equipment(QWidget):
-    def __init__(self, place: Workplace) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._place, self._mode, self.language = place, menu(MODES), LanguageMenu(place)
+        self._context, self._mode, self.language = context, menu(MODES), LanguageMenu(context)
         self.calibrations = label()
         calibrate = button("&Calibrate", self._calibrate, "main")
         display = card(
@@ -33,7 +33,10 @@ class Equipment(QWidget):
                 "hint",
             ),
             self.calibrations,
-            form(("Patient’s displa&y", place.screen_menu()), ("Eye trac&ker", TrackerMenu(place))),
+            form(
+                ("Patient’s displa&y", context.screen_menu()),
+                ("Eye trac&ker", TrackerMenu(context)),
+            ),
             None,
             row(calibrate, None),
         )
@@ -75,67 +78,63 @@ class Equipment(QWidget):
         self.setFocusProxy(calibrate)
 
     def refresh(self) -> None:
-        from bedside_app.records.calibrations import load_calibrations
-        from bedside_app.records.clinic import clinic_contact
-
         self.language.refresh()
         lines = [
             f"{each.width_px}×{each.height_px} on {each.screen}, calibrated on {each.date}"
-            for each in load_calibrations(self._place.folder)
+            for each in lazy.calibrations.load_calibrations(self._context.folder)
         ]
         self.calibrations.setText("\n".join(lines) or "No display is calibrated yet.")
-        self.contact.setText(clinic_contact(self._place.folder) or "There is none yet.")
+        self.contact.setText(
+            lazy.clinic.clinic_contact(self._context.folder) or "There is none yet."
+        )
 
     def _set_contact(self) -> None:
-        from bedside_app.records.clinic import clinic_contact, set_clinic_contact
-
-        folder, typed = self._place.folder, line("such as the ward’s name and telephone number")
-        typed.setText(clinic_contact(folder))
+        folder, typed = (
+            self._context.folder,
+            line_edit("such as the ward’s name and telephone number"),
+        )
+        typed.setText(lazy.clinic.clinic_contact(folder))
         ask(
             self,
             "Contact line",
             label("It is printed as you type it, in every language. Leave it empty for none."),
             form(("&Contact", typed)),
             verb="&Save",
-            then=lambda: set_clinic_contact(folder, typed.text()),
+            then=lambda: lazy.clinic.set_clinic_contact(folder, typed.text()),
         )
         self.refresh()
 
     def _calibrate(self) -> None:
-        self._place.launch("Calibrating…", "calibrate")
+        self._context.run_command("Calibrating…", "calibrate")
         self.refresh()
 
     def _check(self) -> None:
-        tell(self, "Check-up", *self._place.check_up().splitlines())
+        inform(self, "Check-up", *self._context.check_up().splitlines())
 
     def _rehearse(self) -> None:
         mode = f"--response-mode={self._mode.currentData()}"
-        self._place.launch("Training run…", "rehearse", mode, *self._screen_in_language())
+        self._context.run_command("Training run…", "rehearse", mode, *self._session_options())
         self.refresh()
-        self._place.status.setText("The training run is over. Nothing was stored.")
+        self._context.status.setText("The training run is over. Nothing was stored.")
 
     def _demo(self) -> None:
-        self._place.launch("The demo is running…", "demo", *self._screen_in_language())
-        self._place.status.setText("The demo’s result is under Patients, marked as simulated.")
+        self._context.run_command("The demo is running…", "demo", *self._session_options())
+        self._context.status.setText("The demo’s result is under Patients, marked as simulated.")
 
-    def _screen_in_language(self) -> tuple[str, str]:
-        return f"--protocol={SCREEN.protocol}", f"--language={self.language.usable()}"
+    def _session_options(self) -> tuple[str, str]:
+        return f"--protocol={SCREEN.protocol}", f"--language={self.language.checked_code()}"
 
     def _cards(self) -> None:
-        place, code = self._place, self.language.usable()
-
-        def draw() -> bytes:
-            from bedside_app.display.cards import response_cards
-            from bedside_app.domain.languages import load_language
-
-            language = load_language(code, place.folder.languages)
-            return response_cards(place.settings(), local_paper(), language)
-
-        if path := save_as(self, f"response-cards-{code}.pdf", place.work("Drawing…", draw)):
-            place.open(path)
+        context, code = self._context, self.language.checked_code()
+        pdf = context.run_job(
+            "Drawing…",
+            lambda: lazy.languages.cards_pdf(context.folder, context.config, code, local_paper()),
+        )
+        if path := save_as(self, f"response-cards-{code}.pdf", pdf):
+            context.open_file(path)
 
     def _shortcut(self) -> None:
-        tell(self, "Shortcut", f"Bedside now opens from {add_shortcut()}")
+        inform(self, "Shortcut", f"Bedside now opens from {add_shortcut()}")
 
 
 def add_shortcut() -> Path:

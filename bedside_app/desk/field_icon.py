@@ -1,4 +1,4 @@
-"""The two fields as two small circles, for lists. The fills are those of the report's picture."""
+"""The two fields as two small circles, for lists. They are filled as in the report's picture."""
 
 from functools import cache
 

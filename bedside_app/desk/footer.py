@@ -29,10 +29,10 @@ class Footer(QWidget):
         layout.setContentsMargins(em(0.8), 0, em(0.8), 0)
         self.setLayout(layout)
         self.setFixedHeight(em(1.9))
-        self.rest()
+        self.reset()
 
     def report_progress(self, done: int, total: int) -> None:
-        """For a job to call, on its own thread. This is also where **Stop** stops it."""
+        """A job calls this on the worker thread. It raises once Stop has been pressed."""
         if self._stopping:
             raise BedsideError("It was stopped, and no file was left behind.")
         self._progress = done, total
@@ -48,7 +48,7 @@ class Footer(QWidget):
             self.stop.show()
             self.stop.setFocus()
 
-    def rest(self) -> None:
+    def reset(self) -> None:
         self._progress, self._stopping = None, False
         self.status.clear()
         self._count.clear()

@@ -1,98 +1,72 @@
 """Training and choosing the clinic's lesion model."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtWidgets import QWidget
-
-from bedside_app.desk.dialogs import TABLE_FILES, choose_file, choose_files, confirm
-from bedside_app.desk.offer import offer
+from bedside_app.desk.context import Context
+from bedside_app.desk.dialogs import TABLE_FILES, choose_file, choose_files, confirm, review
 from bedside_app.desk.widgets import label
-from bedside_app.desk.workplace import Workplace
-from bedside_app.records.database import Database
+from bedside_app.research.tables.options import TableOptions
+from bedside_app.workflows import lazy
 
 if TYPE_CHECKING:
     from models.lesion.model import LesionModel
 
-Candidate = tuple["LesionModel", list[str]]  # with the notes of its training
+_READING = TableOptions(current_settings_only=True)
 
 
-def from_records(parent: QWidget, place: Workplace) -> None:
-    _offer(parent, place, "Training…", lambda database: _train(place, database))
+def from_records(context: Context) -> None:
+    trained = context.run_on_records(
+        "Training…",
+        lambda db: lazy.clinic_model.train_from_records(db, context.settings(), _READING),
+    )
+    _offer(context, trained.model, trained.notes)
 
 
-def from_tables(parent: QWidget, place: Workplace) -> None:
-    if paths := choose_files(parent, "Tables of patients", f"Tables ({TABLE_FILES})"):
-        _offer(parent, place, "Training…", lambda _: _train(place, paths))
+def from_tables(context: Context) -> None:
+    if paths := choose_files(context.pages, "Tables of patients", f"Tables ({TABLE_FILES})"):
+        trained = context.run_job(
+            "Training…",
+            lambda: lazy.clinic_model.train_from_tables(paths, context.settings(), _READING),
+        )
+        _offer(context, trained.model, trained.notes)
 
 
-def from_file(parent: QWidget, place: Workplace) -> None:
-    def load(_: Database) -> Candidate:
-        from bedside_app.scoring.prediction import load_model
-
-        return load_model(path), []
-
-    if path := choose_file(parent, "Use a model", "Bedside models (*.json)"):
-        _offer(parent, place, "Opening…", load)
+def from_file(context: Context) -> None:
+    if path := choose_file(context.pages, "Use a model", "Bedside models (*.json)"):
+        _offer(context, context.run_job("Opening…", lambda: lazy.prediction.load_model(path)))
 
 
-def show_in_use(parent: QWidget, place: Workplace) -> None:
-    def load(_: Database) -> Candidate:
-        from bedside_app.scoring.prediction import load_model
-
-        return load_model(place.folder.model()), []
-
-    _offer(parent, place, "Opening…", load, in_use=True)
+def show_in_use(context: Context) -> None:
+    model = context.run_job("Opening…", lambda: lazy.prediction.load_model(context.folder.model()))
+    _offer(context, model, in_use=True)
 
 
-def use_reference(parent: QWidget, place: Workplace) -> None:
-    def go_back() -> Path | None:
-        from bedside_app.research import clinic_model
-
-        return clinic_model.use_reference(place.folder)
-
+def use_reference(context: Context) -> None:
     question = "New sessions would use the reference model, which rests on a simulated cohort."
-    if confirm(parent, "Reference model", question, "&Use the reference"):
-        _say_changed(place, place.work("Saving…", go_back))
-
-
-def _train(place: Workplace, source: Database | list[str]) -> Candidate:
-    from bedside_app.research.clinic_model import train_from_records, train_from_tables
-
-    settings = place.settings()
-    if isinstance(source, Database):
-        trained = train_from_records(source, settings, current_settings_only=True)
-    else:
-        trained = train_from_tables(source, settings, current_settings_only=True)
-    return trained.model, trained.notes
+    if confirm(context.pages, "Reference model", question, "&Use the reference"):
+        former = context.run_job("Saving…", lambda: lazy.clinic_model.use_reference(context.folder))
+        _report_change(context, former)
 
 
 def _offer(
-    parent: QWidget,
-    place: Workplace,
-    doing: str,
-    make: Callable[[Database], Candidate],
-    *,
-    in_use: bool = False,
+    context: Context, model: LesionModel, notes: Sequence[str] = (), *, in_use: bool = False
 ) -> None:
-    model, notes = place.in_records(doing, make)
-    from bedside_app.research.clinic_model import describe_model, make_default, why_not_default
-
-    settings = place.settings()
-    if offer(
-        parent,
+    settings, clinic_model = context.settings(), lazy.clinic_model
+    if review(
+        context.pages,
         "The model in use" if in_use else "New model",
-        *(label(sentence) for sentence in describe_model(model, settings)),
+        *(label(sentence) for sentence in clinic_model.describe_model(model, settings)),
         label(f"Order of tests: {', '.join(model.order)}."),
         label("\n".join(notes), "hint"),
         file=("bedside-model.json", model.to_json()),
-        use=None if in_use else "&Use it for new sessions",
-        refusal=None if in_use else why_not_default(model, settings),
+        use_button=None if in_use else "&Use it for new sessions",
+        refusal=None if in_use else clinic_model.why_not_default(model, settings),
     ):
-        _say_changed(place, make_default(model, place.folder, settings))
+        _report_change(context, clinic_model.make_default(model, context.folder, settings))
 
 
-def _say_changed(place: Workplace, kept: Path | None) -> None:
-    former = f" The former one is kept as {kept}" if kept else ""
-    place.status.setText(f"New sessions use the model shown above.{former}")
+def _report_change(context: Context, former: Path | None) -> None:
+    kept = f" The former one is kept as {former}" if former else ""
+    context.status.setText(f"New sessions use the model shown above.{kept}")

@@ -7,62 +7,61 @@ from PyQt6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from bedside_app.desk import questions, words
 from bedside_app.desk.carry_over import carry_over
+from bedside_app.desk.context import Context
 from bedside_app.desk.details_form import DetailsForm
 from bedside_app.desk.dialogs import confirm
 from bedside_app.desk.language_menu import LanguageMenu
 from bedside_app.desk.question_choice import QuestionChoice
 from bedside_app.desk.side_picture import SidePicture
-from bedside_app.desk.start_checks import clock_question, require_one_role
+from bedside_app.desk.start_checks import describe_clock_problem, require_one_role
 from bedside_app.desk.tracker_menu import TrackerMenu
 from bedside_app.desk.widgets import (
     OneLine,
     button,
     card,
-    choose,
     column,
     form,
     label,
-    line,
+    line_edit,
     menu,
     panel,
     row,
-    say,
     scrolling,
+    select_value,
+    show_text,
     text_box,
 )
-from bedside_app.desk.workplace import Workplace
 from bedside_app.display.tracking import TrackerChoice
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CONTROL_GROUP, LesionSide, clean_name
 from bedside_app.records.catalogue import Listing, label_patient, list_sessions
+from bedside_app.workflows import lazy
 
 _VOLUNTEER = "volunteer"  # the lesion side `none`, with the label `control`
 # No side is chosen in advance: a wrong default would swap the two fields.
-_SIDES = {
-    "Choose…": None,
-    **{text: side for side, text in words.SIDES.items()},
-    words.VOLUNTEER: _VOLUNTEER,
-}
-_NO_SIDE = "This study keeps its examiner blind, so no lesion side is entered."
-_FOR_NORMS = "Counts toward your norms. Enter the age."
+_SIDES = {"Choose…": None, **words.SIDE_CHOICES, words.VOLUNTEER: _VOLUNTEER}
 
 
 class NewSession(QWidget):
     started = pyqtSignal(str)  # the session's ID
 
-    def __init__(self, place: Workplace) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._place, self._namesake, self._has_deficit = place, "", False
+        self._context, self._known_id, self._has_deficit = context, "", False
         self.title = OneLine("title")
-        self.patient, self.side = line("a code, never a name"), menu(_SIDES)
+        self.patient, self.side = line_edit("a code, never a name"), menu(_SIDES)
         self.details, self.notes = DetailsForm(), text_box("They go into the report.")
-        self.question, self.language = QuestionChoice(place), LanguageMenu(place)
-        self.known, self.echo, self._picture = label(role="warning"), label(), SidePicture()
-        self.carry = button(
-            "Ta&ke the details from the last visit", lambda: self.begin_visit(self._namesake)
+        self.question, self.language = QuestionChoice(context), LanguageMenu(context)
+        self.id_warning, self._side_hint, self._picture = (
+            label(role="warning"),
+            label(),
+            SidePicture(),
+        )
+        self._carry_over = button(
+            "Ta&ke the details from the last visit", lambda: self.begin_visit(self._known_id)
         )
         self._lay_out()
-        self.patient.textChanged.connect(self._look_up)
+        self.patient.textChanged.connect(self._look_up_id)
         self.side.currentIndexChanged.connect(self._follow_side)
         self.setFocusProxy(self.patient)
         self.begin_new()
@@ -87,16 +86,16 @@ class NewSession(QWidget):
         )
         how = form(
             ("The patient answe&rs", menus["response_mode"]),
-            ("Patient’s displa&y", self._place.screen_menu()),
+            ("Patient’s displa&y", self._context.screen_menu()),
             ("Patient’s lang&uage", self.language.choices),
-            ("Eye tracker", TrackerMenu(self._place)),
+            ("Eye tracker", TrackerMenu(self._context)),
         )
         notes, question = QLabel("N&otes"), QLabel("Your &question")
         notes.setBuddy(self.notes)
         self.notes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         question.setBuddy(self.question)
         question.setObjectName("heading")
-        self.echo.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self._side_hint.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         session = column(
             panel(column(question, self.question), "card", 0.9),
             card("How they are tested", how, self.language.remark, None),
@@ -104,7 +103,14 @@ class NewSession(QWidget):
         )
         cards = row(
             card(
-                "Who is tested", who, self.known, self.carry, None, self._picture, self.echo, None
+                "Who is tested",
+                who,
+                self.id_warning,
+                self._carry_over,
+                None,
+                self._picture,
+                self._side_hint,
+                None,
             ),
             card("What is known (optional)", known, column(notes, self.notes, shares=(0, 1))),
             session,
@@ -128,26 +134,26 @@ class NewSession(QWidget):
             raise BedsideError("Volunteers cannot be entered while the study is blind.")
         self.title.clear()
         self.patient.setReadOnly(False)
-        for text in (self.patient, self.notes):
-            text.clear()
+        self.patient.clear()
+        self.notes.clear()
         self.details.fill({})
         self.language.select()
         self._has_deficit = False
         self.question.offer(self._questions())
-        self._show_known([])
-        choose(self.side, _VOLUNTEER if volunteer else None)
+        self._show_known_id([])
+        select_value(self.side, _VOLUNTEER if volunteer else None)
         self.patient.setFocus()
 
     def begin_visit(self, patient: str) -> None:
-        """The ID is then fixed, so that these details cannot end up under another."""
-        carried = self._place.in_records(
+        """Fills the form from earlier visits. The ID is locked, so the details stay with it."""
+        carried = self._context.run_on_records(
             "Opening…", lambda database: carry_over(database, patient, date.today())
         )
         last = carried.last_visit
         self.begin_new()
         self.patient.setReadOnly(True)
         self.patient.setText(last.patient)
-        choose(self.side, _VOLUNTEER if words.is_volunteer(last) else last.lesion_side)
+        select_value(self.side, _VOLUNTEER if words.is_volunteer(last) else last.lesion_side)
         self.details.fill(carried.details)
         self.language.select(carried.language)
         self._has_deficit = carried.has_deficit
@@ -156,34 +162,31 @@ class NewSession(QWidget):
         self.question.setFocus()
 
     def start(self) -> None:
-        place, side, plan = self._place, self._lesion_side(), self.question.plan
+        context, side, plan = self._context, self._lesion_side(), self.question.plan
         if not self.patient.text().strip():
             self.patient.setFocus()
             raise BedsideError("Enter the patient’s ID: a code, never a name.")
         if side is None:
             self.side.setFocus()
             raise BedsideError("Choose the lesion side, or Unknown side if you are not sure.")
-        if place.tracker:
-            TrackerChoice.parse(place.tracker)  # A mistyped port is refused before any record.
-        patient, language = clean_name(self.patient.text()), self.language.usable()
+        if context.tracker:
+            TrackerChoice.parse(context.tracker)  # A mistyped port is refused before any record.
+        patient, language = clean_name(self.patient.text()), self.language.checked_code()
         details, notes = self.details.values(), self.notes.toPlainText().strip()
         if volunteer := self._is_volunteer:
             details["days_since_stroke"] = None
-        from bedside_app.workflows.sitting import SEIZURE_QUESTION, start_session
-
-        place.in_records("Checking…", lambda db: require_one_role(db, patient, volunteer))
-        if (behind := place.in_records("Checking…", clock_question)) and not confirm(
-            self, "Check the clock", behind, "&Start all the same"
-        ):
+        context.run_on_records("Checking…", lambda db: require_one_role(db, patient, volunteer))
+        warning = context.run_on_records("Checking…", describe_clock_problem)
+        if warning and not confirm(self, "Check the clock", warning, "&Start all the same"):
             return
         if details["seizure_history"] and not confirm(
-            self, "Past seizures", SEIZURE_QUESTION, "&Yes, go on"
+            self, "Past seizures", lazy.sessions.SEIZURE_QUESTION, "&Yes, go on"
         ):
             return
 
         def store() -> str:
-            with start_session(
-                place.folder,
+            with lazy.sessions.start_session(
+                context.folder,
                 patient,
                 side,
                 protocol=plan.protocol,
@@ -191,21 +194,23 @@ class NewSession(QWidget):
                 budget_min=plan.limit_min,
                 brief=plan.brief,
                 language=language,
-                config=place.config,
+                config=context.config,
                 details=details,
                 notes=notes,
             ) as session:
                 return session.id
 
-        session_id = place.work("Starting…", store)
+        session_id = context.run_job("Starting…", store)
         if volunteer:
-            place.in_records("Starting…", lambda db: label_patient(db, patient, CONTROL_GROUP))
+            context.run_on_records(
+                "Starting…", lambda db: label_patient(db, patient, CONTROL_GROUP)
+            )
         self.begin_new()
         self.started.emit(session_id)
 
     @property
     def _blind(self) -> bool:
-        return self._place.folder.is_blind
+        return self._context.folder.is_blind
 
     @property
     def _is_volunteer(self) -> bool:
@@ -230,44 +235,53 @@ class NewSession(QWidget):
         self._who.setRowVisible(self.details.lines["days_since_stroke"], not volunteer)
         self._picture.setVisible(not blind)
         self._picture.show_side(side)
-        served = words.field_served(side) if side else "Choose the lesion side."
-        self.echo.setText(_NO_SIDE if blind else _FOR_NORMS if volunteer else served)
+        if blind:
+            self._side_hint.setText(
+                "This study keeps its examiner blind, so no lesion side is entered."
+            )
+        elif volunteer:
+            self._side_hint.setText("Counts toward your norms. Enter the age.")
+        else:
+            self._side_hint.setText(words.field_served(side) if side else "Choose the lesion side.")
         if self.question.offered != self._questions():
             self.question.offer(self._questions(), brief=self.question.plan.brief)
-        self._look_up()
+        self._look_up_id()
 
-    def _look_up(self) -> None:
+    def _look_up_id(self) -> None:
+        """Warns if the records already hold the typed ID, in any letter case."""
         typed = self.patient.text().strip()
 
         def namesakes() -> list[Listing]:
-            with self._place.records() as database:
+            with self._context.open_records() as database:
                 similar = list_sessions(database, search=typed) if typed else []
             return [each for each in similar if each.patient.casefold() == typed.casefold()]
 
-        self._place.meanwhile(namesakes, self._show_known)
+        self._context.run_in_background(namesakes, self._show_known_id)
 
-    def _show_known(self, found: list[Listing] | BedsideError) -> None:
+    def _show_known_id(self, found: list[Listing] | BedsideError) -> None:
         visits = [] if isinstance(found, BedsideError) else [v for v in found if not v.simulated]
         typed, carried = self.patient.text().strip(), self.patient.isReadOnly()
         last = next((visit for visit in visits if visit.patient == typed), None)
-        self._namesake = last.patient if last else visits[0].patient if visits else ""
+        self._known_id = (last or visits[0]).patient if visits else ""
         self.question.set_person(self._lesion_side(), last.patient if last else "")
-        self.carry.setVisible(bool(visits) and not carried)
+        self._carry_over.setVisible(bool(visits) and not carried)
         if last:
             side = None if self._blind else self._lesion_side()
-            say(self.known, _about_last_visit(last, side, carried))
+            show_text(self.id_warning, _about_last_visit(last, side, carried))
         else:
-            other = f"There is a patient {self._namesake}. In other capitals, this is a new one."
-            say(self.known, other if visits else "")
+            other = (
+                f"There is a patient {self._known_id}. With different capitals, this is a new one."
+            )
+            show_text(self.id_warning, other if visits else "")
 
 
 def _about_last_visit(last: Listing, side: LesionSide | None, carried: bool) -> str:
     tested = words.calendar_day(last.started)
-    said = (
+    text = (
         f"The details are carried over from {tested}. Check that they still hold."
         if carried
         else f"This ID is known, and was last tested on {tested}."
     )
     if side not in (None, last.lesion_side):
-        said += f" The side was different then: {words.lesion(last).lower()}."
-    return said if last.ending else f"{said} That visit was not finished, and can be resumed."
+        text += f" The side was different then: {words.lesion(last).lower()}."
+    return text if last.ending else f"{text} That visit was not finished, and can be resumed."

@@ -1,121 +1,107 @@
-"""Making, showing and choosing the clinic's norms.
-
-Each job imports the statistics itself, on the desk's other thread, so that the desk opens quickly.
-"""
+"""Making, showing and choosing the clinic's norms."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QPixmap
-from PyQt6.QtWidgets import QGridLayout, QLabel, QWidget
+from PyQt6.QtWidgets import QGridLayout, QLabel
 
-from bedside_app.desk.dialogs import TABLE_FILES, choose_files, confirm
-from bedside_app.desk.offer import offer
+from bedside_app.desk.context import Context
+from bedside_app.desk.dialogs import TABLE_FILES, choose_files, confirm, review
 from bedside_app.desk.style import em
 from bedside_app.desk.widgets import Part, label
-from bedside_app.desk.words import count
-from bedside_app.desk.workplace import Workplace
+from bedside_app.domain.wording import count
 from bedside_app.records.database import Database
 from bedside_app.research.tables.options import TableOptions
+from bedside_app.workflows import lazy
 
 if TYPE_CHECKING:
     from bedside_app.research.norms.building import BuiltNorms
-    from models.comparison.norms import Norms
 
-Action = Callable[[QWidget, Workplace], None]
 _PLOT_WIDTH_EM = 50
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Shown:
-    norms: Norms
+class _Description(NamedTuple):
+    built: BuiltNorms
     sentences: list[str]
-    notes: list[str]
-    cutoffs: list[list[str]]  # the header first
-    plot_png: bytes | None  # Qt would draw the SVG without clipping its lines to the axes
-    refusal: str | None
+    cutoffs: list[list[str]]
+    plot_png: bytes  # Qt would draw an SVG without clipping its lines to the axes.
 
 
-def from_records(parent: QWidget, place: Workplace) -> None:
-    _offer(parent, place, lambda database: _of_volunteers(database, place))
+def from_records(context: Context) -> None:
+    _offer(context, lambda database: _norms_of_volunteers(database, context))
 
 
-def from_files(parent: QWidget, place: Workplace) -> None:
+def from_files(context: Context) -> None:
     kinds = f"Tables and norms ({TABLE_FILES} *.json)"
-    if not (paths := choose_files(parent, "Volunteers’ tables, or norms files", kinds)):
+    if not (paths := choose_files(context.pages, "Volunteers’ tables, or norms files", kinds)):
         return
-
-    def volunteers(database: Database) -> int:
-        from bedside_app.research.norms.choosing import count_controls
-
-        return count_controls(database)
-
-    own = place.in_records("One moment…", volunteers)
-    question = f"You have tested {count(own, 'volunteer')} here. Pool them with these files?"
-    pool = own and confirm(parent, "Pool the norms", question, "&Pool them", "&Use the files alone")
+    tested = context.run_on_records(
+        "One moment…", lambda db: lazy.norms_choosing.count_controls(db)
+    )
+    question = f"You have tested {count(tested, 'volunteer')} here. Pool them with these files?"
+    pool = tested > 0 and confirm(
+        context.pages, "Pool the norms", question, "&Pool them", "&Use the files alone"
+    )
 
     def build(database: Database) -> BuiltNorms:
-        from bedside_app.research.norms.building import norms_from_files
+        also = _norms_of_volunteers(database, context) if pool else None
+        return lazy.norms_building.norms_from_files(paths, context.settings(), also=also)
 
-        also = _of_volunteers(database, place) if pool else None
-        return norms_from_files(paths, place.settings(), also=also)
-
-    _offer(parent, place, build)
+    _offer(context, build)
 
 
-def show_in_use(parent: QWidget, place: Workplace) -> None:
-    def load(_: Database) -> BuiltNorms:
-        from bedside_app.research.norms.building import clinics_norms
-
-        return clinics_norms(place.folder)
-
-    _show(parent, place, "The norms in use", load, use=None)
+def show_in_use(context: Context) -> None:
+    _offer(context, lambda _: lazy.norms_building.clinics_norms(context.folder), in_use=True)
 
 
-def stop_using(parent: QWidget, place: Workplace) -> None:
-    def stop() -> object:
-        from bedside_app.research.norms.choosing import stop_using_norms
-
-        return stop_using_norms(place.folder)
-
+def stop_using(context: Context) -> None:
     question = "New sessions would not be judged against these norms. The file is kept."
-    if confirm(parent, "Stop using the norms", question, "&Stop using them"):
-        place.status.setText(f"The former norms are kept as {place.work('Saving…', stop)}")
+    if confirm(context.pages, "Stop using the norms", question, "&Stop using them"):
+        former = context.run_job(
+            "Saving…", lambda: lazy.norms_choosing.stop_using_norms(context.folder)
+        )
+        context.status.setText(f"The former norms are kept as {former}")
 
 
-def _of_volunteers(database: Database, place: Workplace) -> BuiltNorms:
-    from bedside_app.research.norms.building import norms_from_records
-
-    return norms_from_records(database, place.settings(), TableOptions(current_settings_only=True))
-
-
-def _offer(parent: QWidget, place: Workplace, build: Callable[[Database], BuiltNorms]) -> None:
-    if norms := _show(parent, place, "New norms", build, use="&Use them for new sessions"):
-        from bedside_app.research.norms.choosing import use_norms
-
-        kept = use_norms(norms, place.folder, place.settings())
-        former = f" The former ones are kept as {kept}" if kept else ""
-        place.status.setText(f"New sessions use these norms.{former}")
+def _norms_of_volunteers(database: Database, context: Context) -> BuiltNorms:
+    reading = TableOptions(current_settings_only=True)
+    return lazy.norms_building.norms_from_records(database, context.settings(), reading)
 
 
-def _show(
-    parent: QWidget,
-    place: Workplace,
-    title: str,
-    build: Callable[[Database], BuiltNorms],
-    use: str | None,
-) -> Norms | None:
-    """The norms, if the examiner chose to use them."""
-    shown = place.in_records("Working out the norms…", lambda db: _describe(build(db), place))
-    parts: list[Part] = [label(sentence) for sentence in shown.sentences]
-    if shown.plot_png:
-        parts += _table(shown.cutoffs), _plot(shown.plot_png, parent.devicePixelRatioF())
-    parts.append(label("\n".join(shown.notes), "hint"))
-    file = "bedside-norms.json", shown.norms.to_json()
-    agreed = offer(parent, title, *parts, file=file, use=use, refusal=shown.refusal)
-    return shown.norms if agreed else None
+def _offer(
+    context: Context, build: Callable[[Database], BuiltNorms], *, in_use: bool = False
+) -> None:
+    def build_and_draw(database: Database) -> _Description:
+        built, settings = build(database), context.settings()
+        cutoffs = lazy.norms_showing.cutoff_table(built.norms, settings)
+        figure = lazy.norms_plotting.norms_figure(built.norms, settings, built.controls)
+        png = lazy.pages.figure_bytes(figure, "png") if cutoffs else b""
+        return _Description(
+            built, lazy.norms_showing.describe_norms(built.norms, settings), cutoffs, png
+        )
+
+    built, sentences, cutoffs, png = context.run_on_records(
+        "Working out the norms…", build_and_draw
+    )
+    norms, settings = built.norms, context.settings()
+    parts: list[Part] = [label(sentence) for sentence in sentences]
+    if cutoffs:
+        parts.append(_table([list(lazy.norms_showing.CUTOFF_HEADER), *cutoffs]))
+        parts.append(_plot(png, context.pages.devicePixelRatioF()))
+    if review(
+        context.pages,
+        "The norms in use" if in_use else "New norms",
+        *parts,
+        label("\n".join(built.notes), "hint"),
+        file=("bedside-norms.json", norms.to_json()),
+        use_button=None if in_use else "&Use them for new sessions",
+        refusal=lazy.norms_choosing.why_not_usable(norms, settings),
+    ):
+        former = lazy.norms_choosing.use_norms(norms, context.folder, settings)
+        kept = f" The former ones are kept as {former}" if former else ""
+        context.status.setText(f"New sessions use these norms.{kept}")
 
 
 def _table(rows: list[list[str]]) -> QGridLayout:
@@ -136,22 +122,3 @@ def _plot(png: bytes, pixel_ratio: float) -> QLabel:
     plot.setPixmap(picture)
     plot.setAccessibleName("The typical level and the cut-offs of each task")
     return plot
-
-
-def _describe(built: BuiltNorms, place: Workplace) -> _Shown:
-    from bedside_app.rendering.pages import figure_bytes
-    from bedside_app.research.norms import showing
-    from bedside_app.research.norms.choosing import why_not_usable
-    from bedside_app.research.norms.plotting import norms_figure
-
-    norms, settings = built.norms, place.settings()
-    rows = showing.cutoff_table(norms, settings)
-    figure = norms_figure(norms, settings, built.controls)
-    return _Shown(
-        norms=norms,
-        sentences=showing.describe_norms(norms, settings),
-        notes=built.notes,
-        cutoffs=[list(showing.CUTOFF_HEADER), *rows],
-        plot_png=figure_bytes(figure, "png") if rows else None,
-        refusal=why_not_usable(norms, settings),
-    )

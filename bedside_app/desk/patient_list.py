@@ -4,18 +4,16 @@ from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QHeaderView, QStackedWidget, QTableView, QWidget
 
+from bedside_app.desk.context import Context
 from bedside_app.desk.field_icon import icon_size
-from bedside_app.desk.patient_rows import HEADER, PatientRow, PatientRows, find_patients
+from bedside_app.desk.patient_rows import PatientRow, PatientRows, find_patients
 from bedside_app.desk.style import em
-from bedside_app.desk.widgets import button, column, label, line, panel, row
-from bedside_app.desk.words import count
-from bedside_app.desk.workplace import Workplace
+from bedside_app.desk.widgets import button, column, label, line_edit, panel, row
 from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.wording import count
 from bedside_app.records.database import DamageError
 
-_COLUMNS_EM = dict(
-    zip(HEADER, (11, 20.5, 7.5, None, 8.5, 4.3, 11.2), strict=True)
-)  # None takes the rest
+_COLUMN_WIDTHS_EM = 11, 20.5, 7.5, None, 8.5, 4.3, 11.2  # None takes the remaining width.
 _WELCOME = (
     "Bedside tests a stroke patient’s motion vision in the left and right visual fields. "
     "A screen ends with a conclusion in one sentence.\n\n"
@@ -25,13 +23,13 @@ _WELCOME = (
 
 
 class PatientList(QWidget):
-    opened = pyqtSignal(str)
+    opened = pyqtSignal(str)  # the ID of the patient's latest session
     new_patient, new_volunteer, restore_wanted = pyqtSignal(), pyqtSignal(), pyqtSignal()
 
-    def __init__(self, place: Workplace) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._place, self.rows = place, PatientRows(place.records)
-        self.search = line("Search by ID, date or confirmed group")
+        self._context, self.rows = context, PatientRows(context.open_records)
+        self.search = line_edit("Search by ID, date or confirmed group")
         self.search.setObjectName("search")
         self.search.setAccessibleName("Search")
         self.search.setClearButtonEnabled(True)
@@ -70,10 +68,10 @@ class PatientList(QWidget):
         search = self.search.text()
 
         def find() -> list[PatientRow]:
-            with self._place.records() as database:
+            with self._context.open_records() as database:
                 return find_patients(database, search)
 
-        self._place.meanwhile(find, self._show)
+        self._context.run_in_background(find, self._show)
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         """The arrows move through the list while the search box keeps the keyboard."""
@@ -107,7 +105,7 @@ class PatientList(QWidget):
         self._restore.setVisible(isinstance(found, DamageError))
 
     def _open_chosen(self) -> None:
-        self._place.catch_up()  # with what has been typed
+        self._context.wait_for_jobs()  # The list may still lag behind what has been typed.
         if (index := self.table.currentIndex()).isValid():
             self.opened.emit(self.rows.rows[index.row()].visits[0].id)
 
@@ -129,7 +127,7 @@ def _table(rows: PatientRows) -> QTableView:
     across.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     across.setHighlightSections(False)
     across.setSectionsClickable(False)
-    for index, width in enumerate(_COLUMNS_EM.values()):
+    for index, width in enumerate(_COLUMN_WIDTHS_EM):
         if width:
             across.resizeSection(index, em(width))
         else:

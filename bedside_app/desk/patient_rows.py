@@ -31,7 +31,7 @@ class PatientRow(NamedTuple):
 
     @property
     def concluded(self) -> Listing:
-        """An unfinished visit must not hide what the one before it found."""
+        """The latest visit with a conclusion, so that an unfinished one hides nothing."""
         return next((visit for visit in self.visits if visit.conclusion), self.visits[0])
 
     def cells(self, glance: Glance | None) -> tuple[str, ...]:
@@ -49,7 +49,7 @@ class PatientRow(NamedTuple):
 
 
 def find_patients(database: Database, search: str) -> list[PatientRow]:
-    """Those with any visit that matches, each with all of their visits."""
+    """The patients with any visit that matches, each with all of their visits."""
     rows: dict[str, PatientRow] = {}
     for visit in list_sessions(database):
         rows.setdefault(visit.person, PatientRow([])).visits.append(visit)
@@ -83,9 +83,8 @@ class PatientRows(QAbstractTableModel):
 
     def data(self, index: QModelIndex, role: int = _Role.DisplayRole) -> object:
         row, column = index.row(), index.column()
-        if role == _Role.DisplayRole:
-            return self.rows[row].cells(self._glance(row))[column]
-        if role == _Role.ToolTipRole and column == _ALERTS:  # more may hold than fit
+        # The alerts have a tooltip, because they may not all fit in their cell.
+        if role == _Role.DisplayRole or (role == _Role.ToolTipRole and column == _ALERTS):
             return self.rows[row].cells(self._glance(row))[column]
         if role == _Role.DecorationRole and column == _CONCLUSION:
             return field_icon(self._glance(row))
@@ -106,7 +105,7 @@ class PatientRows(QAbstractTableModel):
         if session not in self._glances:
             sessions = [each.concluded.id for each in self.rows[row : row + _ROWS_AT_ONCE]]
             self._glances |= dict.fromkeys(sessions)
-            # Painting is no time for a message. Opening the patient will give it.
+            # No message can be shown while painting. Opening the patient shows the error.
             with suppress(BedsideError), self._records() as database:
                 self._glances |= read_glances(database, sessions)
         return self._glances[session]

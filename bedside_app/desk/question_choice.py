@@ -5,25 +5,26 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QButtonGroup, QCheckBox, QGridLayout, QWidget
 
-from bedside_app.desk import questions, words
+from bedside_app.desk import questions
+from bedside_app.desk.context import Context
 from bedside_app.desk.dialogs import ask
 from bedside_app.desk.questions import Question, SessionPlan, question_of
 from bedside_app.desk.widgets import (
     Option,
     button,
     column,
+    escape_ampersands,
     form,
     label,
-    literal,
     menu,
-    number,
+    number_edit,
     padded,
     row,
-    say,
+    show_text,
 )
-from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import LesionSide
+from bedside_app.domain.wording import count
 
 if TYPE_CHECKING:
     from bedside_app.desk.forecast import Forecast
@@ -38,9 +39,9 @@ class _QuestionOption(Option):
 
 
 class QuestionChoice(QWidget):
-    def __init__(self, place: Workplace) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._place, self.plan = place, SessionPlan()
+        self._context, self.plan = context, SessionPlan()
         self._side: LesionSide | None = None
         self._patient = ""
         self._forecasts: dict[str, Forecast] = {}
@@ -52,7 +53,7 @@ class QuestionChoice(QWidget):
         self._group.buttonToggled.connect(self._follow_choice)
         self.summary = label(role="hint")
         self.notice = label(role="warning")  # The form places this, where it has the room.
-        more = row(self.summary, button("&Tasks and time…", self._adjust), shares=(1,))
+        more = row(self.summary, button("&Tasks and time…", self._edit_tasks_and_time), shares=(1,))
         self.brief = QCheckBox("Brief dots, for a patient who keeps looking at them")
         self.brief.toggled.connect(lambda on: self._set_plan(self.plan._replace(brief=on)))
         self.setLayout(padded(column(self._list, more, self.brief, gap=0.4), 0))
@@ -76,19 +77,19 @@ class QuestionChoice(QWidget):
 
     def refresh(self) -> None:
         plan, patient = self.plan, self._patient
-        side = self._side or "right"  # most patients have one side
+        side = self._side or "right"  # Until a side is chosen, assume the usual one-sided lesion.
         protocols = {plan.protocol, *(question.protocol for question in self.offered)}
 
         def look_ahead() -> dict[str, Forecast]:
             from bedside_app.desk.forecast import forecast
 
             return {
-                name: forecast(self._place, plan._replace(protocol=name), side, patient)
+                name: forecast(self._context, plan._replace(protocol=name), side, patient)
                 for name in protocols
             }
 
-        if self.isVisible():  # or the desk's first list would wait for the statistics to load
-            self._place.meanwhile(look_ahead, self._show_forecasts)
+        if self.isVisible():  # Otherwise the patient list would wait for NumPy to load.
+            self._context.run_in_background(look_ahead, self._show_forecasts)
 
     def _follow_choice(self) -> None:
         for protocol, option in self.options.items():
@@ -111,33 +112,35 @@ class QuestionChoice(QWidget):
 
     def _show_forecasts(self, forecasts: dict[str, Forecast] | BedsideError) -> None:
         if isinstance(forecasts, BedsideError):
-            say(self.notice, str(forecasts))
+            show_text(self.notice, str(forecasts))
             return
         self._forecasts, plan = forecasts, self.plan
         for protocol in forecasts.keys() & self.options.keys():
-            option, own = self.options[protocol], forecasts[protocol]
-            option.minutes.setText(own.minutes)
-            option.asks.setText(own.instead or question_of(protocol).asks)
+            option, forecast = self.options[protocol], forecasts[protocol]
+            option.minutes.setText(forecast.minutes)
+            option.asks.setText(forecast.remark or question_of(protocol).asks)
         if chosen := forecasts.get(plan.protocol):
-            said, question = [chosen.tasks_in_words], question_of(plan.protocol)
+            phrases, question = [chosen.tasks_in_words], question_of(plan.protocol)
             if plan.limit_min:
-                said.append(f"stops after {words.count(plan.limit_min, 'minute')}")
+                phrases.append(f"stops after {count(plan.limit_min, 'minute')}")
             if question not in self.offered:
-                said.append(f"{question.title}, {chosen.minutes}")
-            self.summary.setText("; ".join(said))
-            say(self.notice, " ".join(chosen.notices))
+                phrases.append(f"{question.title}, {chosen.minutes}")
+            self.summary.setText("; ".join(phrases))
+            show_text(self.notice, " ".join(chosen.notices))
 
-    def _adjust(self) -> None:
-        self._place.catch_up()
-        settings, plan = self._place.work("One moment…", self._place.settings), self.plan
+    def _edit_tasks_and_time(self) -> None:
+        self._context.wait_for_jobs()
+        settings, plan = self._context.run_job("One moment…", self._context.settings), self.plan
         known = self._forecasts.get(plan.protocol)
         before = known.tasks if known else tuple(settings.tasks)
-        boxes = {name: QCheckBox(literal(task.title)) for name, task in settings.tasks.items()}
+        boxes = {
+            name: QCheckBox(escape_ampersands(task.title)) for name, task in settings.tasks.items()
+        }
         grid = QGridLayout()
         for index, (name, box) in enumerate(boxes.items()):
             box.setChecked(name in before)
             grid.addWidget(box, *divmod(index, 3))
-        limit = number("minutes; empty for the protocol’s own")
+        limit = number_edit("minutes; empty for the protocol’s own")
         limit.setText(str(plan.limit_min or ""))
         titles = {question_of(name).title: name for name in settings.protocols}
         protocol = menu(titles, plan.protocol)

@@ -10,9 +10,9 @@ class Question(NamedTuple):
     protocol: str
     title: str
     asks: str = ""
-    # The endings at which it has done what it set out to, and the button that then goes further.
+    # The endings that mean the question is answered, and the button that then replaces Resume.
     own_endings: tuple[Ending, ...] = ("settled",)
-    going_further: str = "Go on to the full p&rofile…"
+    continue_button: str = "Go on to the full p&rofile…"
     # A test that stops as soon as it looks bad overstates the deficit, so it is a poor baseline.
     stops_at_a_deficit: bool = False
 
@@ -29,7 +29,7 @@ FOLLOW_UP = Question(
     "Follow-up",
     "Has motion vision changed since the last visit?",
     own_endings=("settled", "budget"),
-    going_further="Measu&re these tasks in full…",
+    continue_button="Measu&re these tasks in full…",
 )
 LESION_GROUP = Question(
     "rapid", "Lesion group", "Which lesion site fits the pattern of loss?", stops_at_a_deficit=True
@@ -52,7 +52,7 @@ FOR_A_BLIND_STUDY = SCREEN, FULL_PROFILE
 
 
 def question_of(protocol: str) -> Question:
-    """A clinic's own protocol, or the paper's, goes by its name."""
+    """A protocol with no question, such as `paper` or a clinic's own, is shown by its name."""
     known = (question for question in ALL if question.protocol == protocol)
     return next(known, Question(protocol, f"Protocol “{protocol}”"))
 
@@ -60,7 +60,7 @@ def question_of(protocol: str) -> Question:
 def resume_button(visit: Listing) -> str:
     question = question_of(visit.protocol)
     done = visit.resumable and visit.ending in question.own_endings
-    return question.going_further if done else "&Resume…"
+    return question.continue_button if done else "&Resume…"
 
 
 class SessionPlan(NamedTuple):

@@ -1,4 +1,4 @@
-"""What the records must be asked before a session starts."""
+"""Checks against the records, before the desk starts a session."""
 
 from datetime import datetime
 
@@ -11,7 +11,10 @@ from bedside_app.records.database import Database
 
 
 def require_one_role(database: Database, patient: str, volunteer: bool) -> None:
-    """The label `control` is the person's, and puts every visit of theirs into the norms."""
+    """Refuses to use one ID for both a patient and a volunteer.
+
+    The label `control` belongs to the person, and puts every visit of theirs into the norms.
+    """
     visits = list_sessions(database, patient=patient)
     if volunteer and any(
         visit.lesion_side != "none" or visit.group not in (None, CONTROL_GROUP) for visit in visits
@@ -24,8 +27,8 @@ def require_one_role(database: Database, patient: str, volunteer: bool) -> None:
         )
 
 
-def clock_question(database: Database) -> str | None:
-    """The records' own warning names a session and a command, so the desk has its own words."""
+def describe_clock_problem(database: Database) -> str | None:
+    """`clock_warning` in the desk's terms, which have no session IDs and no commands."""
     if not clock_warning(database):
         return None
     latest = max(list_sessions(database), key=lambda visit: datetime.fromisoformat(visit.started))

@@ -1,20 +1,19 @@
 """A validation study on the desk: its blinding, and its report."""
 
-from pathlib import Path
-
 from PyQt6.QtWidgets import QFrame, QWidget
 
-from bedside_app.desk.dialogs import TABLE_FILES, choose_file, choose_folder, confirm, tell
+from bedside_app.desk.context import Context
+from bedside_app.desk.dialogs import TABLE_FILES, choose_file, choose_folder, confirm, inform
 from bedside_app.desk.widgets import Part, button, column, label, panel, row
-from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.clock import file_stamp
 from bedside_app.records.blinding import set_blind
+from bedside_app.workflows import lazy
 
 
 class StudyPage(QWidget):
-    def __init__(self, place: Workplace) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._place, self.blinding = place, label()
+        self._context, self.blinding = context, label()
         self._switch = button("", self._switch_blinding)
         self._reports = (
             button("&Write the report…", self._write, "main"),
@@ -40,7 +39,7 @@ class StudyPage(QWidget):
         self.setFocusProxy(demo)
 
     def refresh(self) -> None:
-        blind = self._place.folder.is_blind
+        blind = self._context.folder.is_blind
         self.blinding.setText(
             "The examiner is blind. Results and reports are hidden."
             if blind
@@ -51,7 +50,7 @@ class StudyPage(QWidget):
             each.setEnabled(not blind)
 
     def _switch_blinding(self) -> None:
-        if blind := self._place.folder.is_blind:
+        if blind := self._context.folder.is_blind:
             title, verb = "Lift the blinding", "&Lift it"
             question = "Every result will be shown. Lift it only once every reference is decided."
         else:
@@ -61,7 +60,7 @@ class StudyPage(QWidget):
                 "until the blinding is lifted."
             )
         if confirm(self, title, question, verb):
-            set_blind(self._place.folder, not blind)
+            set_blind(self._context.folder, not blind)
             self.refresh()
 
     def _write_with_table(self) -> None:
@@ -72,18 +71,15 @@ class StudyPage(QWidget):
         if not (parent := choose_folder(self, "Save the report in")):
             return
         out = parent / f"{'simulated-study' if demo else 'study'}-{file_stamp()}"
-
-        def write() -> tuple[Path, list[str]]:
-            from bedside_app.research.study import PAGE_FILE, run_study
-
-            study = run_study(self._place.folder.root, out=out, reference=table, demo=demo)
-            return out / PAGE_FILE, list(study.notices)
-
-        page, notices = self._place.work("Writing the report…", write)
-        if notices:
-            tell(self, "About the table of references", *notices)
-        self._place.status.setText(f"The report is in {out}")
-        self._place.open(page)
+        root = self._context.folder.root
+        study = self._context.run_job(
+            "Writing the report…",
+            lambda: lazy.study.run_study(root, out=out, reference=table, demo=demo),
+        )
+        if study.notices:
+            inform(self, "About the table of references", *study.notices)
+        self._context.status.setText(f"The report is in {out}")
+        self._context.open_file(out / lazy.study.PAGE_FILE)
 
 
 def _card(title: str, explanation: str, *parts: Part) -> QFrame:

@@ -3,17 +3,17 @@
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QWidget
 
-from bedside_app.desk.widgets import choose, menu, number, padded, row
-from bedside_app.desk.workplace import Workplace
+from bedside_app.desk.context import Context
+from bedside_app.desk.widgets import menu, number_edit, padded, row, select_value
 from bedside_app.display.tracking import MAKES
 
 
 class TrackerMenu(QWidget):
-    def __init__(self, place: Workplace) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._place = place
+        self._context = context
         self.make = menu({"None": "", **{make.title: name for name, make in MAKES.items()}})
-        self.port = number("usual port")
+        self.port = number_edit("usual port")
         self.port.setAccessibleName("The eye tracker’s port")
         self.setLayout(padded(row(self.make, self.port, shares=(3, 2)), 0))
         self.setFocusProxy(self.make)
@@ -21,12 +21,12 @@ class TrackerMenu(QWidget):
         self.port.textChanged.connect(self._keep)
 
     def showEvent(self, event: QShowEvent | None) -> None:
-        make, _, port = self._place.tracker.partition(":")
-        choose(self.make, make)
+        make, _, port = self._context.tracker.partition(":")
+        select_value(self.make, make)
         self.port.setText(port)
         self._keep()
 
     def _keep(self) -> None:
         make, port = self.make.currentData(), self.port.text()
         self.port.setVisible(bool(make))
-        self._place.tracker = f"{make}:{port}" if make and port else make
+        self._context.tracker = f"{make}:{port}" if make and port else make

@@ -34,7 +34,9 @@ class VisitCard(QFrame):
         """What is known before the visit has been read, or when it cannot be."""
         headline = visit.headline or ("" if problem else "Reading the answers so far…")
         banner = [_banner(headline, "", "neutral")] if headline else []
-        self._show(label(words.course(visit), "hint"), *_warnings(visit, problem), *banner)
+        self._show(
+            label(words.question_and_ending(visit), "hint"), *_warnings(visit, problem), *banner
+        )
 
     def show_reading(self, visit: Listing, reading: VisitReading) -> None:
         fields = column(
@@ -74,13 +76,15 @@ class VisitCard(QFrame):
 
 
 def _warnings(visit: Listing, other: str) -> list[Part]:
-    holds = {
-        "Simulated patient: these are not a person’s results.": visit.simulated,
-        "This date is in doubt: the computer’s clock was behind the records. "
-        "Choose Correct to mend or confirm it.": visit.date_in_doubt,
-        other: bool(other),
-    }
-    return [label(text, "warning") for text, held in holds.items() if held]
+    texts = []
+    if visit.simulated:
+        texts.append("Simulated patient: these are not a person’s results.")
+    if visit.date_in_doubt:
+        texts.append(
+            "This date is in doubt: the computer’s clock was behind the records. "
+            "Choose Correct to mend or confirm it."
+        )
+    return [label(text, "warning") for text in (*texts, other) if text]
 
 
 def _banner(headline: str, beneath: str, tone: str) -> QFrame:

@@ -15,15 +15,15 @@ from bedside_app.report.visits import Visit
 @dataclass(frozen=True, kw_only=True)
 class VisitReading:
     patient: str
-    conduct: str
+    conduct: str  # how the session went: its question, ending, minutes and examiner
     revision: str
     headline: str
     beneath_headline: str
-    tone: str
+    tone: str  # the banner's style: calm, neutral or attention
     fields_svg: bytes
     fields_in_words: str
     misses: list[str]
-    tasks: list[tuple[str, str, str]]  # each one's title, its finding, and the style to say it in
+    tasks: list[tuple[str, str, str]]  # each one's title, its finding, and the style to show it in
     any_cleared: bool
     lesion_group: str
     next_steps: list[str]
@@ -37,7 +37,7 @@ def read_visit(database: Database, listing: Listing) -> VisitReading:
     visit, result = findings.visit, findings.visit.result
     examiner = report_words.typed(visit.info.details.examiner or "")
     conduct = [
-        words.course(listing),
+        words.question_and_ending(listing),
         f"{conditions.testing_time(visit).capitalize()} of testing",
         "Brief dots" if visit.info.brief else "",
         examiner and f"Examiner: {examiner}",

@@ -7,6 +7,7 @@ from PyQt6.QtCore import QRegularExpression, Qt
 from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent, QRegularExpressionValidator
 from PyQt6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
     QComboBox,
     QFormLayout,
     QFrame,
@@ -24,6 +25,7 @@ from PyQt6.QtWidgets import (
 )
 
 from bedside_app.desk.style import em
+from bedside_app.domain.errors import BedsideError
 
 Part = QWidget | QLayout | None  # None is a stretch
 
@@ -39,8 +41,8 @@ def label(text: str = "", role: str = "", *, wrap: bool = True) -> QLabel:
     return made
 
 
-def say(target: QLabel, text: str) -> None:
-    """A label with nothing to say takes no room."""
+def show_text(target: QLabel, text: str) -> None:
+    """An empty label is hidden, so that it takes no room."""
     target.setText(text)
     target.setVisible(bool(text))
 
@@ -52,8 +54,8 @@ def set_role(widget: QWidget, role: str) -> None:
         style.polish(widget)
 
 
-def literal(text: str) -> str:
-    """For a button or a check box, which would take & to mark its key."""
+def escape_ampersands(text: str) -> str:
+    """In a button or a check box, a single & would mark the shortcut key."""
     return text.replace("&", "&&")
 
 
@@ -90,6 +92,26 @@ class Option(QFrame):
         set_role(self, "option")
 
 
+class Choices[Value](QWidget):
+    """A choice of one among some sentences."""
+
+    def __init__(self, sentences: Mapping[Value, str], default: Value | None = None) -> None:
+        super().__init__()
+        group = QButtonGroup(self)
+        self._options = {value: Option(column(label(text))) for value, text in sentences.items()}
+        for value, option in self._options.items():
+            option.radio.setAccessibleName(sentences[value])
+            option.radio.setChecked(value == default)
+            group.addButton(option.radio)
+        self.setLayout(padded(column(*self._options.values()), 0))
+
+    def chosen(self) -> Value:
+        for value, option in self._options.items():
+            if option.radio.isChecked():
+                return value
+        raise BedsideError("Choose one of the answers.")
+
+
 def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
     made = QPushButton(text)
     made.setObjectName(role)
@@ -99,35 +121,35 @@ def button(text: str, action: Callable[[], object], role: str = "") -> QPushButt
 
 
 def menu(choices: Mapping[str, Any], chosen: Any = None) -> QComboBox:
-    """Shows the keys; `currentData` gives the value."""
+    """A drop-down list of the keys of `choices`. Its `currentData` is the chosen key's value."""
     made = QComboBox()
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(8)
     for text, value in choices.items():
         made.addItem(text, value)
-    choose(made, chosen)
+    select_value(made, chosen)
     return made
 
 
-def choose(choices: QComboBox, value: Any) -> None:
+def select_value(choices: QComboBox, value: Any) -> None:
     """Selects the entry with this value, or else the first."""
     values = [choices.itemData(index) for index in range(choices.count())]
     choices.setCurrentIndex(values.index(value) if value in values else 0)
 
 
-def line(hint: str) -> QLineEdit:
+def line_edit(hint: str) -> QLineEdit:
     made = QLineEdit()
     made.setPlaceholderText(hint)
     return made
 
 
-def number(unit: str) -> QLineEdit:
-    made = line(unit)
+def number_edit(unit: str) -> QLineEdit:
+    made = line_edit(unit)
     made.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,5}")))
     return made
 
 
-def text_box(hint: str = "") -> QPlainTextEdit:
+def text_box(hint: str) -> QPlainTextEdit:
     made = QPlainTextEdit()
     made.setPlaceholderText(hint)
     made.setTabChangesFocus(True)

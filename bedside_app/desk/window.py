@@ -7,13 +7,15 @@ import traceback
 from importlib import import_module
 from pathlib import Path
 from types import TracebackType
+from typing import Any
 
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QApplication, QStackedWidget, QTabWidget, QWidget
 
 from bedside_app.desk.backups import Backups
-from bedside_app.desk.dialogs import tell
+from bedside_app.desk.context import Context
+from bedside_app.desk.dialogs import inform
 from bedside_app.desk.equipment import Equipment
 from bedside_app.desk.new_session import NewSession
 from bedside_app.desk.norms_and_model import NormsAndModel
@@ -22,7 +24,6 @@ from bedside_app.desk.patient_page import PatientPage
 from bedside_app.desk.study_page import StudyPage
 from bedside_app.desk.style import apply_style, em
 from bedside_app.desk.widgets import column, label, padded
-from bedside_app.desk.workplace import Workplace
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.catalogue import get_session, list_sessions
 from bedside_app.records.database import Database
@@ -39,20 +40,17 @@ class Desk(QWidget):
         super().__init__()
         self.setWindowTitle("Bedside")
         self.tabs, self._patients, self._front = QTabWidget(), QStackedWidget(), QStackedWidget()
-        self.place = place = Workplace(self.tabs, folder, config)
-        self.patient_list, self.patient_page = PatientList(place), PatientPage(place)
-        self.new_session, self.norms_and_model = NewSession(place), NormsAndModel(place)
-        self.study, self.backups, self.equipment = (
-            StudyPage(place),
-            Backups(place),
-            Equipment(place),
-        )
+        self.context = context = Context(self.tabs, folder, config)
+        self.patient_list, self.patient_page = PatientList(context), PatientPage(context)
+        self.new_session, self.norms_and_model = NewSession(context), NormsAndModel(context)
+        self.study, self.backups = StudyPage(context), Backups(context)
+        self.equipment = Equipment(context)
         self._patients.addWidget(self.patient_list)
         self._patients.addWidget(self.patient_page)
         self.tabs.addTab(self._patients, "&Patients")
         self.tabs.addTab(self.new_session, "&New session")
         self.tabs.addTab(self.norms_and_model, "Norms and &model")
-        self.tabs.addTab(self.study, "Study")  # The form uses each of its letters with Alt.
+        self.tabs.addTab(self.study, "Study")  # The form has taken all of its letters.
         self.tabs.addTab(self.backups, "&Backups")
         self.tabs.addTab(self.equipment, "&Equipment")
         # The patient may face this display when their window opens or closes: show no records.
@@ -60,14 +58,14 @@ class Desk(QWidget):
         self.curtain.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._front.addWidget(self.tabs)
         self._front.addWidget(self.curtain)
-        self.setLayout(padded(column(self._front, place.footer, gap=0), 0.3))
+        self.setLayout(padded(column(self._front, context.footer, gap=0), 0.3))
         self._connect()
         self.show_list()
 
     def _connect(self) -> None:
         self.tabs.currentChanged.connect(self._refresh_page)
-        self.tabs.tabBarClicked.connect(lambda index: None if index else self.show_list())
-        self.patient_list.opened.connect(lambda visit: self.show_patient(session_id=visit))
+        self.tabs.tabBarClicked.connect(self._follow_tab_click)
+        self.patient_list.opened.connect(self.show_visit)
         self.patient_list.new_patient.connect(lambda: self._begin(volunteer=False))
         self.patient_list.new_volunteer.connect(lambda: self._begin(volunteer=True))
         self.patient_list.restore_wanted.connect(self._restore)
@@ -75,24 +73,24 @@ class Desk(QWidget):
         self.patient_page.closed.connect(self.show_list)
         self.patient_page.new_visit.connect(self._begin_visit)
         self.patient_page.resumed.connect(
-            lambda session_id, mode: self.sit(session_id, f"--response-mode={mode}")
+            lambda session_id, mode: self.run_session(session_id, f"--response-mode={mode}")
         )
-        self.new_session.started.connect(self.sit)
+        self.new_session.started.connect(self.run_session)
 
     def load_ahead(self) -> None:
-        self.place.meanwhile(lambda: [*map(import_module, _LOADED_AHEAD)], lambda _: None)
+        self.context.run_in_background(lambda: [*map(import_module, _LOADED_AHEAD)], lambda _: None)
 
     def show_list(self) -> None:
         self.tabs.setCurrentWidget(self._patients)
         self._refresh_page()
 
-    def show_patient(self, *, patient: str | None = None, session_id: str | None = None) -> None:
-        self.patient_page.load(patient=patient, session_id=session_id)
+    def show_visit(self, session_id: str) -> None:
+        self.patient_page.load(session_id)
         self.tabs.setCurrentWidget(self._patients)
         self._patients.setCurrentWidget(self.patient_page)
         self.patient_page.setFocus()
 
-    def sit(self, session_id: str, *options: str) -> None:
+    def run_session(self, session_id: str, *options: str) -> None:
         """Runs the patient's window, then shows that visit however it ended.
 
         If the examiner began again with brief dots, it shows the session that this made.
@@ -102,14 +100,14 @@ class Desk(QWidget):
         try:
             newest_before = self._newest_visit(session_id)
             try:
-                self.place.launch("A session is running…", "resume", session_id, *options)
+                self.context.run_command("A session is running…", "resume", session_id, *options)
             except BedsideError as error:
                 ending = str(error)
             self.patient_list.search.clear()
             newest = self._newest_visit(session_id)
-            self.show_patient(session_id=session_id if newest == newest_before else newest)
+            self.show_visit(session_id if newest == newest_before else newest)
             turn = "Turn the display away from the patient, then press OK for the result."
-            tell(self, "Session over", ending, turn)
+            inform(self, "Session over", ending, turn)
         finally:
             self._front.setCurrentWidget(self.tabs)
         self.patient_page.setFocus()
@@ -120,14 +118,19 @@ class Desk(QWidget):
         def read(database: Database) -> str:
             return list_sessions(database, patient=get_session(database, session_id).patient)[0].id
 
-        return self.place.in_records("Opening…", read)
+        return self.context.run_on_records("Opening…", read)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         # Closing now would kill a running session or cut an export short.
-        if event and self.place.busy:
+        if event and self.context.busy:
             event.ignore()
         else:
-            self.place.close()
+            self.context.close()
+
+    def _follow_tab_click(self, index: int) -> None:
+        """A click on Patients goes back to the list, even from a patient's page."""
+        if self.tabs.widget(index) is self._patients:
+            self.show_list()
 
     def _restore(self) -> None:
         self.backups.restore()
@@ -144,18 +147,12 @@ class Desk(QWidget):
 
     def _refresh_page(self) -> None:
         """Leaving a patient's page closes it, since a restore or a merge may change them."""
-        self.place.status.clear()
-        self.place.footer.show_last_backup(self.place.folder)
+        self.context.status.clear()
+        self.context.footer.show_last_backup(self.context.folder)
         self._patients.setCurrentWidget(self.patient_list)
-        pages = (
-            self.patient_list,
-            self.new_session,
-            self.norms_and_model,
-            self.study,
-            self.backups,
-            self.equipment,
-        )
-        page = pages[self.tabs.currentIndex()]
+        page: Any = self.tabs.currentWidget()
+        if page is self._patients:
+            page = self.patient_list
         page.setFocus()
         page.refresh()
 
@@ -174,10 +171,10 @@ def open_desk(folder: DataFolder, config: Path | None) -> None:
     try:
         desk = Desk(folder, config)
     except BedsideError as error:
-        tell(None, "Bedside cannot open", str(error))
+        inform(None, "Bedside cannot open", str(error))
         raise
-    application.screenAdded.connect(desk.place.list_screens)
-    application.screenRemoved.connect(desk.place.list_screens)
+    application.screenAdded.connect(desk.context.list_screens)
+    application.screenRemoved.connect(desk.context.list_screens)
     desk.resize(min(em(_WIDTH_EM), room.width()), min(em(_HEIGHT_EM), room.height() - em(3)))
     desk.show()
     QTimer.singleShot(_LOAD_AHEAD_AFTER_MS, desk.load_ahead)
@@ -194,4 +191,4 @@ def _show_problem(
         words = (
             f"Something went wrong in Bedside. The records are safe.\n\n{kind.__name__}: {error}"
         )
-    tell(QApplication.activeWindow(), "That could not be done", words)
+    inform(QApplication.activeWindow(), "That could not be done", words)

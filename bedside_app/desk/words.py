@@ -1,4 +1,4 @@
-"""The desk's short words for what is stored."""
+"""How the desk words dates, lesion sides and the other facts of a visit."""
 
 from datetime import date
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from bedside_app.desk.questions import question_of
 from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.names import CONTROL_GROUP, LesionSide, contralesional_field
+from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import Listing
 
 if TYPE_CHECKING:
@@ -19,11 +20,8 @@ SIDES: dict[LesionSide, str] = {
     "unknown": "Unknown side",
     "none": "No lesion",
 }
+SIDE_CHOICES = {text: side for side, text in SIDES.items()}
 MODES = {"Presses keys": "keys", "Touches or clicks": "touch", "Points at a card": "card"}
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def usual_and_longest(outlook: Outlook) -> str:
@@ -56,7 +54,7 @@ def how_long_ago(timestamp: str) -> str:
     return {0: "today", 1: "yesterday"}.get(days, f"{days:,} days ago")
 
 
-def course(visit: Listing) -> str:
+def question_and_ending(visit: Listing) -> str:
     return f"{question_of(visit.protocol).title}, {describe_ending(visit.ending)}"
 
 

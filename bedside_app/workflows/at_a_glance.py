@@ -59,32 +59,40 @@ def extent(visit: Listing, glance: Glance | None) -> str:
     return f"on {' and '.join(tasks)}" if tasks else ""
 
 
+def many_misses(field: Field) -> str:
+    return f"Many misses on the {field}"
+
+
 def change(glance: Glance | None) -> str:
     return _CHANGES[glance.change if glance else None]
 
 
 def alerts(visit: Listing, glance: Glance | None) -> list[str]:
-    """A few words for each thing that a reader must know. Every one that holds is given."""
-    holds = {
-        "Simulated patient": visit.simulated,
-        **dict.fromkeys(_about_sides(visit, glance) if glance else (), True),
-        f"{CONDITIONS} {visit.reliability}": visit.reliability in ("doubtful", "poor"),
-        "A task was not understood": glance and glance.not_understood,
-        "Result revised": glance and glance.revised,
-        "Resumed on another day": glance and glance.resumed_on_another_day,
-        "Date in doubt": visit.date_in_doubt,
-    }
-    return [words for words, held in holds.items() if held]
+    """A few words for each thing that a reader must know, the most important first."""
+    found = ["Simulated patient"] if visit.simulated else []
+    if glance:
+        found += _alerts_about_fields(visit, glance)
+    if visit.reliability in ("doubtful", "poor"):
+        found.append(f"{CONDITIONS} {visit.reliability}")
+    if glance and glance.not_understood:
+        found.append("A task was not understood")
+    if glance and glance.revised:
+        found.append("Result revised")
+    if glance and glance.resumed_on_another_day:
+        found.append("Resumed on another day")
+    if visit.date_in_doubt:
+        found.append("Date in doubt")
+    return found
 
 
-def _about_sides(visit: Listing, glance: Glance) -> Iterator[str]:
+def _alerts_about_fields(visit: Listing, glance: Glance) -> Iterator[str]:
     unseen = glance.fields_in("unseen")
     affected = unseen or glance.fields_in("impaired", "severe") or glance.unnoticed
     if only_ipsilesional(affected, visit.lesion_side):
         yield "Check the lesion side"
     for field in glance.unnoticed:
-        step = "" if field in glance.known_loss else ": examine for neglect"
-        yield f"Many misses on the {field}{step}"
+        advice = "" if field in glance.known_loss else ": examine for neglect"
+        yield many_misses(field) + advice
     if set(unseen) - set(glance.known_loss):
         yield "Examine for field loss or neglect"
     if glance.known_loss:

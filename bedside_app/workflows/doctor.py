@@ -12,6 +12,7 @@ from bedside_app import display
 from bedside_app.display.tracking import TrackerChoice
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings import Settings, load_settings
+from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
@@ -26,7 +27,7 @@ _MIN_SHARE_SEEN = 0.7
 class Diagnosis(NamedTuple):
     part: str
     well: bool
-    words: str  # what was found, and when it is not well, the remedy
+    words: str  # what was found and, for a fault, its remedy
 
 
 def diagnose(
@@ -35,7 +36,7 @@ def diagnose(
     config: Path | None,
     model: Path | None,
     screen: int,
-    tracker: str | None = None,
+    tracker: str | None,
 ) -> Iterator[Diagnosis]:
     choice = None if tracker is None else TrackerChoice.parse(tracker)
     chosen = folder.config(config)
@@ -53,7 +54,7 @@ def diagnose(
 
 
 def check_tracker(choice: TrackerChoice) -> Diagnosis:
-    """Somebody must sit in front of it."""
+    """Listens to the tracker for a moment. It passes only if somebody sits in front of it."""
     return _attempt("Eye tracker", lambda: _tracker(choice))
 
 
@@ -94,7 +95,7 @@ def _data_folder(folder: DataFolder) -> str:
     if (free_mb := shutil.disk_usage(existing).free // 10**6) < _MIN_FREE_MB:
         raise BedsideError(f"Only {free_mb} MB is free for {root}. Free {_MIN_FREE_MB} MB or more.")
     with Database(root) as database, database.transaction():
-        return f"{root} holds {len(list_sessions(database))} sessions, undamaged."
+        return f"{root} holds {count(len(list_sessions(database)), 'session')}, undamaged."
 
 
 def _model(path: Path | None, settings: Settings) -> str:

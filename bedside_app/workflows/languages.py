@@ -1,14 +1,15 @@
-"""The languages that this computer can offer a patient, and the start of a clinic's own."""
+"""Checks the patient's languages, starts a clinic's own, and draws the cards in one."""
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.languages import ENGLISH, language_files, list_languages
+from bedside_app.domain.languages import ENGLISH, language_files, list_languages, load_language
 from bedside_app.domain.languages.schema import base_of
 from bedside_app.records.folder import DataFolder, write_file
 from bedside_app.rendering.fonts import missing_font
+from bedside_app.workflows import lazy
 
 _CODE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,12}){0,2}")
 
@@ -34,7 +35,7 @@ def check_languages(folder: DataFolder) -> list[LanguageCheck]:
 
 
 def start_language_file(folder: DataFolder, code: str) -> Path:
-    """A copy of that language's shipped file, or else of the English one, to be edited."""
+    """Copies that language's shipped file, or else the English one, for the clinic to edit."""
     if not _CODE.fullmatch(code):
         raise BedsideError(f"A language's code looks like nl or pt-PT, not {code!r}.")
     for known, path in language_files(folder.languages).items():
@@ -43,3 +44,10 @@ def start_language_file(folder: DataFolder, code: str) -> Path:
     shipped, path = language_files(), folder.languages / f"{code}.yaml"
     write_file(path, shipped.get(base_of(code), shipped[ENGLISH]).read_bytes())
     return path
+
+
+def cards_pdf(
+    folder: DataFolder, config: Path | None, language: str, paper: Literal["a4", "letter"]
+) -> bytes:
+    settings = lazy.settings.load_settings(folder.config(config))
+    return lazy.cards.response_cards(settings, paper, load_language(language, folder.languages))

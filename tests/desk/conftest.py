@@ -26,14 +26,14 @@ def desk(application, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(desk.chosen_folder))
     desk = Desk(DataFolder(tmp_path / "data"), None)
     desk.launched, desk.opened, desk.chosen_folder = [], [], tmp_path / "out"
-    desk.place.launch = lambda _, *arguments: desk.launched.append(arguments)
-    desk.place.open = desk.opened.append
+    desk.context.run_command = lambda _, *arguments: desk.launched.append(arguments)
+    desk.context.open_file = desk.opened.append
     desk.script = Script(problems)
     desk.reply = desk.script.reply
     desk.show()
-    desk.place.catch_up()
+    desk.context.wait_for_jobs()
     yield desk
-    desk.place.catch_up()
+    desk.context.wait_for_jobs()
     desk.script.stop()
     desk.close()
     for problem in problems:
@@ -44,7 +44,7 @@ def desk(application, tmp_path, monkeypatch):
 @pytest.fixture
 def ward(desk, ward_records):
     """The same desk, with a patient for each kind of conclusion."""
-    shutil.copytree(ward_records, desk.place.folder.root)
+    shutil.copytree(ward_records, desk.context.folder.root)
     desk.show_list()
-    desk.place.catch_up()
+    desk.context.wait_for_jobs()
     return desk

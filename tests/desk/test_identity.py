@@ -10,7 +10,7 @@ from tests.support.stored import store
 @pytest.mark.parametrize(("reason", "ids"), [(0, ["007", "007"]), (1, ["007", "OO7"])])
 def test_a_new_id_needs_its_reason(desk, reason, ids):
     for _ in range(2):
-        store(desk.place.folder.root, patient="OO7")
+        store(desk.context.folder.root, patient="OO7")
 
     def retype(dialog):
         dialog.findChild(QLineEdit).setText("007")
@@ -27,7 +27,7 @@ def test_a_new_id_needs_its_reason(desk, reason, ids):
 
 
 def test_the_affected_field_is_entered_beside_the_group(desk):
-    store(desk.place.folder.root)
+    store(desk.context.folder.root)
     desk.reply(lambda box: (box.findChildren(QComboBox)[1].setCurrentText("Both"), box.accept()))
     page = open_patient(desk, "007")
     page._group.click()
@@ -35,7 +35,7 @@ def test_the_affected_field_is_entered_beside_the_group(desk):
 
 
 def test_erasing_a_simulated_namesake_spares_the_patient(desk):
-    real, _ = store(desk.place.folder.root), store(desk.place.folder.root, simulated=True)
+    real, _ = store(desk.context.folder.root), store(desk.context.folder.root, simulated=True)
     desk.reply("Erase for good", "OK")
     press(open_patient(desk, "007"), "Erase patient…")
     assert [each.id for each in sessions(desk)] == [real]

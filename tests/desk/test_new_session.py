@@ -30,7 +30,7 @@ def fill_in(desk, patient="009", side="Right hemisphere"):
     press(desk.patient_list, "New patient")
     desk.new_session.patient.setText(patient)
     desk.new_session.side.setCurrentText(side)
-    desk.place.catch_up()
+    desk.context.wait_for_jobs()
     return desk.new_session
 
 
@@ -62,7 +62,7 @@ def test_the_screen_is_the_default_and_only_the_examiner_stays_for_the_next_pati
     assert (form.patient.text(), form.side.currentData()) == ("", None)
     left = {name: value for name, value in form.details.values().items() if value is not None}
     assert left == {"examiner": "JM", "response_mode": "keys"}
-    assert form.language.usable() == "en"
+    assert form.language.checked_code() == "en"
 
 
 def test_brief_dots_are_kept_for_that_patient_and_the_tracker_for_everyone(desk):
@@ -82,14 +82,14 @@ def test_brief_dots_are_kept_for_that_patient_and_the_tracker_for_everyone(desk)
     assert form.question.plan.brief
     desk.tabs.setCurrentWidget(desk.equipment)
     assert desk.equipment.findChild(TrackerMenu).port.text() == "5000"
-    assert desk.place.tracker == "opengaze:5000"
+    assert desk.context.tracker == "opengaze:5000"
 
 
 def test_the_desk_shows_the_session_that_was_begun_again_with_brief_dots(desk):
     def begin_again(*_):
-        Session.start("009", "right", data_dir=desk.place.folder.root, brief=True).close()
+        Session.start("009", "right", data_dir=desk.context.folder.root, brief=True).close()
 
-    desk.place.launch = begin_again
+    desk.context.run_command = begin_again
     desk.reply("OK")
     fill_in(desk).start()
     assert (desk.patient_page.chosen.id, len(sessions(desk))) == (latest_info(desk).id, 2)
@@ -115,7 +115,7 @@ def test_the_minutes_follow_the_side_and_the_tasks(desk):
     question = fill_in(desk).question
 
     def minutes(protocol):
-        desk.place.catch_up()
+        desk.context.wait_for_jobs()
         return int(question.options[protocol].minutes.text().split()[1])
 
     assert minutes("follow_up") <= 12 < minutes("standard")
@@ -151,6 +151,12 @@ def test_the_minutes_follow_the_side_and_the_tasks(desk):
     assert question.options["screen"].radio.isChecked()
 
 
+def test_what_runs_without_a_lesion_side_follows_the_protocols_settings_and_not_its_name(desk):
+    desk.context.folder.root.mkdir()
+    desk.context.folder.own_config.write_text("protocols: {rapid: {fields: blocked}}")
+    assert "Runs every test instead" in text_of(fill_in(desk, side="Unknown side").question)
+
+
 def test_the_arrow_keys_choose_the_question(desk):
     question = fill_in(desk).question
     question.setFocus()
@@ -160,7 +166,7 @@ def test_the_arrow_keys_choose_the_question(desk):
 
 
 def test_a_new_visit_offers_the_follow_up_first_only_while_a_deficit_stands(ward):
-    visit(ward.place.folder.root, "R-025", healthy, tasks=["speed"])  # it clears another task
+    visit(ward.context.folder.root, "R-025", healthy, tasks=["speed"])  # it clears another task
     first, question = {}, ward.new_session.question
     for patient in ("R-014", "R-021", "R-024", "R-025", "R-026", "R-030", "R-031"):
         press(open_patient(ward, patient), "New visit")
@@ -176,7 +182,7 @@ def test_a_positive_screen_offers_a_baseline_of_the_impaired_task_at_once(ward):
         offer = find_button(open_patient(ward, patient), "Measure a baseline…")
         assert offer.isVisible() == (patient == "R-027")
     press(open_patient(ward, "R-027"), "Measure a baseline…")
-    ward.place.catch_up()
+    ward.context.wait_for_jobs()
     assert "A baseline" in text_of(ward.new_session)
     assert "Only discontinuity" in text_of(ward.new_session)
     ward.reply("OK", "OK")  # Looking at the tasks changes none of them.
@@ -190,7 +196,7 @@ def test_a_positive_screen_offers_a_baseline_of_the_impaired_task_at_once(ward):
 def test_a_new_visit_carries_the_details_over_and_moves_them_on(desk):
     details = {"age": 70, "days_since_stroke": 5, "aphasia": True, "response_mode": "touch"}
     options = {"details": details | {"examiner": "JM"}, "language": "fr", "notes": "tired"}
-    visit(desk.place.folder.root, "007", steady, days_ago=400, answers=0, side="left", **options)
+    visit(desk.context.folder.root, "007", steady, days_ago=400, answers=0, side="left", **options)
     press(open_patient(desk, "007"), "New visit")
     assert desk.new_session.isVisible()
     assert desk.new_session.patient.isReadOnly()
@@ -205,21 +211,26 @@ def test_a_new_visit_carries_the_details_over_and_moves_them_on(desk):
 def test_frequent_visits_still_age_the_patient_and_an_old_slip_does_not(desk):
     for days_ago, age in ((900, 96), (500, 69), (250, 69), (10, None)):
         visit(
-            desk.place.folder.root, "7", steady, days_ago=days_ago, answers=0, details={"age": age}
+            desk.context.folder.root,
+            "7",
+            steady,
+            days_ago=days_ago,
+            answers=0,
+            details={"age": age},
         )
-    with desk.place.records() as database:
+    with desk.context.open_records() as database:
         assert carry_over(database, "7", date.today()).details["age"] == 70
         assert carry_over(database, "7", date.today() - timedelta(200)).details["age"] == 69
 
 
 def test_a_known_id_is_pointed_out(ward):
     form = fill_in(ward, "R-014", "Left hemisphere")
-    assert "The side was different then: right hemisphere" in form.known.text()
+    assert "The side was different then: right hemisphere" in form.id_warning.text()
     form = fill_in(ward, "r-014")
-    assert "There is a patient R-014" in form.known.text()
+    assert "There is a patient R-014" in form.id_warning.text()
     press(form, "Take the details from the last visit")
     assert (form.patient.text(), form.details.values()["age"]) == ("R-014", 71)
-    assert not fill_in(ward, "R-01").known.isVisible()
+    assert not fill_in(ward, "R-01").id_warning.isVisible()
 
 
 def test_a_volunteer_is_one_step_and_never_takes_a_patients_id(ward):
@@ -258,7 +269,7 @@ def test_a_missing_font_is_named_before_anything_is_stored(desk, monkeypatch):
 
 
 def test_a_clock_that_is_behind_the_records_is_put_to_the_examiner(desk):
-    later = visit(desk.place.folder.root, "007", steady, days_ago=-3, answers=0)
+    later = visit(desk.context.folder.root, "007", steady, days_ago=-3, answers=0)
     desk.reply("Cancel")
     fill_in(desk).start()
     assert "patient 007 is dated later" in desk.script.said[0]
@@ -270,12 +281,12 @@ def test_a_clock_that_is_behind_the_records_is_put_to_the_examiner(desk):
 
 
 def test_a_blind_study_takes_no_side_and_the_desk_gives_no_result_away(ward):
-    set_blind(ward.place.folder, True)
+    set_blind(ward.context.folder, True)
     ward.show_list()
     assert listed(ward)["R-027"][:3] == ["Hidden by the blind study", "", ""]
     said = text_of(open_patient(ward, "R-027"))
     press(ward.patient_page, "New visit")
-    ward.place.catch_up()
+    ward.context.wait_for_jobs()
     said += text_of(ward.new_session).replace("&", "")
     assert [
         word for word in ("discontinuity", "worse", "Lesion side", "baseline") if word in said

@@ -56,7 +56,7 @@ def test_each_kind_of_result_has_its_own_row(ward):
 
 def test_no_alert_hides_another_and_none_asks_for_what_is_recorded(ward):
     [neglect], [unseen] = sessions(ward, patient="R-028"), sessions(ward, patient="R-030")
-    with ward.place.records() as database:
+    with ward.context.open_records() as database:
         glances = read_glances(database, [neglect.id, unseen.id])
     worst = neglect._replace(simulated=True, reliability="doubtful", lesion_side="left")
     assert alerts(worst, glances[neglect.id]._replace(revised=True)) == [
@@ -72,7 +72,7 @@ def test_no_alert_hides_another_and_none_asks_for_what_is_recorded(ward):
 
 
 def test_the_list_drops_a_change_whose_earlier_visits_were_another_persons(ward):
-    with ward.place.records() as database:
+    with ward.context.open_records() as database:
         for earlier in sessions(ward, patient="R-014")[1:]:
             correct_session(database, earlier.id, patient="R-041", same_person=False)
     ward.show_list()
@@ -83,21 +83,21 @@ def test_the_list_drops_a_change_whose_earlier_visits_were_another_persons(ward)
 
 
 def test_an_unfinished_visit_does_not_hide_the_conclusion_before_it(ward):
-    visit(ward.place.folder.root, "R-024", steady, answers=2)
+    visit(ward.context.folder.root, "R-024", steady, answers=2)
     ward.show_list()
     found, _, alert, *_ = listed(ward)["R-024"]
     assert (found.split("\n")[0], alert) == ("Left field worse (severe)", "Last visit not finished")
 
 
 def test_a_simulated_patient_is_marked_once_and_gets_no_new_visit(desk):
-    visit(desk.place.folder.root, "demo", steady, answers=3, stop=True, simulated=True)
+    visit(desk.context.folder.root, "demo", steady, answers=3, stop=True, simulated=True)
     desk.show_list()
     assert listed(desk)["demo"][2] == "Simulated patient"
     assert not find_button(open_patient(desk, "demo"), "New visit").isEnabled()
 
 
 def test_typing_an_id_and_enter_opens_that_patient_and_escape_goes_back(ward):
-    visit(ward.place.folder.root, "R-0140", steady, answers=0)
+    visit(ward.context.folder.root, "R-0140", steady, answers=0)
     QTest.keyClicks(ward.patient_list.search, "r-014")
     QTest.keyClick(ward.patient_list.search, Qt.Key.Key_Return)
     assert ward.patient_page.isVisible()
@@ -118,7 +118,7 @@ def test_a_page_shows_the_stored_conclusion_and_never_a_session_id(ward):
         assert ("Testing conditions" in said) == bool(page.chosen.reliability)
     page = open_patient(ward, "R-014")
     page.visits.setCurrentRow(2)
-    ward.place.catch_up()
+    ward.context.wait_for_jobs()
     assert "Days since stroke: 12" in page.facts.text()
     assert len(pictures(page)) == 1
 
@@ -142,13 +142,13 @@ def test_a_page_gives_the_findings_of_each_kind_of_patient(ward, patient, senten
 
 
 def test_users_text_stays_text_and_no_two_controls_share_a_key(ward):
-    visit(ward.place.folder.root, MARKUP, steady, answers=3, notes="<i>tired</i>")
+    visit(ward.context.folder.root, MARKUP, steady, answers=3, notes="<i>tired</i>")
     said = text_of(open_patient(ward, MARKUP))
     assert MARKUP in said
     assert "<i>tired</i>" in said
 
     def keys():
-        ward.place.catch_up()
+        ward.context.wait_for_jobs()
         labels = [each for each in ward.findChildren(QLabel) if each.isVisible()]
         assert all(
             each.textFormat() == Qt.TextFormat.PlainText for each in labels if not each.buddy()
@@ -174,7 +174,7 @@ def test_copying_the_note_moves_no_button(ward):
     before = copy.mapTo(ward, copy.rect().center()), ward.size()
     copy.click()
     assert "R-014" in QApplication.clipboard().text()
-    ward.place.status.setText("A very long message. " * 40)
+    ward.context.status.setText("A very long message. " * 40)
     QApplication.processEvents()
     assert (copy.mapTo(ward, copy.rect().center()), ward.size()) == before
 
@@ -188,7 +188,7 @@ def test_an_observation_reaches_the_page_and_the_report_and_the_family_has_a_pag
 
     ward.reply("Add", type_it)  # the first is empty, and is refused
     press(page, "Add an observation…")
-    ward.place.catch_up()
+    ward.context.wait_for_jobs()
     assert "Yawned often" in page.observations.text()
     press(page, "Open PDF")
     press(page, "Family page")
@@ -258,7 +258,7 @@ import bedside_app.cli
 from bedside_app.desk.window import DataFolder, Desk
 application = QApplication(["test", "-platform", "minimal:enable_fonts"])
 desk = Desk(DataFolder(Path({str(ward_records)!r})), None)
-desk.place.catch_up()
+desk.context.wait_for_jobs()
 rows = desk.patient_list.rows
 print(rows.data(rows.index(0, 2)), {{"numpy", "pandas", "pydantic"}} & set(sys.modules))
 """

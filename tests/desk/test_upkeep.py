@@ -7,8 +7,8 @@ from pypdf import PdfReader
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QRadioButton
 
+from bedside_app.desk.context import Context
 from bedside_app.desk.equipment import add_shortcut
-from bedside_app.desk.workplace import Workplace
 from bedside_app.records.catalogue import label_patient
 from bedside_app.records.clinic import clinic_contact
 from bedside_app.scoring.norms import load_norms
@@ -23,19 +23,19 @@ from tests.support.upkeep import zero
 def turn_to(desk, page):
     desk.tabs.setCurrentWidget(page)
     page.refresh()
-    desk.place.catch_up()
+    desk.context.wait_for_jobs()
     return page
 
 
 def test_damaged_records_are_restored_from_the_first_page(ward):
     before = listed(ward)
-    assert ward.place.footer.backup.text() == "No backup yet"
+    assert ward.context.footer.backup.text() == "No backup yet"
     ward.reply("OK")
     press(turn_to(ward, ward.backups), "Back up…")
-    assert ward.place.footer.backup.text() == "Last backup: today"
+    assert ward.context.footer.backup.text() == "Last backup: today"
     [ward.chosen_folder] = ward.chosen_folder.iterdir()
 
-    zero(ward.place.folder.database, 0, 8192)
+    zero(ward.context.folder.database, 0, 8192)
     ward.show_list()
     assert listed(ward) == {}
     assert "The records cannot be opened" in text_of(ward.patient_list)
@@ -64,7 +64,7 @@ def test_a_merge_puts_its_question_and_changes_nothing_until_it_is_agreed(ward):
 
 
 def test_an_export_leaves_out_what_is_unticked(desk):
-    visit(desk.place.folder.root, "007", steady, answers=3, notes="a private remark")
+    visit(desk.context.folder.root, "007", steady, answers=3, notes="a private remark")
 
     def html_without_notes(dialog):
         notes, dates = dialog.findChildren(QCheckBox)
@@ -83,7 +83,7 @@ def test_an_export_leaves_out_what_is_unticked(desk):
 
 
 def test_an_export_shows_its_progress_and_can_be_stopped(ward, monkeypatch):
-    footer, stopped, shown = ward.place.footer, threading.Event(), []
+    footer, stopped, shown = ward.context.footer, threading.Event(), []
     report_progress = footer.report_progress
 
     def slowly(done, total):
@@ -110,16 +110,16 @@ def test_an_export_shows_its_progress_and_can_be_stopped(ward, monkeypatch):
 
 def test_nothing_moves_on_the_desk_while_another_window_is_open(desk):
     moving, watch = [], QTimer()
-    watch.timeout.connect(lambda: moving.append(desk.place.footer.bar.isVisible()))
+    watch.timeout.connect(lambda: moving.append(desk.context.footer.bar.isVisible()))
     watch.start(20)
-    Workplace.launch(desk.place, "Running…", "resume", "--help")
+    Context.run_command(desk.context, "Running…", "resume", "--help")
     watch.stop()
     assert set(moving) == {False}
 
 
 def add_person(desk, patient, group, respond, **options):
-    visit(desk.place.folder.root, patient, respond, protocol="paper", **options)
-    with desk.place.records() as database:
+    visit(desk.context.folder.root, patient, respond, protocol="paper", **options)
+    with desk.context.open_records() as database:
         label_patient(database, patient, group)
 
 
@@ -135,14 +135,14 @@ def test_from_the_first_volunteer_to_norms(desk):
     desk.reply("Close", "Use them for new sessions")
     page.make.click()
     assert "Coherence" in desk.script.said[0]
-    assert desk.place.folder.norms() is None
+    assert desk.context.folder.norms() is None
     page.make.click()
-    assert load_norms(desk.place.folder.norms()).controls == 6
+    assert load_norms(desk.context.folder.norms()).controls == 6
     assert "In use for new sessions" in text_of(turn_to(desk, page))
     desk.reply("Close", "Stop using them")
     press(page, "Show the norms in use…")
     press(page, "Stop using them…")
-    assert desk.place.folder.norms() is None
+    assert desk.context.folder.norms() is None
 
 
 def test_norms_from_a_table(desk, tmp_path, monkeypatch):
@@ -151,7 +151,7 @@ def test_norms_from_a_table(desk, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(tmp_path / "v.csv")], ""))
     desk.reply("Use them for new sessions")
     press(turn_to(desk, desk.norms_and_model), "Take them from files…")
-    assert load_norms(desk.place.folder.norms()).controls == 8
+    assert load_norms(desk.context.folder.norms()).controls == 8
 
 
 def test_training_a_model_and_going_back(desk):
@@ -163,12 +163,12 @@ def test_training_a_model_and_going_back(desk):
     desk.reply("Use it for new sessions")
     press(page, "Train from your patients…")
     assert "own 12 patients" in turn_to(desk, page).model.text()
-    assert load_model(desk.place.folder.model()).groups == ["frontal", "occipito-parietal"]
+    assert load_model(desk.context.folder.model()).groups == ["frontal", "occipito-parietal"]
     desk.reply("Close", "Use the reference")
     press(page, "Show the model…")
     assert "nested error" in desk.script.said[-1]
     press(page, "Back to the reference model…")
-    assert desk.place.folder.model() is None
+    assert desk.context.folder.model() is None
 
 
 def test_use_it_is_off_for_a_model_that_would_be_refused(desk, tmp_path, monkeypatch):
@@ -210,4 +210,4 @@ def test_the_clinics_contact_line_is_kept_unless_it_is_too_long(desk):
     press(desk.equipment, "Change the contact line…")
     assert "120 characters at most" in desk.script.said[-1]
     assert "Ward 4, 020 7946 0000" in text_of(desk.equipment)
-    assert clinic_contact(desk.place.folder) == "Ward 4, 020 7946 0000"
+    assert clinic_contact(desk.context.folder) == "Ward 4, 020 7946 0000"

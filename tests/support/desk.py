@@ -54,14 +54,14 @@ def text_of(parent):
 
 
 def open_patient(desk, patient):
-    desk.show_patient(patient=patient)
-    desk.place.catch_up()
+    desk.show_visit(sessions(desk, patient=patient)[0].id)
+    desk.context.wait_for_jobs()
     return desk.patient_page
 
 
 def listed(desk):
     """Each patient's other cells, as the list shows them."""
-    desk.place.catch_up()
+    desk.context.wait_for_jobs()
     rows = desk.patient_list.rows
     cells = (
         [rows.data(rows.index(row, column)) for column in range(rows.columnCount())]
@@ -71,10 +71,10 @@ def listed(desk):
 
 
 def sessions(desk, **wanted):
-    with desk.place.records() as database:
+    with desk.context.open_records() as database:
         return list_sessions(database, **wanted)
 
 
 def latest_info(desk):
-    with desk.place.records() as database:
+    with desk.context.open_records() as database:
         return load_record(database, list_sessions(database)[0].id).info

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from PyQt6 import sip
-from PyQt6.QtCore import QEventLoop, QProcess, Qt, QTimer, QUrl
+from PyQt6.QtCore import QEventLoop, QLocale, QProcess, Qt, QTimer, QUrl
 from PyQt6.QtGui import QDesktopServices, QGuiApplication, QScreen
 from PyQt6.QtWidgets import QComboBox, QWidget
 
@@ -17,6 +17,7 @@ from bedside_app.display.screens import in_numbered_order
 from bedside_app.domain.errors import EXIT_CRASHED, EXIT_REFUSED, BedsideError
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
+from bedside_app.workflows import lazy
 
 if TYPE_CHECKING:
     from bedside_app.domain.settings import Settings
@@ -25,25 +26,25 @@ _POLL_MS = 20
 # A job that ends within this time does not grey the desk out.
 _UNNOTICED_S = 0.15
 _CLOSED_UNEXPECTEDLY = (
-    "The patient's window closed unexpectedly. Every answer given is saved, and the session can "
-    "be resumed."
+    "The patient's window closed unexpectedly. If a patient was being tested, every answer is "
+    "saved and the session can be resumed."
 )
 
 
-class Workplace:
-    """Jobs run one at a time on one other thread, so that the desk keeps painting.
+class Context:
+    """Jobs run one at a time on a worker thread, so that the desk keeps painting.
 
-    They import their own heavy modules, so that it is on screen before NumPy has loaded.
+    Slow modules are imported by the jobs, so that the desk is on screen before NumPy has loaded.
     """
 
     def __init__(self, pages: QWidget, folder: DataFolder, config: Path | None) -> None:
         self.folder, self.config = folder, config
         self.footer = Footer()
         self.status = self.footer.status
-        self.screen = 0  # the patient's
+        self.screen = 0  # the number of the patient's display
         self.tracker = ""  # as `--tracker` takes it
         self.busy = False
-        self._pages = pages
+        self.pages = pages  # also the parent of dialogs
         self._screen_menus: list[QComboBox] = []
         self._worker = ThreadPoolExecutor(1)
         self._pending: dict[Callable[[Any], object], Future[Any]] = {}
@@ -51,11 +52,9 @@ class Workplace:
         self._delivery.timeout.connect(self._deliver)
 
     def settings(self) -> Settings:
-        from bedside_app.domain.settings import load_settings
+        return lazy.settings.load_settings(self.folder.config(self.config))
 
-        return load_settings(self.folder.config(self.config))
-
-    def records(self) -> Database:
+    def open_records(self) -> Database:
         return Database(self.folder.root)
 
     def screen_menu(self) -> QComboBox:
@@ -85,38 +84,41 @@ class Workplace:
         self.screen = number
         self.list_screens()
 
-    def open(self, path: Path) -> None:
+    def open_file(self, path: Path) -> None:
         """The system can fail to start a viewer without telling us, so the path is shown too."""
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(path.absolute())))
         self.status.setText(f"If nothing opens, the file is {path}")
 
-    def work[T](self, doing: str, job: Callable[[], T]) -> T:
-        """The job's result. The pages take no input meanwhile."""
+    def run_job[T](self, status: str, job: Callable[[], T]) -> T:
+        """Waits for the job and returns its result. The pages take no input until then."""
         future = self._worker.submit(job)
         if not wait([future], _UNNOTICED_S).done:
-            self._wait(doing, future.done, with_bar=True)
+            self._wait(status, future.done, with_bar=True)
         return future.result()
 
-    def in_records[T](self, doing: str, job: Callable[[Database], T]) -> T:
+    def run_on_records[T](self, status: str, job: Callable[[Database], T]) -> T:
         def with_records() -> T:
-            with self.records() as database:
+            with self.open_records() as database:
                 return job(database)
 
-        return self.work(doing, with_records)
+        return self.run_job(status, with_records)
 
-    def meanwhile[T](
+    def run_in_background[T](
         self, job: Callable[[], T], show: Callable[[T | BedsideError], object]
     ) -> None:
-        """The examiner goes on working. `show` gets the latest job's result, or its refusal."""
+        """Returns at once, and later calls `show` with the job's result or its error.
+
+        A newer job for the same `show` replaces this one.
+        """
         if outdated := self._pending.pop(show, None):
             outdated.cancel()
         self._pending[show] = self._worker.submit(job)
         self._delivery.start(_POLL_MS)
 
-    def catch_up(self) -> None:
-        """Returns once the pages show all that was asked for `meanwhile`."""
+    def wait_for_jobs(self) -> None:
+        """Returns once every background job has finished and its result is shown."""
         while self._pending:
-            self.work("One moment…", lambda: None)
+            self.run_job("One moment…", lambda: None)
             self._deliver()
 
     def close(self) -> None:
@@ -133,27 +135,27 @@ class Workplace:
         if not self._pending:
             self._delivery.stop()
 
-    def launch(self, doing: str, command: str, *arguments: str) -> str:
+    def run_command(self, status: str, command: str, *arguments: str) -> str:
         """Runs a `bedside` command in its own process, whose crash cannot take the desk down.
 
         Returns what it printed.
         """
-        code, printed, errors = self._run(doing, command, *arguments)
+        code, printed, errors = self._run(status, command, *arguments)
         if code == EXIT_REFUSED:
-            # Windows gives this code to a process that was ended, too, which says nothing.
+            # On Windows a killed process also exits with this code, and leaves no message.
             raise BedsideError(errors.removeprefix("Error: ") or _CLOSED_UNEXPECTEDLY)
         if code != 0:
-            raise _crash(errors)
+            raise _crash_error(errors)
         return printed
 
     def check_up(self) -> str:
         """What `bedside doctor` finds, whether or not anything needs mending."""
         code, printed, errors = self._run("Checking…", "doctor")
         if code not in (0, EXIT_REFUSED):
-            raise _crash(errors)
+            raise _crash_error(errors)
         return f"{printed}\n{errors}".strip()
 
-    def _run(self, doing: str, command: str, *arguments: str) -> tuple[int, str, str]:
+    def _run(self, status: str, command: str, *arguments: str) -> tuple[int, str, str]:
         """The exit code, the output and the error output."""
         options = [f"--data-dir={self.folder.root}", f"--screen={self.screen}"]
         if self.config and command != "resume":  # a session keeps its own settings
@@ -165,8 +167,8 @@ class Workplace:
         # The Windows bundle runs with -I, which also shuts out any other Python on the laptop.
         python = ["-I" if sys.flags.isolated else "-P", "-X", "utf8", "-m", "bedside_app"]
         process.start(sys.executable, [*python, command, *options, *arguments])
-        # With no moving bar: the patient may see this display, and their window needs the CPU.
-        self._wait(doing, lambda: process.state() == QProcess.ProcessState.NotRunning)
+        # No progress bar is shown: the patient may see it, and their window needs the CPU.
+        self._wait(status, lambda: process.state() == QProcess.ProcessState.NotRunning)
         crashed = process.error() != QProcess.ProcessError.UnknownError
         printed, errors = (
             "\n".join(stream.data().decode(errors="replace").strip().splitlines())
@@ -174,33 +176,38 @@ class Workplace:
         )
         return EXIT_CRASHED if crashed else process.exitCode(), printed, errors
 
-    def _wait(self, doing: str, is_done: Callable[[], bool], *, with_bar: bool = False) -> None:
-        window = self._pages.window()
+    def _wait(self, status: str, is_done: Callable[[], bool], *, with_bar: bool = False) -> None:
+        window = self.pages.window()
         assert window
         loop, timer, focus = QEventLoop(), QTimer(), window.focusWidget()
         timer.timeout.connect(lambda: loop.quit() if is_done() else None)
         if with_bar:
             timer.timeout.connect(self.footer.show_progress)
         timer.start(_POLL_MS)
-        self.status.setText(doing)
+        self.status.setText(status)
         self.busy = True
-        self._pages.setEnabled(False)
+        self.pages.setEnabled(False)
         QGuiApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
         loop.exec()
         timer.stop()
         QGuiApplication.restoreOverrideCursor()
-        self._pages.setEnabled(True)
+        self.pages.setEnabled(True)
         self.busy = False
-        self.footer.rest()
+        self.footer.reset()
         window.activateWindow()
         if focus:
             focus.setFocus()
+
+
+def local_paper() -> Literal["a4", "letter"]:
+    letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+    return "letter" if letter else "a4"
 
 
 def _corner(screen: QScreen) -> tuple[int, int]:
     return screen.geometry().x(), screen.geometry().y()
 
 
-def _crash(errors: str) -> BedsideError:
+def _crash_error(errors: str) -> BedsideError:
     """The last line of a traceback names the fault."""
     return BedsideError("\n\n".join([_CLOSED_UNEXPECTEDLY, *errors.splitlines()[-1:]]))

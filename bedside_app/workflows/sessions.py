@@ -1,18 +1,19 @@
 """A session from its start to its report. The command line and the desk share these steps."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from bedside_app.domain import names
 from bedside_app.domain.calibration import Calibration
-from bedside_app.domain.info import Details
 from bedside_app.domain.languages import load_language
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.blinding import hides, refuse_side
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
+from bedside_app.records.record import load_record
 from bedside_app.session import Session
+from bedside_app.workflows import lazy
 
 SEIZURE_QUESTION = (
     "The dots flicker, which can provoke a seizure in a photosensitive person. "
@@ -30,22 +31,20 @@ def start_session(
     config: Path | None = None,
     model: Path | None = None,
     norms: Path | None = None,
-    tasks: Iterable[str] | None = None,
     language: str = "en",
-    details: Details | Mapping[str, Any] | None = None,
-    notes: str = "",
-    seed: int | None = None,
-    brief: bool = False,
     simulated: bool = False,
     keep: bool = True,
-    calibration: Mapping[str, Any] | None = None,
+    **options: Any,
 ) -> Session:
-    """`Session.start` with this data folder's own config, model and norms, where it has them."""
+    """`Session.start` with this data folder's own config, model and norms, where it has them.
+
+    With `keep=False` nothing is stored. Other `options` go to `Session.start` as they are.
+    """
     if hides(folder, simulated=simulated):
-        refuse_side(names.lesion_side(lesion_side))  # even if nothing is kept
+        refuse_side(names.lesion_side(lesion_side))  # Session.start checks only if it stores.
     settings = load_settings(folder.config(config))
     if budget_min is not None:
-        settings.protocol(protocol)
+        settings.protocol(protocol)  # It refuses an unknown name.
         budgeted = settings.model_dump()
         budgeted["protocols"][protocol]["budget_min"] = budget_min
         settings = load_settings(budgeted)
@@ -56,22 +55,36 @@ def start_session(
         protocol=protocol,
         model=folder.model(model),
         norms=folder.norms(norms),
-        tasks=tasks,
         language=load_language(language, folder.languages),
-        seed=seed,
-        notes=notes,
-        brief=brief,
         simulated=simulated,
         config=settings,
-        details=details,
-        calibration=calibration,
+        **options,
     )
 
 
-def begin_again_briefly(
+def resume_session(
+    folder: DataFolder, session_id: str, response_mode: str | None, calibration: Mapping[str, Any]
+) -> Session:
+    """Reopens a session, and takes it further if it had ended."""
+    session = Session.resume(
+        session_id, data_dir=folder.root, calibration=calibration, response_mode=response_mode
+    )
+    session.go_on()
+    return session
+
+
+def preview_resuming(database: Database, session_id: str) -> Session:
+    """An unsaved copy of a session, as it would be once it was resumed."""
+    record = load_record(database, session_id)
+    session = Session(record.info, record.events)
+    session.go_on()
+    return session
+
+
+def restart_with_brief_dots(
     session: Session, data_dir: Path | None, calibration: Calibration
 ) -> Session:
-    """A new session like this one, with brief dots. One session never mixes the two lengths."""
+    """Starts a new session like this one, because one session never mixes two lengths of dots."""
     info = session.info
     return Session.start(
         info.patient,
@@ -91,8 +104,6 @@ def begin_again_briefly(
     )
 
 
-def report_on(folder: DataFolder, session_id: str) -> Path:
-    from bedside_app.report import issue_report  # here, so that the window opens sooner
-
+def write_report(folder: DataFolder, session_id: str) -> Path:
     with Database(folder.root) as database:
-        return issue_report(database, session_id)
+        return lazy.report.issue_report(database, session_id)
