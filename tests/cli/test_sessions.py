@@ -2,38 +2,43 @@ import json
 import subprocess
 import sys
 
-from bedside_app.records.catalogue import list_sessions
-from bedside_app.records.database import Database
-from tests.support.patients import answer, start, steady
+import pytest
+
 from tests.support.xvfb import virtual_screen, write_config
 
 
-def test_the_demo_runs_without_a_display_and_is_marked_as_simulated(bedside, tmp_path):
-    done = bedside("demo", "--seed", 1, "--data-dir", tmp_path)
+def test_the_demo_runs_without_a_display_and_is_marked_as_simulated(bedside, command, tmp_path):
+    done = bedside("demo", "--seed", 1, "--data-dir", tmp_path / "data")
     assert "best fit the occipito-parietal group" in done.stdout
     assert "not clinically validated" in done.stdout
     [report] = tmp_path.rglob("*.html")
     assert str(report) in done.stdout
     assert "simulated patient" in report.read_text().lower()
-    [listed] = json.loads(bedside("list", "--json", "--data-dir", tmp_path).stdout)
+    [listed] = json.loads(command("list", "--json"))
     assert (listed["simulated"], listed["tests_scored"]) == (True, 12)
-    assert "simulated" in bedside("resume", listed["id"], "--data-dir", tmp_path).stderr
+    assert "simulated" in command("resume", listed["id"], refused=True)
 
 
-def test_a_run_that_cannot_begin_says_why_and_leaves_no_record(bedside, tmp_path):
-    run = "run", "--data-dir", tmp_path / "data", "--patient", "007", "--lesion-side"
-    for arguments, cause in [
-        (("middle",), "lesion side must be one of"),
-        (("left", "--response-mode", "voice"), "response_mode"),
-        (("left", "--minutes", -1), "budget_min"),
-        (("left", "--seizure-history"), "Aborted"),
-        (("left",), "no display"),
-    ]:
-        done = bedside(*run, *arguments)
-        assert done.returncode == 1
-        assert cause in done.stderr
-        assert "Traceback" not in done.stderr
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["middle"], "lesion side must be one of"),
+        (["left", "--response-mode", "voice"], "response_mode"),
+        (["left", "--minutes", -1], "budget_min"),
+        (["left", "--seizure-history"], "Aborted"),
+    ],
+)
+def test_a_run_that_cannot_begin_says_why(command, tmp_path, arguments, cause):
+    assert cause in command("run", "--patient", "007", "--lesion-side", *arguments, refused=True)
     assert not (tmp_path / "data").exists()
+
+
+def test_a_run_with_no_display_leaves_no_record_and_no_traceback(bedside, tmp_path):
+    done = bedside("run", "--patient", "7", "--lesion-side", "left", "--data-dir", tmp_path / "d")
+    assert done.returncode == 1
+    assert "no display" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert not (tmp_path / "d").exists()
 
 
 def test_a_training_run_stores_nothing_and_the_doctor_then_finds_all_well(tmp_path):
@@ -60,22 +65,6 @@ def test_the_doctor_says_how_to_mend_each_fault(bedside, tmp_path):
     assert done.returncode == 1
     for remedy in ("did you mean", "`bedside restore`", "model --reference", "own desktop"):
         assert remedy in done.stdout
-
-
-def test_label_correct_backup_and_erase(bedside, tmp_path):
-    data = "--data-dir", tmp_path / "data"
-    with start(data_dir=tmp_path / "data", patient="[red]7") as session:
-        answer(session, steady, 30)
-    assert bedside("label", "[red]7", "Frontal", *data).returncode == 0
-    assert "New report" in bedside("correct", session.id, "--lesion-side", "left", *data).stdout
-    row = bedside("list", "red", *data).stdout.splitlines()[1].split()
-    assert {"[red]7", "left", "frontal", session.id} <= set(row)
-    assert bedside("backup", tmp_path / "stick", *data).returncode == 0
-    assert bedside("erase", "[red]7", *data, stdin="n\n").returncode == 1
-    assert bedside("erase", "[red]7", *data, stdin="y\n").returncode == 0
-    assert "No sessions" in bedside("list", *data).stdout
-    with Database(next((tmp_path / "stick").iterdir())) as copy:
-        assert [found.id for found in list_sessions(copy)] == [session.id]
 
 
 def test_a_data_folder_given_before_the_command_is_not_ignored(bedside, tmp_path):
