@@ -69,7 +69,7 @@ def check_task(
     *,
     levels: Iterable[float] = (),
 ) -> None:
-    """Raise ValueError, naming the cause, unless the task can be shown as configured."""
+    """Raises ValueError, naming the cause, unless the task can be shown as configured."""
     task = _find(name)
     if set(choices) != set(task.pictures):
         raise ValueError(f"the choices of {name} must be {', '.join(task.pictures)}")

@@ -68,13 +68,14 @@ def animate(
         probes = scatter(PROBES, radius_deg, rng)
         return probes[advance(probes, -step_deg)[1]]
 
-    def entrances(found: Points) -> Iterator[complex]:
+    def entry_points(found: Points) -> Iterator[complex]:
+        """An endless supply of places where a lost dot may re-enter."""
         while True:
             yield from found.tolist()
             found = find_gaps()
 
     gaps = find_gaps()
-    entrance = entrances(gaps)
+    entries = entry_points(gaps)
     # A lost dot shows no motion, so slightly more dots are moved than the level asks for.
     share = min(1, percent / 100 * PROBES / max(1, PROBES - len(gaps)))
     frames = scatter(steps * count, radius_deg, rng).reshape(steps, count)
@@ -82,6 +83,6 @@ def animate(
         # Rounded up or down at random, so that a share of a few dots is right on average.
         signal = rng.permutation(count)[: int(share * count + rng.random())]
         moved, lost = advance(frames[step - 1, signal], step_deg)
-        moved[lost] = list(islice(entrance, int(lost.sum())))
+        moved[lost] = list(islice(entries, int(lost.sum())))
         frames[step, signal] = moved
     return as_xy(frames)

@@ -10,7 +10,7 @@ import yaml
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the file inside this package; a checkout has it at the root.
-CONFIG_PATH = next(p for d in (_PACKAGE, _PACKAGE.parent) if (p := d / "config.yaml").exists())
+CONFIG_PATH = next(filter(Path.exists, (_PACKAGE / "config.yaml", _PACKAGE.parent / "config.yaml")))
 
 MAX_DOTS = 5000
 MAX_STEPS = 1000

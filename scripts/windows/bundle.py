@@ -64,22 +64,22 @@ def remove(folder: Path, patterns: tuple[str, ...]) -> None:
 
 
 def add_python(bundle: Path, scratch: Path) -> list[str]:
-    """Returns the entry in the list of licences for each part of Python."""
+    """Adds conda-forge's Python, and returns the entry of Licences.txt for each of its parts."""
     conda, entries = scratch / "conda", []
     for package in from_conda(conda, "win-64", f"python={PYTHON_VERSION}"):
         if package["name"] in UNUSED_CONDA_PACKAGES | MICROSOFT_CONDA_PACKAGES:
             continue
-        tops = set()
+        top_paths = set()
         for name in map(Path, package["files"]):
             # Beside python.exe, libraries are found with no activated environment.
             place = Path(name.name) if name.match("Library/bin/*.dll") else name
             if place.parts[0] != "Library" and "__pycache__" not in place.parts:
                 (bundle / "python" / place).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(conda / name, bundle / "python" / place)
-                tops.add(f"python/{place.parts[0]}")
+                top_paths.add(f"python/{place.parts[0]}")
         remove(bundle / "python", (*UNUSED_IN_PYTHON, "Lib/site-packages"))
-        kept = sorted(top for top in tops if (bundle / top).exists())
-        entries.append(licences.of_conda_package(bundle, package, kept))
+        kept = sorted(top for top in top_paths if (bundle / top).exists())
+        entries.append(licences.conda_package_entry(bundle, package, kept))
     return entries
 
 
@@ -113,7 +113,7 @@ def add_launcher(path: Path, python: str, code: str) -> None:
 
 
 def add_to_zip(bundle: Path, zip_path: Path) -> None:
-    # Compiled now, the first start is quick, and so is every start from a read-only folder.
+    # Compiling now speeds the first start, and every start from a read-only folder.
     # Unpacking changes the files' times, so the compiled files must not depend on them.
     run(
         *("uv", "run", "--quiet", "--no-project", "--python", PYTHON_VERSION, "python", "-W"),
@@ -128,28 +128,28 @@ def add_to_zip(bundle: Path, zip_path: Path) -> None:
             archive.write(path, name)
 
 
-def runtime(cache: Path) -> Path:
+def cached_runtime(cache: Path) -> Path:
     """A folder with the zip of Python and the locked packages, and the list of their licences."""
     locked = run("uv", "export", "--quiet", "--frozen", "--no-dev", "--no-emit-project")
     scripts = b"".join(path.read_bytes() for path in sorted(HERE.glob("*.*")))
     recipe = hashlib.sha256((PYTHON_VERSION + locked).encode() + scripts).hexdigest()
-    kept = cache / f"runtime-{recipe[:16]}"
+    runtime = cache / f"runtime-{recipe[:16]}"
     with FileLock(cache / "runtime.lock"), TemporaryDirectory(dir=cache) as folder:
-        if not kept.exists():
+        if not runtime.exists():
             print("Packing Python and the locked packages for Windows", file=sys.stderr)
             scratch = Path(folder)
-            bundle, made = scratch / "Bedside", scratch / "made"
-            made.mkdir()
+            bundle, draft = scratch / "Bedside", scratch / "draft"
+            draft.mkdir()
             (scratch / "locked.txt").write_text(locked)
             entries = add_python(bundle, scratch)
             install(bundle, "--requirement", scratch / "locked.txt")
             trim_qt(bundle)
-            entries += licences.of_embedded_parts(bundle, scratch, QT_MODULES)
-            entries += licences.of_wheels(bundle)
-            (made / "licences.txt").write_text("\n\n".join(sorted(entries, key=str.lower)))
-            add_to_zip(bundle, made / "runtime.zip")
-            made.rename(kept)
-    return kept
+            entries += licences.embedded_part_entries(bundle, scratch, QT_MODULES)
+            entries += licences.wheel_entries(bundle)
+            (draft / "licences.txt").write_text("\n\n".join(sorted(entries, key=str.lower)))
+            add_to_zip(bundle, draft / "runtime.zip")
+            draft.rename(runtime)
+    return runtime
 
 
 def add_bedside(bundle: Path, scratch: Path, others_licences: str) -> None:
@@ -165,7 +165,8 @@ def add_bedside(bundle: Path, scratch: Path, others_licences: str) -> None:
     for name, (python, code) in launchers.items():
         add_launcher(bundle / name, python, code)
     shutil.copytree(ROOT / "docs", bundle / "docs")
-    entries = *licences.of_wheels(bundle), others_licences, licences.of_launchers(bundle, launchers)
+    entries = [*licences.wheel_entries(bundle), others_licences]
+    entries.append(licences.launchers_entry(bundle, launchers))
     texts = {
         "README.txt": (HERE / "README.txt").read_text(),
         "Licences.txt": "\n\n".join(entries) + "\n",
@@ -177,11 +178,11 @@ def add_bedside(bundle: Path, scratch: Path, others_licences: str) -> None:
 def build(cache: Path, out: Path) -> Path:
     for folder in (cache, out):
         folder.mkdir(parents=True, exist_ok=True)
-    kept = runtime(cache)
+    runtime = cached_runtime(cache)
     with TemporaryDirectory(dir=cache) as folder:
         scratch = Path(folder)
-        add_bedside(scratch / "Bedside", scratch, (kept / "licences.txt").read_text())
-        draft = shutil.copyfile(kept / "runtime.zip", scratch / "draft.zip")
+        add_bedside(scratch / "Bedside", scratch, (runtime / "licences.txt").read_text())
+        draft = shutil.copyfile(runtime / "runtime.zip", scratch / "draft.zip")
         add_to_zip(scratch / "Bedside", draft)
         if (size_mb := draft.stat().st_size / 1e6) > MAX_ZIP_MB:
             sys.exit(f"The zip is {size_mb:.0f} MB, and must stay under {MAX_ZIP_MB} MB.")

@@ -49,7 +49,7 @@ def entry(
     return "\n    ".join([*lines, f"Source: {source}"] if source else lines)
 
 
-def of_conda_package(bundle: Path, package: dict[str, Any], files: Iterable[str]) -> str:
+def conda_package_entry(bundle: Path, package: dict[str, Any], files: Iterable[str]) -> str:
     _copy_conda_texts(bundle, package)
     # SQLite is in the public domain, and its package has no text.
     text = "blessing.txt" if package["license"] == "blessing" else package["name"]
@@ -63,7 +63,7 @@ def _copy_conda_texts(bundle: Path, package: dict[str, Any]) -> None:
         shutil.copytree(texts, bundle / TEXTS / package["name"])
 
 
-def of_wheels(bundle: Path) -> Iterator[str]:
+def wheel_entries(bundle: Path) -> Iterator[str]:
     locked = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
     sources = {(p["name"], p["version"]): p["sdist"]["url"] for p in locked if "sdist" in p}
     for package in metadata.distributions(path=[str(bundle / PACKAGES)]):
@@ -88,7 +88,7 @@ def of_wheels(bundle: Path) -> Iterator[str]:
         yield entry(heading, files=[f"those listed in {record}"], texts=texts, source=source)
 
 
-def of_launchers(bundle: Path, launchers: Iterable[str]) -> str:
+def launchers_entry(bundle: Path, launchers: Iterable[str]) -> str:
     distlib, text = metadata.distribution("distlib"), f"{TEXTS}/distlib.txt"
     [original] = (file for file in distlib.files if file.name == "LICENSE.txt")
     (bundle / TEXTS).mkdir(parents=True)
@@ -96,7 +96,7 @@ def of_launchers(bundle: Path, launchers: Iterable[str]) -> str:
     return entry(f"Launchers of distlib {distlib.version}: PSF-2.0", files=launchers, texts=[text])
 
 
-def of_embedded_parts(bundle: Path, scratch: Path, qt_modules: Iterable[str]) -> list[str]:
+def embedded_part_entries(bundle: Path, scratch: Path, qt_modules: Iterable[str]) -> list[str]:
     """The libraries and fonts that packages carry, which have licences of their own."""
     [qt] = metadata.distributions(name="PyQt6-Qt6", path=[str(bundle / PACKAGES)])
     same_qt = f"qt6-main={qt.version.rpartition('.')[0]}"

@@ -13,9 +13,9 @@ ORIENTATIONS_DEG = (0, 45, 90, 135)
 
 
 def _split(request: Request) -> Flow:
-    across = cmath.rect(1, -math.radians(request.rng.choice(ORIENTATIONS_DEG)))
+    to_horizontal = cmath.rect(1, -math.radians(request.rng.choice(ORIENTATIONS_DEG)))
     offset_deg = request.own["max_offset_deg"] * request.rng.uniform(-1, 1)
-    return opposed(lambda points: (points * across).imag > offset_deg, request.coin())
+    return opposed(lambda points: (points * to_horizontal).imag > offset_deg, request.coin())
 
 
 def _movie(level: float, request: Request) -> Movie:

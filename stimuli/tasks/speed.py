@@ -17,6 +17,7 @@ DIE = (bar(1.4, 1.4),)  # The answers are faces of a die, with one pip or two.
 
 
 def _in_order(target: NDArray[np.float64], other: NDArray[np.float64], request: Request) -> Movie:
+    """The two intervals, with `target` in the place that the answer names."""
     return Movie(
         intervals=(target, other) if request.answer == "first" else (other, target),
         step_s=request.settings.step_s,

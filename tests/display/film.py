@@ -29,14 +29,17 @@ CONFIG = {
 
 def blobs():
     """The centre of each bright patch in pixels, right and down, with its width and height."""
-    light = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).getchannel(0))
+    screen = ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).getchannel(0)
+    # Searching only the box around the bright pixels is several times faster.
+    left, top, *_ = box = screen.point(lambda value: value > 30).getbbox()
+    light = np.asarray(screen.crop(box))
     labels, count = ndimage.label(light > 30)
-    rows, columns = np.nonzero(labels)
+    rows, columns = np.nonzero(light > 30)
     owner, weight = labels[rows, columns] - 1, light[rows, columns] - 26.0
     total = np.bincount(owner, weight, count)
     centres = [np.bincount(owner, weight * (axis + 0.5), count) / total for axis in (columns, rows)]
     sizes = [(x.stop - x.start, y.stop - y.start) for y, x in ndimage.find_objects(labels)]
-    return np.c_[centres[0], centres[1], sizes].tolist()
+    return np.c_[left + centres[0], top + centres[1], sizes].tolist()
 
 
 class Camera:

@@ -109,6 +109,6 @@ import bedside_app.__main__
 )
 def test_the_doctor_names_the_true_cause_when_no_window_opens(tmp_path, fault, remedy):
     with virtual_screen(tmp_path) as screen:
-        said, errors = screen.python("-c", DOCTOR.format(fault=fault)).communicate(timeout=60)
-    assert remedy in said, errors
-    assert ("OpenGL" in said) == ("OpenGL" in remedy)
+        output, errors = screen.python("-c", DOCTOR.format(fault=fault)).communicate(timeout=60)
+    assert remedy in output, errors
+    assert ("OpenGL" in output) == ("OpenGL" in remedy)

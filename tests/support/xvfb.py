@@ -114,8 +114,8 @@ class VirtualScreen:
         deadline = time.monotonic() + self.patience_s
         while not (result := condition()):
             if self.processes and all(p.poll() is not None for p in self.processes):
-                said = self.processes[-1].returncode, *self.processes[-1].communicate()
-                pytest.fail(f"The program ended before {what}: {said}")
+                outcome = self.processes[-1].returncode, *self.processes[-1].communicate()
+                pytest.fail(f"The program ended before {what}: {outcome}")
             if time.monotonic() > deadline:
                 pytest.fail(f"Gave up waiting for {what}; the windows are {self.titles()}")
             time.sleep(0.01)

@@ -31,8 +31,8 @@ def test_the_command_line_works_and_the_doctor_finds_only_the_calibration_missin
     laptop.data_dir.mkdir(parents=True)
     write_config(laptop.data_dir / "config.yaml", {"display": {"max_late_s": 30}})
     doctor = laptop.run("python/Scripts/bedside.exe", "doctor")
-    said, errors = doctor.communicate(timeout=laptop.patience_s)
-    assert (doctor.returncode, re.findall(r"MEND +(\w+)", said)) == (1, ["Calibration"]), errors
+    output, errors = doctor.communicate(timeout=laptop.patience_s)
+    assert (doctor.returncode, re.findall(r"MEND +(\w+)", output)) == (1, ["Calibration"]), errors
 
 
 FIT_AND_DRAW = """

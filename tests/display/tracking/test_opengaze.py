@@ -37,12 +37,12 @@ def test_every_sample_arrives_in_order_however_the_messages_are_cut(server):
     assert [s.position for s in got] == [p and pytest.approx(p, abs=1e-5) for p in sent[: len(got)]]
 
 
-@pytest.mark.parametrize(("state", "said"), [("dropping", "closed"), ("silent", "cable")])
-def test_a_failure_is_named_and_the_tracker_is_taken_up_again(server, monkeypatch, state, said):
+@pytest.mark.parametrize(("state", "cause"), [("dropping", "closed"), ("silent", "cable")])
+def test_a_failure_is_named_and_the_tracker_is_taken_up_again(server, monkeypatch, state, cause):
     monkeypatch.setattr(opengaze, "SILENCE_S", 0.3)
     with closing(opengaze.OpenGaze(server.port)) as tracker:
         server.state = state
-        until(lambda: said in (tracker.problem or ""))
+        until(lambda: cause in (tracker.problem or ""))
         server.state = "working"
         until(lambda: tracker.problem is None)
 
