@@ -82,7 +82,7 @@ def test_a_signal_dot_is_no_likelier_than_another_to_be_one_again(task, answer):
 
 
 def test_a_split_has_four_orientations_and_passes_near_the_centre():
-    seen, offsets = set(), []
+    seen, least_offsets = set(), []
     for seed in range(80):
         places, moves = signal_of("discontinuity", 100, "split", seed)
         assert moves.real == pytest.approx(0)
@@ -92,11 +92,12 @@ def test_a_split_has_four_orientations_and_passes_near_the_centre():
             low, high = across[moves.imag < 0].max(), across[moves.imag > 0].min()
             if low < high:
                 fits.append(angle)
-                offsets.append((low + high) / 2)
+                # The line lies between `low` and `high`, so at least this far from the centre.
+                least_offsets.append(max(low, -high, 0))
         assert len(fits) == 1
         seen.update(fits)
     assert len(seen) == 8  # four lines, with either side going up
-    assert 0.4 < np.abs(offsets).max() < 0.52
+    assert 0.35 < max(least_offsets) <= 0.5
 
 
 def test_a_uniform_field_goes_all_up_or_all_down():
