@@ -22,7 +22,8 @@ PICTURE = Path(__file__).parents[1] / "docs" / "images" / "report.png"
 VISITS = {14: 1.0, 45: 0.95, 90: 0.45}
 
 
-def visit(data_dir: str, day: int, deficit: float) -> str:
+def store_visit(data_dir: str, day: int, deficit: float) -> str:
+    """Stores a simulated session, dated back to its day, and returns its ID."""
     details = {"age": 67, "days_since_stroke": day, "acuity": "6/9", "glasses": True}
     with Session.start(
         "SAMPLE", "right", data_dir=data_dir, seed=day, simulated=True, details=details
@@ -41,7 +42,7 @@ def visit(data_dir: str, day: int, deficit: float) -> str:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as data_dir:
-        *_, latest = (visit(data_dir, *each) for each in VISITS.items())
+        *_, latest = (store_visit(data_dir, *each) for each in VISITS.items())
         with Database(data_dir) as database:
             pdf = pdf_of(issue_report(database, latest))
         command = ["pdftoppm", "-png", "-r", "110", "-singlefile", pdf, PICTURE.with_suffix("")]

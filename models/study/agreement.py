@@ -33,6 +33,7 @@ def bland_altman(first: Sequence[float], second: Sequence[float]) -> Differences
     differences = np.subtract(second, first)
     mean, sd = float(differences.mean()), float(differences.std(ddof=1))
     error = sd / math.sqrt(people)
+    # A limit's own interval, as distances from the mean.
     near, far = (error * nctdtrit(people - 1, Z_95 * math.sqrt(people), _TAILS)).tolist()
     sd_ends = sd * np.sqrt((people - 1) / chdtri(people - 1, _TAILS))
     return Differences(

@@ -35,14 +35,14 @@ class Proportion(Estimate):
 
 
 def proportion(count: int, total: int) -> Proportion:
-    """With its exact (Clopper-Pearson) interval."""
+    """The share `count` of `total`, with its exact (Clopper-Pearson) interval."""
     if not total:
         return Proportion()
     return Proportion(count / total, *exact_interval(count, total), count=count, total=total)
 
 
 def mean_share(shares: Sequence[float]) -> Estimate:
-    """Of each person's own share, with a t interval. It has none if the shares are all alike."""
+    """The mean of people's own shares, with a t interval unless they are all the same."""
     mean, people = fmean(shares), len(shares)
     margin = float(stdtrit(people - 1, 0.975)) * stdev(shares) / people**0.5
     return Estimate(mean, max(mean - margin, 0), mean + margin) if margin else Estimate(mean)

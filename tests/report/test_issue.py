@@ -1,8 +1,8 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from html import unescape
 
 import pytest
-from pypdf import PdfReader
 
 from bedside_app import BedsideError, Session
 from bedside_app.records.clinic import (
@@ -36,7 +36,7 @@ def files(folder):
 
 
 def first_page(report):
-    return " ".join(PdfReader(pdf_of(report)).pages[0].extract_text().split())
+    return unescape(report.read_text(encoding="utf-8").partition("</section>")[0])
 
 
 def test_a_report_outlasts_new_software_and_later_visits(stored, tmp_path, monkeypatch):

@@ -1,8 +1,8 @@
 """A clinic's validation study: from its records to one report.
 
 `participants` reads the people and their visits, and `reference` adds a table's references. Each
-part of the report, such as `accuracy`, is a function from those to a `parts.Part`, and `report`
-lists the parts and writes the files.
+section of the report, such as `accuracy`, is a function from those to a `Section`, and `report`
+lists the sections and writes the files.
 """
 
 from dataclasses import replace
@@ -47,7 +47,7 @@ def run_study(
             data = read_records(database)
     if reference:
         data = with_reference_table(data, Path(reference), table_options or TableOptions())
-    study = Study.of(replace(data, retest_days=retest_days))
+    study = Study.analyse(replace(data, retest_days=retest_days))
     if out:
         study.write(Path(out), overwrite=overwrite)
     return study

@@ -4,11 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from bedside_app.domain.names import CONTROL_GROUP
+from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import AFFECTED_FIELDS
+from bedside_app.research.figures import (
+    BLUE,
+    GREY,
+    INK,
+    new_figure,
+)
 from bedside_app.research.study import drawing
 from bedside_app.research.study.participants import (
     NAMED_FIELD,
@@ -17,15 +25,15 @@ from bedside_app.research.study.participants import (
     Stimuli,
     StudyData,
 )
-from bedside_app.research.study.parts import (
+from bedside_app.research.study.sections import (
     PERCENT,
     Column,
-    Part,
     Plot,
+    Section,
     Table,
-    counted,
-    in_words,
-    stated,
+    as_label,
+    count_people,
+    describe_share,
 )
 from models.study.estimates import Proportion, proportion
 from models.study.sample_size import people_for_proportion
@@ -45,7 +53,7 @@ _DEFINITIONS = {
     "prevalence": "People who are affected, by the reference",
     "specificity_in_patients": "Specificity without the healthy controls",
 }
-_PLOTTED = list(_DEFINITIONS)[:4]
+_PLOTTED = "sensitivity", "specificity", "positive_predictive_value", "negative_predictive_value"
 _METHODS = (
     "Only each person's first visit is scored, so that nobody counts twice. An inconclusive "
     "visit, or one that names the wrong field, counts against sensitivity or specificity. So does "
@@ -55,7 +63,7 @@ _METHODS = (
 )
 
 
-def accuracy(data: StudyData) -> Part:
+def accuracy(data: StudyData) -> Section:
     data = data.without_norms_volunteers()
     people = [person for person in data.people if person.affected_field]
     tally = Counter((person.affected_field, person.first.outcome) for person in people)
@@ -65,22 +73,22 @@ def accuracy(data: StudyData) -> Part:
     measures = _measures(people)
     lacking = len(data.people) - len(people)
     findings = [
-        f"{in_words(key)} is {stated(measures[key])}."
+        f"{as_label(key)} is {describe_share(measures[key])}."
         for key in ("sensitivity", "specificity")
         if measures[key].total
     ]
     if inconclusive := measures["inconclusive"].count:
-        visits = counted(inconclusive, "inconclusive first visit", "inconclusive first visits")
-        findings.append(f"These figures include {visits}.")
+        findings.append(f"These figures include {count(inconclusive, 'inconclusive first visit')}.")
     protocols = Counter(person.first.info.protocol for person in people)
     if len(protocols) > 1:
         mixed = ", ".join(f"{name}: {number:,}" for name, number in protocols.items())
         findings.append(f"The first visits mix protocols ({mixed}).")
-    if (stimuli := len(set(map(Stimuli().number, (person.first for person in people))))) > 1:
+    numbering = Stimuli()
+    if (stimuli := len({numbering.number(person.first) for person in people})) > 1:
         findings.append(f"The first visits mix {stimuli} different stimulus settings.")
     if data.references_replaced:
         findings.append(
-            f"For {counted(data.references_replaced)}, the table's reference replaced a "
+            f"For {count_people(data.references_replaced)}, the table's reference replaced a "
             "different one in the records."
         )
     caption = (
@@ -92,7 +100,7 @@ def accuracy(data: StudyData) -> Part:
         _measures_table(measures),
         Plot("accuracy", caption, partial(_figure, cross, measures)),
     ]
-    return Part(
+    return Section(
         key="accuracy",
         title="Accuracy",
         numbers={
@@ -110,18 +118,6 @@ def accuracy(data: StudyData) -> Part:
 
 
 def _measures(people: Sequence[Participant]) -> dict[str, Proportion]:
-    def named(person: Participant) -> str | None:
-        return NAMED_FIELD.get(person.first.outcome)
-
-    def is_right(person: Participant) -> bool:
-        return named(person) == person.affected_field
-
-    def is_cleared(person: Participant) -> bool:
-        return named(person) == "none"
-
-    def is_flagged(person: Participant) -> bool:
-        return named(person) not in (None, "none")
-
     def share(among: Sequence[Participant], holds: Callable[[Participant], bool]) -> Proportion:
         return proportion(sum(map(holds, among)), len(among))
 
@@ -129,25 +125,37 @@ def _measures(people: Sequence[Participant]) -> dict[str, Proportion]:
     unaffected = [person for person in people if person.affected_field == "none"]
     patients = [person for person in unaffected if person.group != CONTROL_GROUP]
     return {
-        "sensitivity": share(affected, is_right),
-        "specificity": share(unaffected, is_right),
-        "positive_predictive_value": share(list(filter(is_flagged, people)), is_right),
-        "negative_predictive_value": share(list(filter(is_cleared, people)), is_right),
-        "wrongly_cleared": share(affected, is_cleared),
-        "wrongly_flagged": share(unaffected, is_flagged),
-        "inconclusive": share(people, lambda person: named(person) is None),
+        "sensitivity": share(affected, _is_right),
+        "specificity": share(unaffected, _is_right),
+        "positive_predictive_value": share(list(filter(_is_flagged, people)), _is_right),
+        "negative_predictive_value": share(list(filter(_is_cleared, people)), _is_right),
+        "wrongly_cleared": share(affected, _is_cleared),
+        "wrongly_flagged": share(unaffected, _is_flagged),
+        "inconclusive": share(people, lambda person: person.named_field is None),
         "prevalence": proportion(len(affected), len(people)),
-        "specificity_in_patients": share(patients, is_right),
+        "specificity_in_patients": share(patients, _is_right),
     }
 
 
+def _is_right(person: Participant) -> bool:
+    return person.named_field == person.affected_field
+
+
+def _is_cleared(person: Participant) -> bool:
+    return person.named_field == "none"
+
+
+def _is_flagged(person: Participant) -> bool:
+    return person.named_field not in (None, "none")
+
+
 def _needs(measures: Mapping[str, Proportion], lacking: int) -> Iterator[str]:
-    how = "Enter each patient's affected field, or give a table of them with --reference."
+    how = "Enter each patient's affected field, or give a table of them with `--reference`."
     if not measures["prevalence"].total:
         yield f"Accuracy needs people who have both a session and a reference. {how}"
         return
     if lacking:
-        yield f"These figures leave out {counted(lacking)} with no reference. {how}"
+        yield f"These figures leave out {count_people(lacking)} with no reference. {how}"
     enough = people_for_proportion(_EXPECTED, _MARGIN)
     for key, who in (("sensitivity", "affected"), ("specificity", "unaffected")):
         if (total := measures[key].total) < enough:
@@ -163,7 +171,7 @@ def _cross_table(cross: CrossTable) -> Table:
         "The first visit's result, by the field that the reference standard calls affected",
         [
             Column("affected_field", "Reference"),
-            *(Column(outcome, in_words(outcome)) for outcome in OUTCOMES),
+            *(Column(outcome, as_label(outcome)) for outcome in OUTCOMES),
             Column("people", "All"),
         ],
         [[field, *row.values(), sum(row.values())] for field, row in cross.items()],
@@ -183,32 +191,37 @@ def _measures_table(measures: Mapping[str, Proportion]) -> Table:
             Column("proportion", "Share (95% interval)", PERCENT),
         ],
         [
-            [key, in_words(key), _DEFINITIONS[key], share.count, share.total, share.interval]
+            [key, as_label(key), _DEFINITIONS[key], share.count, share.total, share.interval]
             for key, share in measures.items()
         ],
     )
 
 
 def _figure(cross: CrossTable, measures: Mapping[str, Proportion]) -> Figure:
-    def label(outcome: str) -> str:
-        return in_words(outcome).replace(" ", "\n", 1)
-
-    figure = drawing.new_figure(4.4)
+    figure = new_figure(4.4)
     halves = figure.add_gridspec(2, height_ratios=(5, 4))
     upper, lower = (figure.add_subfigure(halves[row]).subplots() for row in (0, 1))
-    drawing.draw_cross_table(
-        upper,
-        {in_words(field): {label(k): n for k, n in row.items()} for field, row in cross.items()},
-        [(in_words(field), label(outcome)) for outcome, field in NAMED_FIELD.items()],
-    )
-    upper.set(xlabel="Result of the first visit", ylabel="Affected field, by the reference")
-    shares = [measures[key] for key in _PLOTTED]
-    drawing.draw_intervals(lower, shares, color=drawing.BLUE, marker="o")
-    names = (f"{in_words(k)} ({measures[k].count:,}/{measures[k].total:,})" for k in _PLOTTED)
-    lower.set_yticks(range(len(shares)), list(names))
+    _draw_cross_table(upper, cross)
+    drawing.draw_intervals(lower, [measures[key] for key in _PLOTTED], color=BLUE, marker="o")
+    names = [f"{as_label(k)} ({measures[k].count:,}/{measures[k].total:,})" for k in _PLOTTED]
+    lower.set_yticks(range(len(names)), names)
     lower.set(xlim=(0, 1), xlabel="Proportion, with its exact 95% interval")
     lower.xaxis.set_major_formatter(PercentFormatter(1))
-    lower.grid(axis="x", color="#e4e4e4")
-    for letter, axes in zip("AB", (upper, lower), strict=True):
-        axes.set_title(letter, loc="left", fontweight="bold")
+    lower.grid(axis="x")
+    drawing.letter_panels(upper, lower)
     return figure
+
+
+def _draw_cross_table(axes: Axes, cross: CrossTable) -> None:
+    for y, (field, row) in enumerate(cross.items()):
+        for x, (outcome, people) in enumerate(row.items()):
+            fill = drawing.PALE_BLUE if NAMED_FIELD.get(outcome) == field else "white"
+            axes.bar(x, 1, 1, y - 0.5, color=fill, edgecolor=drawing.RULE, linewidth=0.6)
+            ink = INK if people else GREY
+            axes.text(x, y, f"{people:,}", ha="center", va="center", color=ink, fontsize=9)
+    axes.set_xticks(range(len(OUTCOMES)), [as_label(o).replace(" ", "\n", 1) for o in OUTCOMES])
+    axes.set_yticks(range(len(cross)), [as_label(field) for field in cross])
+    axes.set(xlim=(-0.51, len(OUTCOMES) - 0.49), ylim=(len(cross) - 0.49, -0.51))
+    axes.set(xlabel="Result of the first visit", ylabel="Affected field, by the reference")
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)

@@ -7,26 +7,29 @@ from statistics import fmean
 
 from bedside_app.domain.names import contralesional_field, other_field
 from bedside_app.domain.settings import Settings, load_settings
+from bedside_app.research.figures import (
+    UNIT_NAMES,
+)
 from bedside_app.research.norms import measuring
 from bedside_app.research.norms.sittings import norms_of
 from bedside_app.research.study.assumptions_figure import Compared, assumptions_figure
-from bedside_app.research.study.participants import Stimuli, StudyData, Visit
-from bedside_app.research.study.parts import (
+from bedside_app.research.study.participants import Stimuli, StudyData
+from bedside_app.research.study.sections import (
     DECIMAL,
     PERCENT,
     Column,
-    Part,
+    NumberFormat,
     Plot,
+    Section,
     Table,
-    counted,
-    in_words,
+    as_label,
+    count_people,
 )
 from models.comparison.norms import Norms
 from models.comparison.task_norm import MIN_CONTROLS
 from models.patient.assumptions import Assumptions, shipped_sources
 from models.study.estimates import Estimate, mean_share, proportion
 
-_UNITS = {"deg": "degrees", "ratio": "speed ratio", "percent": "%"}
 # The entries of assumptions.yaml that the tables of measured values cover.
 _MEASURABLE = {
     *measuring.TRAITS,
@@ -46,9 +49,9 @@ _METHODS = (
 )
 
 
-def assumptions(data: StudyData) -> Part:
+def assumptions(data: StudyData) -> Section:
     settings, norms, other_stimuli = _controls(data)
-    names = {name: f"{t.title} ({_UNITS[t.unit]})" for name, t in settings.tasks.items()}
+    names = {name: f"{t.title} ({UNIT_NAMES[t.unit]})" for name, t in settings.tasks.items()}
     levels = _rows(measuring.measured_levels(norms, settings), names, source="normal_levels")
     traits = _rows(measuring.measured_traits(norms, settings), measuring.TRAITS)
     chances = [*_deficit_chances(data), _omission_rate(data)]
@@ -56,7 +59,7 @@ def assumptions(data: StudyData) -> Part:
     heading = "Measured in the simulated clinic" if data.simulated else "Measured in this study"
     table = partial(_table, measured_heading=f"{heading} (95% interval)")
     tables = {
-        "levels": table("levels", "Healthy thresholds", levels, "{:.3g}"),
+        "levels": table("levels", "Healthy thresholds", levels, "{:.3g}".format),
         "traits": table("traits", "How healthy people vary, in log10", traits, DECIMAL),
         "chances": table("chances", "How common deficits and omissions are", chances, PERCENT),
     }
@@ -74,7 +77,7 @@ def assumptions(data: StudyData) -> Part:
         findings.append(
             f"Controls' visits with other stimuli, which are left out: {other_stimuli}."
         )
-    return Part(
+    return Section(
         key="assumptions",
         title="Assumptions",
         numbers={key: each.records() for key, each in tables.items()},
@@ -92,7 +95,7 @@ def _controls(data: StudyData) -> tuple[Settings, Norms | None, int]:
     if not visits:
         return load_settings(), None, 0
     [(commonest, _)] = Counter(number for number, _ in visits).most_common(1)
-    own: list[Visit] = [visit for number, visit in visits if number == commonest]
+    own = [visit for number, visit in visits if number == commonest]
     settings = max((visit.info.settings for visit in own), key=lambda each: len(each.tasks))
     norms = norms_of((visit.sitting for visit in own if visit.sitting), settings)
     return settings, norms, len(visits) - len(own)
@@ -136,16 +139,17 @@ def _deficit_chances(data: StudyData) -> Iterator[Compared]:
 
 
 def _omission_rate(data: StudyData) -> Compared:
+    """From the healthy controls' errors on still figures at their first visits."""
     rates = []
     for visit in (person.first for person in data.people):
         if visit.result and visit.sitting and visit.sitting.tests:
             tasks, tests = visit.info.settings.tasks, visit.result.tests
-            if chances := sum(
-                t.control_trials * (1 - tasks[t.task].scale.guess_rate) for t in tests
-            ):
-                rates.append(sum(test.control_errors for test in tests) / chances)
+            # The errors of a person who attended to no figure, and guessed each one.
+            most = sum(t.control_trials * (1 - tasks[t.task].scale.guess_rate) for t in tests)
+            if most:
+                rates.append(sum(test.control_errors for test in tests) / most)
     table = Assumptions.shipped({}).omission_rates
-    assumed = fmean(list(table), list(table.values()))
+    assumed = fmean(list(table), weights=list(table.values()))
     measured = mean_share(rates) if len(rates) >= MIN_CONTROLS else Estimate()
     name, source = "Trials that a healthy person does not attend to", _source("omission_rates")
     people = 0 if measured.value is None else len(rates)
@@ -156,10 +160,11 @@ def _findings(measured: Sequence[Compared]) -> Iterator[str]:
     if not measured:
         return
     outside = [row.name.split(" (")[0].lower() for row in measured if row.verdict == "no"]
-    said = f"Of the {len(measured)} assumed values that were measured, {len(outside) or 'none'}"
     verb = "lie" if len(outside) > 1 else "lies"
-    yield f"{said} {verb} outside the 95% interval" + (
-        f": {'; '.join(outside)}." if outside else "."
+    which = f": {'; '.join(outside)}" if outside else ""
+    yield (
+        f"Of the {len(measured)} assumed values that were measured, {len(outside) or 'none'} "
+        f"{verb} outside the 95% interval{which}."
     )
     yield (
         "One in twenty would do so by chance, and a wide interval does not confirm an assumption. "
@@ -172,7 +177,7 @@ def _needs(norms: Norms | None, settings: Settings, chances: Sequence[Compared])
         yield (
             f"Healthy levels, spread, asymmetry and learning need {MIN_CONTROLS} people who are "
             f"labelled control, and about {measuring.ADVISED_VOLUNTEERS} to be of much use. The "
-            f"study has {counted(norms.controls) if norms else 'none'}."
+            f"study has {count_people(norms.controls) if norms else 'none'}."
         )
     elif more := measuring.volunteers_wanted(norms, settings):
         yield measuring.describe_wanted(more)
@@ -181,7 +186,12 @@ def _needs(norms: Norms | None, settings: Settings, chances: Sequence[Compared])
 
 
 def _table(
-    name: str, caption: str, rows: Sequence[Compared], number_format: str, *, measured_heading: str
+    name: str,
+    caption: str,
+    rows: Sequence[Compared],
+    number_format: NumberFormat,
+    *,
+    measured_heading: str,
 ) -> Table:
     columns = [
         Column("assumption", None),
@@ -196,9 +206,9 @@ def _table(
 
 
 def _unmeasured_table() -> Table:
-    def written(value: object) -> str:
+    def as_text(value: object) -> str:
         if isinstance(value, dict):
-            return "{" + ", ".join(f"{key}: {written(each)}" for key, each in value.items()) + "}"
+            return "{" + ", ".join(f"{key}: {as_text(each)}" for key, each in value.items()) + "}"
         return str(value)
 
     return Table(
@@ -211,7 +221,7 @@ def _unmeasured_table() -> Table:
             Column("source_of_assumed", "Source of the assumed value", is_prose=True),
         ],
         [
-            [key, in_words(key), written(entry["value"]), entry["source"]]
+            [key, as_label(key), as_text(entry["value"]), entry["source"]]
             for key, entry in shipped_sources().items()
             if isinstance(entry, dict) and key not in _MEASURABLE
         ],

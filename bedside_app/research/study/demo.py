@@ -1,7 +1,8 @@
 """A simulated clinic, to show what a study's report will hold. It is never stored."""
 
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from itertools import cycle
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ _FIRST_DAY = datetime(2026, 1, 5, 10)
 
 
 class _Kind(NamedTuple):
-    """People who are alike but for chance. Their thresholds are so many times the normal."""
+    """People who differ only by chance. `left` and `right` multiply their healthy thresholds."""
 
     people: int
     retested: int
@@ -50,72 +51,61 @@ def simulated_clinic() -> StudyData:
     second_examiners = cycle("AB")
     people: list[Participant] = []
     for kind in _CLINIC:
-        healthy = kind.group == CONTROL_GROUP
         for number in range(kind.people):
             examiners = ["A", next(second_examiners)] if number < kind.retested else ["A"]
-            responders = _responders(kind, settings, rng, visits=len(examiners))
-            age, days_since_stroke = int(rng.integers(50, 86)), int(rng.integers(30, 200))
-            visits = []
-            for week, (examiner, respond) in enumerate(zip(examiners, responders, strict=True)):
-                details = {
-                    "examiner": examiner,
-                    "age": age,
-                    "days_since_stroke": (
-                        None if kind.lesion_side == "none" else days_since_stroke + 7 * week
-                    ),
-                    "field_loss": "left" if kind.is_blind_on_left else "none",
-                }
-                session = Session.start(
-                    f"SIMULATED {len(people)}",
-                    kind.lesion_side,
-                    data_dir=None,
-                    protocol="volunteer" if healthy else "screen",
-                    seed=int(rng.integers(2**31)),
-                    simulated=True,
-                    config=settings,
-                    details=details,
-                )
-                _sit(session, kind, respond)
-                visits.append(
-                    Visit(
-                        info=session.info,
-                        result=session.result(),
-                        started=_FIRST_DAY + timedelta(weeks=week),
-                        # No clock runs here, so rests are made up.
-                        clock_minutes=session.minutes_spent * rng.uniform(1.05, 1.3),
-                        sitting=(
-                            sitting_of(session.info, session.result(), session.log)
-                            if healthy
-                            else None
-                        ),
-                    )
-                )
+            patient = f"SIMULATED {len(people)}"  # the norms tell people apart by their IDs
+            visits = list(_visits(patient, kind, examiners, settings, rng))
+            field, group = kind.affected_field, kind.group
             people.append(
-                Participant(
-                    patient="SIMULATED",
-                    visits=visits,
-                    affected_field=kind.affected_field,
-                    group=kind.group,
-                )
+                Participant(patient=patient, visits=visits, affected_field=field, group=group)
             )
     return StudyData(people=people, simulated=True, never_tested=2)
 
 
-def _responders(
-    kind: _Kind, settings: Settings, rng: np.random.Generator, *, visits: int
-) -> list[Responder]:
-    """One person on each of their visits. The study uses simulated people nowhere else."""
-    patient = person(Scenario(left=kind.left, right=kind.right), settings, rng)
+def _visits(
+    patient: str,
+    kind: _Kind,
+    examiners: Sequence[str],
+    settings: Settings,
+    rng: np.random.Generator,
+) -> Iterator[Visit]:
+    """One person's visits, a week apart: one for each examiner."""
+    healthy = kind.group == CONTROL_GROUP
+    observer = person(Scenario(left=kind.left, right=kind.right), settings, rng)
     # A scenario's left field is the one called contralesional, whatever side the session is given.
-    return [responder(patient.on_a_visit(rng), "right", settings, rng) for _ in range(visits)]
+    responders = [responder(observer.on_a_visit(rng), "right", settings, rng) for _ in examiners]
+    age, days_since_stroke = int(rng.integers(50, 86)), int(rng.integers(30, 200))
+    for week, (examiner, respond) in enumerate(zip(examiners, responders, strict=True)):
+        session = Session.start(
+            patient,
+            kind.lesion_side,
+            data_dir=None,
+            protocol="volunteer" if healthy else "screen",
+            seed=int(rng.integers(2**31)),
+            simulated=True,
+            config=settings,
+            details={
+                "examiner": examiner,
+                "age": age,
+                "days_since_stroke": None if healthy else days_since_stroke + 7 * week,
+                "field_loss": "left" if kind.is_blind_on_left else "none",
+            },
+        )
+        _answer_trials(session, kind, respond)
+        result = session.result()
+        yield Visit(
+            info=session.info,
+            result=result,
+            started=_FIRST_DAY + timedelta(weeks=week),
+            clock_minutes=session.minutes_spent * rng.uniform(1.05, 1.3),  # with made-up rests
+            sitting=sitting_of(session.info, result, session.log) if healthy else None,
+        )
 
 
-def _sit(session: Session, kind: _Kind, respond: Responder) -> None:
-    answered = 0
-    while answered != kind.stops_after_trials and (trial := session.next_trial()):
+def _answer_trials(session: Session, kind: _Kind, respond: Responder) -> None:
+    for trial in islice(iter(session.next_trial, None), kind.stops_after_trials):
         if kind.is_blind_on_left and trial.field == "left":
             session.saw_nothing()
         else:
             session.answer(respond(trial))
-        answered += 1
     session.stop()

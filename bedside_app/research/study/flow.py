@@ -10,6 +10,7 @@ import numpy as np
 from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.names import CONTROL_GROUP, LESION_SIDES, Ending
 from bedside_app.domain.result import NotTestableCause
+from bedside_app.domain.wording import count
 from bedside_app.research.study.flow_figures import minutes_figure, stard_diagram
 from bedside_app.research.study.participants import (
     LONGEST_PAUSE_MIN,
@@ -19,15 +20,15 @@ from bedside_app.research.study.participants import (
     StudyData,
     Visit,
 )
-from bedside_app.research.study.parts import (
+from bedside_app.research.study.sections import (
     MINUTES,
     Column,
-    Part,
     Plot,
+    Section,
     Table,
-    counted,
-    in_words,
-    stated,
+    as_label,
+    count_people,
+    describe_share,
 )
 from bedside_app.research.tables.write import Cell
 from models.study.estimates import proportion
@@ -50,7 +51,7 @@ _METHODS = (
 )
 
 
-def flow(everyone: StudyData) -> Part:
+def flow(everyone: StudyData) -> Section:
     data = everyone.without_norms_volunteers()
     volunteers = len(everyone.people) - len(data.people)
     firsts = [person.first for person in data.people]
@@ -60,27 +61,32 @@ def flow(everyone: StudyData) -> Part:
     conclusive = proportion(sum(outcomes[code] for code in NAMED_FIELD), len(firsts))
     testable = proportion(len(firsts) - outcomes["not_testable"], len(firsts))
     by_cause = {cause: causes[cause] for cause in get_args(NotTestableCause)}
-    why_not = {_CAUSES.get(cause, in_words(cause)): n for cause, n in by_cause.items() if n}
+    why_not = {_CAUSES.get(cause, as_label(cause)): n for cause, n in by_cause.items() if n}
     timed = defaultdict(list)
     for visit in visits:
         if visit.result:
             timed[visit.info.protocol].append(visit.clock_minutes)
-    who, endings, minutes = _who_table(data.people), _endings_table(data), _minutes_table(timed)
-
+    who, endings, minutes = (
+        _participants_table(data.people),
+        _endings_table(data),
+        _minutes_table(timed),
+    )
     blind = sum(visit.info.blind for visit in firsts)
 
     findings = []
     exhibits: list[Table | Plot] = []
     if firsts:
         findings = [
-            f"{counted(len(firsts))} had {counted(len(visits), 'visit', 'visits')}.",
+            f"{count_people(len(firsts))} had {count(len(visits), 'visit')}.",
             f"The examiner was blind to the side and the result in {blind or 'none'} of the "
             "first visits.",
-            f"The first visit named a deficit or ruled one out in {stated(conclusive)}.",
+            f"The first visit named a deficit or ruled one out in {describe_share(conclusive)}.",
         ]
         if why_not:
             reasons = "; ".join(f"{cause}: {n:,}" for cause, n in why_not.items())
-            findings.append(f"{counted(sum(why_not.values()))} could not be tested ({reasons}).")
+            findings.append(
+                f"{count_people(sum(why_not.values()))} could not be tested ({reasons})."
+            )
         findings += (
             f"The protocol {name} took a median of {np.median(own):.1f} minutes by the clock."
             for name, own in timed.items()
@@ -91,7 +97,7 @@ def flow(everyone: StudyData) -> Part:
     if timed:
         caption = "The share of sessions that had ended, against minutes by the clock."
         exhibits += [minutes, Plot("minutes", caption, partial(minutes_figure, timed))]
-    return Part(
+    return Section(
         key="flow",
         title="Flow and feasibility",
         numbers={
@@ -128,20 +134,20 @@ def _left_out(data: StudyData, volunteers: int) -> Iterator[str]:
             yield f"{what}: {number:,}."
 
 
-def _who_table(people: Sequence[Participant]) -> Table:
-    """Those who could not be tested stand beside the rest, to show whom the test fails."""
+def _participants_table(people: Sequence[Participant]) -> Table:
+    """Those who could not be tested get a column, to show whom the test does not suit."""
     samples = {
         "all": people,
-        "conclusive": [p for p in people if p.first.outcome in NAMED_FIELD],
+        "conclusive": [p for p in people if p.named_field],
         "not_testable": [p for p in people if p.first.outcome == "not_testable"],
     }
-    described = [_description(sample) for sample in samples.values()]
+    described = [_characteristics(sample) for sample in samples.values()]
     rows = [[name, *(each.get(name) for each in described)] for name in described[0]]
-    columns = [Column("characteristic", ""), *(Column(key, in_words(key)) for key in samples)]
+    columns = [Column("characteristic", ""), *(Column(key, as_label(key)) for key in samples)]
     return Table("participants", "Who was tested, by the result of the first visit", columns, rows)
 
 
-def _description(people: Sequence[Participant]) -> dict[str, Cell]:
+def _characteristics(people: Sequence[Participant]) -> dict[str, Cell]:
     sides = Counter(person.first.info.lesion_side for person in people)
     found: dict[str, Cell] = {
         "People": len(people),
@@ -150,13 +156,13 @@ def _description(people: Sequence[Participant]) -> dict[str, Cell]:
     }
     for detail in (*_MEASURED_DETAILS, *_SIGNS):
         entered = (getattr(person.first.info.details, detail) for person in people)
-        name, values = in_words(detail), [value for value in entered if value is not None]
+        name, values = as_label(detail), [value for value in entered if value is not None]
         found[f"{name}: recorded"] = len(values)
         if values and detail in _SIGNS:
             found[f"{name}: present"] = sum(value not in (False, "none") for value in values)
         elif values:
             for key, percent in _QUARTILES.items():
-                found[f"{name}: {in_words(key).lower()}"] = float(np.percentile(values, percent))
+                found[f"{name}: {as_label(key).lower()}"] = float(np.percentile(values, percent))
     return found
 
 
@@ -192,7 +198,7 @@ def _minutes_table(timed: dict[str, list[float]]) -> Table:
         [
             Column("protocol", "Protocol"),
             Column("sessions", "Sessions"),
-            *(Column(key, in_words(key), MINUTES) for key in percentiles),
+            *(Column(key, as_label(key), MINUTES) for key in percentiles),
         ],
         [
             [protocol, len(own), *np.percentile(own, list(percentiles.values())).tolist()]

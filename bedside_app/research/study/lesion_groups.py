@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.research.study.participants import Participant, StudyData
-from bedside_app.research.study.parts import PERCENT, Column, Part, Table, counted, stated
+from bedside_app.research.study.sections import (
+    PERCENT,
+    Column,
+    Section,
+    Table,
+    count_people,
+    describe_share,
+)
 from bedside_app.research.tables.cells import label_key
 from models.study.estimates import proportion
 
@@ -28,7 +35,7 @@ class _Case(NamedTuple):
     is_likely: bool  # the confirmed group is among those that hold 90% of the probability
 
 
-def lesion_groups(data: StudyData) -> Part:
+def lesion_groups(data: StudyData) -> Section:
     people = [person for person in data.people if person.group not in (None, CONTROL_GROUP)]
     cases = list(map(_case, people))
     groups = Counter(case.confirmed for case in cases)
@@ -45,26 +52,27 @@ def lesion_groups(data: StudyData) -> Part:
     findings, needs = [], []
     if cases:
         findings = [
-            f"The most probable group was the confirmed one in {stated(right)}. Giving everyone "
-            f"the same prediction would at best be right in {best_guess:,} of {len(cases):,}.",
-            f"The confirmed group was among the likely ones in {stated(likely)}.",
+            f"The most probable group was the confirmed one in {describe_share(right)}. Giving "
+            f"everyone the same prediction would at best be right in {best_guess:,} of "
+            f"{len(cases):,}.",
+            f"The confirmed group was among the likely ones in {describe_share(likely)}.",
         ]
     if unpredicted:
-        findings.append(f"These figures include {counted(unpredicted)} with no prediction.")
-    if groups[_UNKNOWN_GROUP]:
+        findings.append(f"These figures include {count_people(unpredicted)} with no prediction.")
+    if unknown := groups[_UNKNOWN_GROUP]:
         findings.append(
-            f"They count as wrong {counted(groups[_UNKNOWN_GROUP])} confirmed in {_UNKNOWN_GROUP}, "
+            f"They count as wrong {count_people(unknown)} confirmed in {_UNKNOWN_GROUP}, "
             f"whose groups are {', '.join(people[-1].first.info.model.groups)}."
         )
     if simulated_model:
         findings.append(
-            f"For {counted(simulated_model)}, the model was one built from a simulated cohort."
+            f"For {count_people(simulated_model)}, the model was one built from a simulated cohort."
         )
     unlabelled = sum(p.group is None and p.first.info.lesion_side != "none" for p in data.people)
     if unlabelled or not cases:
-        who = counted(unlabelled) if cases else "each patient"
+        who = count_people(unlabelled) if cases else "each patient"
         needs = [f"A lesion group confirmed from imaging is needed for {who}."]
-    return Part(
+    return Section(
         key="lesion_group",
         title="Lesion group",
         numbers={
@@ -89,10 +97,8 @@ def _case(person: Participant) -> _Case:
     prediction = person.first.result.prediction if person.first.result else None
     if prediction is None:
         return _Case(confirmed, _NO_PREDICTION, is_right=False, is_likely=False)
-    groups = prediction.findings[0].groups
-    return _Case(
-        confirmed, " or ".join(groups), confirmed in groups, confirmed in prediction.likely
-    )
+    best = prediction.findings[0].groups
+    return _Case(confirmed, " or ".join(best), confirmed in best, confirmed in prediction.likely)
 
 
 def _cross_table(cases: Sequence[_Case]) -> Table:

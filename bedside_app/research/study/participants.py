@@ -1,4 +1,4 @@
-"""The people of a study and their visits, which every part of the report is computed from."""
+"""The people of a study and their visits, which every section of the report is computed from."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from bedside_app.research.cohort.groups import is_control
 from bedside_app.research.norms.sittings import sitting_of
 from models.comparison.runs import Sitting
 
-# What a visit came to: its conclusion, or this for a session that was never ended.
+# A visit's outcome is its conclusion, or this if the session was never ended.
 UNFINISHED = "unfinished"
 OUTCOMES: tuple[str, ...] = (*get_args(ConclusionCode), UNFINISHED)
 # The conclusions that say which fields are affected. Every other outcome is inconclusive.
@@ -40,7 +40,7 @@ _TIMED_EVENTS = """
 
 @dataclass(frozen=True, kw_only=True)
 class Visit:
-    """`info` and `result` hold typed text, such as names and reasons, that no part may write."""
+    """`info` and `result` hold typed text, such as names and reasons, that no file may hold."""
 
     info: SessionInfo
     result: Result | None  # None while the session is open
@@ -70,8 +70,13 @@ class Participant:
         return self.visits[0]
 
     @property
+    def named_field(self) -> AffectedField | None:
+        """What the first visit called affected, or None if it was inconclusive."""
+        return NAMED_FIELD.get(self.first.outcome)
+
+    @property
     def sat_only_for_norms(self) -> bool:
-        """A volunteer's sitting is not meant to conclude, so it is no test of the conclusion."""
+        """The volunteer protocol does not aim at a conclusion, so its accuracy is not scored."""
         for_norms = self.group == CONTROL_GROUP and self.first.info.levers.stop == "time"
         return for_norms and self.affected_field is None
 
@@ -82,7 +87,7 @@ class StudyData:
     simulated: bool = False
     retest_days: float = DEFAULT_RETEST_DAYS
     never_tested: int = 0  # people in the reference table who have no session
-    references_replaced: int = 0  # entered ones that the reference table contradicts
+    references_replaced: int = 0  # references in the records that the table contradicts
     simulated_sessions_left_out: int = 0
     false_starts: int = 0
     # For whoever runs the study. These may name patients, so they go in no file.
@@ -144,26 +149,27 @@ def _visits(database: Database, listings: Sequence[Listing]) -> list[Visit]:
         if begun_again and not any(kind == "answer" for kind, _ in events):
             continue
         with record.reading():
-            result = _result_as_given(record) if listing.ending else None
-            healthy = is_control(listing.group or "")
+            result = _result_as_tested(record) if listing.ending else None
+            sitting = None
+            if result and is_control(listing.group or ""):
+                sitting = sitting_of(record.info, result, record.events)
             visits.append(
                 Visit(
                     info=record.info,
                     result=result,
                     started=listing.place_in_time,
                     clock_minutes=_clock_minutes(record.info, events),
-                    sitting=(
-                        sitting_of(record.info, result, record.events)
-                        if result and healthy
-                        else None
-                    ),
+                    sitting=sitting,
                 )
             )
     return visits
 
 
-def _result_as_given(record: Record) -> Result:
-    """A side that is entered after a blind visit gives it a lesion group, but no new conclusion."""
+def _result_as_tested(record: Record) -> Result:
+    """A blind visit keeps the conclusion that it reached blind.
+
+    Entering the lesion side afterwards adds only the predicted lesion group.
+    """
     info, result = record.info, record.result
     if not info.blind or info.lesion_side == info.planned_side:
         return result
@@ -172,13 +178,11 @@ def _result_as_given(record: Record) -> Result:
 
 
 def _clock_minutes(info: SessionInfo, events: Sequence[tuple[str, str]]) -> float:
-    """With teaching, rests and pauses, but not the time for which the session lay closed."""
-    times = map(
-        datetime.fromisoformat, [info.clock_started or info.started, *(e[1] for e in events)]
-    )
+    """With teaching, rests and pauses, but not the time for which the session was closed."""
+    start = "start", info.clock_started or info.started
     gaps_s = (
-        (after - before).total_seconds()
-        for (kind, _), (before, after) in zip(events, pairwise(times), strict=True)
+        (datetime.fromisoformat(after) - datetime.fromisoformat(before)).total_seconds()
+        for (_, before), (kind, after) in pairwise([start, *events])
         if kind != "resume"
     )
     return sum(gap for gap in gaps_s if 0 < gap <= 60 * LONGEST_PAUSE_MIN) / 60

@@ -41,8 +41,8 @@ def with_reference_table(data: StudyData, path: Path, options: TableOptions) -> 
     matched, unmatched = _match(rows, [person.patient for person in data.people], problems)
     for own in (*matched.values(), *unmatched):
         if len({row.field for row in own} - {None}) > 1:
-            told = " and ".join(f"{row.field} in {row.place}" for row in own if row.field)
-            problems.append(f"{quoted(own[0].patient)} is {told}. Keep one of them.")
+            conflict = " and ".join(f"{row.field} in {row.place}" for row in own if row.field)
+            problems.append(f"{quoted(own[0].patient)} is {conflict}. Keep one of them.")
     if problems:
         more = len(problems) - _MOST_PROBLEMS_LISTED
         lines = problems[:_MOST_PROBLEMS_LISTED] + ([f"And {more:,} more."] if more > 0 else [])
@@ -57,7 +57,7 @@ def with_reference_table(data: StudyData, path: Path, options: TableOptions) -> 
                 replaced.append(person.patient)
         if own[0].patient != person.patient:
             respelt.append(f"{own[0].patient} as {person.patient}")
-    about = {
+    ids_by_notice = {
         "IDs in the table that were read as the records spell them": respelt,
         "In the table but not in the records, so counted as never tested": [
             own[0].patient for own in unmatched
@@ -71,7 +71,7 @@ def with_reference_table(data: StudyData, path: Path, options: TableOptions) -> 
         references_replaced=len(replaced),
         notices=[
             *(note for table in tables for note in table.notes),
-            *(f"{what}: {listed(ids, 30)}." for what, ids in about.items() if ids),
+            *(f"{what}: {listed(ids, 30)}." for what, ids in ids_by_notice.items() if ids),
         ],
     )
 

@@ -1,6 +1,5 @@
-"""A study's parts together, and the files that are written from them."""
+"""A study's sections together, and the files that are written from them."""
 
-import base64
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -13,19 +12,19 @@ from matplotlib import rc_context
 from bedside_app import __version__
 from bedside_app.records.disk import remove
 from bedside_app.records.folder import refuse_overwrite, write_file
-from bedside_app.rendering.pages import figure_bytes, render_page
+from bedside_app.rendering.pages import figure_bytes, render_page, svg_uri
 from bedside_app.research.study import drawing
 from bedside_app.research.study.accuracy import accuracy
 from bedside_app.research.study.assumptions import assumptions
 from bedside_app.research.study.flow import flow
 from bedside_app.research.study.lesion_groups import lesion_groups
 from bedside_app.research.study.participants import StudyData
-from bedside_app.research.study.parts import Part, Plot, Table
 from bedside_app.research.study.retest import retest
+from bedside_app.research.study.sections import Plot, Section, Table
 from bedside_app.research.tables.write import csv_text
 
-# In the report's order. A new part is one module with such a function, and its name here.
-PARTS: tuple[Callable[[StudyData], Part], ...] = (
+# In the report's order. A new section is one module with such a function, and its name here.
+SECTIONS: tuple[Callable[[StudyData], Section], ...] = (
     flow,
     accuracy,
     lesion_groups,
@@ -41,13 +40,13 @@ _FIGURE_FORMATS = ("svg", "pdf", "png")
 
 @dataclass(frozen=True)
 class Study:
-    parts: Sequence[Part]
+    sections: Sequence[Section]
     simulated: bool
     notices: Sequence[str]  # about the reference table. They may name patients, so no file has them
 
     @classmethod
-    def of(cls, data: StudyData) -> Study:
-        return cls([part(data) for part in PARTS], data.simulated, data.notices)
+    def analyse(cls, data: StudyData) -> Study:
+        return cls([section(data) for section in SECTIONS], data.simulated, data.notices)
 
     def to_dict(self) -> dict[str, Any]:
         whole = {
@@ -56,18 +55,19 @@ class Study:
             "simulated": self.simulated,
             "warning": SIMULATED if self.simulated else None,
         } | {
-            part.key: {**part.numbers, "findings": part.findings, "needs": part.needs}
-            for part in self.parts
+            section.key: {**section.numbers, "findings": section.findings, "needs": section.needs}
+            for section in self.sections
         }
+        # The round trip turns each Estimate into a dict, and each tuple into a list.
         plain: dict[str, Any] = json.loads(json.dumps(whole, default=asdict, allow_nan=False))
         return plain
 
     def summary(self) -> list[str]:
         """The findings and needs, as lines of text."""
         lines = []
-        for part in self.parts:
-            lines += [part.title, *(f"  {finding}" for finding in part.findings)]
-            lines += [*(f"  Still needed: {need}" for need in part.needs), ""]
+        for section in self.sections:
+            lines += [section.title, *(f"  {finding}" for finding in section.findings)]
+            lines += [*(f"  Still needed: {need}" for need in section.needs), ""]
         return [SIMULATED, "", *lines] if self.simulated else lines
 
     def write(self, out: Path, *, overwrite: bool = False) -> None:
@@ -77,33 +77,34 @@ class Study:
         if not overwrite:
             for name in files:
                 refuse_overwrite(out / name)
-        outdated = _earlier_files(out, but=files)
+        outdated = [path for path in _earlier_files(out) if path.name not in files]
         for name, content in files.items():
             write_file(out / name, content, overwrite=overwrite)
         for path in outdated:
             remove(path)
 
     def _files(self) -> dict[str, str | bytes]:
+        """The content of every file but the JSON, by name."""
         files: dict[str, str | bytes] = {}
         images = {}
-        for exhibit in (exhibit for part in self.parts for exhibit in part.exhibits):
+        for exhibit in (exhibit for section in self.sections for exhibit in section.exhibits):
             if isinstance(exhibit, Plot):
-                drawn = self._drawn(exhibit)
+                drawn = self._figure_files(exhibit)
                 files |= {f"{exhibit.name}.{ending}": each for ending, each in drawn.items()}
-                images[exhibit.name] = base64.b64encode(drawn["svg"]).decode()
+                images[exhibit.name] = svg_uri(drawn["svg"])
             elif exhibit.rows:
                 files[f"{exhibit.name}.csv"] = self._csv(exhibit)
         files[PAGE_FILE] = render_page(
-            "bedside_app.research.study",
-            "report.html",
-            parts=self.parts,
+            "bedside_app.research",
+            "study/report.html",
+            sections=self.sections,
             images=images,
             warning=SIMULATED if self.simulated else None,
             software=__version__,
         )
         return files
 
-    def _drawn(self, plot: Plot) -> dict[str, bytes]:
+    def _figure_files(self, plot: Plot) -> dict[str, bytes]:
         with rc_context(drawing.STYLE):
             figure = plot.draw()
             if self.simulated:
@@ -121,9 +122,9 @@ class Study:
         return "\ufeff" + csv_text(list(records[0]), (list(each.values()) for each in records))
 
 
-def _earlier_files(out: Path, *, but: dict[str, str | bytes]) -> list[Path]:
-    """The files of an earlier report in this folder, which must not pass for part of a new one."""
+def _earlier_files(out: Path) -> list[Path]:
+    """The files of an earlier report in this folder, which must not be taken for new ones."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        names = set(json.loads((out / JSON_FILE).read_bytes())["files"]) - set(but)
+        names = set(json.loads((out / JSON_FILE).read_bytes())["files"])
         return [path for path in out.iterdir() if path.name in names and path.is_file()]
     return []

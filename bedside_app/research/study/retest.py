@@ -8,22 +8,22 @@ from typing import Any
 
 from bedside_app.domain.settings import stimulus_differences
 from bedside_app.research.study.participants import OUTCOMES, StudyData
-from bedside_app.research.study.parts import (
+from bedside_app.research.study.retest_agreement import FIELD_RATIO, Agreement, agreements
+from bedside_app.research.study.retest_figures import bland_altman_figure, reliability_figure
+from bedside_app.research.study.retest_pairs import Setup, find_setups
+from bedside_app.research.study.sections import (
     DECIMAL,
     PERCENT,
-    RATIO,
     Column,
-    Part,
     Plot,
+    Section,
     Table,
-    counted,
-    in_words,
-    shown,
-    stated,
+    as_label,
+    count_people,
+    describe_share,
+    format_cell,
+    format_ratio,
 )
-from bedside_app.research.study.retest_agreement import Agreement, agreements
-from bedside_app.research.study.retest_figures import bland_altman_figure, reliability_figure
-from bedside_app.research.study.retest_pairs import FIELD_RATIO, Setup, find_setups
 from models.study.agreement import FEWEST_PAIRS
 from models.study.sample_size import people_for_icc
 
@@ -31,7 +31,7 @@ from models.study.sample_size import people_for_icc
 _EXPECTED_ICC, _MARGIN = 0.8, 0.1
 _METHODS = (
     "A pair is two successive visits of one protocol and stimulus. Each person gives their "
-    "earliest pair to each analysis. The same and different examiners are told by the name "
+    "earliest pair to each analysis. Examiners are told apart by the name "
     "entered for each session. Kappa is Cohen's, over every kind of conclusion, with a "
     "large-sample interval that is rough below some 30 people.",
     "Thresholds are analysed as log10 (for speed, of the ratio minus 1), and differences are given "
@@ -47,7 +47,7 @@ _METHODS = (
 )
 
 
-def retest(data: StudyData) -> Part:
+def retest(data: StudyData) -> Section:
     setups = find_setups(data)
     analysed = [(setup, agreements(setup)) for setup in setups]
     returned = sum(len(person.visits) > 1 for person in data.people)
@@ -55,7 +55,7 @@ def retest(data: StudyData) -> Part:
     findings: list[str] = []
     exhibits: list[Table | Plot] = []
     for number, (setup, found) in enumerate(analysed, 1):
-        name = _name(setup, setups)
+        name = _setup_name(setup, setups)
         findings += _findings(name, found["all"])
         if setup.pairs[0].first.info.levers.stop in ("conclusion", "settled"):
             findings.append(
@@ -65,10 +65,10 @@ def retest(data: StudyData) -> Part:
         exhibits += _exhibits("retest" if number == 1 else f"retest{number}", name, found)
     if returned > paired:
         findings.append(
-            f"{counted(returned - paired)} came again, but had no two ended visits of one "
+            f"{count_people(returned - paired)} came again, but had no two ended visits of one "
             f"protocol and stimulus within {data.retest_days:g} days."
         )
-    return Part(
+    return Section(
         key="retest",
         title="Retest",
         numbers={
@@ -88,7 +88,7 @@ def retest(data: StudyData) -> Part:
     )
 
 
-def _name(setup: Setup, setups: Sequence[Setup]) -> str:
+def _setup_name(setup: Setup, setups: Sequence[Setup]) -> str:
     """The protocol, and the settings in which its stimulus differs from another setup's."""
     differing = {
         key: value
@@ -101,23 +101,23 @@ def _name(setup: Setup, setups: Sequence[Setup]) -> str:
 
 def _findings(name: str, found: Agreement) -> Iterator[str]:
     days = [pair.days for pair in found.pairs]
-    kappa = "" if found.kappa.value is None else f" Kappa is {shown(found.kappa, DECIMAL)}."
+    kappa = "" if found.kappa.value is None else f" Kappa is {format_cell(found.kappa, DECIMAL)}."
     yield (
-        f"{counted(len(days))} repeated the protocol {name}, a median of {median(days):g} days "
-        f"later (range {min(days)} to {max(days)}). The conclusion was the same in "
-        f"{stated(found.same_conclusion)}.{kappa}"
+        f"{count_people(len(days))} repeated the protocol {name}, a median of {median(days):g} "
+        f"days later (range {min(days)} to {max(days)}). The conclusion was the same in "
+        f"{describe_share(found.same_conclusion)}.{kappa}"
     )
     if (ratio := found.measures.get(FIELD_RATIO)) and ratio.icc.value is not None:
-        change = ratio.differences.smallest_real_change.as_ratio()
+        change = format_cell(ratio.differences.smallest_real_change.as_ratio(), format_ratio)
         yield (
             f"For the ratio of the two fields' thresholds, in "
-            f"{counted(len(ratio.sample.comparisons))}, the ICC is {shown(ratio.icc, DECIMAL)} and "
-            f"the smallest real change is {shown(change, RATIO)}."
+            f"{count_people(len(ratio.comparisons))}, the ICC is {format_cell(ratio.icc, DECIMAL)} "
+            f"and the smallest real change is {change}."
         )
 
 
 def _needs(setups: Sequence[Setup], days: float) -> Iterator[str]:
-    people = len(setups[0].one_each()) if setups else 0
+    people = len(setups[0].earliest_pairs()) if setups else 0
     if people < FEWEST_PAIRS:
         yield (
             f"Retest statistics need {FEWEST_PAIRS} people who repeat one protocol, with the same "
@@ -130,8 +130,8 @@ def _needs(setups: Sequence[Setup], days: float) -> Iterator[str]:
             f"wide. The study has {people}."
         )
     for which, by_whom, pairs in (
-        ("within an examiner", "the same examiner", setups[0].one_each("same")),
-        ("between examiners", "another examiner", setups[0].one_each("different")),
+        ("within an examiner", "the same examiner", setups[0].earliest_pairs("same")),
+        ("between examiners", "another examiner", setups[0].earliest_pairs("different")),
     ):
         if len(pairs) < FEWEST_PAIRS:
             yield (
@@ -167,13 +167,7 @@ def _exhibits(stem: str, name: str, found: Mapping[str, Agreement]) -> Iterator[
     )
     yield _cross_table(found["all"], stem, name)
     yield _values_table(stem, found)
-    enough = {
-        key: each
-        for key, each in found.items()
-        if any(
-            len(measure.sample.comparisons) >= FEWEST_PAIRS for measure in each.measures.values()
-        )
-    }
+    enough = {key: each for key, each in found.items() if each.measures_with_statistics}
     if "all" in enough:
         yield Plot(
             f"{stem}_reliability",
@@ -200,9 +194,9 @@ def _cross_table(found: Agreement, stem: str = "", name: str = "") -> Table:
         [
             Column("first", None),
             Column("name", "First visit"),
-            *(Column(outcome, in_words(outcome)) for outcome in seen),
+            *(Column(outcome, as_label(outcome)) for outcome in seen),
         ],
-        [[first, in_words(first), *(tally[first, second] for second in seen)] for first in seen],
+        [[first, as_label(first), *(tally[first, second] for second in seen)] for first in seen],
     )
 
 
@@ -217,18 +211,18 @@ def _measures_table(found: Agreement, file_name: str = "", name: str = "") -> Ta
             Column("with_short_test", "With a short test"),
             Column("beyond_range", "Beyond range"),
             Column("icc", "ICC", DECIMAL),
-            Column("practice_effect", "Practice effect", RATIO),
-            Column("lower_limit", "Lower limit", RATIO),
-            Column("upper_limit", "Upper limit", RATIO),
-            Column("smallest_real_change", "Smallest real change", RATIO),
+            Column("practice_effect", "Practice effect", format_ratio),
+            Column("lower_limit", "Lower limit", format_ratio),
+            Column("upper_limit", "Upper limit", format_ratio),
+            Column("smallest_real_change", "Smallest real change", format_ratio),
         ],
         [
             [
                 key,
                 measure.title,
-                len(measure.sample.comparisons),
-                sum(each.is_partial for each in measure.sample.comparisons),
-                measure.sample.beyond_range,
+                len(measure.comparisons),
+                sum(each.is_partial for each in measure.comparisons),
+                measure.beyond_range,
                 measure.icc,
                 measure.differences.bias.as_ratio(),
                 measure.differences.lower_limit.as_ratio(),
@@ -251,6 +245,6 @@ def _values_table(stem: str, found: Mapping[str, Agreement]) -> Table:
             [subset, key, pair.participant, pair.days, pair.examiners, first, second]
             for subset, agreement in found.items()
             for key, measure in agreement.measures.items()
-            for pair, first, second, _ in measure.sample.comparisons
+            for pair, first, second, _ in measure.comparisons
         ],
     )

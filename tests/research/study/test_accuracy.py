@@ -11,8 +11,8 @@ from tests.support.study import person, visit
 EVERY_CODE = (*get_args(ConclusionCode), None)
 
 
-def counts(part, *keys):
-    return [(part.numbers[key].count, part.numbers[key].total) for key in keys]
+def counts(section, *keys):
+    return [(section.numbers[key].count, section.numbers[key].total) for key in keys]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_one_result_is_right_and_every_other_counts_against_it_and_is_shown(fiel
     assert counts(alone, measure) == [(1, 1)]
 
 
-def test_every_measure_of_a_clinic_counted_by_hand():
+def test_every_measure_of_a_clinic_with_known_counts():
     clinic = {
         ("left", "left_worse"): 5,
         ("left", "right_worse"): 1,
@@ -45,7 +45,7 @@ def test_every_measure_of_a_clinic_counted_by_hand():
         (None, "left_worse"): 4,
     }
     people = [person(visit(c), field=f) for (f, c), n in clinic.items() for _ in range(n)]
-    part = accuracy(StudyData(people=[*people, person(field="none", group="control")]))
+    section = accuracy(StudyData(people=[*people, person(field="none", group="control")]))
     expected = {
         "sensitivity": (5, 12),
         "specificity": (7, 9),
@@ -57,17 +57,17 @@ def test_every_measure_of_a_clinic_counted_by_hand():
         "prevalence": (12, 21),
         "specificity_in_patients": (6, 8),
     }
-    assert counts(part, *expected) == list(expected.values())
-    assert part.findings[0] == "Sensitivity is 41.7% (5 of 12; 95% interval 15.2% to 72.3%)."
-    assert "4 people with no reference" in part.needs[0]
+    assert counts(section, *expected) == list(expected.values())
+    assert section.findings[0] == "Sensitivity is 41.7% (5 of 12; 95% interval 15.2% to 72.3%)."
+    assert "4 people with no reference" in section.needs[0]
 
 
-def test_a_later_visit_never_mends_the_first():
+def test_a_later_visit_never_replaces_the_first():
     twice = person(visit("undecided"), visit("left_worse", day=1), field="left")
-    part = accuracy(StudyData(people=[twice]))
-    assert counts(part, "sensitivity") == [(0, 1)]
-    assert part.numbers["specificity"].value is None
-    assert "unaffected people" in part.needs[-1] and "has none" in part.needs[-1]
+    section = accuracy(StudyData(people=[twice]))
+    assert counts(section, "sensitivity") == [(0, 1)]
+    assert section.numbers["specificity"].value is None
+    assert "unaffected people" in section.needs[-1] and "has none" in section.needs[-1]
 
 
 def test_mixed_protocols_and_stimuli_are_pointed_out():
@@ -98,10 +98,10 @@ def test_lesion_groups_are_scored_with_no_one_dropped_but_controls():
         person(predicting(spared), group="control"),
         person(predicting(spared)),
     ]
-    part = lesion_groups(StudyData(people=people))
-    scored = counts(part, "correct", "among_likely", "best_constant_prediction")
+    section = lesion_groups(StudyData(people=people))
+    scored = counts(section, "correct", "among_likely", "best_constant_prediction")
     assert scored == [(3, 6), (4, 6), (3, 6)]
-    assert part.numbers["without_prediction"] == 1
-    assert sum(row["people"] for row in part.numbers["cross_table"]) == 6
-    assert "dr. who" not in repr(part)
-    assert "1 person" in part.needs[0]
+    assert section.numbers["without_prediction"] == 1
+    assert sum(row["people"] for row in section.numbers["cross_table"]) == 6
+    assert "dr. who" not in repr(section)
+    assert "1 person" in section.needs[0]

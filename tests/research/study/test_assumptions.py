@@ -22,24 +22,24 @@ def by_name(rows):
 
 def test_volunteers_who_do_better_than_assumed_are_shown_beside_the_assumption():
     settings = SETTINGS.with_only(["coherence", "direction"])
-    scenario, people = Scenario(protocol="volunteer", lesion_side="none", level=0.2, stop_min=9), []
+    scenario, people = Scenario(protocol="volunteer", lesion_side="none", level=0.1, stop_min=9), []
     for number in range(8):
         session = sit_scenario(scenario, settings, (4, number))
         sitting = sitting_of(session.info, session.result(), session.log)
         own = replace(visit(), info=session.info, result=session.result(), sitting=sitting)
         people.append(person(own, group="control"))
-    found = Study.of(StudyData(people=people)).to_dict()
+    found = Study.analyse(StudyData(people=people)).to_dict()
     levels = by_name(found["assumptions"]["levels"])
     coherence = levels["coherence"]
     assert coherence["assumed"] == pytest.approx(15)
-    assert coherence["measured"]["low"] < 3 < coherence["measured"]["high"] < 15
+    assert 1.5 / 3 < coherence["measured"]["value"] < 1.5 * 3
     assert (coherence["people"], coherence["assumed_in_interval"]) == (8, "no")
     assert (found["flow"]["people"], found["flow"]["volunteers_for_norms"]) == (0, 8)
 
 
 def test_deficits_are_counted_by_side_and_nothing_else_passes_for_measured():
     fields = ["left"] * 6 + ["right", "both"] + ["none"] * 2 + [None]  # all have right lesions
-    found = Study.of(StudyData(people=[person(field=field) for field in fields])).to_dict()
+    found = Study.analyse(StudyData(people=[person(field=field) for field in fields])).to_dict()
     chances = by_name(found["assumptions"]["chances"])
     shares = [
         chances[key]["measured"]["value"] for key in ("contralesional", "ipsilesional", "both")
@@ -47,11 +47,6 @@ def test_deficits_are_counted_by_side_and_nothing_else_passes_for_measured():
     assert shares == pytest.approx([0.6, 0.1, 0.1])
     for row in found["assumptions"]["levels"] + found["assumptions"]["traits"]:
         assert (row["measured"]["value"], row["assumed_in_interval"]) == (None, "not measured")
-
-
-def test_alike_so_far_counts_against_specificity():
-    people = [person(visit(code), field="none") for code in ("fields_alike", "alike_so_far")]
-    assert Study.of(StudyData(people=people)).to_dict()["accuracy"]["specificity"]["value"] == 0.5
 
 
 def test_a_side_entered_after_a_blind_visit_adds_a_group_but_keeps_its_conclusion(tmp_path):

@@ -13,11 +13,11 @@ from bedside_app import BedsideError, Session
 from bedside_app.cli import app
 from bedside_app.records.catalogue import label_affected_field, label_patient
 from bedside_app.records.database import Database
+from bedside_app.research.figures import new_figure
 from bedside_app.research.study import demo, report, run_study
-from bedside_app.research.study.drawing import new_figure
 from bedside_app.research.study.flow_figures import stard_diagram
 from bedside_app.research.study.participants import StudyData
-from bedside_app.research.study.parts import Part, Plot
+from bedside_app.research.study.sections import Plot, Section
 from tests.support.patients import answer, start, steady
 from tests.support.stored import store
 from tests.support.study import person, visit
@@ -33,7 +33,7 @@ def rows(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
 
 
-def test_with_no_real_session_every_part_says_what_it_needs(tmp_path):
+def test_with_no_real_session_every_section_says_what_it_needs(tmp_path):
     store(tmp_path / "data", steady, 3, stop="", simulated=True)
     found = json.loads(study("--json", "--out", tmp_path / "out", "--data-dir", tmp_path / "data"))
     assert (found["flow"]["people"], found["flow"]["simulated_sessions_left_out"]) == (0, 1)
@@ -83,7 +83,7 @@ def test_records_give_a_report_that_holds_nothing_that_was_typed(tmp_path, monke
     assert {path.name for path in out.iterdir()} == {"mine.csv", "study.html", "study.json"}
 
 
-def test_clock_minutes_count_rests_but_not_the_time_that_a_session_lay_closed(
+def test_clock_minutes_count_rests_but_not_the_time_that_a_session_was_closed(
     tmp_path, monkeypatch
 ):
     clock = [datetime(2026, 3, 1, 10).astimezone()]
@@ -138,8 +138,10 @@ def test_the_demo_says_that_it_is_simulated_in_every_file_and_stores_nothing(tmp
 
 
 def test_a_figure_is_saved_for_print_with_its_warning(tmp_path):
-    part = Part(key="", title="", numbers={}, exhibits=[Plot("blank", "", lambda: new_figure(1))])
-    report.Study([part], simulated=True, notices=[]).write(tmp_path)
+    section = Section(
+        key="", title="", numbers={}, exhibits=[Plot("blank", "", lambda: new_figure(1))]
+    )
+    report.Study([section], simulated=True, notices=[]).write(tmp_path)
     assert "SIMULATED" in PdfReader(tmp_path / "blank.pdf").pages[0].extract_text()
     with Image.open(tmp_path / "blank.png") as picture:
         assert picture.width == 7.2 * 300

@@ -3,6 +3,7 @@ import pytest
 
 from bedside_app.research.study.participants import StudyData
 from bedside_app.research.study.retest import retest
+from bedside_app.research.study.sections import format_ratio
 from tests.support.study import person, visit
 
 
@@ -43,10 +44,10 @@ def test_a_known_practice_effect_and_error_are_recovered_within_and_between_exam
     ids=["another stimulus", "another protocol", "too late", "still open"],
 )
 def test_visits_that_are_not_a_retest_are_not_paired_and_the_report_says_so(second):
-    part = retest(StudyData(people=[person(visit(), visit(**second))]))
-    assert part.numbers["setups"] == []
-    assert "1 person came again" in part.findings[0]
-    assert "need 3 people" in part.needs[0]
+    section = retest(StudyData(people=[person(visit(), visit(**second))]))
+    assert section.numbers["setups"] == []
+    assert "1 person came again" in section.findings[0]
+    assert "need 3 people" in section.needs[0]
 
 
 def test_the_longest_interval_can_be_widened():
@@ -91,3 +92,8 @@ def test_only_thresholds_that_count_are_compared():
     [found] = setups(*(person(visit(tests=good, ratio=2), second) for second in seconds))
     used = {k: (m["people"], m["beyond_range"]) for k, m in found["all"]["measures"].items()}
     assert used == {"field_ratio": (1, 1), "coherence_left": (1, 1), "coherence_right": (3, 0)}
+
+
+def test_the_page_prints_no_ratio_with_an_exponent():
+    printed = map(format_ratio, (6e-11, 0.00123, 1, 123.4, 999.7, 1e11))
+    assert list(printed) == ["near 0", "×0.00123", "×1.00", "×123", "over ×999", "over ×999"]

@@ -1,4 +1,4 @@
-"""What a part of the report is made of. The page, the CSV files and the JSON all come from it."""
+"""A section of the report, from which the page, the CSV files and the JSON are all written."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,15 +9,17 @@ from matplotlib.figure import Figure
 from bedside_app.research.tables.write import Cell
 from models.study.estimates import Estimate, Proportion
 
-PERCENT, DECIMAL, RATIO, MINUTES = "{:.1%}", "{:.2f}", "×{:#.3g}", "{:.1f}"
-UNDEFINED = "–"
+NumberFormat = Callable[[float], str]
+
+PERCENT, DECIMAL, MINUTES = "{:.1%}".format, "{:.2f}".format, "{:.1f}".format
+_UNDEFINED = "–"
 
 
 class Column(NamedTuple):
     key: str  # its name in CSV and JSON
     heading: str | None  # None for a column that the page leaves out
-    number_format: str = "{:g}"
-    is_prose: bool = False
+    number_format: NumberFormat = "{:g}".format
+    is_prose: bool = False  # set flush left, and free to wrap
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,13 @@ class Table:
         """For CSV, where an estimate takes several columns, such as `icc` and `icc_low`."""
         return [dict(_flattened(record)) for record in self.records()]
 
-    def shown_columns(self) -> list[Column]:
+    def page_columns(self) -> list[Column]:
         return [column for column in self.columns if column.heading is not None]
 
-    def shown_rows(self) -> list[list[str]]:
+    def page_rows(self) -> list[list[str]]:
         return [
             [
-                shown(cell, column.number_format)
+                format_cell(cell, column.number_format)
                 for column, cell in zip(self.columns, row, strict=True)
                 if column.heading is not None
             ]
@@ -57,7 +59,7 @@ class Plot(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part:
+class Section:
     key: str  # its name in the JSON
     title: str
     numbers: Mapping[str, Any]  # for the JSON, with the same keys whether or not there is data
@@ -67,30 +69,39 @@ class Part:
     methods: Sequence[str] = ()
 
 
-def shown(cell: Cell | Estimate, number_format: str) -> str:
+def format_cell(cell: Cell | Estimate, number_format: NumberFormat) -> str:
     """As the page prints it, such as "80.0% (44.4% to 97.5%)"."""
     if isinstance(cell, Estimate):
-        value, low, high = (shown(end, number_format) for end in (cell.value, cell.low, cell.high))
+        value, low, high = (
+            format_cell(end, number_format) for end in (cell.value, cell.low, cell.high)
+        )
         return value if cell.low is None else f"{value} ({low} to {high})"
     if cell is None:
-        return UNDEFINED
+        return _UNDEFINED
     if isinstance(cell, str):
         return cell
-    return number_format.format(cell).replace("-", "−").removesuffix(".")
+    return number_format(cell).replace("-", "−")
 
 
-def stated(share: Proportion) -> str:
+def format_ratio(ratio: float) -> str:
+    """Three digits. A few people can give intervals of many powers of ten, which are cut short."""
+    if ratio < 0.001:
+        return "near 0"
+    return "over ×999" if ratio > 999 else f"×{ratio:#.3g}".removesuffix(".")
+
+
+def describe_share(share: Proportion) -> str:
     """For a sentence, such as "80.0% (8 of 10; 95% interval 44.4% to 97.5%)"."""
-    value, low, high = (shown(end, PERCENT) for end in (share.value, share.low, share.high))
+    value, low, high = (format_cell(end, PERCENT) for end in (share.value, share.low, share.high))
     return f"{value} ({share.count:,} of {share.total:,}; 95% interval {low} to {high})"
 
 
-def counted(number: int, singular: str = "person", plural: str = "people") -> str:
-    return f"{number:,} {singular if number == 1 else plural}"
+def count_people(number: int) -> str:
+    return "1 person" if number == 1 else f"{number:,} people"
 
 
-def in_words(code: str) -> str:
-    """A code such as `left_worse`, as a label."""
+def as_label(code: str) -> str:
+    """Turns `left_worse` into "Left worse"."""
     return code.replace("_", " ").capitalize()
 
 
