@@ -65,7 +65,7 @@ def earlier_records(record: Record) -> list[Record]:
 
 def source_digests(record: Record, model: LesionModel | None, software: str) -> dict[str, str]:
     """A digest of each thing that the report is written from, other than Bedside's wording."""
-    sources = {
+    sources: dict[str, object] = {
         "patient": record.listing.patient,
         "side": record.listing.lesion_side,
         "log": (_steps_logged(record), record.listing.ending, record.calibrations),

@@ -108,7 +108,7 @@ def _bar(
     sketch, middle = Sketch(_BAR_PT, _BAR_HEIGHT_PT), _BAR_HEIGHT_PT / 2
     x = Axis(scale.bottom, scale.top, _BAR_START_PT, _BAR_END_PT)
     if healthy:
-        start, end = map(x, healthy)
+        start, end = x(healthy[0]), x(healthy[1])
         sketch.box(start, 0, end - start, _BAR_HEIGHT_PT, BAND)
         edges = [((edge, 0), (edge, _BAR_HEIGHT_PT)) for edge in (start, end)]
         sketch.strokes(edges, MUTED, strokeWidth=0.4)
