@@ -97,7 +97,7 @@ class Database:
         self._check_once()
         with self.explained(), self.connection:
             if self.has_keys and not self._keeps_checksums:
-                checksums.keep_checksums(self.connection)
+                checksums.create_triggers(self.connection)
                 self._keeps_checksums = True
             self.connection.execute("BEGIN IMMEDIATE")
             yield self.connection
@@ -136,24 +136,43 @@ class Database:
                         raise
                     time.sleep(0.01)
 
-    def verify(self) -> None:
-        """Reads everything, and raises DamageError unless it is whole."""
+    def verify(self, verified_copy: Database | None = None) -> set[str]:
+        """Reads everything, and raises DamageError unless it is whole.
+
+        It is faster with a `verified_copy` that shares most sessions and that nobody else can write
+        to. Returns the sessions that are identical in both.
+        """
+        identical = set[str]()
         if self.rows("PRAGMA integrity_check(1)") != [("ok",)]:
             raise self._problem(_DAMAGED)
         if self.has_keys:
-            self.verify_checksums()
+            with self.explained():
+                if not schema.has_expected_tables(self.connection):
+                    raise self._problem(_DAMAGED)
+                if verified_copy:
+                    with self.attached(verified_copy):
+                        identical = checksums.identical_sessions(self.connection)
+                for subject in checksums.damaged_subjects(self.connection, identical):
+                    is_session = self.rows("SELECT 1 FROM sessions WHERE id = ?", subject)
+                    raise self.damaged_session(subject) if is_session else self._problem(_DAMAGED)
         for (session,) in self.rows(schema.DAMAGED_SESSIONS):
             raise self.damaged_session(session)
         self._checked = True
+        return identical
 
-    def verify_checksums(self, session_id: str | None = None) -> None:
-        """Of one session, or of everything."""
+    def verify_session(self, session_id: str) -> None:
         with self.explained():
-            if session_id is None and not schema.has_expected_tables(self.connection):
-                raise self._problem(_DAMAGED)
-            for subject in checksums.find_changed(self.connection, session_id):
-                is_session = self.rows("SELECT 1 FROM sessions WHERE id = ?", subject)
-                raise self.damaged_session(subject) if is_session else self._problem(_DAMAGED)
+            if not checksums.session_is_whole(self.connection, session_id):
+                raise self.damaged_session(session_id)
+
+    @contextmanager
+    def attached(self, other: Database) -> Iterator[None]:
+        """Meanwhile, queries can read its tables as `other.sessions` and so on."""
+        self.rows("ATTACH ? AS other", str(other.folder.database))
+        try:
+            yield
+        finally:
+            self.rows("DETACH other")
 
     def damaged_session(self, session_id: str) -> DamageError:
         return DamageError(
@@ -226,12 +245,14 @@ class Database:
         return kind(f"The records file {self.folder.database} {what}.")
 
 
-def open_if_whole(folder: DataFolder, *, upgrade: bool = True) -> Database | None:
+def open_if_whole(
+    folder: DataFolder, *, upgrade: bool = True, verified_copy: Database | None = None
+) -> Database | None:
     """The verified records, or None if they are absent, empty or damaged."""
     if folder.database.exists() and folder.database.stat().st_size:
         with suppress(DamageError), ExitStack() as unless_whole:
             database = unless_whole.enter_context(Database(folder.root, upgrade=upgrade))
-            database.verify()
+            database.verify(verified_copy)
             unless_whole.pop_all()
             return database
     return None
@@ -239,5 +260,5 @@ def open_if_whole(folder: DataFolder, *, upgrade: bool = True) -> Database | Non
 
 def _connect(path: Path | str) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=_BUSY_WAIT_S, check_same_thread=False)
-    checksums.register_checksum(connection)
+    checksums.register_function(connection)
     return connection

@@ -79,7 +79,7 @@ class Record:
     @cached_property
     def events(self) -> list[Event]:
         """The whole log. `events.answers` gives the answers that were not undone."""
-        self.database.verify_checksums(self.listing.id)
+        self.database.verify_session(self.listing.id)
         return self.events_where("TRUE")
 
     def events_where(self, condition: str) -> list[Event]:

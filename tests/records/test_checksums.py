@@ -8,15 +8,39 @@ from contextlib import closing
 import pytest
 
 from bedside_app import BedsideError
+from bedside_app.records import checksums
 from bedside_app.records.catalogue import label_patient
 from bedside_app.records.database import DamageError, Database
 from bedside_app.records.observations import add_observation
 from bedside_app.records.small_files import MAX_SMALL_FILE_BYTES
-from bedside_app.records.upkeep import back_up, correct_session, erase_patient, merge, restore
+from bedside_app.records.upkeep import (
+    back_up,
+    correct_session,
+    erase_patient,
+    merge,
+    plan_restore,
+    restore,
+)
 from bedside_app.report import issue_report
 from tests.support.patients import steady
 from tests.support.stored import store
 from tests.support.upkeep import contents, dump, filed, go_on, on
+
+CHANGES = (
+    "UPDATE events SET choice = 'other' WHERE position = 5",
+    "UPDATE events SET level = level * (1 + 3e-16) WHERE kind = 'test'",
+    "DELETE FROM events WHERE position = (SELECT max(position) FROM events)",
+    "UPDATE setups SET info = replace(info, 'Larkspur', 'Larkspun')",
+    "UPDATE outcomes SET result = replace(result, 'left', 'right')",
+    "UPDATE sessions SET patient = '008'",
+    "UPDATE observations SET text = 'slept'",
+    "DELETE FROM corrections",
+    "UPDATE facts SET value = CAST(value AS BLOB)",
+    "UPDATE events SET at = CAST(at AS BLOB) WHERE position = 5",
+    "INSERT INTO events (session, position, type, at)"
+    " SELECT session, count(*), 'rested', 'today' FROM events",
+    "UPDATE checksums SET total = total + 1 WHERE subject IN (SELECT id FROM sessions)",
+)
 
 
 @pytest.fixture
@@ -35,17 +59,7 @@ def change_behind_its_back(folder, statement):
 def test_any_changed_value_stops_a_backup_a_restore_and_a_merge(here, there, session, tmp_path):
     store(there.root, patient="B")
     whole, before = here.database.read_bytes(), contents(there.root)
-    for statement in (
-        "UPDATE events SET choice = 'other' WHERE position = 5",
-        "UPDATE events SET level = level * (1 + 3e-16) WHERE kind = 'test'",
-        "DELETE FROM events WHERE position = (SELECT max(position) FROM events)",
-        "UPDATE setups SET info = replace(info, 'Larkspur', 'Larkspun')",
-        "UPDATE outcomes SET result = replace(result, 'left', 'right')",
-        "UPDATE sessions SET patient = '008'",
-        "UPDATE observations SET text = 'slept'",
-        "DELETE FROM corrections",
-        "UPDATE facts SET value = CAST(value AS BLOB)",
-    ):
+    for statement in CHANGES:
         here.database.write_bytes(whole)
         change_behind_its_back(here, statement)
         with pytest.raises(DamageError):
@@ -56,6 +70,31 @@ def test_any_changed_value_stops_a_backup_a_restore_and_a_merge(here, there, ses
     assert contents(there.root) == before
 
 
+@pytest.mark.parametrize("statement", CHANGES)
+def test_damage_here_is_found_although_the_other_copy_has_that_session_whole(
+    here, there, session, statement
+):
+    shutil.copytree(here.root, there.root)
+    change_behind_its_back(here, statement)
+    with pytest.raises(DamageError):
+        merge(here, there.root)
+    assert "which are damaged" in plan_restore(here, there.root).summary[1]
+
+
+def test_only_sessions_that_differ_from_a_verified_copy_are_summed_again(
+    here, there, session, monkeypatch
+):
+    shutil.copytree(here.root, there.root)
+    later, summed = store(here.root, steady, 3, patient="B"), []
+    checksum = checksums._row_checksum
+    monkeypatch.setattr(
+        checksums, "_row_checksum", lambda *row: summed.append(row[0]) or checksum(*row)
+    )
+    with Database(there.root) as copy:
+        assert on(here, Database.verify, copy) == {session}
+    assert [each.encode() in b"".join(summed) for each in (session, later)] == [False, True]
+
+
 def test_a_flipped_bit_changes_nothing_or_is_refused(here, there, session):
     whole, good, rng, refused = here.database.read_bytes(), dump(here), random.Random(0), 0
     there.root.mkdir()
@@ -63,13 +102,22 @@ def test_a_flipped_bit_changes_nothing_or_is_refused(here, there, session):
         flipped = bytearray(whole)
         flipped[place] ^= 1 << rng.randrange(8)
         there.database.write_bytes(flipped)
-        try:
-            on(there, Database.verify)
-        except BedsideError:
-            refused += 1
-        else:
+        with Database(here.root) as verified_copy:
+            passes = passes_verification(there)
+            assert passes_verification(there, verified_copy) == passes
+        if passes:
             assert rows(dump(there)) == rows(good)
+        else:
+            refused += 1
     assert refused > 30
+
+
+def passes_verification(folder, verified_copy=None):
+    try:
+        on(folder, Database.verify, verified_copy)
+    except BedsideError:
+        return False
+    return True
 
 
 def rows(dumped):

@@ -26,7 +26,9 @@ def verify_small_files(folder: DataFolder) -> None:
     stored_id_system(folder)
 
 
-def copy_database(database: Database, target: DataFolder) -> None:
+def copy_database(
+    database: Database, target: DataFolder, verified_copy: Database | None = None
+) -> None:
     """As it stands at one moment, even while a session runs. The copy is verified in full."""
     target.database.touch(mode=0o600)
     try:
@@ -36,7 +38,7 @@ def copy_database(database: Database, target: DataFolder) -> None:
             source.backup(copy, pages=_PAGES_PER_FLUSH, progress=lambda *_: sync(target.database))
         copy_files([database.folder.uncompacted], database.folder, target)
         with Database(target.root, upgrade=False) as copied:
-            copied.verify()
+            copied.verify(verified_copy)
             compact(copied)
     except (BedsideError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
         database.verify()  # it is slow, and so is done only to say which of the two is at fault
@@ -44,10 +46,10 @@ def copy_database(database: Database, target: DataFolder) -> None:
         raise OSError(unread if isinstance(error, DamageError) else str(error)) from None
 
 
-def set_aside(folder: DataFolder, database: Database | None) -> Path:
+def set_aside(folder: DataFolder, database: Database | None, incoming: Database) -> Path:
     """Keeps the records as they are now. With no `database` they are damaged, and kept as bytes."""
     if database:
-        return keep_copy(folder, partial(copy_database, database))
+        return keep_copy(folder, partial(copy_database, database, verified_copy=incoming))
     return keep_copy(folder, partial(copy_files, folder.database_files, folder))
 
 

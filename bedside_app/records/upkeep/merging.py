@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from bedside_app.records.clinic import adopt_clinic_settings
@@ -48,7 +48,8 @@ def merge(folder: DataFolder, other: Path, answers: Answers | None = None) -> li
         if changes.overruled:
             outdated = find_traces(database, (), changes.overruled).reports
             require_closed(outdated)
-            notes.append(f"The records as they were are kept in {set_aside(folder, database)}.")
+            kept = set_aside(folder, database, incoming)
+            notes.append(f"The records as they were are kept in {kept}.")
             for path in outdated:
                 remove(path)
         if changes.erased:
@@ -77,16 +78,12 @@ def _both(folder: DataFolder, other: Path, *, create: bool) -> Iterator[tuple[Da
         working_copy(folder, other) as incoming,
         Database(folder.root, create=create) as database,
     ):
-        database.verify()
         yield database, incoming
 
 
 def _write(database: Database, incoming: Database, changes: Changes) -> None:
     """In one transaction, so that a kill leaves the records as they were."""
-    with ExitStack() as stack:
-        database.rows("ATTACH ? AS other", str(incoming.folder.database))
-        stack.callback(database.rows, "DETACH other")
-        connection = stack.enter_context(database.transaction())
+    with database.attached(incoming), database.transaction() as connection:
         for session in changes.new:
             _copy_rows(connection, "sessions", "id", session)
             for table in (*_LOG_TABLES, "corrections"):

@@ -85,7 +85,11 @@ class Changes:
 
 
 def reconcile(database: Database, incoming: Database, ask: Interview) -> Changes:
-    """`incoming` is a working copy, from which those who were erased here are erased again."""
+    """Verifies `database`, and compares it with `incoming`, a verified working copy.
+
+    Patients who were erased here are erased again from that copy.
+    """
+    identical = database.verify(incoming)
     changes, known = Changes(), read_tombstones(database.folder)
     changes.warnings = leave_out_erased(incoming, known, database.people(), ask, replacing=False)
     changes.tombstones = [each for each in read_tombstones(incoming.folder) if each not in known]
@@ -94,10 +98,10 @@ def reconcile(database: Database, incoming: Database, ask: Interview) -> Changes
 
     ours, theirs = _records(database), _records(incoming)
     for session, record in theirs.items():
-        if session in ours:
-            _reconcile_session(ours[session], record, changes, ask)
-        else:
+        if session not in ours:
             changes.new.append(session)
+        elif session not in identical:
+            _reconcile_session(ours[session], record, changes, ask)
     changes.people_before = _without(database.people(), erased)
     here = _without(database.people(), erased)
     changes.people = Matcher(here, incoming.people(), theirs | ours, ask).people()

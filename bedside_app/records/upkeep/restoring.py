@@ -51,7 +51,7 @@ def restore(folder: DataFolder, backup: Path, answers: Answers | None = None) ->
             raise OSError("the disk is too full")
         said = [f"Restored {count(len(list_sessions(incoming)), 'session')} from {backup}."]
         if any(path.exists() for path in (*folder.database_files, *restorable(folder))):
-            said.append(f"What it replaced is kept in {set_aside(folder, current)}.")
+            said.append(f"What it replaced is kept in {set_aside(folder, current, incoming)}.")
         add_tombstones(folder, read_tombstones(incoming.folder))
         _swap(folder, current, incoming)
     return said + warnings + ask.decisions()
@@ -65,7 +65,7 @@ def _prepared(
     with (
         explaining(f"Cannot restore {backup}"),
         working_copy(folder, backup) as incoming,
-        open_if_whole(folder) or nullcontext() as current,
+        open_if_whole(folder, verified_copy=incoming) or nullcontext() as current,
     ):
         # A backup that was made after an erasing holds that patient only if they were brought back.
         earlier = set(read_tombstones(incoming.folder))
