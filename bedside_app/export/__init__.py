@@ -1,20 +1,19 @@
 """Records in formats that other systems accept. Each format is one module with a `write`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.names import clean_name
 from bedside_app.export import bids, fhir, redcap, reports, tables
-from bedside_app.export.selection import ExportedSession, ExportOptions, Progress, exported_sessions
+from bedside_app.export.selection import ExportOptions, Progress, Selection
 from bedside_app.export.staging import Staging, staged
 from bedside_app.records.catalogue import Listing, get_session, list_sessions, patient_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.locks import holding_reports
 from bedside_app.report import PAPERS, Paper
 
-_WRITERS: dict[str, Callable[[Iterator[ExportedSession], Staging], None]] = {
+_WRITERS: dict[str, Callable[[Selection, Staging], None]] = {
     "csv": tables.write,
     "redcap": redcap.write,
     "bids": bids.write,
@@ -51,7 +50,8 @@ def export(
 ) -> list[Path]:
     """Writes these sessions into the folder `out`, all or nothing. Returns the files.
 
-    None leaves notes or dates to the format. `progress` is given the sessions done, and all.
+    None takes the format's default for notes or dates. `progress` is called with the number of
+    sessions done and the total.
     """
     if format not in _WRITERS:
         raise BedsideError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
@@ -63,10 +63,10 @@ def export(
     notes, dates = _included(format, "notes", with_notes), _included(format, "dates", with_dates)
     options = ExportOptions(notes=notes, dates=dates, paper=paper)
     with (
-        _keeping_erase_promise(database, chosen, out),
+        _lock_if_in_data_folder(database, chosen, out),
         staged(database.folder, out, overwrite=overwrite) as staging,
     ):
-        _WRITERS[format](exported_sessions(database, chosen, options, progress), staging)
+        _WRITERS[format](Selection(database, chosen, options, progress), staging)
     return [out / name for name in staging.names]
 
 
@@ -85,15 +85,15 @@ def choose(
     if not patients and not sessions:
         return list_sessions(database)
     chosen = [get_session(database, session) for session in sessions]
-    for patient in map(clean_name, patients):
+    for patient in patients:
         chosen += patient_sessions(database, patient)
     return list(dict.fromkeys(chosen))
 
 
-def _keeping_erase_promise(
+def _lock_if_in_data_folder(
     database: Database, sessions: set[str], out: Path
 ) -> AbstractContextManager[None]:
-    """In the data folder, `erase` finds a session's files only in that session's own folder."""
+    """Refuses any place in the data folder but a session's own, since `erase` would miss it."""
     folder, place = database.folder, out.resolve()
     if not place.is_relative_to(folder.root.resolve()):
         return nullcontext()

@@ -1,20 +1,19 @@
 """BIDS behavioural data: trials in `beh/`, and thresholds in each subject's sessions file."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from bedside_app import __version__
 from bedside_app.domain.errors import BedsideError
-from bedside_app.export import columns
 from bedside_app.export.cells import Cells, WideTests, session_cells, visit_cells
-from bedside_app.export.columns import SESSION, VISIT, Column
-from bedside_app.export.selection import ExportedSession
+from bedside_app.export.columns import SESSION, TRIAL, VISIT, Column, included
+from bedside_app.export.selection import Selection
 from bedside_app.export.staging import Staging
-from bedside_app.export.trials import TRIAL, TrialLines
+from bedside_app.export.trials import TrialLines
 from bedside_app.report.words import INTENDED_USE, one_line
-from bedside_app.research.tables.write import csv_text
+from bedside_app.research.tables.write import Cell, csv_text
 from bedside_app.scoring import summary
 
 _BIDS_VERSION = "1.10.0"
@@ -37,20 +36,22 @@ An ID that BIDS cannot spell is given a label, and participants.tsv has both.
 """
 
 
-def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
+def write(selection: Selection, staging: Staging) -> None:
+    trial_layout = {"simulated": VISIT["simulated"]} | included(TRIAL, selection.options)
+    session_layout = _SESSION_KEYS | included(SESSION, selection.options)
     trials, participants = TrialLines(delimiter="\t", missing=_MISSING), list[Cells]()
-    for label, visits in groupby(sessions, key=lambda session: session.label):
+    trial_header = trials.line(list(trial_layout)) + "\n"
+    for label, visits in groupby(selection, key=lambda session: session.label):
         subject, tests, rows = f"sub-{label}", WideTests(), list[Cells]()
         for session in visits:
             name, cells = f"ses-{session.visit:02}", visit_cells(session)
-            layout = {"simulated": VISIT["simulated"]} | columns.asked(TRIAL, session.options)
-            lines = trials.line(list(layout)) + "\n" + trials.of(session, [cells["simulated"]])
+            lines = trial_header + trials.for_session(session, [cells["simulated"]])
             stem = f"{subject}/{name}/beh/{subject}_{name}_task-{_TASK}"
             staging.write(f"{stem}_beh.tsv", lines.replace("\r\n", "\n"))
             cells |= session_cells(session) | tests.cells(session)
             rows.append({"session_id": name} | cells)
-        described = _SESSION_KEYS | columns.asked(SESSION, session.options) | tests.columns()
-        _write_table(staging, f"{subject}/{subject}_sessions", "session_id", described, rows)
+        layout = session_layout | tests.columns()
+        _write_table(staging, f"{subject}/{subject}_sessions", "session_id", layout, rows)
         participants.append(cells | {"participant_id": subject, "group": session.record.group})
 
     _write_table(staging, "participants", "participant_id", _PARTICIPANT, participants)
@@ -58,7 +59,7 @@ def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
         "TaskName": _TASK,
         "TaskDescription": "Forced-choice judgements of moving dots in the left or right field.",
     }
-    _write_json(staging, f"task-{_TASK}_beh.json", task | _sidecar(layout))
+    _write_json(staging, f"task-{_TASK}_beh.json", task | _sidecar(trial_layout))
     simulated = any(participant["simulated"] for participant in participants)
     description = {
         "Name": "Bedside motion vision" + (" (holds simulated patients)" if simulated else ""),
@@ -76,23 +77,26 @@ def _write_table(
     staging: Staging, stem: str, index: str, layout: Mapping[str, Column], rows: Sequence[Cells]
 ) -> None:
     header = [index, *layout]
-    # The validator reads a table line by line and tab by tab, whatever the quotes.
-    lines = (
-        [one_line(c) or None if isinstance(c, str) else c for c in map(row.get, header)]
-        for row in rows
-    )
+    lines = ([_on_one_line(row.get(name)) for name in header] for row in rows)
     text = csv_text(header, lines, delimiter="\t", missing=_MISSING)
     staging.write(f"{stem}.tsv", text.replace("\r\n", "\n"))
     _write_json(staging, f"{stem}.json", _sidecar(layout))
 
 
+def _on_one_line(cell: Cell) -> Cell:
+    """The validator reads a table line by line and tab by tab, whatever the quotes."""
+    return (one_line(cell) or None) if isinstance(cell, str) else cell
+
+
 def _sidecar(layout: Mapping[str, Column]) -> dict[str, Any]:
-    return {
-        name: {"Description": column.description}
-        | ({"Units": _UNITS[column.unit]} if column.unit else {})
-        | ({"Levels": {c: c.replace("_", " ") for c in column.choices}} if column.choices else {})
-        for name, column in layout.items()
-    }
+    sidecar: dict[str, Any] = {}
+    for name, column in layout.items():
+        sidecar[name] = {"Description": column.description}
+        if column.unit:
+            sidecar[name]["Units"] = _UNITS[column.unit]
+        if column.choices:
+            sidecar[name]["Levels"] = {each: each.replace("_", " ") for each in column.choices}
+    return sidecar
 
 
 def _write_json(staging: Staging, name: str, content: Mapping[str, Any]) -> None:

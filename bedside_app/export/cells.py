@@ -6,9 +6,7 @@ from typing import get_args
 
 from bedside_app.domain.events import stop_reason
 from bedside_app.domain.names import NOT_GIVEN
-from bedside_app.domain.result import (
-    Score,
-)
+from bedside_app.domain.result import Score
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.export.columns import (
     FORMAT_VERSION,
@@ -17,7 +15,7 @@ from bedside_app.export.columns import (
     SESSION,
     VISIT,
     Column,
-    asked,
+    included,
 )
 from bedside_app.export.selection import ExportedSession, ExportOptions
 from bedside_app.research.tables.write import Cell
@@ -104,11 +102,11 @@ def session_cells(session: ExportedSession) -> Cells:
             "nested_error": prediction.nested_error and prediction.nested_error.error,
             "prediction_basis": _basis(session, prediction.basis),
         }
-    return {name: _cell(cells.get(name)) for name in asked(SESSION, session.options)}
+    return {name: _cell(cells.get(name)) for name in included(SESSION, session.options)}
 
 
 def shown_reason(test: Score, options: ExportOptions) -> str:
-    """A test that was not given has no reason but the examiner's own words."""
+    """The reason why a test was not given is typed text, so it goes out only with the notes."""
     return "" if test.status in NOT_GIVEN and not options.notes else test.reason
 
 
@@ -135,13 +133,13 @@ def finding_cells(session: ExportedSession) -> list[Cells]:
 
 
 class WideTests:
-    """Tests as columns of their session's row. It gathers the columns that it has seen."""
+    """Lays tests out as columns of their session's row, and remembers which it has seen."""
 
     def __init__(self) -> None:
         self._tests: dict[TestName, TaskSettings] = {}
 
     def add_every_test(self, tasks: Mapping[str, TaskSettings]) -> None:
-        """Under both ways of naming a field, whether or not any session has them."""
+        """Adds each task as contra, ipsi, left and right, whether or not any session has it."""
         for (name, task), side in product(tasks.items(), get_args(Side)):
             self._tests.setdefault(TestName(name, side), task)
 
@@ -186,4 +184,6 @@ def _probability(probability: float) -> float:
 
 
 def _cell(value: Cell) -> Cell:
-    return int(value) if isinstance(value, bool) else None if value == "" else value
+    if isinstance(value, bool):
+        return int(value)
+    return None if value == "" else value

@@ -21,7 +21,7 @@ class Column(NamedTuple):
     description: str
     kind: Literal["text", "prose", "integer", "number", "flag"] = "text"
     choices: tuple[str, ...] = ()
-    needs: Literal["notes", "dates"] | None = None
+    needs: Literal["notes", "dates"] | None = None  # the option without which it is left out
     unit: str = ""
 
 
@@ -133,8 +133,38 @@ FINDING = {
     "likely": Column("1 if among the fewest that hold 90% of the probability", "flag"),
     "prediction_basis": SESSION["prediction_basis"],
 }
+TRIAL = {
+    "trial": Column("The trial's place in the session, from 1, counted or not", "integer"),
+    "test": Column("The test under way, which a recheck of another task can interrupt"),
+    "task": SCORE["task"],
+    "field": Column("Where the dots were: left, right or centre"),
+    "kind": Column("Only test trials enter a threshold", choices=("control", "practice", "test")),
+    "level": Column("In the task's unit; none on a control trial, where nothing moves", "number"),
+    "part": Column("Where in the aperture a control trial's figure stood"),
+    "correct_choice": Column("The right answer"),
+    "choice": Column("The answer given; none on a voided trial, or if nothing was seen"),
+    "correct": Column("1 if right, 0 if wrong; none if the trial does not count", "flag"),
+    "outcome": Column("Whether the trial counts", choices=("counted", "undone", "voided")),
+    "void_reason": Column(
+        "fixation break, timing failure, interrupted, keyboard lost or other; "
+        "as typed only with notes"
+    ),
+    "mode": Column("How the answer was given"),
+    "response_time": Column("Seconds to the answer", "number", unit="s"),
+    "seed": Column("The seed from which the trial's dots can be made again", "integer"),
+    "time": Column("When the trial was logged, ISO 8601", needs="dates"),
+    "saw_nothing": Column('1 for "I saw nothing", which a test trial scores as a guess', "flag"),
+    "step_lateness": Column(
+        "The most seconds by which a step of the dots missed its time", "number", unit="s"
+    ),
+    "gaze_deviation": Column(
+        "The gaze's largest distance from the cross, in degrees; none if it was not tracked",
+        "number",
+        unit="deg",
+    ),
+}
 
 
-def asked(columns: Mapping[str, Column], options: ExportOptions) -> dict[str, Column]:
-    """Without the free text and the dates that were not asked for."""
+def included(columns: Mapping[str, Column], options: ExportOptions) -> dict[str, Column]:
+    """These columns, without any notes or dates that were not asked for."""
     return {n: c for n, c in columns.items() if c.needs is None or getattr(options, c.needs)}

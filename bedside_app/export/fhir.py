@@ -2,7 +2,6 @@
 
 import json
 import uuid
-from collections.abc import Iterator
 from typing import Any
 
 from bedside_app.domain.clock import now
@@ -12,7 +11,7 @@ from bedside_app.domain.result import Change, Omissions, Prediction, Score
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.export.cells import shown_reason
 from bedside_app.export.columns import FORMAT_VERSION
-from bedside_app.export.selection import ExportedSession
+from bedside_app.export.selection import ExportedSession, Selection
 from bedside_app.export.staging import Staging
 from bedside_app.records.clinic import patient_id_system
 from bedside_app.records.record import Record
@@ -34,8 +33,8 @@ _EXAM = {"coding": [{"system": _HL7 + "observation-category", "code": "exam"}]}
 _UCUM = {"deg": "deg", "percent": "%", "ratio": "1", "probability": "1", "min": "min"}
 
 
-def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
-    for session in sessions:
+def write(selection: Selection, staging: Staging) -> None:
+    for session in selection:
         bundle = _Bundle(session, current_findings(session.record)).build()
         text = json.dumps(bundle, indent=1, ensure_ascii=False)
         staging.write(f"{session.record.listing.id}.json", text + "\n")
@@ -55,7 +54,7 @@ class _Bundle:
         )
         patient = {"identifier": [{"system": system, "value": self._info.patient}]}
         subject = self._add("Patient", f"{system}|{self._info.patient}", patient)
-        self._about = {"subject": subject, "effectiveDateTime": self._info.started}
+        self._subject_and_time = {"subject": subject, "effectiveDateTime": self._info.started}
 
     def build(self) -> Json:
         info, result = self._info, self._result
@@ -67,13 +66,14 @@ class _Bundle:
             results.append(self._change(result.change))
         if result.prediction:
             results.append(self._prediction(result.prediction))
+        typed = self._typed_text() if self._session.options.notes else []
         report = {
             "identifier": [{"system": SESSION_IDS, "value": info.id}],
             "status": self._status,
             "code": self._concept("motion-battery", "Motion vision battery"),
-            **self._about,
+            **self._subject_and_time,
             "result": results,
-            "conclusion": " ".join([*_in_words(self._findings), *self._typed_text()]),
+            "conclusion": " ".join([*_in_words(self._findings), *typed]),
             "conclusionCode": [self._finding()],
         }
         self._add("DiagnosticReport", info.id, report)
@@ -96,9 +96,7 @@ class _Bundle:
             "Observations": " ".join(each.text for each in self._session.record.observations),
             "Examiner": self._info.details.examiner or "",
         }
-        lines = {name: words.one_line(text) for name, text in typed.items()}
-        wanted = self._session.options.notes
-        return [f"{name}: {line}" for name, line in lines.items() if line and wanted]
+        return [f"{name}: {line}" for name, text in typed.items() if (line := words.one_line(text))]
 
     def _finding(self) -> Json:
         conclusion = self._result.conclusion
@@ -107,14 +105,16 @@ class _Bundle:
     def _conclusion(self) -> Json:
         info, minutes = self._info, _quantity(self._result.minutes, "min")
         parts = [
-            self._part("fields", "Order of the fields", _coded(self._code(info.levers.fields))),
-            self._part("minutes", "Estimated minutes of testing and teaching", minutes),
-            self._part("language", "Language of the screens", {"valueString": info.language}),
-            self._part("brief", "Brief dots, of 300 ms or less", {"valueBoolean": info.brief}),
+            self._component(
+                "fields", "Order of the fields", _coded(self._code(info.levers.fields))
+            ),
+            self._component("minutes", "Estimated minutes of testing and teaching", minutes),
+            self._component("language", "Language of the screens", {"valueString": info.language}),
+            self._component("brief", "Brief dots, of 300 ms or less", {"valueBoolean": info.brief}),
         ]
         for task, found in self._result.conclusion.tasks.items():
             display = f"Finding on {summary.task_titles(info, [task])}"
-            parts.append(self._part(f"{task}-finding", display, _coded(self._code(found))))
+            parts.append(self._component(f"{task}-finding", display, _coded(self._code(found))))
         details = {
             "acuity": ("Visual acuity", "valueString", words.one_line(info.details.acuity or "")),
             "double-vision": ("Double vision", "valueBoolean", info.details.double_vision),
@@ -122,45 +122,46 @@ class _Bundle:
         }
         for code, (display, kind, value) in details.items():
             if value not in (None, ""):
-                parts.append(self._part(code, display, {kind: value}))
+                parts.append(self._component(code, display, {kind: value}))
         content = _coded(self._finding()) | {"component": parts}
-        return self._observe(self._concept("conclusion", "Conclusion on motion vision"), content)
+        return self._add_observation(
+            self._concept("conclusion", "Conclusion on motion vision"), content
+        )
 
     def _reliability(self) -> Json:
         reliability = self._result.reliability
         grade = reliability.grade
         content = _coded(self._code(grade)) if grade else _absent("unknown", "too little to judge")
         content["note"] = [{"text": summary.describe_reliability(reliability)}]
-        return self._observe(self._concept("reliability", CONDITIONS), content)
+        return self._add_observation(self._concept("reliability", CONDITIONS), content)
 
     def _omissions(self, field: Field, own: Omissions) -> Json:
         flag = "Far more trials went unnoticed than in the other field"
         content = {
             "valueInteger": own.missed,
-            "bodySite": {"text": f"{field} visual field"},
+            **_body_site(field),
             "component": [
-                self._part("shown", "Trials shown", {"valueInteger": own.shown}),
-                self._part("flagged", flag, {"valueBoolean": own.flagged}),
+                self._component("shown", "Trials shown", {"valueInteger": own.shown}),
+                self._component("flagged", flag, {"valueBoolean": own.flagged}),
             ],
         }
         concept = self._concept(f"omissions-{field}", f"Trials missed in the {field} field")
-        return self._observe(concept, content)
+        return self._add_observation(concept, content)
 
     def _change(self, change: Change) -> Json:
         content = _coded(self._code(change.code) | {"text": change.headline})
         if change.field:
-            site = (
-                "both visual fields" if change.field == "both" else f"{change.field} visual field"
-            )
-            content["bodySite"] = {"text": site}
-        return self._observe(self._concept("change", "Change since the last visit"), content)
+            content |= _body_site(change.field)
+        return self._add_observation(
+            self._concept("change", "Change since the last visit"), content
+        )
 
     def _threshold(self, test: Score) -> Json:
         task = self._info.settings.tasks[test.task]
         status = self._code(test.status)
         parts = [
-            self._part("status", "Status of the test", _coded(status)),
-            self._part("trials", "Test trials", {"valueInteger": test.trials}),
+            self._component("status", "Status of the test", _coded(status)),
+            self._component("trials", "Test trials", {"valueInteger": test.trials}),
         ]
         if test.threshold is not None and test.low is not None:
             value = _level(test.threshold, task)
@@ -181,17 +182,16 @@ class _Bundle:
         # A code's meaning must not vary by patient, so the field's side goes in `bodySite`.
         side = test.slot.test_name(self._info.lesion_side).side
         code_text = f"{task.title} threshold, {side} field"
-        site = {"bodySite": {"text": f"{test.field} visual field"}}
         concept = self._concept(test.test, code_text) | {"text": title}
-        return self._observe(concept, value | site | {"component": parts})
+        return self._add_observation(concept, value | _body_site(test.field) | {"component": parts})
 
     def _interval(
         self, prefix: str, name: str, low: float, high: float | None, task: TaskSettings
     ) -> list[Json]:
         upper = _level(None, task) if high is None else _quantity(high, task.unit)
         return [
-            self._part(f"{prefix}low", f"Lower end of {name}", _level(low, task)),
-            self._part(f"{prefix}high", f"Upper end of {name}", upper),
+            self._component(f"{prefix}low", f"Lower end of {name}", _level(low, task)),
+            self._component(f"{prefix}high", f"Upper end of {name}", upper),
         ]
 
     def _field_difference(self) -> Json:
@@ -200,12 +200,12 @@ class _Bundle:
         concept["text"] = f"Thresholds overall, {first} field over {other_field(first)}"
         sentence = words.field_sentence(self._findings)
         if not conclusion.ratio_tasks:
-            return self._observe(concept, _absent("not-performed", sentence))
+            return self._add_observation(concept, _absent("not-performed", sentence))
         overall = self._findings.oriented(conclusion)
         ends = (overall.ratio, ""), (overall.low, ">="), (overall.high, "<=")
         known = [_quantity(round(e, 3), "ratio", sign) for e, sign in ends if e is not None]
         value = known[0] if known else _absent("unknown", sentence)
-        return self._observe(concept, value | {"note": [{"text": sentence}]})
+        return self._add_observation(concept, value | {"note": [{"text": sentence}]})
 
     def _prediction(self, prediction: Prediction) -> Json:
         parts = [
@@ -219,14 +219,21 @@ class _Bundle:
             "method": {"text": prediction.basis},
             "component": parts,
         }
-        return self._observe(self._concept("lesion-group", "Predicted lesion group"), content)
+        return self._add_observation(
+            self._concept("lesion-group", "Predicted lesion group"), content
+        )
 
-    def _observe(self, concept: Json, content: Json) -> Json:
-        head = {"status": self._status, "category": [_EXAM], "code": concept, **self._about}
+    def _add_observation(self, concept: Json, content: Json) -> Json:
+        head = {
+            "status": self._status,
+            "category": [_EXAM],
+            "code": concept,
+            **self._subject_and_time,
+        }
         key = f"{self._info.id}/{concept['coding'][0]['code']}"
         return self._add("Observation", key, head | content)
 
-    def _part(self, code: str, display: str, value: Json) -> Json:
+    def _component(self, code: str, display: str, value: Json) -> Json:
         return {"code": self._concept(code, display), **value}
 
     def _code(self, code: str) -> Json:
@@ -238,7 +245,7 @@ class _Bundle:
         return {"coding": [coding], "text": display}
 
     def _add(self, kind: str, key: str, content: Json) -> Json:
-        """Returns a reference to the resource."""
+        """Adds a resource to the bundle, and returns a reference to it."""
         name = uuid.uuid5(_NAMESPACE, f"{kind}/{key}")
         resource = {"resourceType": kind, "id": str(name), **self._meta, **content}
         self._entries.append({"fullUrl": name.urn, "resource": resource})
@@ -272,6 +279,11 @@ def _status(record: Record, findings: Findings) -> str:
     rescored = findings.visit.info.model != record.info.model
     changed = changed_after_ending(record.events) or record.observations or rescored
     return "amended" if changed or record.result.revision else "final"
+
+
+def _body_site(field: str) -> Json:
+    text = "both visual fields" if field == "both" else f"{field} visual field"
+    return {"bodySite": {"text": text}}
 
 
 def _coded(concept: Json) -> Json:

@@ -4,21 +4,17 @@ import html
 from collections.abc import Iterator, Mapping
 
 from bedside_app.domain.settings import TaskSettings, load_settings
-from bedside_app.export import columns
 from bedside_app.export.cells import Cells, WideTests, session_cells, visit_cells
-from bedside_app.export.columns import SESSION, VISIT, Column
-from bedside_app.export.selection import ExportedSession
+from bedside_app.export.columns import SESSION, VISIT, Column, included
+from bedside_app.export.selection import Selection
 from bedside_app.export.staging import Staging
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from bedside_app.research.tables.write import csv_text
 
 _PATIENT_FORM, _SESSION_FORM = "bedside_patient", "bedside_session"
-_RECORD_ID, _INSTRUMENT, _INSTANCE = (
-    "record_id",
-    "redcap_repeat_instrument",
-    "redcap_repeat_instance",
-)
+_RECORD_ID = "record_id"
+_INSTRUMENT, _INSTANCE = "redcap_repeat_instrument", "redcap_repeat_instance"
 _PATIENT_COLUMNS = {_RECORD_ID: Column("Record ID"), "patient": VISIT["patient"]}
 _DICTIONARY_HEADER = (
     "Variable / Field Name",
@@ -43,9 +39,9 @@ _DICTIONARY_HEADER = (
 _FIELD_TYPES = {"prose": "notes", "flag": "yesno"}
 
 
-def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
+def write(selection: Selection, staging: Staging) -> None:
     tests, rows = WideTests(), list[Cells]()
-    for session in sessions:
+    for session in selection:
         cells = visit_cells(session) | session_cells(session) | tests.cells(session)
         record: Cells = {_RECORD_ID: session.label}
         # A form that does not repeat needs a row of its own.
@@ -57,7 +53,7 @@ def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
 
     # An uploaded dictionary replaces a project's fields, so it must not depend on what was chosen.
     every = WideTests()
-    for tasks in _every_set_of_tasks(session.record.database):
+    for tasks in _every_set_of_tasks(selection.database):
         every.add_every_test(tasks)
     whole = VISIT | SESSION | every.columns()
     del whole["patient"]
@@ -65,12 +61,12 @@ def write(sessions: Iterator[ExportedSession], staging: Staging) -> None:
     forms = {_PATIENT_FORM: _PATIENT_COLUMNS, _SESSION_FORM: whole}
     fields = [_field(form, *column) for form, own in forms.items() for column in own.items()]
     staging.write("data_dictionary.csv", csv_text(_DICTIONARY_HEADER, fields))
-    header = [_RECORD_ID, _INSTRUMENT, _INSTANCE, "patient", *columns.asked(whole, session.options)]
+    header = [_RECORD_ID, _INSTRUMENT, _INSTANCE, "patient", *included(whole, selection.options)]
     staging.write("import.csv", csv_text(header, ([*map(row.get, header)] for row in rows)))
 
 
 def _every_set_of_tasks(database: Database) -> Iterator[Mapping[str, TaskSettings]]:
-    """Those that Bedside ships, and those of any stored session."""
+    """The tasks that Bedside ships, and those of any stored session."""
     yield load_settings().tasks
     query = """
         SELECT min(session) FROM setups WHERE json_valid(info)
@@ -81,18 +77,18 @@ def _every_set_of_tasks(database: Database) -> Iterator[Mapping[str, TaskSetting
 
 
 def _field(form: str, name: str, column: Column) -> list[str]:
-    validation = column.kind if column.kind in ("integer", "number") else ""
-    cells = [
-        name,
-        form,
-        "",
-        "dropdown" if column.choices else _FIELD_TYPES.get(column.kind, "text"),
-        html.escape(column.description, quote=False),  # REDCap reads a label as HTML
-        " | ".join(f"{choice}, {choice.replace('_', ' ')}" for choice in column.choices),
-        column.unit,
-        "datetime_seconds_ymd" if column.needs == "dates" else validation,
-        "",
-        "",
-        "y" if column.needs else "",
-    ]
-    return cells + [""] * (len(_DICTIONARY_HEADER) - len(cells))
+    validation: str = column.kind if column.kind in ("integer", "number") else ""
+    if column.needs == "dates":
+        validation = "datetime_seconds_ymd"
+    choices = (f"{choice}, {choice.replace('_', ' ')}" for choice in column.choices)
+    cells = {
+        "Variable / Field Name": name,
+        "Form Name": form,
+        "Field Type": "dropdown" if column.choices else _FIELD_TYPES.get(column.kind, "text"),
+        "Field Label": html.escape(column.description, quote=False),  # REDCap reads it as HTML
+        "Choices, Calculations, OR Slider Labels": " | ".join(choices),
+        "Field Note": column.unit,
+        "Text Validation Type OR Show Slider Number": validation,
+        "Identifier?": "y" if column.needs else "",
+    }
+    return [cells.get(heading, "") for heading in _DICTIONARY_HEADER]

@@ -26,7 +26,7 @@ class ExportOptions:
     paper: Paper
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class ExportedSession:
     record: Record
     label: str  # the patient's ID in ASCII letters and digits, never shared with another's
@@ -35,47 +35,51 @@ class ExportedSession:
     options: ExportOptions
 
 
-def exported_sessions(
-    database: Database,
-    chosen: Collection[str],
-    options: ExportOptions,
-    progress: Progress | None = None,
-) -> Iterator[ExportedSession]:
-    """Patient by patient, oldest visit first, and one at a time so that memory stays flat."""
-    people: dict[str, list[Listing]] = defaultdict(list)
-    oldest_first = reversed(list_sessions(database))
-    for listing in sorted(oldest_first, key=lambda each: each.simulated):
-        people[listing.person].append(listing)
-    if gone := set(chosen) - {listing.id for visits in people.values() for listing in visits}:
-        raise BedsideError(f"There is no session {min(gone)!r} in {database.folder.root}.")
-    done = 0
-    named = ((first.patient, first.simulated) for first, *_ in people.values())
-    for label, visits in zip(labels(named), people.values(), strict=True):
-        first = visits[0]
-        for visit, listing in enumerate(visits, 1):
-            if listing.id in chosen:
-                day = None if visit > 1 and _in_doubt(first, listing) else _days(first, listing)
-                record = Record(database, listing)
-                yield ExportedSession(
-                    record=record, label=label, visit=visit, day=day, options=options
-                )
+@dataclass(frozen=True)
+class Selection:
+    """What to export. Iterating reads one session at a time, so that memory stays flat."""
+
+    database: Database
+    session_ids: Collection[str]
+    options: ExportOptions
+    progress: Progress | None
+
+    def __iter__(self) -> Iterator[ExportedSession]:
+        """Patient by patient, oldest visit first."""
+        people, done = self._visits_by_person(), 0
+        named = ((visits[0].patient, visits[0].simulated) for visits in people)
+        for label, visits in zip(labels(named), people, strict=True):
+            for visit, listing in enumerate(visits, 1):
+                if listing.id not in self.session_ids:
+                    continue
+                record, day = Record(self.database, listing), _days_between(visits[0], listing)
+                yield ExportedSession(record, label, visit, day, self.options)
                 done += 1
-                if progress:
-                    progress(done, len(chosen))
+                if self.progress:
+                    self.progress(done, len(self.session_ids))
+
+    def _visits_by_person(self) -> list[list[Listing]]:
+        """Of everyone, chosen or not. Real people come first, and so keep their IDs as labels."""
+        people: dict[str, list[Listing]] = defaultdict(list)
+        oldest_first = list_sessions(self.database)[::-1]
+        if gone := set(self.session_ids) - {listing.id for listing in oldest_first}:
+            raise BedsideError(f"There is no session {min(gone)!r} in {self.database.folder.root}.")
+        for listing in sorted(oldest_first, key=lambda each: each.simulated):
+            people[listing.person].append(listing)
+        return list(people.values())
 
 
-def _in_doubt(first: Listing, later: Listing) -> bool:
-    return first.date_in_doubt or later.date_in_doubt
-
-
-def _days(first: Listing, later: Listing) -> int:
+def _days_between(first: Listing, later: Listing) -> int | None:
+    if later is not first and (first.date_in_doubt or later.date_in_doubt):
+        return None
     return (date.fromisoformat(later.started[:10]) - date.fromisoformat(first.started[:10])).days
 
 
 def labels(people: Iterable[tuple[str, bool]]) -> Iterator[str]:
     """For each (ID, simulated), a label that differs from the rest in more than letter case.
 
-    An ID that can be spelled stays as it is, for whoever had it first. Any other gets a digest.
+    An ID of ASCII letters and digits stays as it is, for whoever had it first. Any other gets a
+    digest.
     """
     taken = set()
     for patient, simulated in people:

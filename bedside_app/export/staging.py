@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TextIO
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import make_private_folder, publish
-from bedside_app.records.drafts import drafting, sweep
+from bedside_app.records.disk import explain_failure, make_private_folder, publish
+from bedside_app.records.drafts import sweep, tracked_draft
 from bedside_app.records.folder import DataFolder, refuse_overwrite
 
 
 class Staging:
+    """Takes an export's files, under the names that they will have in `out`."""
+
     def __init__(self, out: Path, drafts: Path, *, overwrite: bool) -> None:
         self.out = out
         self.names: list[str] = []
@@ -38,7 +40,7 @@ class Staging:
 @contextmanager
 def staged(folder: DataFolder, out: Path, *, overwrite: bool) -> Iterator[Staging]:
     """If anything fails or is refused, `out` is left as it was. A new `out` appears in one step."""
-    try:
+    with explain_failure(f"Cannot export to {out}"):
         target = out.resolve()
         sweep(folder, target, target.parent)  # first, since it may take back half an export
         place = next((each for each in (target, *target.parents) if each.exists()), None)
@@ -47,12 +49,10 @@ def staged(folder: DataFolder, out: Path, *, overwrite: bool) -> Iterator[Stagin
         if not place.is_dir():
             raise BedsideError(f"{place} is a file, where the export needs a folder.")
         missing = target.relative_to(place)
-        with drafting(folder, place) as draft:
+        with tracked_draft(folder, place) as draft:
             staging = Staging(out, draft.content / missing, overwrite=overwrite)
             yield staging
             if not missing.parts or (place / missing.parts[0]).exists():
                 draft.spread([(missing / name).as_posix() for name in staging.names])
             else:
                 publish(draft.content / missing.parts[0], place / missing.parts[0])
-    except OSError as error:
-        raise BedsideError(f"Cannot export to {out}: {error.strerror or error}.") from None

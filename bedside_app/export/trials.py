@@ -6,42 +6,10 @@ from functools import lru_cache
 from bedside_app.domain.events import Voided
 from bedside_app.domain.names import LesionSide
 from bedside_app.domain.voids import VoidCause
-from bedside_app.export.columns import SCORE, Column
 from bedside_app.export.selection import ExportedSession
 from bedside_app.records.shown_trials import read_pattern, shown_trials, split_measures
 from bedside_app.report.words import one_line
 from bedside_app.research.tables.write import Cell, csv_text
-
-TRIAL = {
-    "trial": Column("The trial's place in the session, from 1, counted or not", "integer"),
-    "test": Column("The test under way, which a recheck of another task can interrupt"),
-    "task": SCORE["task"],
-    "field": Column("Where the dots were: left, right or centre"),
-    "kind": Column("Only test trials enter a threshold", choices=("control", "practice", "test")),
-    "level": Column("In the task's unit; none on a control trial, where nothing moves", "number"),
-    "part": Column("Where in the aperture a control trial's figure stood"),
-    "correct_choice": Column("The right answer"),
-    "choice": Column("The answer given; none on a voided trial, or if nothing was seen"),
-    "correct": Column("1 if right, 0 if wrong; none if the trial does not count", "flag"),
-    "outcome": Column("Whether the trial counts", choices=("counted", "undone", "voided")),
-    "void_reason": Column(
-        "fixation break, timing failure, interrupted, keyboard lost or other; "
-        "as typed only with notes"
-    ),
-    "mode": Column("How the answer was given"),
-    "response_time": Column("Seconds to the answer", "number", unit="s"),
-    "seed": Column("The seed from which the trial's dots can be made again", "integer"),
-    "time": Column("When the trial was logged, ISO 8601", needs="dates"),
-    "saw_nothing": Column('1 for "I saw nothing", which a test trial scores as a guess', "flag"),
-    "step_lateness": Column(
-        "The most seconds by which a step of the dots missed its time", "number", unit="s"
-    ),
-    "gaze_deviation": Column(
-        "The gaze's largest distance from the cross, in degrees; none if it was not tracked",
-        "number",
-        unit="deg",
-    ),
-}
 
 _CACHED_PATTERNS = 100_000
 
@@ -55,19 +23,21 @@ class TrialLines:
         self._measure = lru_cache(_CACHED_PATTERNS)(self._measure_cells)
 
     def line(self, cells: Sequence[Cell]) -> str:
-        """With no line ending."""
-        return csv_text((), [cells], delimiter=self._gap, missing=self._missing)[2:-2]
+        """These cells as one line, with no line ending."""
+        text = csv_text((), [cells], delimiter=self._gap, missing=self._missing)
+        return text.removeprefix("\r\n").removesuffix("\r\n")
 
-    def of(self, session: ExportedSession, leading: Sequence[Cell]) -> str:
+    def for_session(self, session: ExportedSession, leading: Sequence[Cell]) -> str:
         """The session's trials, each after the `leading` cells."""
-        record, options, gap, missing = session.record, session.options, self._gap, self._missing
+        record, options = session.record, session.options
+        gap, missing = self._gap, self._missing
         side, start = record.listing.lesion_side, self.line(leading) + gap
         lines = []
         with record.reading():
-            rows, taken_back = shown_trials(record)
+            rows, undone_answers = shown_trials(record)
             for place, (pattern, data, level, response_s, seed, at) in enumerate(rows):
                 data, measures = self._measure(data)
-                undone, cause = place in taken_back, taken_back.get(place)
+                undone, cause = place in undone_answers, undone_answers.get(place)
                 middle, saw_nothing = self._describe(
                     pattern, data, level, undone, cause, side, options.notes
                 )
@@ -80,7 +50,7 @@ class TrialLines:
         return "".join(lines)
 
     def _measure_cells(self, data: str) -> tuple[str, str]:
-        """The rest of the data, and the last two columns."""
+        """The data without its measures, and the measures as the last two columns."""
         rest, late_s, gaze_deg = split_measures(data)
         return rest, self.line((late_s, gaze_deg))
 

@@ -2,7 +2,7 @@
 
 Results are stored as usual. While the switch is on, no lesion side is taken, and the only ways to a
 result (`Session.result`, `Record`, a listing and a glance) refuse or leave it out. This guards
-against seeing a result by accident, and is no lock.
+against seeing a result by accident, not against somebody who means to look.
 """
 
 from bedside_app.domain.errors import BedsideError
@@ -26,12 +26,12 @@ def set_blind(folder: DataFolder, blind: bool) -> None:
 
 
 def hides(folder: DataFolder, *, simulated: bool) -> bool:
-    """A simulated session is nobody's result, so the demo still shows its own."""
+    """Whether a session's result is hidden. A simulated one never is, so the demo still works."""
     return not simulated and folder.is_blind
 
 
 def refuse_side(lesion_side: str) -> None:
-    """For a session that is about to begin blind."""
+    """A blind session must begin with the side unknown, or the examiner would know it."""
     if lesion_side != "unknown":
         raise BedsideError(
             "This study keeps its examiner blind, so no lesion side is entered. Leave it unknown."

@@ -32,13 +32,11 @@ def find_calibration(
 
 
 def save_calibration(folder: DataFolder, calibration: Calibration) -> None:
-    """Store a calibration in place of the same screen's last one."""
+    """Stores a calibration in place of the same screen's last one."""
     if calibration.assumed:
         raise BedsideError("An assumed calibration is never saved.")
     others = [known for known in load_calibrations(folder) if known.screen != calibration.screen]
     # Validated now, so that nothing is written that could not be read back.
     checked = TypeAdapter(Calibration).validate_python(calibration.to_dict())
-    content = _CalibrationsFile(version=1, calibrations=[*others, checked]).model_dump_json(
-        indent=2
-    )
-    write_file(folder.calibrations, content, overwrite=True)
+    stored = _CalibrationsFile(version=1, calibrations=[*others, checked])
+    write_file(folder.calibrations, stored.model_dump_json(indent=2), overwrite=True)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 AffectedField = Literal["left", "right", "both", "none"]
 AFFECTED_FIELDS: tuple[AffectedField, ...] = get_args(AffectedField)
 
+# The values of ConclusionCode, whose module is too slow to import here.
 _CONCLUSIONS = {
     *("left_worse", "right_worse", "both_raised", "fields_alike", "alike_so_far"),
     *("undecided", "not_testable", None),
@@ -22,6 +23,8 @@ _CONCLUSIONS = {
 
 
 class Listing(NamedTuple):
+    """A session as a list shows it."""
+
     id: str
     patient: str
     started: str
@@ -47,12 +50,12 @@ class Listing(NamedTuple):
 
     @property
     def place_in_time(self) -> datetime:
-        """What orders visits: the start, unless the clock was behind the records."""
+        """The time by which visits are ordered: the start, or `not_before` if that is set."""
         return datetime.fromisoformat(self.not_before or self.started)
 
     @property
     def ended_undecided(self) -> bool:
-        """It stopped itself without a conclusion, and must not be called settled."""
+        """Whether it stopped itself without a conclusion, and so must not be called settled."""
         return self.ending == "settled" and self.conclusion == "undecided"
 
     @property
@@ -80,12 +83,13 @@ def list_sessions(
     where = " AND ".join(f"{column} = ?" for column in given) or "TRUE"
     rows = database.rows(f"{_LISTINGS} WHERE {where} {NEWEST_FIRST}", *given.values())
     wanted, blind = visible(search).casefold(), database.folder.is_blind
-    return [
-        found
-        for found in (_listing(database, row, blind=blind) for row in rows)
-        if wanted
-        in f"{found.id}\n{found.patient}\n{found.started[:10]}\n{found.group or ''}".casefold()
-    ]
+    listings = (_listing(database, row, blind=blind) for row in rows)
+    return [listing for listing in listings if wanted in _searched_text(listing)]
+
+
+def _searched_text(listing: Listing) -> str:
+    parts = listing.id, listing.patient, listing.started[:10], listing.group or ""
+    return "\n".join(parts).casefold()
 
 
 def patient_sessions(database: Database, patient: str) -> list[Listing]:
@@ -146,9 +150,11 @@ def _label(database: Database, patient: str, what: str, value: str | None) -> st
 
 
 def _listing(database: Database, row: Sequence[Any], *, blind: bool) -> Listing:
-    if not all(isinstance(cell, str) for cell in row[:5]) or row[10] not in _CONCLUSIONS:
-        raise database.damaged_session(row[0])
-    listing = Listing._make((*row[:5], bool(row[5]), *row[6:]))
+    listing = Listing._make(row)
+    texts = listing.id, listing.patient, listing.started, listing.lesion_side, listing.protocol
+    if not all(isinstance(text, str) for text in texts) or listing.conclusion not in _CONCLUSIONS:
+        raise database.damaged_session(listing.id)
+    listing = listing._replace(simulated=bool(listing.simulated))
     if blind and not listing.simulated:
         return listing._replace(conclusion=None, headline=None, reliability=None)
     return listing

@@ -27,7 +27,7 @@ def clinic_contact(folder: DataFolder) -> str:
 
 
 def set_clinic_contact(folder: DataFolder, contact: str) -> None:
-    """An empty line removes it."""
+    """An empty `contact` removes the line."""
     line = " ".join(visible(contact).split())
     if len(line) > MAX_CONTACT_CHARACTERS:
         raise BedsideError(
@@ -44,11 +44,11 @@ def patient_id_system(database: Database) -> str:
     """A URI, made when it is first needed and then kept. A clinic may put its own in the file."""
     if stored := stored_id_system(database.folder):
         return stored
-    # From a session's random ID, so that a copy of these records arrives at the same one.
+    # Derived from a session's random ID, so that a copy of these records derives the same URI.
     [(first,)] = database.rows("SELECT id FROM sessions ORDER BY rowid LIMIT 1")
     made = uuid.uuid5(uuid.NAMESPACE_OID, first).urn
     if not database.folder.is_backup:
-        with suppress(BedsideError):  # a folder that is read-only cannot change either
+        with suppress(BedsideError):  # a read-only folder will derive the same URI next time
             _store(database.folder, patient_id_system=made)
     return made
 

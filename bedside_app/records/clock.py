@@ -3,12 +3,9 @@
 import sqlite3
 from collections.abc import Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from bedside_app.domain.clock import now
-
-if TYPE_CHECKING:
-    from bedside_app.records.database import Database
+from bedside_app.records.database import Database
 
 
 def clock_warning(database: Database, at: str | None = None) -> str | None:
@@ -30,21 +27,21 @@ def clock_warning(database: Database, at: str | None = None) -> str | None:
     return None
 
 
-def place_in_time(connection: sqlite3.Connection, sessions: Iterable[str]) -> None:
+def mark_dates_in_doubt(connection: sqlite3.Connection, sessions: Iterable[str]) -> None:
     """Sets `not_before` for each of these that is dated before one that was stored earlier."""
-    wanted, marks = set(sessions), []
+    wanted, updates = set(sessions), []
     latest_day, latest = 0.0, None
     query = "SELECT id, started, coalesce(julianday(started), 0) FROM sessions ORDER BY rowid"
     for session, started, day in connection.execute(query):
         if session in wanted:
-            marks.append((latest if day < latest_day else None, session))
+            updates.append((latest if day < latest_day else None, session))
         if day > latest_day:
             latest_day, latest = day, started
-    connection.executemany("UPDATE sessions SET not_before = ? WHERE id = ?", marks)
+    connection.executemany("UPDATE sessions SET not_before = ? WHERE id = ?", updates)
 
 
-def forget_date(connection: sqlite3.Connection, started: str) -> None:
+def lift_doubts_from(connection: sqlite3.Connection, started: str) -> None:
     """A session's date was corrected or erased, so it no longer puts those after it in doubt."""
     query = "SELECT id FROM sessions WHERE not_before = ?"
     if doubted := [session for (session,) in connection.execute(query, (started,))]:
-        place_in_time(connection, doubted)
+        mark_dates_in_doubt(connection, doubted)

@@ -9,15 +9,21 @@ from functools import partial
 from pathlib import Path
 
 from bedside_app.domain.clock import file_stamp
-from bedside_app.records.disk import files_in, make_private_folder, once_released, publish, remove
-from bedside_app.records.drafts import drafting
+from bedside_app.records.disk import (
+    files_in,
+    make_private_folder,
+    publish,
+    remove,
+    retry_while_held,
+)
+from bedside_app.records.drafts import tracked_draft
 from bedside_app.records.folder import DataFolder
 
 UPGRADE_PREFIX = "before-upgrade-"
 
 
 def restorable(folder: DataFolder) -> list[Path]:
-    """What goes back in time with the database."""
+    """The files that a restore replaces along with the database."""
     return [
         folder.all_reports,
         folder.default_model,
@@ -31,7 +37,7 @@ def restorable(folder: DataFolder) -> list[Path]:
 
 
 def files_to_keep(folder: DataFolder) -> list[Path]:
-    """All that makes a data folder, except the database."""
+    """The files that a whole copy of a data folder needs, besides the database."""
     return [
         *restorable(folder),
         folder.calibrations,
@@ -49,10 +55,11 @@ def copy_files(paths: Iterable[Path], source: DataFolder, target: DataFolder) ->
             copy = target.root / name
             make_private_folder(copy.parent)
             copy.touch(mode=0o600)
-            once_released(partial(shutil.copyfile, file, copy))
+            retry_while_held(partial(shutil.copyfile, file, copy))
 
 
 def unused_name(place: Path, prefix: str = "") -> Path:
+    """A path in `place` that is named after the present time, and does not exist yet."""
     stem = prefix + file_stamp()
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(place / name for name in names if not (place / name).exists())
@@ -62,7 +69,7 @@ def keep_copy(
     folder: DataFolder, copy_database: Callable[[DataFolder], object], prefix: str = ""
 ) -> Path:
     """Makes a whole data folder in `replaced/`, and returns it."""
-    with drafting(folder, folder.root) as draft:
+    with tracked_draft(folder, folder.root) as draft:
         copy = DataFolder(draft.content)
         copy_database(copy)
         copy_files(files_to_keep(folder), folder, copy)

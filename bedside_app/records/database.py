@@ -12,7 +12,6 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.records import checksums, schema
 from bedside_app.records.disk import make_private_folder
 from bedside_app.records.folder import DataFolder
-from bedside_app.records.migrations import migrate
 from bedside_app.records.people import (
     FIRST_VERSION_WITH_KEYS,
     Person,
@@ -60,17 +59,17 @@ class Database:
         self.folder = DataFolder.at(data_dir)
         path = self.folder.database
         self._checked = self._usable = self._keeps_checksums = False
-        with self.explained():
+        with self.explain_errors():
             if path.exists() and not path.stat().st_size and self._was_used():
                 raise self._problem(_DAMAGED)
             if create and not path.exists():
                 make_private_folder(path.parent)
                 path.touch(mode=0o600)
-            empty = not create and not (path.exists() and path.stat().st_size)
-            self.connection = _connect(":memory:" if empty else path)
+            self.connection = _connect(path if create or self.folder.has_records else ":memory:")
         try:
-            with self.explained():
-                self.version = self.stored_version = self._prepare()
+            with self.explain_errors():
+                self.stored_version = self._prepare()
+                self.version = self.stored_version
                 if upgrade and self.version < SCHEMA_VERSION:
                     self._upgrade(in_place=create or not self.folder.is_backup)
         except BaseException:
@@ -79,7 +78,7 @@ class Database:
         self._usable = True
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        with self.explained():
+        with self.explain_errors():
             return self.connection.execute(query, values).fetchall()
 
     @property
@@ -88,14 +87,14 @@ class Database:
         return self.version >= FIRST_VERSION_WITH_KEYS
 
     def people(self) -> list[Person]:
-        with self.explained():
+        with self.explain_errors():
             return (read_people if self.has_keys else people_before_keys)(self.connection)
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and never on a damaged file."""
+        """Commits all of the writes or none. A damaged file is refused before any of them."""
         self._check_once()
-        with self.explained(), self.connection:
+        with self.explain_errors(), self.connection:
             if self.has_keys and not self._keeps_checksums:
                 checksums.create_triggers(self.connection)
                 self._keeps_checksums = True
@@ -103,7 +102,8 @@ class Database:
             yield self.connection
 
     @contextmanager
-    def explained(self) -> Iterator[None]:
+    def explain_errors(self) -> Iterator[None]:
+        """Turns a failure of SQLite or of the disk into a message for the user."""
         try:
             yield
         except sqlite3.ProgrammingError:
@@ -118,13 +118,13 @@ class Database:
         except OSError as error:
             raise self._problem(f"cannot be written: {error.strerror}") from None
 
-    def write_ahead(self) -> None:
-        """For a session: from now on no reader, such as a backup, can make a commit wait."""
+    def use_write_ahead_log(self) -> None:
+        """Turns write-ahead logging on, so that no reader can make a session's commit wait."""
         self._check_once()
         # It is tried repeatedly. SQLite's busy timeout does not apply to this change, and another
         # window that closes can reverse it until this connection has read something.
         deadline = time.monotonic() + _BUSY_WAIT_S
-        with self.explained():
+        with self.explain_errors():
             while True:
                 try:
                     [(granted,)] = self.connection.execute("PRAGMA journal_mode = WAL")
@@ -146,7 +146,7 @@ class Database:
         if self.rows("PRAGMA integrity_check(1)") != [("ok",)]:
             raise self._problem(_DAMAGED)
         if self.has_keys:
-            with self.explained():
+            with self.explain_errors():
                 if not schema.has_expected_tables(self.connection):
                     raise self._problem(_DAMAGED)
                 if verified_copy:
@@ -161,7 +161,7 @@ class Database:
         return identical
 
     def verify_session(self, session_id: str) -> None:
-        with self.explained():
+        with self.explain_errors():
             if not checksums.session_is_whole(self.connection, session_id):
                 raise self.damaged_session(session_id)
 
@@ -198,11 +198,12 @@ class Database:
         self.close()
 
     def _was_used(self) -> bool:
+        """Whether sessions were stored here, so that an empty database must have been damaged."""
         signs = self.folder.locks, self.folder.all_reports, self.folder.last_backup
         return any(sign.exists() for sign in signs)
 
     def _prepare(self) -> int:
-        """Returns the version of the records."""
+        """Creates the tables if there are none, and returns the version of the records."""
         [(application, version, tables)] = self.rows(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
@@ -222,6 +223,9 @@ class Database:
         return int(version) or SCHEMA_VERSION
 
     def _upgrade(self, *, in_place: bool) -> None:
+        # Imported here because the migrations import this module, and all of the statistics.
+        from bedside_app.records.migrations import migrate
+
         self._check_once()
         folder = self.folder
         if in_place and all(os.access(path, os.W_OK) for path in (folder.root, folder.database)):
@@ -249,7 +253,7 @@ def open_if_whole(
     folder: DataFolder, *, upgrade: bool = True, verified_copy: Database | None = None
 ) -> Database | None:
     """The verified records, or None if they are absent, empty or damaged."""
-    if folder.database.exists() and folder.database.stat().st_size:
+    if folder.has_records:
         with suppress(DamageError), ExitStack() as unless_whole:
             database = unless_whole.enter_context(Database(folder.root, upgrade=upgrade))
             database.verify(verified_copy)

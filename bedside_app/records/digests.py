@@ -1,4 +1,4 @@
-"""The digest that reports' stamps and tombstones share, so that erasing can match the two."""
+"""The digest used in reports' stamps and in tombstones. It is stored, so never change it."""
 
 import hashlib
 

@@ -5,8 +5,8 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
@@ -15,7 +15,16 @@ from bedside_app.domain.errors import BedsideError
 _HELD_AT_MOST_S, _RETRY_S = 2.0, 0.02
 
 
-def once_released[Value](action: Callable[[], Value]) -> Value:
+@contextmanager
+def explain_failure(opening: str) -> Iterator[None]:
+    """Turns an OSError into a message that begins with `opening`, such as "Cannot write x"."""
+    try:
+        yield
+    except OSError as error:
+        raise BedsideError(f"{opening}: {error.strerror or error}.") from None
+
+
+def retry_while_held[Value](action: Callable[[], Value]) -> Value:
     """Windows denies access to a file while a virus scanner or OneDrive briefly holds it."""
     deadline = time.monotonic() + _HELD_AT_MOST_S
     while True:
@@ -28,35 +37,33 @@ def once_released[Value](action: Callable[[], Value]) -> Value:
 
 
 def move(source: Path, target: Path) -> None:
-    once_released(lambda: source.replace(target))
+    retry_while_held(lambda: source.replace(target))
 
 
 def remove(path: Path) -> None:
     """Deletes a file or a whole folder, if it exists."""
     if path.is_dir() and not path.is_symlink():
-        once_released(lambda: shutil.rmtree(path))
+        retry_while_held(lambda: shutil.rmtree(path))
     else:
-        once_released(lambda: path.unlink(missing_ok=True))
-
-
-def folder_mode() -> int:
-    # On Windows, 0o700 would swap the permissions that a folder inherits for its owner's alone,
-    # and shut colleagues out of an export on a shared drive. Temporary folders do the same.
-    return 0o777 if sys.platform == "win32" else 0o700
+        retry_while_held(lambda: path.unlink(missing_ok=True))
 
 
 def make_private_folder(path: Path) -> None:
-    """For its owner alone, or on Windows for whoever may use the folder above it."""
+    """Makes it and its missing parents, for their owner alone except on Windows."""
+    # On Windows, 0o700 would drop the permissions that a folder inherits, and shut colleagues out
+    # of an export on a shared drive. So would the `tempfile` module.
+    mode = 0o777 if sys.platform == "win32" else 0o700
     missing = takewhile(lambda each: not each.is_dir(), (path, *path.parents))
     for each in reversed(list(missing)):
         if each == each.parent:
             raise FileNotFoundError(errno.ENOENT, "there is no such drive", str(each))
-        each.mkdir(mode=folder_mode(), exist_ok=True)
+        each.mkdir(mode=mode, exist_ok=True)
 
 
-def write_private(path: Path, content: bytes) -> None:
+def write_private(path: Path, content: str | bytes) -> None:
+    encoded = content.encode() if isinstance(content, str) else content
     path.touch(mode=0o600)
-    once_released(lambda: path.write_bytes(content))
+    retry_while_held(lambda: path.write_bytes(encoded))
 
 
 def files_in(path: Path) -> list[Path]:
@@ -67,7 +74,7 @@ def files_in(path: Path) -> list[Path]:
 def sync(path: Path) -> None:
     """Waits until a file's content, or a folder's list of names, is on the disk."""
     if not path.is_dir():
-        once_released(lambda: _flush(path, os.O_RDWR))
+        retry_while_held(lambda: _flush(path, os.O_RDWR))
         return
     with suppress(OSError):  # Windows and some shared drives cannot flush a folder
         _flush(path, os.O_RDONLY)
@@ -96,7 +103,7 @@ def publish(draft: Path, path: Path) -> None:
 
 
 def require_closed(paths: Iterable[Path]) -> None:
-    """Windows cannot delete or replace an open file, so ask before the first one is touched."""
+    """Windows cannot delete or replace an open file, so check them all before changing any."""
     for file in (file for path in paths for file in files_in(path)):
         try:
             move(file, file)

@@ -47,7 +47,7 @@ class Draft:
         for name in names:
             sync(self.content / name)
         moves = {name: (self.content / name).stat().st_mtime_ns for name in names}
-        write_private(unpublished := self._moves.with_suffix(".new"), json.dumps(moves).encode())
+        write_private(unpublished := self._moves.with_suffix(".new"), json.dumps(moves))
         publish(unpublished, self._moves)
         for name in names:
             make_private_folder((place / name).parent)
@@ -60,6 +60,7 @@ class Draft:
         remove(self._moves)
 
     def discard(self) -> None:
+        """Removes the draft, after undoing a `spread` that did not finish."""
         if self._moves.exists():
             for name, modified_ns in json.loads(read_small(self._moves)).items():
                 self._take_back(name, modified_ns)
@@ -87,8 +88,8 @@ def draft_in(place: Path) -> Iterator[Draft]:
     _sweep_place(place)
     draft = Draft(place.absolute() / DRAFT_PATTERN.replace("*", secrets.token_hex(6)))
     with _signals_as_exits(), ExitStack() as afterwards:
-        for _ in range(2):  # since a signal can strike in the middle of the first
-            afterwards.callback(_tidy, draft)
+        for _ in range(2):  # twice, since a signal can interrupt the first attempt
+            afterwards.callback(_discard_if_possible, draft)
         make_private_folder(draft.path)
         with FileLock(draft.lock):
             make_private_folder(draft.content)
@@ -96,8 +97,8 @@ def draft_in(place: Path) -> Iterator[Draft]:
 
 
 @contextmanager
-def drafting(folder: DataFolder, place: Path) -> Iterator[Draft]:
-    """A draft that will hold patients' data. The folder notes where it is, for erasing to find."""
+def tracked_draft(folder: DataFolder, place: Path) -> Iterator[Draft]:
+    """A draft for patients' data. The data folder keeps a pointer to it, for erasing to follow."""
     sweep(folder)
     try:
         with draft_in(place) as draft:
@@ -131,7 +132,7 @@ def _sweep_place(place: Path) -> None:
 
 
 def sweep_for_erasing(folder: DataFolder, names: Collection[str]) -> None:
-    """Removes abandoned drafts, and any note of a draft's place that holds one of these names.
+    """Removes abandoned drafts, and any pointer to a draft whose path holds one of these names.
 
     Unlike `sweep`, it fails if a draft in the data folder cannot be removed.
     """
@@ -143,10 +144,6 @@ def sweep_for_erasing(folder: DataFolder, names: Collection[str]) -> None:
             remove(pointer)
 
 
-def is_draft(path: Path) -> bool:
-    return path.match(DRAFT_PATTERN)
-
-
 def _discard_if_abandoned(draft: Draft) -> bool:
     if draft.lock.exists() and not is_free(draft.lock):
         return False
@@ -154,7 +151,7 @@ def _discard_if_abandoned(draft: Draft) -> bool:
     return True
 
 
-def _tidy(draft: Draft) -> None:
+def _discard_if_possible(draft: Draft) -> None:
     with suppress(OSError):  # what cannot go now is swept later
         draft.discard()
 
@@ -163,12 +160,12 @@ def _tidy(draft: Draft) -> None:
 def _signals_as_exits() -> Iterator[None]:
     """A signal that would end the process at once lets it tidy up first."""
 
-    def leave(number: int, _: object) -> None:
+    def exit_now(number: int, _: object) -> None:
         raise SystemExit(128 + number)
 
     with ExitStack() as afterwards:
         if threading.current_thread() is threading.main_thread():
             for number in (getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)):
                 if signal.getsignal(number) == signal.SIG_DFL:
-                    afterwards.callback(signal.signal, number, signal.signal(number, leave))
+                    afterwards.callback(signal.signal, number, signal.signal(number, exit_now))
         yield

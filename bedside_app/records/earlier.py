@@ -27,7 +27,10 @@ class EarlierVisit(NamedTuple):
 def visits_before(
     rows: Callable[[str, str], list[Any]], person: str, session_id: str | None = None
 ) -> list[EarlierVisit]:
-    """Those that scored anything, newest first. With no session, all of the person's."""
+    """The person's visits before this session that scored any test, newest first.
+
+    With no session, it is all such visits. `rows` runs a query, as `Database.rows` does.
+    """
     visits = list(map(EarlierVisit._make, rows(_VISITS, person)))
     ids = [visit.id for visit in visits]
     first = ids.index(session_id) + 1 if session_id in ids else 0
@@ -35,4 +38,5 @@ def visits_before(
 
 
 def digest_of(visits: Sequence[EarlierVisit]) -> str:
+    """A result stores this as `change_basis`, to notice later that these visits have changed."""
     return digest([tuple(visit) for visit in visits])[:16] if visits else ""

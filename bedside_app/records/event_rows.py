@@ -54,7 +54,7 @@ Row = tuple[Any, ...]
 
 
 def to_row(event: Event) -> Row:
-    """Under `COLUMNS`. A decision has no time of its own."""
+    """The event's cells, in the order of `COLUMNS`. A decision has an empty `at`."""
     name = _NAMES[type(event)]
     if isinstance(event, Answered):
         known = {
@@ -65,7 +65,7 @@ def to_row(event: Event) -> Row:
         data = json.dumps(known, separators=(",", ":")) if known else ""
         given = event.choice, event.response_s, event.mode
         return name, event.at, data, *_trial_cells(event.trial), *given
-    # Copies are compared as text, so a void with no measures is written as 0.2.0 wrote it.
+    # A merge compares logs as text, so a void with no measures must be written as 0.2.0 wrote it.
     unmeasured = {key for key in _ANSWER_DATA if getattr(event, key, None) is None}
     data = _adapter(name).dump_json(event, exclude={"at", "trial", *unmeasured}).decode()
     trial = _trial_cells(event.trial) if isinstance(event, Voided) else (None,) * 9
@@ -87,10 +87,11 @@ def from_row(row: Row) -> Event:
 def insert_events(
     connection: sqlite3.Connection, session: str, position: int, logged: Iterable[Event]
 ) -> None:
-    """From `position` on. A position that is taken means that another window wrote first."""
-    marks = ", ".join("?" * (COLUMNS.count(",") + 3))
+    """Appends from `position` on. It fails if another window has already written there."""
+    columns = f"session, position, {COLUMNS}"
+    placeholders = ", ".join("?" for _ in columns.split(","))
     connection.executemany(
-        f"INSERT INTO events (session, position, {COLUMNS}) VALUES ({marks})",
+        f"INSERT INTO events ({columns}) VALUES ({placeholders})",
         ((session, place, *to_row(event)) for place, event in enumerate(logged, position)),
     )
 

@@ -1,115 +1,68 @@
 """The data folder: where each kind of file lives, and how it is written."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import platformdirs
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import make_private_folder, publish, write_private
+from bedside_app.records.disk import explain_failure, make_private_folder, publish, write_private
 
 BACKUP_PREFIX = "bedside-backup-"
 DRAFT_PATTERN = ".bedside-*.part"
+
+
+def _entry(name: str) -> cached_property[Path]:
+    """A property that gives the path of this file or folder in the data folder."""
+    return cached_property(lambda folder: folder.root / name)
 
 
 @dataclass(frozen=True)
 class DataFolder:
     root: Path
 
+    database = _entry("records.sqlite")
+    all_reports = _entry("reports")
+    calibrations = _entry("calibrations.json")
+    default_model = _entry("model.json")
+    former_models = _entry("former-models")
+    default_norms = _entry("norms.json")
+    former_norms = _entry("former-norms")
+    own_config = _entry("config.yaml")
+    languages = _entry("languages")
+    simulations = _entry("simulations")
+    clinic = _entry("clinic.json")
+    blinding = _entry("blind.txt")
+    last_backup = _entry("last-backup.json")
+    # Who was erased. It is outside the database, so that it survives damage to that.
+    tombstones = _entry("erased.json")
+    # Present while the database's unused space may hold scraps of what was erased.
+    uncompacted = _entry("erasing")
+    # Holds a whole data folder for each restore, merge or upgrade that replaced records.
+    replaced = _entry("replaced")
+    # Holds a pointer to each draft with patients' data in it: see `records.drafts`.
+    unfinished = _entry("unfinished")
+    locks = _entry("locks")
+    upkeep_lock = _entry("upkeep.lock")
+    reports_lock = _entry("reports.lock")
+
     @classmethod
     def at(cls, data_dir: Path | str | None) -> DataFolder:
-        """The folder given, or else the user's own."""
+        """The folder given, or else the user's default one."""
         if data_dir is None:
             return cls(platformdirs.user_data_path("bedside", appauthor=False))
         return cls(Path(data_dir).expanduser())
 
     @property
-    def database(self) -> Path:
-        return self.root / "records.sqlite"
-
-    @property
-    def calibrations(self) -> Path:
-        return self.root / "calibrations.json"
-
-    @property
-    def default_model(self) -> Path:
-        return self.root / "model.json"
-
-    @property
-    def former_models(self) -> Path:
-        return self.root / "former-models"
-
-    @property
-    def default_norms(self) -> Path:
-        return self.root / "norms.json"
-
-    @property
-    def former_norms(self) -> Path:
-        return self.root / "former-norms"
-
-    @property
-    def languages(self) -> Path:
-        return self.root / "languages"
-
-    @property
-    def simulations(self) -> Path:
-        return self.root / "simulations"
-
-    @property
-    def clinic(self) -> Path:
-        return self.root / "clinic.json"
-
-    @property
-    def blinding(self) -> Path:
-        return self.root / "blind.txt"
+    def has_records(self) -> bool:
+        """Whether the database file exists and is not empty."""
+        return self.database.exists() and self.database.stat().st_size > 0
 
     @property
     def is_blind(self) -> bool:
-        """Whether a study keeps its examiner from the results: see `records.blinding`."""
+        """Whether a study hides the results from its examiner: see `records.blinding`."""
         return self.blinding.exists()
-
-    @property
-    def tombstones(self) -> Path:
-        """Beside the database and not in it, so that they outlast its damage."""
-        return self.root / "erased.json"
-
-    @property
-    def uncompacted(self) -> Path:
-        """Present while the database's unused space may hold scraps of what was erased."""
-        return self.root / "erasing"
-
-    @property
-    def last_backup(self) -> Path:
-        return self.root / "last-backup.json"
-
-    @property
-    def replaced(self) -> Path:
-        """Holds a whole data folder for each restore, merge or upgrade that replaced records."""
-        return self.root / "replaced"
-
-    @property
-    def unfinished(self) -> Path:
-        return self.root / "unfinished"
-
-    @property
-    def all_reports(self) -> Path:
-        return self.root / "reports"
-
-    @property
-    def locks(self) -> Path:
-        return self.root / "locks"
-
-    @property
-    def upkeep_lock(self) -> Path:
-        return self.root / "upkeep.lock"
-
-    @property
-    def reports_lock(self) -> Path:
-        return self.root / "reports.lock"
-
-    @property
-    def own_config(self) -> Path:
-        return self.root / "config.yaml"
 
     @property
     def database_files(self) -> list[Path]:
@@ -124,8 +77,8 @@ class DataFolder:
         named = root.name.startswith(BACKUP_PREFIX) or root.parent.name == self.replaced.name
         # A renamed backup is recognised by its `last_backup` file. The folder that was backed up
         # has that file too, but unlike the backup it also has a lock file.
-        noted = self.last_backup.exists() and not self.reports_lock.exists()
-        return (named or noted) and not self.locks.exists()
+        renamed = self.last_backup.exists() and not self.reports_lock.exists()
+        return (named or renamed) and not self.locks.exists()
 
     @property
     def is_in_draft(self) -> bool:
@@ -163,16 +116,14 @@ def refuse_overwrite(path: Path) -> None:
 
 def write_file(path: Path, content: str | bytes, *, overwrite: bool = False) -> None:
     """The file appears only once it is whole. Its owner alone can read it."""
-    # Imported here because filelock is slow to load, and most commands only read.
+    # Imported here because `drafts` imports this module, and filelock is slow to load.
     from bedside_app.records.drafts import draft_in
 
     if not overwrite:
         refuse_overwrite(path)
-    try:
+    with explain_failure(f"Cannot write {path}"):
         make_private_folder(path.parent)
         with draft_in(path.parent) as draft:
             file = draft.content / "file"
-            write_private(file, content.encode() if isinstance(content, str) else content)
+            write_private(file, content)
             publish(file, path)
-    except OSError as error:
-        raise BedsideError(f"Cannot write {path}: {error.strerror or error}.") from None

@@ -24,6 +24,8 @@ _WITH_MISSES = """
 
 
 class Glance(NamedTuple):
+    """The findings that the desk shows beside a session in a list."""
+
     states: dict[Field, FieldState]
     parts: dict[Field, dict[Part, PartState]]
     tasks: dict[str, TaskFinding]
@@ -42,7 +44,7 @@ class Glance(NamedTuple):
 
 
 def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Glance]:
-    """An open session has none. Nor has a damaged one, which says so when it is opened."""
+    """By session ID. Open sessions are left out, and so are damaged ones."""
     if database.folder.is_blind:
         return {}
     glances = {}
@@ -59,13 +61,14 @@ def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Gl
 
 
 def sessions_with_misses(database: Database) -> set[str]:
-    """Those that may have an unseen or a neglected field, which their conclusion's code omits."""
+    """Sessions that may have an unseen or a neglected field, which `conclusion` does not show."""
     return {session for (session,) in database.rows(_WITH_MISSES)}
 
 
 def _glance(result: dict[str, Any], details: dict[str, Any]) -> Glance:
     states = {field: result["fields"][field]["state"] for field in FIELDS}
-    for field in FIELDS:  # the seeing field beside an unseen one
+    for field in FIELDS:
+        # A field that was tested beside an unseen one has no state, but is the better of the two.
         if states[field] == "unknown" and result["fields"][field]["cleared_tasks"]:
             states[field] = "better"
     flagged = (field for field, own in result["omissions"].items() if own["flagged"])

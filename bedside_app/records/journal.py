@@ -1,7 +1,9 @@
 """Writes one running session, with each event committed before the next trial."""
 
 import os
+import sqlite3
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -11,7 +13,7 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
 from bedside_app.records.catalogue import get_session
-from bedside_app.records.clock import clock_warning, place_in_time
+from bedside_app.records.clock import clock_warning, mark_dates_in_doubt
 from bedside_app.records.database import Database
 from bedside_app.records.event_rows import insert_events
 from bedside_app.records.locks import SessionLock
@@ -35,48 +37,29 @@ class Journal:
         events: Sequence[Event],
         verdicts: Mapping[Slot, Verdict],
     ) -> Self:
-        journal = cls(Database(data_dir, create=True), info.id)
-        listed = (
-            info.id,
-            info.patient,
-            info.started,
-            info.lesion_side,
-            info.protocol,
-            info.simulated,
-        )
-        try:
+        """Stores a new session, with the events and verdicts that it has so far."""
+        with ExitStack() as on_failure:
+            database = on_failure.enter_context(Database(data_dir, create=True))
+            journal = cls(database, info.id)
+            on_failure.callback(journal.release)
             journal._take_over()
-            if warning := clock_warning(journal._database, info.started):
+            if warning := clock_warning(database, info.started):
                 journal.notices.append(warning)
-            with journal._database.transaction() as connection:
-                connection.execute(
-                    "INSERT INTO sessions (id, patient, started, lesion_side, protocol, simulated,"
-                    " tests_scored, person) VALUES (?, ?, ?, ?, ?, ?, 0, ?)",
-                    (*listed, key_for(connection, info.patient, simulated=info.simulated)),
-                )
-                place_in_time(connection, [info.id])
-                setup = info.model_dump_json(exclude=LISTED_FIELDS)
-                connection.execute("INSERT INTO setups VALUES (?, ?)", (info.id, setup))
+            with database.transaction() as connection:
+                _insert_session(connection, info)
                 insert_events(connection, info.id, 0, events)
                 store_outcome(connection, info.id, verdicts, None)
-        except BaseException:
-            journal.close()
-            raise
+            on_failure.pop_all()
         return journal
 
     @classmethod
     def reopen(cls, data_dir: Path | str, session_id: str) -> Self:
-        database = Database(data_dir)
-        try:
+        with ExitStack() as on_failure:
+            database = on_failure.enter_context(Database(data_dir))
             journal = cls(database, get_session(database, session_id).id)
-        except BaseException:
-            database.close()
-            raise
-        try:
+            on_failure.callback(journal.release)
             journal._take_over()
-        except BaseException:
-            journal.close()
-            raise
+            on_failure.pop_all()
         return journal
 
     def record(self) -> Record:
@@ -89,7 +72,7 @@ class Journal:
         verdicts: Mapping[Slot, Verdict],
         final: Result | None,
     ) -> None:
-        """All together or not at all. `final` is the result, if the session has then ended."""
+        """Commits all the events or none. `final` is the result, if they end the session."""
         if not self._lock.held:
             self._take_over()
             self._require_unchanged(position)
@@ -108,10 +91,10 @@ class Journal:
 
     def _take_over(self) -> None:
         self._lock.acquire()
-        self._database.write_ahead()
+        self._database.use_write_ahead_log()
 
     def _stat(self) -> os.stat_result:
-        with self._database.explained():
+        with self._database.explain_errors():
             return self._database.folder.database.stat()
 
     def _require_unchanged(self, logged: int) -> None:
@@ -122,3 +105,16 @@ class Journal:
             raise BedsideError(
                 f"Session {self._id} was changed from another window. Open the session again."
             )
+
+
+def _insert_session(connection: sqlite3.Connection, info: SessionInfo) -> None:
+    person = key_for(connection, info.patient, simulated=info.simulated)
+    connection.execute(
+        "INSERT INTO sessions (id, patient, started, lesion_side, protocol, simulated, person,"
+        " tests_scored) VALUES (:id, :patient, :started, :lesion_side, :protocol, :simulated,"
+        " :person, 0)",
+        dict(info) | {"person": person},
+    )
+    mark_dates_in_doubt(connection, [info.id])
+    setup = info.model_dump_json(exclude=set(LISTED_FIELDS))
+    connection.execute("INSERT INTO setups VALUES (?, ?)", (info.id, setup))

@@ -15,10 +15,10 @@ class LastBackup(NamedTuple):
 
 
 def last_backup(folder: DataFolder) -> LastBackup | None:
-    """None if there has been none, or none that can be vouched for."""
+    """None if there has been no backup, or if the note of it is damaged."""
     try:
         stored = json.loads(read_small(folder.last_backup))
-        datetime.fromisoformat(stored["at"])
+        datetime.fromisoformat(stored["at"])  # raises unless it is a date
         return LastBackup(stored["at"], str(stored["place"]))
     except OSError, BedsideError, RecursionError, ValueError, LookupError, TypeError:
         return None

@@ -6,14 +6,14 @@ reports takes turns, so that no report appears behind an erasing.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import make_private_folder, once_released, remove
+from bedside_app.records.disk import make_private_folder, remove, retry_while_held
 from bedside_app.records.folder import DataFolder
 
 _WAIT_S = 120
@@ -48,22 +48,20 @@ class SessionLock:
     __enter__, __exit__ = acquire, release
 
 
-@contextmanager
-def holding_reports(folder: DataFolder) -> Iterator[None]:
+def holding_reports(folder: DataFolder) -> AbstractContextManager[None]:
     """No other window writes, copies or deletes reports meanwhile. Sessions go on."""
-    with _holding(folder.reports_lock):
-        yield
+    return _holding(folder.reports_lock)
 
 
 @contextmanager
-def alone_in(folder: DataFolder, doing: str) -> Iterator[None]:
-    """No session runs meanwhile, and no report is issued. `doing` is a verb, such as "erase"."""
+def exclusive_use(folder: DataFolder, job: str) -> Iterator[None]:
+    """No session runs meanwhile, and no report is issued. `job` is a verb, such as "erase"."""
     with holding_reports(folder), _holding(folder.upkeep_lock):
         for path in folder.locks.glob("*.lock"):
             if not is_free(path):
                 raise BedsideError(
                     f"Session {path.stem} is open in another window, and its patient would be kept "
-                    f"waiting. Nothing was changed: {doing} once it has ended."
+                    f"waiting. Nothing was changed: {job} once it has ended."
                 )
             remove(path)
         yield
@@ -84,7 +82,7 @@ def _holding(path: Path) -> Iterator[None]:
     try:
         make_private_folder(path.parent)
         # On Windows, filelock takes a forbidden folder for a held lock, and would wait for it.
-        once_released(lambda: path.touch(mode=0o600))
+        retry_while_held(lambda: path.touch(mode=0o600))
         lock.acquire()
     except Timeout:
         raise BedsideError(

@@ -14,7 +14,7 @@ def store_outcome(
     verdicts: Mapping[Slot, Verdict],
     final: Result | None,
 ) -> None:
-    """`final` is the result of a session that has ended."""
+    """`final` is the result if the session has ended, and otherwise None."""
     scored = sum(verdict.scored for verdict in verdicts.values())
     left = sum(not verdict.closed for verdict in verdicts.values())
     listed = (

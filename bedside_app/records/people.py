@@ -22,6 +22,8 @@ FIRST_VERSION_WITH_KEYS = 3
 
 
 class Fact(NamedTuple):
+    """A person's ID or label, with a mark for each time that it was edited."""
+
     value: str = ""
     edits: Marks = frozenset()
 
@@ -102,7 +104,7 @@ def people_before_keys(connection: sqlite3.Connection) -> list[Person]:
 
 
 def stored_id(text: str) -> str:
-    """Version 1 kept characters that no screen shows."""
+    """A stored ID without the invisible characters that version 1 allowed in it."""
     return visible(text) or "(no ID)"
 
 
@@ -130,10 +132,10 @@ def store_people(connection: sqlite3.Connection, people: Iterable[Person]) -> No
         if rows != set(connection.execute("SELECT * FROM facts WHERE person = ?", (person.key,))):
             connection.execute("DELETE FROM facts WHERE person = ?", (person.key,))
             connection.executemany("INSERT INTO facts VALUES (?, ?, ?, ?)", rows)
-    forget_the_absent(connection)
+    delete_orphans(connection)
 
 
-def forget_the_absent(connection: sqlite3.Connection) -> None:
+def delete_orphans(connection: sqlite3.Connection) -> None:
     """Deletes what is kept about people and sessions that are no longer in the records."""
     connection.execute("DELETE FROM facts WHERE person NOT IN (SELECT person FROM sessions)")
     connection.execute(

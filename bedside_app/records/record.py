@@ -1,7 +1,7 @@
 """One stored session, whole."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -14,13 +14,12 @@ from bedside_app.domain.events import Event, calibrations
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
-from bedside_app.domain.settings import Settings
+from bedside_app.domain.settings import Settings, stimulus_differences
 from bedside_app.records.blinding import BlindError, hides
 from bedside_app.records.catalogue import Listing, get_session, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.earlier import EarlierVisit, digest_of, visits_before
 from bedside_app.records.event_rows import COLUMNS, from_row
-from bedside_app.records.history import history_from
 from bedside_app.records.observations import Observation, read_observations
 from bedside_app.records.outcomes import read_verdicts
 from bedside_app.scoring.change import FIRST_VISIT, Baseline, History
@@ -28,9 +27,9 @@ from bedside_app.scoring.scores import score_session
 from models.comparison.norms import Norms
 from models.lesion.model import LesionModel
 
-# These live in `sessions` alone, so that a correction has one place to change.
-LISTED_FIELDS = {"id", "patient", "started", "lesion_side", "protocol", "simulated"}
-# Most sessions have these in common, and checking them is most of the time that opening one takes.
+# These fields of SessionInfo are stored in `sessions` alone, so a correction changes one place.
+LISTED_FIELDS = ("id", "patient", "started", "lesion_side", "protocol", "simulated")
+# Validating these is slow and most sessions have the same ones, so each is validated only once.
 _SHARED: dict[str, type[BaseModel]] = {"settings": Settings, "model": LesionModel, "norms": Norms}
 _SETUP = """
     SELECT json_remove(info, '$.settings', '$.model', '$.norms'), json_extract(info, '$.settings'),
@@ -43,6 +42,8 @@ _EARLIER_VISITS_CHANGED = (
 
 
 class _InfoOfCheckedParts(SessionInfo):
+    """Validates the rest of a session's setup, once the shared parts have been validated."""
+
     settings: SkipValidation[Settings]
     model: SkipValidation[LesionModel]
 
@@ -70,9 +71,9 @@ class Record:
         listed = {field: getattr(self.listing, field) for field in LISTED_FIELDS}
         with self.reading():
             [(own, *shared)] = self._rows(_SETUP)
-            if None in shared[:2]:
-                raise LookupError("a session has settings and a model")
-            parts = {name: _part(name, text) for name, text in zip(_SHARED, shared, strict=True)}
+            parts = {name: _shared(name, text) for name, text in zip(_SHARED, shared, strict=True)}
+            if not (parts["settings"] and parts["model"]):
+                raise LookupError("every session has settings and a model")
             checked = _InfoOfCheckedParts.model_validate(json.loads(own) | parts | listed)
             return SessionInfo.model_construct(**vars(checked))
 
@@ -83,7 +84,7 @@ class Record:
         return self.events_where("TRUE")
 
     def events_where(self, condition: str) -> list[Event]:
-        """Part of the log, without the time that it takes to read the rest. `condition` is SQL."""
+        """The events that meet an SQL condition. It is quick, since no checksum is verified."""
         query = f"SELECT {COLUMNS} FROM events WHERE session = ? AND {condition} ORDER BY position"
         with self.reading():
             return list(map(from_row, self._rows(query)))
@@ -96,9 +97,10 @@ class Record:
 
     @cached_property
     def result(self) -> Result:
-        """As it was when the session ended, whatever has changed in the software since.
+        """The result as it was when the session ended, whatever has changed in the software since.
 
-        Only its change follows the earlier visits, which can be corrected, merged in or erased.
+        Only its `change` is kept up to date, since earlier visits can be corrected, merged in or
+        erased. An open session is scored afresh.
         """
         self.refuse_if_blind()
         with self.reading():
@@ -120,7 +122,7 @@ class Record:
 
     @cached_property
     def earlier_visits(self) -> list[EarlierVisit]:
-        """Those that scored anything, newest first."""
+        """The person's earlier visits that scored any test, newest first."""
         return visits_before(self.database.rows, self.listing.person, self.listing.id)
 
     @cached_property
@@ -137,7 +139,7 @@ class Record:
         return calibrations(self.info.calibration, self.events_where("type = 'resume'"))
 
     def score(self, info: SessionInfo | None = None) -> Result:
-        """Afresh from the log. Give `info` to score it with another model or lesion side."""
+        """Scores the log afresh. Give `info` to use another model or lesion side."""
         self.refuse_if_blind()
         ending = self.listing.ending
         return score_session(info or self.info, self.events, self.verdicts, ending, self.history)
@@ -166,7 +168,7 @@ class Record:
 
 
 @lru_cache(maxsize=64)
-def _part(name: str, stored: str | None) -> Any:
+def _shared(name: str, stored: str | None) -> Any:
     return stored and _SHARED[name].model_validate(json.loads(stored))
 
 
@@ -175,10 +177,33 @@ def _baseline(database: Database, session_id: str) -> Baseline:
     return Baseline(record.info, record.events, record.verdicts)
 
 
+def history_from(
+    visits: Sequence[EarlierVisit], settings: Settings, load: Callable[[str], Baseline]
+) -> History:
+    """The two visits that a session with these settings is compared with.
+
+    They are the latest with the same stimulus and no poor testing conditions. A visit without a
+    conclusion is used only if there are too few others.
+    """
+    trusted = [visit for visit in visits if visit.reliability != "poor"]
+    found: list[Baseline] = []
+    for visit in sorted(trusted, key=lambda each: each.conclusion in (None, "undecided")):
+        try:
+            loaded = load(visit.id)
+        except BedsideError:  # it is damaged, and says so when it is opened itself
+            continue
+        stimulus = loaded.info.settings.stimulus_signature()
+        if not stimulus_differences(stimulus, settings.stimulus_signature()):
+            found.append(loaded)
+        if len(found) == 2:
+            break
+    return History(digest_of(visits), *found)
+
+
 def history_of_patient(
     database: Database, patient: str, settings: Settings, *, simulated: bool
 ) -> History:
-    """For a session with these settings that is about to begin."""
+    """The visits to compare with, for a session with these settings that is about to begin."""
     own = [each for each in list_sessions(database, patient=patient) if each.simulated == simulated]
     if not own:
         return FIRST_VISIT

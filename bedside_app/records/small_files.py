@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import once_released
+from bedside_app.records.disk import explain_failure, retry_while_held
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -14,23 +14,20 @@ MAX_SMALL_FILE_BYTES = 20_000_000  # room for about 25,000 erased patients
 
 def read_small(path: Path, remedy: str = "Move it away.") -> bytes:
     """Raises OSError if it cannot be read, and BedsideError if it is over the limit."""
-    with once_released(lambda: path.open("rb")) as file:
+    with retry_while_held(lambda: path.open("rb")) as file:
         content = file.read(MAX_SMALL_FILE_BYTES + 1)
     if len(content) > MAX_SMALL_FILE_BYTES:
         raise BedsideError(f"{path} is over the limit of {MAX_SMALL_FILE_BYTES:,} bytes. {remedy}")
     return content
 
 
-def read_json[Content: "BaseModel"](
-    path: Path, shape: type[Content], remedy: str
-) -> Content | None:
-    """None if there is no such file."""
-    try:
-        content = read_small(path, remedy)
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise BedsideError(f"Cannot read {path}: {error.strerror}.") from None
+def read_json[Content: BaseModel](path: Path, shape: type[Content], remedy: str) -> Content | None:
+    """The file's validated content, or None if there is no such file."""
+    with explain_failure(f"Cannot read {path}"):
+        try:
+            content = read_small(path, remedy)
+        except FileNotFoundError:
+            return None
     try:
         return shape.model_validate_json(content)
     except ValueError:

@@ -20,15 +20,15 @@ from bedside_app.domain.names import FIELDS, Field, ResponseMode, Slot
 from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.domain.voids import VoidCause
 from bedside_app.engine.order import verdicts
-from bedside_app.engine.outlook import Outlook, outlook, pairing_test
-from bedside_app.engine.steps import Rest, Step, Teaching, Trial
+from bedside_app.engine.outlook import pairing_test
+from bedside_app.engine.steps import Rest, Teaching, Trial
 from bedside_app.records.blinding import hides, refuse_side
 from bedside_app.records.database import Database
 from bedside_app.records.journal import Journal
 from bedside_app.records.record import history_of_patient
 from bedside_app.scoring.change import FIRST_VISIT, Baseline, History, follow_up_tasks
-from bedside_app.scoring.norms import norms_in_use, norms_mismatch
-from bedside_app.scoring.prediction import load_model, stimulus_mismatch
+from bedside_app.scoring.norms import norms_in_use
+from bedside_app.scoring.prediction import load_model
 from bedside_app.session.inputs import (
     checked_amount,
     checked_measures,
@@ -72,9 +72,10 @@ class Session(LoggedSession):
         brief: bool = False,
         earlier: Session | None = None,
     ) -> Self:
-        """`data_dir=None` keeps nothing, and `model=None` is the reference model.
+        """Begins a session. `data_dir=None` stores nothing.
 
-        `norms=None` takes any that the model holds. `language` is a code or a file.
+        `model=None` is the reference model, and `norms=None` takes any that the model holds.
+        `language` is a code or a file.
         `brief` shortens the dots to 300 ms, for a patient who cannot keep from looking at them.
         `earlier` is the visit to compare with when nothing is kept, as in a simulation.
         """
@@ -120,8 +121,7 @@ class Session(LoggedSession):
         session.blind = blind
         session._log()
         if data_dir is not None:
-            so_far = verdicts(session._state)
-            session._journal = Journal.begin(data_dir, info, session._events, so_far)
+            session._journal = Journal.begin(data_dir, info, session.log, verdicts(session._state))
         return session
 
     @classmethod
@@ -149,42 +149,6 @@ class Session(LoggedSession):
             journal.close()
             raise
         return session
-
-    @property
-    def settings(self) -> Settings:
-        return self.info.settings
-
-    @property
-    def response_mode(self) -> ResponseMode:
-        return self._state.response_mode
-
-    @property
-    def notices(self) -> list[str]:
-        """What the examiner should know before the first trial."""
-        info, stimulus, found = self.info, self.settings.stimulus_signature(), []
-        if mismatch := stimulus_mismatch(info.model, stimulus):
-            found.append(f"{mismatch} Thresholds are measured, but no group is predicted.")
-        if info.norms and (mismatch := norms_mismatch(info.norms, stimulus)):
-            found.append(f"{mismatch} They are not used.")
-        return found + (self._journal.notices if self._journal else [])
-
-    @property
-    def minutes_spent(self) -> float:
-        """Of testing and teaching, by the `minutes` settings. Breaks are not counted."""
-        return self._state.time.minutes
-
-    @property
-    def tests_under_way(self) -> list[Slot]:
-        """A task's two tests with mixed fields, or the one with blocked."""
-        return self._state.under_way()
-
-    def next_step(self) -> Step | None:
-        """A trial, or the teaching or rest before it; None once the session has ended."""
-        return self._step
-
-    def next_trial(self) -> Trial | None:
-        """The same trial until it is answered or voided; None once the session has ended."""
-        return self._step.trial if isinstance(self._step, Teaching | Rest) else self._step
 
     def acknowledge(self) -> None:
         """Ends the teaching or the rest. So does answering the trial that follows it."""
@@ -222,9 +186,10 @@ class Session(LoggedSession):
         late_s: float | None = None,
         gaze_deg: float | None = None,
     ) -> None:
-        """A miss on a check. On a test trial it counts as the guess that would have been forced.
+        """The patient says "I saw nothing", which is a miss on a check.
 
-        Dropping that trial would lower the threshold, and calling it wrong would raise it.
+        On a test trial it counts as the guess that would have been forced. Dropping that trial
+        would lower the threshold, and calling it wrong would raise it.
         """
         trial = self._pending("answer")
         guess = random.Random(f"{trial.seed}/guess").choice(trial.choices)
@@ -248,7 +213,7 @@ class Session(LoggedSession):
         self._log(events.Voided(now(), trial, cause, typed, *checked_measures(late_s, gaze_deg)))
 
     def void_last_answer(self) -> None:
-        """For a fixation break in the trial just answered: an undo that counts as one."""
+        """Takes back the last answer, and counts its trial as a fixation break."""
         self._undo(events.Undone(now(), VoidCause.FIXATION_BREAK))
 
     def undo(self) -> None:
@@ -262,10 +227,11 @@ class Session(LoggedSession):
 
         The reason `CANNOT_SEE` gives that test's field up.
         """
-        slot, reason = self._pending("skip").serves, checked_reason(reason)
+        under_way, reason = self._pending("skip").serves, checked_reason(reason)
         if field not in (None, *FIELDS):
             raise BedsideError(f"The field must be left or right, not {field!r}.")
-        cannot_see, slot = reason == names.CANNOT_SEE, Slot(slot.task, field or slot.field)
+        slot = Slot(under_way.task, field or under_way.field)
+        cannot_see = reason == names.CANNOT_SEE
         wanted = (slot, slot.partner) if whole_task and not cannot_see else (slot,)
         self._log(events.Skipped(now(), wanted, reason, cannot_see))
 
@@ -278,7 +244,7 @@ class Session(LoggedSession):
         """Takes up a session that was stopped, or that stopped itself with tests left."""
         if self._state.ending is not None and not self.outlook().can_go_on:
             raise BedsideError(f"Session {self.id} is over. Start a new one.")
-        # Going on from a stop can lead straight to the protocol's own end. Both are passed.
+        # Going on from a stop can lead straight to the protocol's own end, so go on from that too.
         while self._state.ending is not None and self.outlook().can_go_on:
             self._log(events.WentOn(now()))
 
@@ -290,17 +256,16 @@ class Session(LoggedSession):
         self._log(events.PairRequested(now(), slot))
 
     def record_screen(self, refresh_hz: float | None) -> None:
-        """None is for a screen whose refresh rate could not be measured."""
-        self._note(events.ScreenMeasured(now(), checked_amount("refresh_hz", refresh_hz, "Hz", 1)))
+        """Logs the screen's refresh rate, which is None if it could not be measured."""
+        self._log_equipment(
+            events.ScreenMeasured(now(), checked_amount("refresh_hz", refresh_hz, "Hz", 1))
+        )
 
     def record_tracker(self, tracker: str) -> None:
-        self._note(events.TrackerConnected(now(), checked_reason(tracker)))
+        self._log_equipment(events.TrackerConnected(now(), checked_reason(tracker)))
 
     def record_tracker_lost(self, reason: str) -> None:
-        self._note(events.TrackerLost(now(), checked_reason(reason)))
-
-    def outlook(self) -> Outlook:
-        return outlook(self._state)
+        self._log_equipment(events.TrackerLost(now(), checked_reason(reason)))
 
     def _pending(self, action: str) -> Trial:
         if (trial := self.next_trial()) is None:

@@ -7,11 +7,12 @@ from typing import Any
 from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Prediction, Result
-from bedside_app.records.clock import place_in_time
+from bedside_app.records.clock import mark_dates_in_doubt
 from bedside_app.records.event_rows import COLUMNS, insert_events
-from bedside_app.records.migrations.version_1_log import typed_events, with_decisions
+from bedside_app.records.migrations.version_1_log import typed_event, with_decisions
 from bedside_app.records.outcomes import store_outcome
 from bedside_app.records.people import stored_id
+from bedside_app.records.record import LISTED_FIELDS
 from bedside_app.scoring.scores import score_session
 
 _SCHEMA = (
@@ -40,19 +41,20 @@ _NEW_SETTINGS: dict[str, dict[str, Any]] = {
     "screen": {"tasks": [], "block_trials": 38, "typical_min": 5, "longest_min": 12},
 }
 _NEW_LEVERS = {"fields": "blocked", "field_checks": "first"}
-_LISTED = ("id", "patient", "started", "lesion_side", "protocol", "simulated")
 
 
 def upgrade(connection: sqlite3.Connection) -> None:
     for statement in _SCHEMA:
         connection.execute(statement)
     _clean_ids(connection)
-    place_in_time(connection, [each for (each,) in connection.execute("SELECT id FROM sessions")])
-    sessions = connection.execute(f"SELECT ending, {', '.join(_LISTED)} FROM sessions").fetchall()
-    for ending, *listed in sessions:
+    mark_dates_in_doubt(
+        connection, [each for (each,) in connection.execute("SELECT id FROM sessions")]
+    )
+    query = f"SELECT ending, {', '.join(LISTED_FIELDS)} FROM sessions"
+    for ending, *listed in connection.execute(query).fetchall():
         connection.execute("SAVEPOINT session")
         try:
-            _upgrade_session(connection, dict(zip(_LISTED, listed, strict=True)), ending)
+            _upgrade_session(connection, dict(zip(LISTED_FIELDS, listed, strict=True)), ending)
         except ValueError, LookupError, TypeError:
             # It was damaged before, and says so when it is opened. It must not hold up the rest.
             connection.execute("ROLLBACK TO session")
@@ -98,7 +100,7 @@ def _upgrade_session(connection: sqlite3.Connection, listed: dict[str, Any], end
         f"SELECT {COLUMNS} FROM events WHERE session = ? ORDER BY position", session
     ).fetchall()
     verdicts = {Slot(*row[:2]): Verdict(*row[2:]) for row in json.loads(stored_verdicts)}
-    events, verdicts = with_decisions(info, typed_events(rows), verdicts, ending)
+    events, verdicts = with_decisions(info, list(map(typed_event, rows)), verdicts, ending)
     result = score_session(info, events, verdicts, ending)
     if stored_result:
         result = _keeping_prediction(result, json.loads(stored_result)["prediction"])
@@ -121,7 +123,7 @@ def _with_new_settings(setup: dict[str, Any]) -> dict[str, Any]:
 
 
 def _keeping_prediction(result: Result, stored: dict[str, Any] | None) -> Result:
-    """A prediction that was given stays in the record, but apart if it is now withheld."""
+    """A prediction that was given, but would not be now, is kept as `withdrawn_prediction`."""
     if stored is None or result.prediction:
         return result
     return result.model_copy(update={"withdrawn_prediction": Prediction.model_validate(stored)})

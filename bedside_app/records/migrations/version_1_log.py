@@ -1,7 +1,7 @@
 """A version 1 log as typed events, with the decisions that it left unwritten.
 
-Version 1 stored what was shown and answered, and each test's latest verdict. Nothing here chooses
-a trial again: the decisions are read off those.
+Version 1 stored what was shown and answered, and each test's latest verdict. The decisions are
+inferred from those, without running any policy again.
 """
 
 import json
@@ -34,11 +34,7 @@ _OPEN = {
 _Insertions = dict[int, list[Event]]
 
 
-def typed_events(rows: Sequence[tuple[Any, ...]]) -> list[Event]:
-    return list(map(_typed, rows))
-
-
-def _typed(row: tuple[Any, ...]) -> Event:
+def typed_event(row: tuple[Any, ...]) -> Event:
     type_, at, text = row[:3]
     serves = Slot(*row[9:11])
     trial = Shown._make((*row[3:9], serves, row[11]))
@@ -114,6 +110,7 @@ def _passed_checks(kept: Sequence[Event]) -> _Insertions:
 
 
 def _closed_tests(kept: Sequence[Event], verdicts: Mapping[Slot, Verdict]) -> _Insertions:
+    """Each test that was closed is closed after its last answer or skip."""
     latest: dict[Slot, int] = {}  # the place in `kept` of each test's last answer or skip
     found: _Insertions = defaultdict(list)
     for place, event in enumerate(kept):
@@ -128,14 +125,14 @@ def _closed_tests(kept: Sequence[Event], verdicts: Mapping[Slot, Verdict]) -> _I
             continue
         # A test that never began was closed with its field, or with the other test of its task.
         unseen = verdict.status == "not_seen"
-        fellows = [
+        closed_together = [
             place
             for other, place in latest.items()
             if verdicts[other] == verdict
             and (other.field == slot.field if unseen else other.task == slot.task)
         ]
         own = None if unseen else latest.get(slot)
-        cause = kept[max(fellows, default=-1) if own is None else own]
+        cause = kept[max(closed_together, default=-1) if own is None else own]
         if unseen and (given_up := events.FieldGivenUp(slot.field)) not in found[id(cause)]:
             found[id(cause)].append(given_up)
         found[id(cause)].append(events.TestClosed(slot, verdict))

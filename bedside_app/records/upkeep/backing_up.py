@@ -9,28 +9,28 @@ from bedside_app.domain.clock import now
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.copies import copy_files, unused_name
 from bedside_app.records.database import Database
-from bedside_app.records.disk import files_in, make_private_folder, publish
-from bedside_app.records.drafts import drafting, is_draft
-from bedside_app.records.folder import BACKUP_PREFIX, DataFolder
+from bedside_app.records.disk import explain_failure, files_in, make_private_folder, publish
+from bedside_app.records.drafts import tracked_draft
+from bedside_app.records.folder import BACKUP_PREFIX, DRAFT_PATTERN, DataFolder
 from bedside_app.records.last_backup import LastBackup, note_backup
 from bedside_app.records.locks import holding_reports
-from bedside_app.records.upkeep.copying import copy_database, explaining, verify_small_files
+from bedside_app.records.upkeep.verified_copies import copy_database, verify_small_files
 
 
 def back_up(database: Database, destination: Path) -> Path:
     """Makes a new data folder inside `destination`. A running session never waits for it."""
     folder, destination = database.folder, destination.expanduser()
-    if not (folder.database.exists() and folder.database.stat().st_size):
+    if not folder.has_records:
         raise BedsideError(f"There are no records in {folder.root} to back up.")
     if destination.resolve().is_relative_to(folder.root.resolve()):
         raise BedsideError("Back up to a place outside the data folder, such as another disk.")
     # Nothing is written to a backup or a read-only folder, not even a lock.
     writable = os.access(folder.root, os.W_OK) and not folder.is_backup
-    turn = holding_reports(folder) if writable else nullcontext()
-    with explaining(f"Cannot back up to {destination}"), turn:
+    lock = holding_reports(folder) if writable else nullcontext()
+    with explain_failure(f"Cannot back up to {destination}"), lock:
         verify_small_files(folder)
         make_private_folder(destination)
-        with drafting(folder, destination) as draft:
+        with tracked_draft(folder, destination) as draft:
             copy, target = DataFolder(draft.content), unused_name(destination, BACKUP_PREFIX)
             backup = LastBackup(now(), str(target.absolute()))
             copy_database(database, copy)
@@ -44,9 +44,10 @@ def back_up(database: Database, destination: Path) -> Path:
 
 
 def _copy_the_rest(folder: DataFolder, copy: DataFolder) -> None:
-    own = folder.locks, folder.replaced, folder.unfinished, folder.uncompacted
-    left_out = {*folder.database_files, *own}
-    rest = [path for path in folder.root.iterdir() if path not in left_out and not is_draft(path)]
+    """Copies what lies beside the database, and reads it back."""
+    left_out = {folder.locks, folder.replaced, folder.unfinished, folder.uncompacted}
+    left_out.update(folder.database_files, folder.root.glob(DRAFT_PATTERN))
+    rest = [path for path in folder.root.iterdir() if path not in left_out]
     copy_files(rest, folder, copy)
     for file in (file for path in rest for file in files_in(copy.root / path.name)):
         if not filecmp.cmp(file, folder.root / file.relative_to(copy.root), shallow=False):

@@ -11,7 +11,7 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.events import SideCorrected
 from bedside_app.domain.result import Result
 from bedside_app.records.catalogue import Listing, get_session, list_sessions
-from bedside_app.records.clock import forget_date
+from bedside_app.records.clock import lift_doubts_from
 from bedside_app.records.database import Database
 from bedside_app.records.event_rows import insert_events
 from bedside_app.records.locks import SessionLock, holding_reports
@@ -60,18 +60,17 @@ def correct_session(
         with database.transaction() as connection:
             apply_corrections(connection, record, values, logged, result)
             if patient != old.patient:
-                store_people(connection, [_refiled(database.people(), old, patient, same_person)])
+                store_people(connection, [_new_owner(database.people(), old, patient, same_person)])
     return bool(logged) or patient != old.patient
 
 
-def _refiled(
+def _new_owner(
     people: Sequence[Person], session: Listing, patient: str, same_person: bool | None
 ) -> Person:
     """The person who has the session once it is filed under this ID."""
     [owner] = [each for each in people if each.key == session.person]
-    holder = next(
-        (p for p in people if (p.patient, p.simulated) == (patient, owner.simulated)), None
-    )
+    by_id = {each.patient: each for each in people if each.simulated == owner.simulated}
+    holder = by_id.get(patient)  # whoever has the new ID already
     is_sole = len(owner.sessions) == 1
     if is_sole and not same_person and (holder or same_person is False):
         _refuse_to_lose_labels(owner, holder)
@@ -86,10 +85,11 @@ def _refiled(
 
 
 def _joined(person: Person, other: Person) -> Person:
+    """Gives `person` the sessions and labels of `other`, and returns them."""
     person.sessions |= other.sessions
     for what, fact in other.facts.items():
         own = person.facts[what]
-        if what in LABELS and len({own.value, fact.value, ""}) == 3:
+        if what in LABELS and own.value and fact.value and own.value != fact.value:
             raise BedsideError(
                 f"The {LABELS[what]} of {other.patient} is {fact.value}, but that of "
                 f"{person.patient} is {own.value}. If they are one person, clear one label first."
@@ -110,7 +110,7 @@ def _refuse_to_lose_labels(owner: Person, holder: Person | None) -> None:
 
 
 def rescored(record: Record, lesion_side: str) -> Result | None:
-    """The result to store under another side. An open session has none."""
+    """The result under a corrected side. None if the side is the same or the session is open."""
     if lesion_side == record.listing.lesion_side or not record.listing.ending:
         return None
     return record.score(record.info.model_copy(update={"lesion_side": lesion_side}))
@@ -123,7 +123,7 @@ def apply_corrections(
     logged: Sequence[Correction],
     result: Result | None,
 ) -> None:
-    """`values` are the SESSION_FACTS to end with, and `result` is `rescored` under that side."""
+    """`values` holds the new value of each of SESSION_FACTS. `result` comes from `rescored`."""
     old, side = record.listing, names.lesion_side(values["lesion_side"])
     connection.executemany(
         "INSERT INTO corrections VALUES (?, ?, ?, ?, ?)", ((old.id, *each) for each in logged)
@@ -141,11 +141,11 @@ def apply_corrections(
             "UPDATE sessions SET started = ?, not_before = NULL WHERE id = ?",
             (values["started"], old.id),
         )
-        forget_date(connection, old.started)
+        lift_doubts_from(connection, old.started)
 
 
 def _started_on(typed: str, started: str) -> str:
-    """A date alone keeps the session's time of day."""
+    """The start that was typed, in ISO 8601. A date alone keeps the old time of day."""
     text, old = typed.strip(), datetime.fromisoformat(started)
     try:
         if len(text) <= len("2026-03-31"):

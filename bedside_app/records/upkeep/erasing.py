@@ -12,13 +12,13 @@ from bedside_app.records.database import Database, open_if_whole
 from bedside_app.records.disk import files_in, remove, require_closed
 from bedside_app.records.drafts import sweep_for_erasing
 from bedside_app.records.folder import DataFolder
-from bedside_app.records.locks import alone_in
+from bedside_app.records.locks import exclusive_use
 from bedside_app.records.people import Person, moves_by_session
-from bedside_app.records.upkeep.questions import listed
+from bedside_app.records.upkeep.questions import short_list
 from bedside_app.records.upkeep.tombstones import (
     Tombstone,
     add_tombstones,
-    find_buried,
+    match_tombstones,
     read_tombstones,
     shares_session,
 )
@@ -61,47 +61,53 @@ class Erasure:
         staying: Sequence[Person],
         ids: Collection[str] = (),
     ) -> None:
-        """`people` may be of any copy. Of the sessions here, only those of `staying` remain."""
-        self._folder, (copies, self._damaged) = database.folder, set_aside
-        self._living = moves_by_session(staying)
+        """Erases `people`, who may come from any copy, and any further patient `ids`.
+
+        Of the sessions in `database`, only those of `staying` remain.
+        """
+        self._folder = database.folder
+        copies, self._damaged = set_aside
+        self._surviving = moves_by_session(staying)
         self._people = list(people)
-        self._copied = {copy: copy.people() for copy in copies}
+        self._people_by_copy = {copy: copy.people() for copy in copies}
         while found := self._found_in_copies():
             self._people += found
-        gone = moves_by_session([*database.people(), *self._people]).keys() - self._living.keys()
+        gone = moves_by_session([*database.people(), *self._people]).keys() - self._surviving.keys()
 
         self.ids = {*ids, *(each.patient for each in self._people)}
         self.ids.update(*(logged_ids(each, gone) for each in (database, *copies)))
         self.ids -= {each.patient for each in staying}
         self.current = find_traces(database, self.ids, gone)
-        self.every = [self.current]
-        for copy, everyone in self._copied.items():
+        self.all_traces = [self.current]
+        for copy, everyone in self._people_by_copy.items():
             # Someone else's session that was misfiled there goes too, since it holds their ID.
-            theirs = moves_by_session(each for each in everyone if self._covers(each))
-            self.every.append(find_traces(copy, self.ids, gone | theirs.keys()))
+            theirs = moves_by_session(each for each in everyone if self._includes(each))
+            self.all_traces.append(find_traces(copy, self.ids, gone | theirs.keys()))
 
-    def _covers(self, person: Person) -> bool:
+    def _includes(self, person: Person) -> bool:
         return any(
             (each.key, each.sessions) == (person.key, person.sessions) for each in self._people
         )
 
     def _found_in_copies(self) -> list[Person]:
-        tombstones = [Tombstone.of(each) for each in self._people]
+        """People in the copies who are linked to those found so far, and must go with them."""
+        tombstones = [Tombstone.for_person(each) for each in self._people]
         return [
-            buried.person
-            for everyone in self._copied.values()
-            for buried in find_buried(everyone, tombstones, self._living)
-            if buried.finding != "misfiled" and not self._covers(buried.person)
+            match.person
+            for everyone in self._people_by_copy.values()
+            for match in match_tombstones(everyone, tombstones, self._surviving)
+            if match.finding != "misfiled" and not self._includes(match.person)
         ]
 
     def side_effects(self) -> list[str]:
+        """Sentences about what else goes, and about what is left for the user to do."""
         found = []
-        copied = {session for traces in self.every for session in traces.sessions}
+        copied = {session for traces in self.all_traces for session in traces.sessions}
         if others := copied - set(self.current.sessions):
             names = (each.patient for each in self._people if others & each.sessions.keys())
             found.append(
                 f"This includes {count(len(others), 'more session')} in {self._folder.replaced}, "
-                f"filed there as {listed(names)}."
+                f"filed there as {short_list(names)}."
             )
         if reports := self.current.others_reports:
             found.append(
@@ -128,33 +134,38 @@ class Erasure:
     def _perhaps_the_same(self, going: set[str]) -> Iterator[str]:
         """Warnings about people in the copies who are kept, but may be the same person."""
         erased = moves_by_session(self._people)
-        for copy, everyone in self._copied.items():
+        for copy, everyone in self._people_by_copy.items():
             for person in (each for each in everyone if each.sessions.keys() - going):
                 if shares_session(person, erased):
                     yield (
                         f"{copy.folder.root} files them together with somebody who stays, as "
                         f"{person.patient}. If that is the same person, erase their other ID too."
                     )
-                elif person.patient in self.ids and self._living.keys().isdisjoint(person.sessions):
+                elif person.patient in self.ids and self._surviving.keys().isdisjoint(
+                    person.sessions
+                ):
                     yield (
                         f"{copy.folder.root} holds another patient {person.patient}, whom nothing "
                         "links to this one. To erase them too, erase the same ID again."
                     )
 
     def carry_out(self) -> list[str]:
-        """The records themselves go last, so that a second try still knows whom to look for."""
+        """Erases, and returns the notes to show.
+
+        The records themselves go last, so that a second try still knows whom to look for.
+        """
         notes = self.side_effects()
-        reports = (path for each in self.every for path in (*each.reports, *each.strays))
+        reports = (path for each in self.all_traces for path in (*each.reports, *each.strays))
         require_closed([*reports, *self._damaged])
         # Somebody who loses only a former ID, in the copies, is not erased and gets no tombstone.
-        gone = (each for each in self._people if not shares_session(each, self._living))
-        add_tombstones(self._folder, [Tombstone.of(each, self._living) for each in gone])
+        gone = (each for each in self._people if not shares_session(each, self._surviving))
+        add_tombstones(self._folder, [Tombstone.for_person(each, self._surviving) for each in gone])
         sweep_for_erasing(self._folder, [*self.ids, *self.current.sessions])
         for path in self._damaged:
             remove(path)
-        for traces in reversed(self.every):
+        for traces in reversed(self.all_traces):
             traces.remove()
-        compacted = [compact(traces.database) for traces in self.every]
+        compacted = [compact(traces.database) for traces in self.all_traces]
         return notes if all(compacted) else [*notes, _UNCOMPACTED]
 
 
@@ -171,9 +182,12 @@ def erase_patient(database: Database, patient: str, *, key: str | None = None) -
     A simulated person of the same ID goes too, unless `key` names just one of the two.
     """
     if not database.folder.root.exists():
-        raise _unknown(patient, database.folder)
+        raise _no_such_patient(patient, database.folder)
     try:
-        with alone_in(database.folder, "erase"), _erasure_of(database, patient, key) as erasure:
+        with (
+            exclusive_use(database.folder, "erase"),
+            _erasure_of(database, patient, key) as erasure,
+        ):
             return Erased(len(erasure.current.sessions), erasure.carry_out())
     except OSError as error:
         raise BedsideError(
@@ -188,27 +202,27 @@ def _erasure_of(database: Database, patient: str, key: str | None) -> Iterator[E
         everyone = database.people()
         here = [p for p in everyone if p.patient == patient and key in (None, p.key)]
         if key and not here:
-            raise _unknown(patient, folder)
+            raise _no_such_patient(patient, folder)
         people = here or [p for copy in copies for p in copy.people() if p.patient == patient]
         staying = [each for each in everyone if each not in here]
         erasure = Erasure(database, (copies, damaged), people, staying, ids=[patient])
-        if not (people or _has_left_traces(patient, erasure.every, damaged)):
-            raise _unknown(patient, folder)
+        if not (people or _has_left_traces(patient, erasure.all_traces, damaged)):
+            raise _no_such_patient(patient, folder)
         yield erasure
 
 
-def _has_left_traces(patient: str, every: Sequence[Traces], damaged: Sequence[Path]) -> bool:
+def _has_left_traces(patient: str, all_traces: Sequence[Traces], damaged: Sequence[Path]) -> bool:
     """For an ID with no sessions: one that was mistyped and corrected, or only partly erased."""
-    tombstones = read_tombstones(every[0].database.folder)
-    unfinished = any(each.database.folder.uncompacted.exists() for each in every)
+    tombstones = read_tombstones(all_traces[0].database.folder)
+    unfinished = any(each.database.folder.uncompacted.exists() for each in all_traces)
     # Erasing deletes damaged copies whole, so an ID that they do not hold must not count.
     files = (file for path in damaged for file in files_in(path))
     return (
-        any(each.named for each in every)
-        or (unfinished and any(each.names(patient) for each in tombstones))
+        any(each.named for each in all_traces)
+        or (unfinished and any(each.has_id(patient) for each in tombstones))
         or any(patient.encode() in file.read_bytes() for file in files)
     )
 
 
-def _unknown(patient: str, folder: DataFolder) -> BedsideError:
+def _no_such_patient(patient: str, folder: DataFolder) -> BedsideError:
     return BedsideError(f"There is no patient {patient!r} in {folder.root}.")

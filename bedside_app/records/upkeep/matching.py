@@ -12,12 +12,12 @@ from bedside_app.domain.names import MAX_NAME_CHARACTERS
 from bedside_app.domain.wording import count
 from bedside_app.records.people import LABELS, Fact, Marks, Person, new_key, new_mark
 from bedside_app.records.record import Record
-from bedside_app.records.upkeep.questions import Interview, Question, listed
+from bedside_app.records.upkeep.questions import Interview, Question, short_list
 
 
 @dataclass(eq=False)
 class _Match:
-    """One human being: the people that each copy has for them, and what the merge makes of them."""
+    """One human being: each copy's entries for them, and the sessions and ID that they end with."""
 
     ours: list[Person]
     theirs: list[Person]
@@ -35,6 +35,8 @@ class _Match:
 
 
 class Matcher:
+    """`ours` and `theirs` are the people of each copy. `records` has every session of both."""
+
     def __init__(
         self,
         ours: Sequence[Person],
@@ -53,7 +55,7 @@ class Matcher:
         for person in self._theirs:
             self._confirm_joining(person)
         for session in self._here | self._there:
-            self._place(session)
+            self._assign(session)
         for match in self._matches():
             match.name = self._latest(match, "patient")
         self._match_by_key()
@@ -74,19 +76,19 @@ class Matcher:
             self._match_of |= dict.fromkeys(other.people, match)
 
     def _confirm_joining(self, theirs: Person) -> None:
-        """The other copy may have joined two people without knowing that they were told apart."""
+        """Asks if the other copy joined two people without knowing that they are two here."""
         shared = [
             session
             for session, moves in theirs.sessions.items()
             if session in self._here and self._here[session].sessions[session] == moves
         ]
         ours = list(dict.fromkeys(self._here[session] for session in shared))
-        unheard = (each.facts["apart"].edits - theirs.facts["apart"].edits for each in ours)
-        if len(ours) < 2 or not any(unheard):
+        unknown_there = (each.facts["apart"].edits - theirs.facts["apart"].edits for each in ours)
+        if len(ours) < 2 or not any(unknown_there):
             return
         question = Question(
-            f"Patients {listed(each.patient for each in ours)} are different people here, but the "
-            f"other copy files them all as {theirs.patient}.",
+            f"Patients {short_list(each.patient for each in ours)} are different people here, but "
+            f"the other copy files them all as {theirs.patient}.",
             {"same": "They are one person: join them.", "apart": "Keep them apart."},
             about=" ".join(shared),
         )
@@ -94,8 +96,8 @@ class Matcher:
             for session in shared:
                 self._here[session].sessions[session] |= new_mark()
 
-    def _place(self, session: str) -> None:
-        """A session belongs to the person to whom it was last moved."""
+    def _assign(self, session: str) -> None:
+        """Gives a session to whom it was last moved. If no copy moved it, its owners are one."""
         owners = [side[session] for side in (self._here, self._there) if session in side]
         ours, theirs = owners[0], owners[-1]
         our_moves, their_moves = ours.sessions[session], theirs.sessions[session]
@@ -161,7 +163,7 @@ class Matcher:
                 "apart": f"They are two people: file the second as {second_id}.",
             },
             # The other copy has both, and has been told that they are two.
-            default="apart" if _apart(first.theirs) & _apart(second.theirs) else None,
+            default="apart" if _apart_marks(first.theirs) & _apart_marks(second.theirs) else None,
             about=f"{' '.join(first.sessions)} / {' '.join(second.sessions)}",
         )
         if self._ask.ask(question) == "same":
@@ -197,7 +199,7 @@ class Matcher:
         return chosen
 
     def _keys(self) -> dict[_Match, str]:
-        """The lowest of each one's keys that is free, so that both laptops come to the same."""
+        """Gives each match the lowest of its keys that is free, so that both laptops agree."""
         candidates = {match: {each.key for each in match.people} for match in self._matches()}
         owners: dict[str, _Match] = {}
         for match in sorted(candidates, key=lambda match: len(candidates[match])):
@@ -208,14 +210,15 @@ class Matcher:
     def _person(self, match: _Match, key: str) -> Person:
         person = Person(key, match.people[0].simulated, match.sessions)
         person.facts["patient"] = match.name
-        person.facts["apart"] = Fact(edits=match.apart | _apart(match.people))
+        person.facts["apart"] = Fact(edits=match.apart | _apart_marks(match.people))
         person.facts |= {what: self._latest(match, what) for what in LABELS}
         return person
 
 
-def _apart(people: Sequence[Person]) -> Marks:
+def _apart_marks(people: Sequence[Person]) -> Marks:
     return frozenset().union(*(each.facts["apart"].edits for each in people))
 
 
 def _numbered(patient: str) -> Iterator[str]:
+    """The IDs "007 (2)", "007 (3)" and so on."""
     return (f"{patient[: MAX_NAME_CHARACTERS - 8]} ({number})" for number in itertools.count(2))

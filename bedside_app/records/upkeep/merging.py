@@ -8,28 +8,34 @@ from pathlib import Path
 from bedside_app.records.clinic import adopt_clinic_settings
 from bedside_app.records.database import Database
 from bedside_app.records.digests import digest
-from bedside_app.records.disk import make_private_folder, publish, remove, require_closed
+from bedside_app.records.disk import (
+    explain_failure,
+    make_private_folder,
+    publish,
+    remove,
+    require_closed,
+)
 from bedside_app.records.folder import DataFolder
-from bedside_app.records.locks import alone_in, holding_reports
+from bedside_app.records.locks import exclusive_use, holding_reports
 from bedside_app.records.people import store_people
 from bedside_app.records.record import load_record
 from bedside_app.records.small_files import read_small
-from bedside_app.records.upkeep.copying import explaining, set_aside, working_copy
 from bedside_app.records.upkeep.correcting import apply_corrections, rescored
 from bedside_app.records.upkeep.erasing import Erasure, set_aside_copies
 from bedside_app.records.upkeep.questions import Answers, Interview, Plan
 from bedside_app.records.upkeep.reconciling import Changes, reconcile
 from bedside_app.records.upkeep.tombstones import add_tombstones
 from bedside_app.records.upkeep.traces import compact, find_traces, ids_by_session, read_stamps
+from bedside_app.records.upkeep.verified_copies import set_aside, working_copy
 
 _LOG_TABLES = ("setups", "outcomes", "events")
-_WHO_COLUMNS = ("id", "patient", "person", "moves")
+_IDENTITY_COLUMNS = ("id", "patient", "person", "moves")
 
 
 def plan_merge(folder: DataFolder, other: Path, answers: Answers | None = None) -> Plan:
-    """Changes nothing."""
+    """What `merge` would do and ask, given these answers. It changes nothing."""
     ask = Interview(answers)
-    with holding_reports(folder), _both(folder, other, create=False) as (database, incoming):
+    with holding_reports(folder), _open_both(folder, other, create=False) as (database, incoming):
         changes = reconcile(database, incoming, ask)
     found, notes = changes.summary(), changes.notes()
     if found:
@@ -41,7 +47,10 @@ def plan_merge(folder: DataFolder, other: Path, answers: Answers | None = None) 
 def merge(folder: DataFolder, other: Path, answers: Answers | None = None) -> list[str]:
     """Returns sentences that say what was done. Merging again changes nothing."""
     ask = Interview(answers)
-    with alone_in(folder, "merge"), _both(folder, other, create=True) as (database, incoming):
+    with (
+        exclusive_use(folder, "merge"),
+        _open_both(folder, other, create=True) as (database, incoming),
+    ):
         changes = reconcile(database, incoming, ask)
         ask.require_answers()
         notes, erased_ids = changes.notes(), set[str]()
@@ -63,7 +72,7 @@ def merge(folder: DataFolder, other: Path, answers: Answers | None = None) -> li
         if erased_ids:  # a session that was misfiled under one has only now left it
             find_traces(database, erased_ids).remove()
             compact(database)
-        make_private_folder(folder.locks)
+        make_private_folder(folder.locks)  # the sign of a folder in use, as opposed to a backup
         _take_reports(database, incoming.folder)
         adopt_clinic_settings(folder, incoming.folder)
     nothing = "No session was added or changed." if notes else "Nothing new was merged."
@@ -72,9 +81,11 @@ def merge(folder: DataFolder, other: Path, answers: Answers | None = None) -> li
 
 
 @contextmanager
-def _both(folder: DataFolder, other: Path, *, create: bool) -> Iterator[tuple[Database, Database]]:
+def _open_both(
+    folder: DataFolder, other: Path, *, create: bool
+) -> Iterator[tuple[Database, Database]]:
     with (
-        explaining(f"Cannot merge {other}"),
+        explain_failure(f"Cannot merge {other}"),
         working_copy(folder, other) as incoming,
         Database(folder.root, create=create) as database,
     ):
@@ -82,7 +93,7 @@ def _both(folder: DataFolder, other: Path, *, create: bool) -> Iterator[tuple[Da
 
 
 def _write(database: Database, incoming: Database, changes: Changes) -> None:
-    """In one transaction, so that a kill leaves the records as they were."""
+    """Writes the changes in one transaction, so that a kill leaves the records as they were."""
     with database.attached(incoming), database.transaction() as connection:
         for session in changes.new:
             _copy_rows(connection, "sessions", "id", session)
@@ -105,11 +116,9 @@ def _copy_rows(connection: sqlite3.Connection, table: str, column: str, session:
 
 
 def _take_log(connection: sqlite3.Connection, session: str) -> None:
-    """The session keeps its place in the records, its patient, corrections and observations."""
-    names = (
-        name for (name,) in connection.execute("SELECT name FROM pragma_table_info('sessions')")
-    )
-    columns = ", ".join(name for name in names if name not in _WHO_COLUMNS)
+    """Replaces a session's log with the other's. Its patient, corrections and observations stay."""
+    names = connection.execute("SELECT name FROM pragma_table_info('sessions')")
+    columns = ", ".join(name for (name,) in names if name not in _IDENTITY_COLUMNS)
     connection.execute(
         f"UPDATE main.sessions SET ({columns}) ="
         f" (SELECT {columns} FROM other.sessions WHERE id = :id) WHERE id = :id",
@@ -127,7 +136,8 @@ def _take_reports(database: Database, incoming: DataFolder) -> None:
     """
     ids = ids_by_session(database)
     for theirs in incoming.all_reports.glob("*"):
-        ours, (issued_under, shown) = database.folder.reports(theirs.name), read_stamps(theirs)
+        ours = database.folder.reports(theirs.name)
+        issued_under, shown = read_stamps(theirs)
         known = set(map(digest, ids.get(theirs.name, ())))
         if not known or issued_under - known or shown - ids.keys():
             continue  # it shows an ID or a session that no erasing here would look for

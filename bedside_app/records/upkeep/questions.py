@@ -7,6 +7,7 @@ from bedside_app.domain.errors import BedsideError
 from bedside_app.records.digests import digest
 
 Answers = Mapping[str, str]  # for each question's key, one of its options' codes
+_MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Question:
 
     @property
     def key(self) -> str:
-        """It changes with the facts, so that an answer never settles another question."""
+        """A digest of the facts, so that an answer never settles a different question."""
         return digest((self.text, self.about))[:16]
 
 
@@ -30,7 +31,7 @@ class Plan:
     questions: list[Question]
 
     def unasked(self, answers: Answers) -> list[Question]:
-        """An answer can raise further questions, so plan again until there are none of these."""
+        """The open questions. An answer can raise more, so plan again until none is left."""
         return [question for question in self.questions if question.key not in answers]
 
 
@@ -60,7 +61,7 @@ class Interview:
             raise BedsideError("\n".join([advice, *unanswered]))
 
     def decisions(self) -> list[str]:
-        """Nothing is settled silently, not even by a default."""
+        """Each question with its answer, so that not even a default is applied silently."""
         return [f"{q.text}\nChosen: {q.options[self._choice(q) or '']}" for q in self.questions]
 
     def _choice(self, question: Question) -> str | None:
@@ -70,7 +71,8 @@ class Interview:
         return choice
 
 
-def listed(names: Iterable[str], most: int = 10) -> str:
+def short_list(names: Iterable[str]) -> str:
+    """The first few distinct names, and how many more there are."""
     distinct = list(dict.fromkeys(names))
-    shown, rest = ", ".join(distinct[:most]), len(distinct) - most
+    shown, rest = ", ".join(distinct[:_MOST_LISTED]), len(distinct) - _MOST_LISTED
     return f"{shown} and {rest:,} more" if rest > 0 else shown

@@ -12,12 +12,13 @@ from bedside_app.records.event_rows import PROGRESS_TYPES
 from bedside_app.records.people import LABELS, Person
 from bedside_app.records.record import Correction, Record, load_records
 from bedside_app.records.upkeep.correcting import SESSION_FACTS
+from bedside_app.records.upkeep.erased_patients import follow_erasings, leave_out_erased
 from bedside_app.records.upkeep.matching import Matcher
 from bedside_app.records.upkeep.questions import Interview, Question
-from bedside_app.records.upkeep.returning import follow_erasings, leave_out_erased
-from bedside_app.records.upkeep.tombstones import Buried, Tombstone, read_tombstones
+from bedside_app.records.upkeep.tombstones import Tombstone, TombstoneMatch, read_tombstones
 
-# Only what people did counts: decisions follow from it, and to open a session changes nothing.
+# A session's log as one text, for comparing two copies. It has only what the patient and the
+# examiner did, since the decisions follow from that, and merely opening a session changes nothing.
 _PROGRESS = f"""
     SELECT coalesce(group_concat(step, ''), '') FROM (
         SELECT printf('%s %s %s %s %s;', type, at, seed, choice, data) AS step FROM events
@@ -28,16 +29,18 @@ _PROGRESS = f"""
 
 @dataclass
 class Changes:
-    new: list[str] = field(default_factory=list)  # sessions, as are the next two
+    """What a merge will write. `new`, `continued` and `overruled` hold session IDs."""
+
+    new: list[str] = field(default_factory=list)
     continued: list[str] = field(default_factory=list)  # their log holds ours, and more
     overruled: list[str] = field(default_factory=list)  # the logs differ, and theirs was chosen
     # By session: the lesion side and date that it ends with, and the corrections to log.
     corrected: dict[str, tuple[dict[str, str], list[Correction]]] = field(default_factory=dict)
     observations: list[tuple[str, str, str]] = field(default_factory=list)
-    declined: list[tuple[str, str]] = field(default_factory=list)  # never to be asked again
+    declined: list[tuple[str, str]] = field(default_factory=list)  # their logs that were refused
     people_before: list[Person] = field(default_factory=list)
     people: list[Person] = field(default_factory=list)
-    erased: list[Buried] = field(default_factory=list)
+    erased: list[TombstoneMatch] = field(default_factory=list)
     tombstones: list[Tombstone] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -50,10 +53,7 @@ class Changes:
             "corrections to {}": sum(bool(logged) for _, logged in self.corrected.values()),
             "observations on {}": len({session for session, *_ in self.observations}),
         }
-        found = [
-            words.format(count(number, "session")) for words, number in parts.items() if number
-        ]
-        return ", ".join(found)
+        return ", ".join(words.format(count(n, "session")) for words, n in parts.items() if n)
 
     def notes(self) -> list[str]:
         """A sentence for each erasing, and each ID or label that changes here. Then warnings."""
@@ -103,7 +103,7 @@ def reconcile(database: Database, incoming: Database, ask: Interview) -> Changes
         elif session not in identical:
             _reconcile_session(ours[session], record, changes, ask)
     changes.people_before = _without(database.people(), erased)
-    here = _without(database.people(), erased)
+    here = _without(database.people(), erased)  # read again, since the matcher alters them
     changes.people = Matcher(here, incoming.people(), theirs | ours, ask).people()
     query = "SELECT session, at, text FROM observations ORDER BY rowid"
     noted = set(database.rows(query))
@@ -123,13 +123,15 @@ def _without(people: list[Person], erased: set[str]) -> list[Person]:
 
 
 def _reconcile_session(ours: Record, theirs: Record, changes: Changes, ask: Interview) -> None:
-    """The answers, the lesion side and the date are each settled by themselves."""
+    """Settles the answers, the lesion side and the date, each independently of the others."""
     session = ours.listing.id
     our_log, their_log = (each.database.rows(_PROGRESS, session)[0][0] for each in (ours, theirs))
-    takes_log = not our_log.startswith(their_log)
-    if takes_log and their_log.startswith(our_log):
+    if our_log.startswith(their_log):
+        takes_log = False
+    elif their_log.startswith(our_log):
+        takes_log = True
         changes.continued.append(session)
-    elif takes_log and (takes_log := _prefers_their_log(ours, theirs, their_log, changes, ask)):
+    elif takes_log := _prefers_their_log(ours, theirs, their_log, changes, ask):
         changes.overruled.append(session)
     values, logged = {}, []
     for what in SESSION_FACTS:
@@ -149,7 +151,7 @@ def _prefers_their_log(
         return False
     here, there = (len(each.events_where("type = 'answer'")) for each in (ours, theirs))
     question = Question(
-        f"{_about(ours)} went on differently, to {here} answers here and {there} there.",
+        f"{_session_title(ours)} went on differently, to {here} answers here and {there} there.",
         {
             "ours": "Keep the answers here. The others stay in the other copy.",
             "theirs": "Take the other copy’s answers, and set these aside.",
@@ -175,11 +177,11 @@ def _latest(
         return there, lacking
     if here == there or our_history > their_history:
         return here, []
-    subject = f"{_about(ours)} was corrected differently. Its {SESSION_FACTS[what]}"
+    subject = f"{_session_title(ours)} was corrected differently. Its {SESSION_FACTS[what]}"
     old, new = (here, there) if ask.prefers_theirs(subject, here, there) else (there, here)
     return new, [*lacking, Correction(now(), what, old, new)]
 
 
-def _about(record: Record) -> str:
+def _session_title(record: Record) -> str:
     listing = record.listing
     return f"Session {listing.id} of patient {listing.patient}"

@@ -28,7 +28,8 @@ class Tombstone(BaseModel):
     filings: tuple[str, ...] | None = None
 
     @classmethod
-    def of(cls, person: Person, spared: Container[str] = ()) -> Self:
+    def for_person(cls, person: Person, spared: Container[str] = ()) -> Self:
+        """`spared` holds sessions that stay in the records, which it must not cover."""
         salt = secrets.token_hex(16)
         sessions = {s: moves for s, moves in person.sessions.items() if s not in spared}
         return cls(
@@ -40,45 +41,47 @@ class Tombstone(BaseModel):
             filings=tuple(_filing(*each) for each in sessions.items()),
         )
 
-    def names(self, patient: str) -> bool:
+    def has_id(self, patient: str) -> bool:
         return digest(self.salt + patient) == self.patient
 
 
 @dataclass(frozen=True)
-class Buried:
-    """Sessions of one person that a tombstone may cover."""
+class TombstoneMatch:
+    """A person in some copy of the records, with the sessions that a tombstone may cover."""
 
     tombstone: Tombstone
     person: Person
     sessions: list[str]
-    # "misfiled": the sessions were erased as somebody else's, and this person was not erased.
+    # "same": this is the erased person. "perhaps": they may be. "misfiled": they are not, but these
+    # sessions of theirs were erased while filed under that person.
     finding: Literal["same", "perhaps", "misfiled"]
 
 
-def find_buried(
-    people: Iterable[Person], tombstones: Sequence[Tombstone], living: Mapping[str, Marks]
-) -> Iterator[Buried]:
-    """`living` holds the sessions, with their moves, that the erasing copy still has."""
+def match_tombstones(
+    people: Iterable[Person], tombstones: Sequence[Tombstone], surviving: Mapping[str, Marks]
+) -> Iterator[TombstoneMatch]:
+    """`surviving` holds the sessions, with their moves, that the erasing copy still has."""
     by_session = {session: each for each in tombstones for session in each.sessions}
     by_filing = {filing: each for each in tombstones for filing in each.filings or ()}
     by_key = {each.key: each for each in tombstones}
     for person in people:
-        gone = [session for session in person.sessions if session not in living]
+        gone = [session for session in person.sessions if session not in surviving]
         erased = [session for session in gone if digest(session) in by_session]
         filings = (_filing(session, person.sessions[session]) for session in erased)
-        same = next((by_filing[filing] for filing in filings if filing in by_filing), None)
-        sharing = by_session[digest(erased[0])] if erased else None
-        keyed, can_be_erased = by_key.get(digest(person.key)), not shares_session(person, living)
-        if can_be_erased and same:
-            yield Buried(same, person, gone, "same")
-        elif can_be_erased and sharing and sharing.filings is None:
-            yield Buried(
-                sharing, person, gone, "same" if sharing.names(person.patient) else "perhaps"
-            )
-        elif can_be_erased and keyed:
-            yield Buried(keyed, person, gone, "perhaps")
-        elif sharing:
-            yield Buried(sharing, person, erased, "misfiled")
+        same_filing = next((by_filing[filing] for filing in filings if filing in by_filing), None)
+        same_session = by_session[digest(erased[0])] if erased else None
+        same_key = by_key.get(digest(person.key))
+        may_be_erased = not shares_session(person, surviving)
+        if may_be_erased and same_filing:
+            yield TombstoneMatch(same_filing, person, gone, "same")
+        elif may_be_erased and same_session and same_session.filings is None:
+            # A version 1 tombstone cannot tell whether the session was moved, so the ID decides.
+            same_id = same_session.has_id(person.patient)
+            yield TombstoneMatch(same_session, person, gone, "same" if same_id else "perhaps")
+        elif may_be_erased and same_key:
+            yield TombstoneMatch(same_key, person, gone, "perhaps")
+        elif same_session:
+            yield TombstoneMatch(same_session, person, erased, "misfiled")
 
 
 def shares_session(person: Person, sessions: Mapping[str, Marks]) -> bool:

@@ -14,11 +14,11 @@ from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import visible
-from bedside_app.records.clock import forget_date
+from bedside_app.records.clock import lift_doubts_from
 from bedside_app.records.database import Database
 from bedside_app.records.digests import digest
 from bedside_app.records.disk import remove, sync
-from bedside_app.records.people import forget_the_absent
+from bedside_app.records.people import delete_orphans
 from bedside_app.records.small_files import read_small
 
 ERASED = "(erased)"
@@ -27,20 +27,22 @@ _ID_CORRECTIONS = "SELECT session, old, new FROM corrections WHERE what = 'patie
 
 @dataclass(frozen=True)
 class Traces:
+    """What one data folder holds of some sessions and patient IDs."""
+
     database: Database
     patients: frozenset[str]
     sessions: list[str]
     reports: list[Path]  # the folders that show them, or may
     strays: list[Path]  # among the reports, but of no session in the records
-    named: bool  # by a correction or a stamp, if not by a session
+    named: bool  # whether a session, a correction or a stamp has one of the IDs
 
     @property
     def others_reports(self) -> list[Path]:
         return [path for path in self.reports if path.name not in self.sessions]
 
     def remove(self) -> None:
-        """Files go first: if they cannot, the records still say whose they are."""
-        folder = self.database.folder
+        """Files go first, so that after a failure the records still say whose they are."""
+        database, folder = self.database, self.database.folder
         for path in (*self.reports, *self.strays):
             remove(path)
         if self.reports or self.strays:
@@ -48,15 +50,14 @@ class Traces:
         if not (self.sessions or self.named):
             return
         folder.uncompacted.touch(mode=0o600)
-        database = self.database
         with database.transaction() as connection:
             for session in self.sessions:
                 gone = "DELETE FROM sessions WHERE id = ? RETURNING started"
                 for (started,) in connection.execute(gone, (session,)).fetchall():
                     if database.version > 1:
-                        forget_date(connection, started)
+                        lift_doubts_from(connection, started)
             if database.has_keys:
-                forget_the_absent(connection)
+                delete_orphans(connection)
             else:
                 connection.execute(
                     "DELETE FROM labels WHERE patient NOT IN (SELECT patient FROM sessions)"
@@ -74,7 +75,7 @@ class Traces:
 def find_traces(
     database: Database, patients: Collection[str] = (), sessions: Collection[str] = ()
 ) -> Traces:
-    """Of these sessions, and of these IDs in logs and reports."""
+    """Finds these sessions, and these patient IDs in logged corrections and in reports."""
     patients, sessions = frozenset(patients), frozenset(sessions)
     ids = ids_by_session(database)
     own = [each for each in ids if each in sessions]
@@ -83,13 +84,14 @@ def find_traces(
 
     folders = sorted(database.folder.all_reports.glob("*"))
     stamped = {path.name: read_stamps(path) for path in folders}
-    marks = {*map(digest, aliases), *sessions, *own}
-    marks.update(*(stamped[session][0] for session in own if session in stamped))
+    # A stamp that holds any of these digests of IDs, or any of these sessions, may show them.
+    clues = {*map(digest, aliases), *sessions}
+    clues.update(*(stamped[session][0] for session in own if session in stamped))
     reports = [
         path
         for path in folders
         if path.name in ids
-        and (ids[path.name] & aliases or any(marks & found for found in stamped[path.name]))
+        and (ids[path.name] & aliases or any(clues & found for found in stamped[path.name]))
     ]
     digests = set(map(digest, patients))
     named = bool(spellings) or any(digests & under for under, _ in stamped.values())
@@ -106,7 +108,7 @@ def ids_by_session(database: Database) -> dict[str, set[str]]:
 
 
 def logged_ids(database: Database, sessions: Container[str] | None = None) -> set[str]:
-    """Every ID that these sessions have had, or that any has."""
+    """Every ID that these sessions have had. None stands for all sessions."""
     return {
         visible(name)
         for session, had in ids_by_session(database).items()

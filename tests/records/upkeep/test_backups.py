@@ -12,7 +12,14 @@ from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.last_backup import last_backup
 from bedside_app.records.record import load_records
-from bedside_app.records.upkeep import back_up, copying, erase_patient, merge, plan_restore, restore
+from bedside_app.records.upkeep import (
+    back_up,
+    erase_patient,
+    merge,
+    plan_restore,
+    restore,
+    verified_copies,
+)
 from bedside_app.report import issue_report
 from tests.support.patients import answer, start, steady
 from tests.support.stored import store
@@ -53,8 +60,8 @@ def test_a_backup_taken_during_a_session_opens_and_resumes(here, stick):
 def test_a_backup_is_of_one_moment_however_many_answers_come_meanwhile(here, stick, monkeypatch):
     with start(data_dir=here.root) as session:
         before = dump(here)
-        monkeypatch.setattr(copying, "_PAGES_PER_FLUSH", 4)
-        monkeypatch.setattr(copying, "sync", lambda _: answer(session, steady, 1))
+        monkeypatch.setattr(verified_copies, "_PAGES_PER_FLUSH", 4)
+        monkeypatch.setattr(verified_copies, "sync", lambda _: answer(session, steady, 1))
         assert dump(DataFolder(on(here, back_up, stick))) == before
         assert 3 < session.next_trial().index < 20
 

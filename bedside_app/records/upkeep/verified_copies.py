@@ -1,4 +1,4 @@
-"""Copies of a data folder: for a backup, to set aside, and to read another's unharmed."""
+"""Verified copies of records: for a backup, for `replaced/`, and to read another folder's."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from bedside_app.records.clinic import stored_id_system
 from bedside_app.records.copies import copy_files, files_to_keep, keep_copy
 from bedside_app.records.database import DamageError, Database
 from bedside_app.records.disk import sync
-from bedside_app.records.drafts import drafting
+from bedside_app.records.drafts import tracked_draft
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.upkeep.tombstones import read_tombstones
 from bedside_app.records.upkeep.traces import compact
@@ -29,11 +29,11 @@ def verify_small_files(folder: DataFolder) -> None:
 def copy_database(
     database: Database, target: DataFolder, verified_copy: Database | None = None
 ) -> None:
-    """As it stands at one moment, even while a session runs. The copy is verified in full."""
+    """Copies it as it is at one moment, even while a session runs, and verifies the copy."""
     target.database.touch(mode=0o600)
     try:
         with closing(sqlite3.connect(target.database)) as copy, database.connection as source:
-            # One moment is held throughout, or each answer would make the copying begin again.
+            # Without one read transaction around it, each answer would restart the copying.
             source.execute("BEGIN").execute("SELECT count(*) FROM sessions").fetchall()
             source.backup(copy, pages=_PAGES_PER_FLUSH, progress=lambda *_: sync(target.database))
         copy_files([database.folder.uncompacted], database.folder, target)
@@ -41,13 +41,16 @@ def copy_database(
             copied.verify(verified_copy)
             compact(copied)
     except (BedsideError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        database.verify()  # it is slow, and so is done only to say which of the two is at fault
+        database.verify()  # only now, to tell a damaged original from a failed copy
         unread = "the copy did not read back as it was written"
         raise OSError(unread if isinstance(error, DamageError) else str(error)) from None
 
 
 def set_aside(folder: DataFolder, database: Database | None, incoming: Database) -> Path:
-    """Keeps the records as they are now. With no `database` they are damaged, and kept as bytes."""
+    """Copies the records into `replaced/`, before the working copy `incoming` replaces any.
+
+    With no `database` they are damaged, and are copied as bytes.
+    """
     if database:
         return keep_copy(folder, partial(copy_database, database, verified_copy=incoming))
     return keep_copy(folder, partial(copy_files, folder.database_files, folder))
@@ -61,10 +64,12 @@ def working_copy(folder: DataFolder, source: Path) -> Iterator[Database]:
     migrate it. Hold the reports' lock, so that nobody is erased while the copy exists.
     """
     other = _data_folder_at(source, folder)
-    with drafting(folder, folder.root) as draft:
-        copy, before = DataFolder(draft.content), _state(other)
-        copy_files(other.database_files[:-1], other, copy)
-        if _state(other) != before:
+    with tracked_draft(folder, folder.root) as draft:
+        copy = DataFolder(draft.content)
+        files = [path for path in other.database_files if not path.name.endswith("-shm")]
+        before = _sizes_and_times(files)
+        copy_files(files, other, copy)
+        if _sizes_and_times(files) != before:
             raise BedsideError(f"{other.root} is in use. Try again once its session has ended.")
         copy_files([*files_to_keep(other), other.uncompacted], other, copy)
         try:
@@ -73,6 +78,7 @@ def working_copy(folder: DataFolder, source: Path) -> Iterator[Database]:
                 verify_small_files(copy)
                 yield database
         except BedsideError as error:
+            # A message about the temporary copy must name the original instead.
             if str(copy.root) not in str(error):
                 raise
             if isinstance(error, DamageError):
@@ -98,15 +104,6 @@ def _data_folder_at(source: Path, own: DataFolder) -> DataFolder:
     return other
 
 
-def _state(folder: DataFolder) -> list[tuple[int, int]]:
-    stats = (path.stat() for path in folder.database_files[:-1] if path.exists())
+def _sizes_and_times(files: list[Path]) -> list[tuple[int, int]]:
+    stats = (path.stat() for path in files if path.exists())
     return [(stat.st_size, stat.st_mtime_ns) for stat in stats]
-
-
-@contextmanager
-def explaining(cannot: str) -> Iterator[None]:
-    """`cannot` begins the message for a file that fails, as in "Cannot back up to D:"."""
-    try:
-        yield
-    except OSError as error:
-        raise BedsideError(f"{cannot}: {error.strerror or error}.") from None
