@@ -34,7 +34,7 @@ def expected(database):
 
 
 def holds(now, stored):
-    """A later release may add keys."""
+    """Whether `now` has all that was stored. A later release may add keys."""
     return stored.items() <= now.items()
 
 
@@ -92,9 +92,19 @@ def test_unfinished_sessions_go_on_with_their_past_as_it_was(
             assert given.startswith(stored["answers"])
 
 
+def test_opening_an_ended_session_on_another_screen_leaves_its_result(database, expected):
+    screen = {"distance_cm": 50, "px_per_cm": 40, "assumed": True}
+    for session in [each for each in expected if expected[each]["result"]["ending"]][::3]:
+        before = load_record(database, session).result
+        Session.resume(session, data_dir=database.folder.root, calibration=screen).close()
+        record = load_record(database, session)
+        assert (record.result, record.calibrations[-1]) == (before, screen)
+
+
 def test_an_undo_reopens_only_what_the_last_answer_closed(database, expected):
     for session, stored in expected.items():
         with Session.resume(session, data_dir=database.folder.root) as resumed:
+            unsynced(resumed)
             if stored["answers"]:
                 task = answers(resumed.log)[-1].trial.task
                 resumed.undo()

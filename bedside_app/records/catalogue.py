@@ -32,7 +32,7 @@ class Listing(NamedTuple):
     protocol: str
     simulated: bool
     ending: Ending | None
-    tests_scored: int
+    tests_scored: int | None  # None while a study is blind, since a screen stops at a deficit
     group: str | None  # confirmed from imaging, or `control`; never set on a simulated session
     tests_left: int
     # These three are None while the session is open, or while a study is blind.
@@ -156,5 +156,5 @@ def _listing(database: Database, row: Sequence[Any], *, blind: bool) -> Listing:
         raise database.damaged_session(listing.id)
     listing = listing._replace(simulated=bool(listing.simulated))
     if blind and not listing.simulated:
-        return listing._replace(conclusion=None, headline=None, reliability=None)
+        return listing._replace(conclusion=None, headline=None, reliability=None, tests_scored=None)
     return listing

@@ -82,6 +82,11 @@ class Journal:
         if final:
             self.release()
 
+    def append_after_ending(self, position: int, event: Event) -> None:
+        """Commits an event that leaves the session ended, and its outcome as it was."""
+        with self._database.transaction() as connection:
+            insert_events(connection, self._id, position, [event])
+
     def release(self) -> None:
         self._lock.release()
 

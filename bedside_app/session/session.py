@@ -140,9 +140,14 @@ class Session(LoggedSession):
             record = journal.record()
             session = cls(record.info, record.events, record.history)
             session._journal, session.blind = journal, record.blind
-            if session._state.ending is None or calibration or mode:
-                session._log(events.Resumed(now(), dict(calibration or {}) or None, mode))
+            resumed = events.Resumed(now(), dict(calibration or {}) or None, mode)
+            if session._state.ending is None:
+                session._log(resumed)
             else:
+                # Opening an ended session must leave its stored result as it is.
+                if calibration or mode:
+                    journal.append_after_ending(len(session.log), resumed)
+                    session._replay(record.info, [*session.log, resumed])
                 session._result = None if record.blind else record.result
                 journal.release()
         except BaseException:

@@ -14,6 +14,7 @@ from bedside_app.records.database import Database
 from bedside_app.records.observations import add_observation
 from tests.support.patients import SETTINGS, answer, attentive, guessing_when, start, steady
 from tests.support.stored import clinic_model, store, unsynced
+from tests.support.upkeep import skip_waiting_for_files
 
 SECRET = '=cmd|"Mrs Ødegård",\tfell\nasleep'
 DETAILS = {"examiner": "Dr Ødegård", "acuity": "6/9", "aphasia": True, "double_vision": False}
@@ -72,7 +73,9 @@ def _with_a_seventh_task(folder, modules):
 
 
 @pytest.fixture
-def exported(ward, tmp_path):
+def exported(ward, tmp_path, monkeypatch):
+    skip_waiting_for_files(monkeypatch)
+
     def run(format, *, out=tmp_path / "out", patients=(), sessions=(), **options):
         with Database(ward.folder) as database:
             chosen = choose(database, patients=patients, sessions=sessions)

@@ -21,7 +21,6 @@ def validate(dataset, scratch):
 
 
 @pytest.mark.posix  # the validator is not installed under Wine
-@pytest.mark.posix
 @pytest.mark.parametrize("asked", [False, True])
 def test_the_official_validator_passes_it(exported, tmp_path, asked):
     issues = validate(exported("bids", with_notes=asked, with_dates=asked), tmp_path / "deno")

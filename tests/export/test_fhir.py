@@ -140,10 +140,8 @@ def test_the_conclusion_leads_and_a_changed_result_is_not_final_again(tmp_path):
             step(resumed)
             result = resumed.result()
         bundle = sent(folder, session)
-        [report], observations = (
-            resources(bundle, "DiagnosticReport"),
-            resources(bundle, "Observation"),
-        )
+        [report] = resources(bundle, "DiagnosticReport")
+        observations = resources(bundle, "Observation")
         statuses.append({each["status"] for each in (report, *observations)})
     assert statuses == [{"final"}, {"preliminary"}, {"amended"}]
     leading = [value(each) for each in observations[:2]]

@@ -12,6 +12,7 @@ from bedside_app.records.record import load_record, load_records
 from bedside_app.research.cohort import read_cohort, records_cohort
 from models.thresholds.psychometric import Fit
 from tests.support.patients import SETTINGS, answer, start, steady
+from tests.support.stored import unsynced
 
 
 def test_the_counted_trials_give_back_the_exported_thresholds(ward, exported, rows):
@@ -101,7 +102,7 @@ def test_the_conclusion_leads_and_the_details_follow(ward, exported, rows):
 
 
 @pytest.mark.parametrize(("format", "name"), [("csv", "sessions.csv"), ("redcap", "import.csv")])
-def test_tasks_misses_and_change_are_the_results(ward, exported, rows, format, name):
+def test_tasks_misses_and_change_agree_with_the_result(ward, exported, rows, format, name):
     out = exported(format, sessions=[ward.severe, ward.second])
     [first], [row] = (rows(out / name, session=each) for each in (ward.severe, ward.second))
     with Database(ward.folder) as database:
@@ -125,6 +126,7 @@ def test_trials_agree_with_the_log_and_a_desk_session_has_its_calibration(tmp_pa
     with Database(folder) as database:
         chosen = choose(database)
         with Session.resume(chosen[0].id, data_dir=folder, calibration=measured) as session:
+            unsynced(session)
             answer(session, steady, 40)
             steps = [session.undo, session.void, session.void_last_answer, session.saw_nothing]
             steps.append(lambda: session.saw_nothing(late_s=0.004, gaze_deg=rng.uniform(0, 2)))

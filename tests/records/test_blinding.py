@@ -41,7 +41,8 @@ def test_nothing_shows_a_result_until_the_blinding_is_lifted(blind, tmp_path):
     assert [path.name for path in tmp_path.iterdir() if any(path.iterdir())] == ["data"]
     assert "worse" not in run(data, "list")
     with Database(data) as database:
-        assert get_session(database, session).headline is None
+        listing = get_session(database, session)
+        assert (listing.headline, listing.tests_scored) == (None, None)
         assert read_glances(database, [session]) == {}
     with Session.resume(session, data_dir=data) as resumed, pytest.raises(BlindError):
         resumed.result()

@@ -1,4 +1,4 @@
-"""What is called whole is whole."""
+"""Records that pass verification hold exactly what Bedside wrote."""
 
 import random
 import shutil
@@ -46,7 +46,8 @@ CHANGES = (
 @pytest.fixture
 def session(here):
     session = store(here.root, steady, 40, stop="tired", notes="Larkspur")
-    on(here, label_patient, "007", "frontal"), on(here, add_observation, session, "wept")
+    on(here, label_patient, "007", "frontal")
+    on(here, add_observation, session, "wept")
     on(here, correct_session, session, lesion_side="left")
     return session
 
@@ -127,7 +128,8 @@ def rows(dumped):
 def test_later_writes_do_not_hide_damage_but_erasing_ends_it(here, session):
     other = store(here.root, steady, 3, patient="B", notes="Larkspur")
     change_behind_its_back(here, f"UPDATE sessions SET protocol = 'paper' WHERE id = '{other}'")
-    on(here, correct_session, other, date="2026-01-02"), go_on(here, session, 2)
+    on(here, correct_session, other, date="2026-01-02")
+    go_on(here, session, 2)
     with pytest.raises(DamageError, match=other):
         on(here, Database.verify)
     with pytest.raises(DamageError, match=other):
@@ -138,7 +140,8 @@ def test_later_writes_do_not_hide_damage_but_erasing_ends_it(here, session):
 
 @pytest.mark.parametrize("damage", ["emptied", "flipped"])
 def test_a_damaged_list_of_the_erased_is_never_backed_up(here, session, tmp_path, damage):
-    store(here.root, patient="B"), on(here, erase_patient, "B")
+    store(here.root, patient="B")
+    on(here, erase_patient, "B")
     flipped = here.tombstones.read_bytes().replace(b'"salt":"', b'"salt":"0')
     here.tombstones.write_bytes(b"" if damage == "emptied" else flipped)
     with pytest.raises(BedsideError, match=r"erased\.json is damaged"):

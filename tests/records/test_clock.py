@@ -12,6 +12,7 @@ from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session, erase_patient, merge
 from bedside_app.report import current_findings, issue, issue_report
 from tests.support.patients import answer, start, steady
+from tests.support.stored import unsynced
 from tests.support.upkeep import go_on, on
 
 
@@ -21,6 +22,7 @@ def visit(here, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr("bedside_app.session.session.now", lambda: f"{day}T10:00:00+01:00")
             with start(data_dir=here.root, patient=patient, protocol="paper") as session:
+                unsynced(session)
                 answer(session, steady, 34)
                 session.stop()
         return session

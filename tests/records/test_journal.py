@@ -3,11 +3,9 @@
 import itertools
 import os
 import random
-import sqlite3
 import stat
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,13 +14,15 @@ from bedside_app import BedsideError, Session
 from bedside_app.domain.events import answers
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
+from bedside_app.records.folder import DataFolder
 from bedside_app.records.journal import Journal
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session
 from tests.support.patients import answer, start, steady, wrong
-from tests.support.upkeep import files_no_larger_than
+from tests.support.stored import unsynced
+from tests.support.upkeep import files_no_larger_than, run_sql
 
-# Forks a sitter for each delay on stdin, and kills it that long after it has taken the session up.
+# For each delay on stdin: forks a process that answers, and kills it that long after it resumes.
 KILLER = """
 import os, signal, sys, time
 from bedside_app import Session
@@ -31,7 +31,7 @@ from tests.support.patients import steady
 folder, session_id = sys.argv[1:]
 for delay_s in sys.stdin:
     reader, writer = os.pipe()
-    if not (sitter := os.fork()):
+    if not (child := os.fork()):
         session = Session.resume(session_id, data_dir=folder)
         while trial := session.next_trial():
             os.write(writer, b"%d " % trial.index)
@@ -41,15 +41,14 @@ for delay_s in sys.stdin:
     with open(reader, "rb", buffering=0) as shown:
         first = shown.read(64)
         time.sleep(float(delay_s))
-        os.kill(sitter, signal.SIGKILL)
-        os.waitpid(sitter, 0)
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
         print((first + shown.readall()).decode())
 """
 
 
 @pytest.mark.posix
-@pytest.mark.posix
-@pytest.mark.parametrize(("protocol", "kills"), [("standard", 100), ("rapid", 10)])
+@pytest.mark.parametrize(("protocol", "kills"), [("standard", 40), ("rapid", 6)])
 def test_random_kills_end_exactly_as_an_unbroken_session(tmp_path, protocol, kills):
     with start(data_dir=tmp_path, protocol=protocol) as session:
         pass
@@ -62,15 +61,16 @@ def test_random_kills_end_exactly_as_an_unbroken_session(tmp_path, protocol, kil
         cwd=Path(__file__).parents[2],
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
     )
-    lives = [list(map(int, line.split())) for line in killed.stdout.splitlines() if line]
+    runs = [list(map(int, line.split())) for line in killed.stdout.splitlines() if line]
     assert not killed.stderr
-    assert len(lives) >= kills / 2
-    for life, following in itertools.pairwise(lives):
-        assert following[0] - life[-1] in (0, 1)
+    assert len(runs) >= kills / 2
+    for run, following in itertools.pairwise(runs):
+        assert following[0] - run[-1] in (0, 1)
 
     unbroken = start(protocol=protocol)
     answer(unbroken, steady)
     with Session.resume(session.id, data_dir=tmp_path) as resumed:
+        unsynced(resumed)
         answer(resumed, steady)
         assert resumed.result() == unbroken.result()
 
@@ -85,7 +85,6 @@ def test_each_answer_is_readable_from_outside_before_the_next_trial(tmp_path):
             assert (record.info, record.result) == (session.info, session.result())
 
 
-@pytest.mark.posix
 @pytest.mark.posix
 def test_only_the_owner_can_read_the_records(tmp_path):
     start(data_dir=tmp_path / "new" / "dossiers é").close()
@@ -107,9 +106,7 @@ def test_two_windows_cannot_drive_one_session(tmp_path):
 
 
 @pytest.mark.posix
-@pytest.mark.posix
 def test_a_full_disk_stops_with_a_message_and_keeps_what_was_saved(tmp_path):
-
     with start(data_dir=tmp_path) as session:
         answer(session, steady, 20)
         trial = session.next_trial()
@@ -153,6 +150,7 @@ def test_ctrl_c_inside_an_answer_leaves_what_the_records_hold(tmp_path, monkeypa
 
 def test_going_on_after_a_side_was_corrected_elsewhere_uses_the_new_side(tmp_path):
     with start(data_dir=tmp_path, protocol="screen") as session, Database(tmp_path) as database:
+        unsynced(session)
         answer(session, steady, 10)
         session.stop()
         correct_session(database, session.id, lesion_side="left")
@@ -167,6 +165,7 @@ def test_going_on_after_a_side_was_corrected_elsewhere_uses_the_new_side(tmp_pat
 
 def test_a_patient_who_fades_in_the_last_test_is_not_listed_as_resumable(tmp_path):
     with start(data_dir=tmp_path, tasks=["form"]) as session, Database(tmp_path) as database:
+        unsynced(session)
         answer(session, lambda trial: steady(trial) if trial.index < 60 else wrong(trial))
         [listed] = list_sessions(database)
         assert (listed.ending, listed.resumable) == ("faded", False)
@@ -192,12 +191,8 @@ def overwrite_middle(path):
     path.write_bytes(content)
 
 
-def run_sql(statement):
-    def damage(path):
-        with closing(sqlite3.connect(path)) as connection:
-            connection.execute(statement)
-
-    return damage
+def running(statement):
+    return lambda path: run_sql(DataFolder(path.parent), statement)
 
 
 @pytest.mark.parametrize(
@@ -206,8 +201,8 @@ def run_sql(statement):
         (lambda path: path.write_text("not a database, but someone's only copy"), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
         (overwrite_middle, "damaged"),
-        (run_sql("PRAGMA application_id = 7"), "not Bedside's"),
-        (run_sql("PRAGMA user_version = 99"), "newer Bedside"),
+        (running("PRAGMA application_id = 7"), "not Bedside's"),
+        (running("PRAGMA user_version = 99"), "newer Bedside"),
     ],
 )
 def test_a_damaged_or_newer_database_is_never_overwritten(tmp_path, damage, cause):

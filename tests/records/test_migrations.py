@@ -1,9 +1,7 @@
 import itertools
 import os
 import shutil
-import sqlite3
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -17,15 +15,10 @@ from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import erase_patient, merge, restore
 from bedside_app.report import issue_report, pdf_of
 from tests.support.stored import store
-from tests.support.upkeep import contents, dump, everything_in, filed, go_on, killed_at, on
+from tests.support.upkeep import contents, dump, everything_in, filed, go_on, killed_at, on, run_sql
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0"
 REPORTED = "s1cc937c3ed"
-
-
-def run_sql(folder, statement, *values):
-    with closing(sqlite3.connect(folder.database)) as connection, connection:
-        return connection.execute(statement, values).fetchall()
 
 
 @pytest.fixture
@@ -33,13 +26,8 @@ def old(tmp_path):
     """A few of the released sessions, with the one that has a report."""
     folder = DataFolder(shutil.copytree(RELEASED, tmp_path / "old"))
     (folder.root / "expected.json").unlink()
-    with closing(sqlite3.connect(folder.database)) as connection, connection:
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute(
-            "DELETE FROM sessions WHERE rowid % 6 AND patient !="
-            " (SELECT patient FROM sessions WHERE id = ?)",
-            (REPORTED,),
-        )
+    others = "rowid % 6 AND patient != (SELECT patient FROM sessions WHERE id = ?)"
+    run_sql(folder, f"DELETE FROM sessions WHERE {others}", REPORTED)
     return folder
 
 
@@ -52,7 +40,8 @@ def schema(folder):
 
 
 def test_a_migrated_database_has_the_schema_of_a_new_one(old, here):
-    store(here.root), filed(old)
+    store(here.root)
+    filed(old)
     assert schema(old) == schema(here)
 
 
@@ -128,7 +117,7 @@ def test_another_folder_is_never_migrated_by_being_read(old, here, job):
     assert REPORTED.encode() not in everything_in(here.root)
 
 
-def test_a_copy_from_before_the_migration_is_only_a_beginning(old, here):
+def test_a_copy_from_before_the_migration_brings_nothing_to_sessions_that_went_on(old, here):
     shutil.copytree(old.root, here.root)
     for each in on(here, list_sessions):
         if each.resumable:
@@ -159,7 +148,7 @@ def test_ids_that_differ_only_invisibly_become_one_patient(old, other_label, lab
         found = on(old, list_sessions, patient=typed)
         assert {(each.id, each.group) for each in found} == {(first, label), (second, label)}
     notes = on(old, lambda database: load_record(database, first).observations)
-    assert ["frontal and parietal" in each.text for each in notes] == [True] * (label is None)
+    assert ["frontal and parietal" in each.text for each in notes] == ([] if label else [True])
     on(old, erase_patient, "X007")
     assert b"X007" not in everything_in(old.root)
 

@@ -1,8 +1,6 @@
 """An upgrade can be undone, and two laptops come through it agreeing on who is who."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -23,15 +21,18 @@ from bedside_app.records.upkeep import (
 )
 from bedside_app.records.upkeep.tombstones import Tombstone, add_tombstones
 from tests.support.stored import store
-from tests.support.upkeep import contents, dump, everything_in, filed, merge_choosing, on, people_in
+from tests.support.upkeep import (
+    contents,
+    dump,
+    everything_in,
+    filed,
+    merge_choosing,
+    on,
+    people_in,
+    run_sql,
+)
 
 RELEASED = Path(__file__).parents[1] / "released"
-
-
-def run_sql(folder, statement, *values):
-    with closing(sqlite3.connect(folder.database)) as connection, connection:
-        connection.execute("PRAGMA foreign_keys = ON")
-        return connection.execute(statement, values).fetchall()
 
 
 def laptop_of(release, folder, *patients):
@@ -88,7 +89,8 @@ def test_two_laptops_agree_on_a_patient_whom_they_shared(here, there):
     laptop_of("0.2.0", there, "A", None, "A", None, "B")
     keys = [{each.patient: each.person for each in on(f, list_sessions)} for f in (here, there)]
     assert keys[0]["A"] == keys[1]["A"]
-    merge(here, there.root), merge(there, here.root)
+    merge(here, there.root)
+    merge(there, here.root)
     assert people_in(here) == people_in(there)
     assert sorted(map(len, people_in(here).values())) == [2, 3]
 

@@ -1,6 +1,6 @@
 """A ward's records, with one patient for each kind of conclusion. Every answer is simulated.
 
-No answer hangs on a random draw, and every deficit is plain, so that tuning cannot change a row.
+No answer depends on a random draw, and every deficit is plain, so that tuning cannot change a row.
 """
 
 from datetime import datetime, timedelta
@@ -52,7 +52,10 @@ def fill_ward(folder, prefix="R"):
     def see(number, respond, **options):
         visit(folder, f"{prefix}-{number}", respond, **options)
 
-    measured_in_full = {"protocol": "standard", "tasks": ["coherence"]}  # so surely severe
+    measured_in_full = {
+        "protocol": "standard",
+        "tasks": ["coherence"],
+    }  # so that it is graded severe
     see("014", raised(3.5, 0.7), days_ago=42)
     see("014", raised(3.5, 0.7), days_ago=41, protocol="follow_up")
     see("021", raised(1000, 1000), days_ago=9, side="bilateral", **measured_in_full)

@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 
 from bedside_app import Session
+from bedside_app.records import disk
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.records.upkeep import merge, plan_merge
@@ -21,7 +22,7 @@ _STEPS = ("os.rename", "os.remove", "os.mkdir", "sqlite3.connect", "test.step")
 
 
 def on(folder, action, *arguments, **options):
-    """Calls something that takes the open records first."""
+    """Opens the folder's records, and calls `action` with them as its first argument."""
     with Database(folder.root) as database:
         return action(database, *arguments, **options)
 
@@ -44,7 +45,7 @@ def contents(root):
 
 
 def everything_in(root):
-    """Every name and every byte."""
+    """Every file's name and content, joined, to search for traces of a patient."""
     return b"".join(
         str(path.relative_to(root)).encode() + (path.read_bytes() if path.is_file() else b"")
         for path in root.rglob("*")
@@ -54,6 +55,13 @@ def everything_in(root):
 def dump(folder):
     with closing(sqlite3.connect(folder.database)) as connection:
         return list(connection.iterdump())
+
+
+def run_sql(folder, statement, *values):
+    """As another SQLite program would, so that no checksum follows the change."""
+    with closing(sqlite3.connect(folder.database)) as connection, connection:
+        connection.execute("PRAGMA foreign_keys = ON")
+        return connection.execute(statement, values).fetchall()
 
 
 def zero(path, start, length):
@@ -71,6 +79,12 @@ def quick_reports(monkeypatch):
         return dict.fromkeys(("html", *issue.PAPERS), text)
 
     monkeypatch.setattr(issue, "_render", render)
+
+
+def skip_waiting_for_files(monkeypatch):
+    """For tests that are not about power cuts or virus scanners."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    monkeypatch.setattr(disk, "_HELD_AT_MOST_S", 0.1)
 
 
 def killed_at(step, job, sent="SIGKILL"):
@@ -122,7 +136,7 @@ def people_in(folder):
 
 
 def interview(plan, choose):
-    """Answers each question with `choose`, a code or a function. Returns both, as they end up."""
+    """Answers each question with `choose`, a code or a function. Returns questions and answers."""
     answers = {}
     while unasked := (planned := plan(answers)).unasked(answers):
         answers[unasked[0].key] = choose(unasked[0]) if callable(choose) else choose

@@ -75,7 +75,8 @@ def test_an_answer_never_waits_for_a_reader(here):
 
 
 def test_a_zeroed_sector_is_harmless_or_is_named_as_damage_and_never_backed_up(here, there, stick):
-    store(here.root, steady, 60, stop="tired"), store(here.root, steady, 20, patient="8")
+    store(here.root, steady, 60, stop="tired")
+    store(here.root, steady, 20, patient="8")
     good, rng, refused = dump(here), random.Random(0), 0
 
     def read_everything(database):
@@ -141,13 +142,16 @@ def test_a_full_disk_leaves_no_backup(here, stick):
 def test_restore_keeps_what_it_replaces_and_merging_that_brings_it_back(here, stick):
     first = store(here.root, steady, 20)
     report = on(here, issue_report, first)
-    here.default_norms.write_text("norms"), here.calibrations.write_text("last year's")
-    (here.languages).mkdir(), (here.languages / "cy.yaml").write_text("Welsh")
+    here.default_norms.write_text("norms")
+    here.calibrations.write_text("last year's")
+    (here.languages).mkdir()
+    (here.languages / "cy.yaml").write_text("Welsh")
     backup, then = on(here, back_up, stick), dump(here)
     go_on(here, first, 5)
     later = store(here.root, steady, 5, patient="8")
     on(here, issue_report, later)
-    here.default_norms.unlink(), here.default_model.write_text("model")
+    here.default_norms.unlink()
+    here.default_model.write_text("model")
     here.calibrations.write_text("today's")
     now, untouched, before = dump(here), contents(backup), contents(here.root)
 

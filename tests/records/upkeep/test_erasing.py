@@ -218,7 +218,8 @@ def test_an_open_report_stops_the_erasing_before_anything_goes(here, monkeypatch
 
 @pytest.mark.posix
 def test_on_a_nearly_full_disk_erase_says_what_happened_and_can_be_finished(here, monkeypatch):
-    scored(here, PEOPLE[0]), scored(here, "other")
+    scored(here, PEOPLE[0])
+    scored(here, "other")
     with files_no_larger_than(2000), pytest.raises(BedsideError, match="disk is full"):
         on(here, erase_patient, PEOPLE[0])
     assert len(filed(here)) == 2

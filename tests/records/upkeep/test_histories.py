@@ -152,11 +152,10 @@ class History:
         self.erased_humans.add(self.human(person))
         is_unique = person.patient not in COMMON_IDS and "(" not in person.patient
         if is_unique and not any("erase the same ID again" in note for note in notes):
-            assert self.holders(
-                laptop, person.patient
-            ) or person.patient.encode() not in everything_in(laptop.root)
+            is_gone = person.patient.encode() not in everything_in(laptop.root)
+            assert is_gone or self.has_namesake(laptop, person.patient)
 
-    def holders(self, laptop, patient):
+    def has_namesake(self, laptop, patient):
         """Whether another record of the same human, not known to be theirs, has had this ID."""
         folders = [laptop, *map(DataFolder, laptop.replaced.glob("*"))]
         return any(patient in name for folder in folders for name in filed(folder).values())
@@ -187,10 +186,8 @@ class History:
         }
         self.erased[laptop] |= dropped & before[0].keys()
         contested = " ".join(each.text for each in asked if "went on differently" in each.text)
-        after, declined = (
-            logs(laptop),
-            {s for (s,) in on(laptop, Database.rows, "SELECT session FROM declined")},
-        )
+        after = logs(laptop)
+        declined = {s for (s,) in on(laptop, Database.rows, "SELECT session FROM declined")}
         for session, log in (item for each in before for item in each.items()):
             announced = session in dropped or session in contested or session in declined
             assert announced or after[session].startswith(log)
@@ -220,12 +217,13 @@ class History:
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SEEDS))
 def test_nobody_is_joined_no_answer_is_dropped_and_nobody_erased_returns(
-    here, there, tmp_path, seed, monkeypatch
+    here, there, tmp_path, seed
 ):
-    monkeypatch.setattr(os, "fsync", lambda _: None)
     history = History(seed, (here, there), tmp_path / "stick")
     for laptop in history.laptops:
-        history.visit(laptop), history.visit(laptop), history.back_up(laptop)
+        history.visit(laptop)
+        history.visit(laptop)
+        history.back_up(laptop)
     steps = "visit mistype misfile refile rename label go_on redate back_up restore erase"
     for step in history.rng.choices(
         [*steps.split(), "visit", "refile", "rename", *["merge"] * 5], k=STEPS
@@ -235,7 +233,8 @@ def test_nobody_is_joined_no_answer_is_dropped_and_nobody_erased_returns(
         getattr(history, step if filed(laptop) else "visit")(laptop)
         history.check(laptop)
     for laptop in history.laptops * 2:
-        history.merge(laptop), history.check(laptop)
+        history.merge(laptop)
+        history.check(laptop)
     shared = filed(here).keys() & filed(there).keys()
     ours, theirs = (
         {s: key for key, own in people_in(each).items() for s in own & shared}

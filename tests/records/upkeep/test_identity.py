@@ -37,7 +37,8 @@ def test_one_id_on_two_laptops_is_never_joined_without_being_told(here, there, n
     assert dump(here) == before
     merge_choosing(here, there, "same")
     later = store(there.root)
-    merge(there, here.root), merge(here, there.root)
+    merge(there, here.root)
+    merge(here, there.root)
     assert people_in(here) == people_in(there)
     assert list(people_in(here).values()) == [{*namesakes, later}]
 
@@ -50,7 +51,8 @@ def test_two_who_were_filed_apart_stay_apart_and_each_laptop_keeps_its_own_id(
     merge_choosing(here, there, "apart")
     later = store(there.root)
     for _ in range(2):
-        merge(there, here.root), merge(here, there.root)
+        merge(there, here.root)
+        merge(here, there.root)
     assert filed(here) == {ours: "007", theirs: "007 (2)", later: "007 (2)"}
     assert filed(there) == {ours: "007 (2)", theirs: "007", later: "007"}
     assert people_in(here) == people_in(there)
@@ -76,7 +78,8 @@ def test_erasing_one_of_two_namesakes_never_reaches_the_other(here, there, names
     merge_choosing(here, there, "apart")
     on(here, erase_patient, "007")
     assert plan_merge(there, here.root).questions == []
-    merge(there, here.root), merge(here, there.root)
+    merge(there, here.root)
+    merge(here, there.root)
     assert list(filed(here)) == list(filed(there)) == [namesakes[1]]
 
 
@@ -138,7 +141,8 @@ def test_a_mistyped_id_takes_every_visit_along_and_a_misfiled_visit_goes_alone(
     shutil.copytree(here.root, there.root)
     unseen = store(there.root)
     on(here, correct_session, first, patient="008", same_person=same_person)
-    merge(there, here.root), merge(here, there.root)
+    merge(there, here.root)
+    merge(here, there.root)
     rest = "008" if same_person else "007"
     assert filed(here) == filed(there) == {first: "008", second: rest, unseen: rest}
     assert on(there, get_session, first).group == ("frontal" if same_person else None)
@@ -146,7 +150,8 @@ def test_a_mistyped_id_takes_every_visit_along_and_a_misfiled_visit_goes_alone(
 
 def test_two_ids_of_one_person_are_joined_unless_their_labels_differ(here):
     slip, _ = store(here.root, patient="OO7"), store(here.root)
-    on(here, label_patient, "OO7", "frontal"), on(here, label_patient, "007", "parietal")
+    on(here, label_patient, "OO7", "frontal")
+    on(here, label_patient, "007", "parietal")
     with pytest.raises(BedsideError, match="clear one label first"):
         on(here, correct_session, slip, patient="007", same_person=True)
     on(here, label_patient, "007", None)
@@ -175,7 +180,8 @@ def test_a_restore_says_what_it_undoes_and_a_merge_redoes_it(here, tmp_path):
     session = store(here.root, patient="OO7")
     backup = on(here, back_up, tmp_path / "stick")
     on(here, correct_session, session, patient="007", lesion_side="left")
-    on(here, label_patient, "007", "frontal"), on(here, add_observation, session, "tired")
+    on(here, label_patient, "007", "frontal")
+    on(here, add_observation, session, "tired")
     latest = on(here, get_session, session)
     for said in (plan_restore(here, backup).summary, restore(here, backup)):
         for undone in (

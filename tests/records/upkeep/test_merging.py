@@ -56,7 +56,8 @@ def assert_nothing_more(here, there):
 def test_a_merge_brings_everything_once_and_only_reads_the_other_folder(here, there, shared):
     ours, theirs = store(here.root, patient="A"), store(there.root, steady, 30, patient="B")
     on(there, label_patient, "B", "frontal")
-    on(here, add_observation, shared, "seen here"), on(there, add_observation, shared, "and there")
+    on(here, add_observation, shared, "seen here")
+    on(there, add_observation, shared, "and there")
     report = on(there, issue_report, theirs)
     untouched, plan = contents(there.root), plan_merge(here, there.root)
     assert (plan.questions, theirs in filed(here)) == ([], False)
@@ -71,7 +72,9 @@ def test_a_merge_brings_everything_once_and_only_reads_the_other_folder(here, th
     assert_nothing_more(here, there)
 
 
-def test_a_session_that_went_on_wins_over_its_beginning_and_corrections_hold(here, there, shared):
+def test_a_session_that_went_on_wins_over_the_shorter_copy_and_corrections_hold(
+    here, there, shared
+):
     Session.resume(shared, data_dir=here.root).close()
     on(here, correct_session, shared, lesion_side="left", date="2026-02-03")
     go_on(there, shared, 15)
@@ -91,18 +94,20 @@ def test_a_session_that_went_on_wins_over_its_beginning_and_corrections_hold(her
 def test_a_session_that_went_on_in_both_places_is_put_to_the_user(
     here, there, shared, choice, count
 ):
-    go_on(here, shared, 3), go_on(there, shared, 5, wrong)
+    go_on(here, shared, 3)
+    go_on(there, shared, 5, wrong)
     assert "23 answers here and 25 there" in settle(here, there, choice)
     assert len(answers(read(here, shared, "events"))) == count
     kept = [read(DataFolder(path), shared, "events") for path in here.replaced.glob("*")]
-    assert [len(answers(events)) for events in kept] == [23] * (choice == "theirs")
+    assert [len(answers(events)) for events in kept] == ([23] if choice == "theirs" else [])
 
 
 def test_different_corrections_conflict_and_the_same_one_does_not(here, there, shared):
     for folder in (here, there):
         on(folder, correct_session, shared, lesion_side="left")
     assert_nothing_more(here, there)
-    on(here, correct_session, shared, patient="8"), on(there, correct_session, shared, patient="9")
+    on(here, correct_session, shared, patient="8")
+    on(there, correct_session, shared, patient="9")
     assert "is 8 here, and 9 in the other copy" in settle(here, there, "theirs")
     assert filed(here) == {shared: "9"}
 
@@ -156,7 +161,8 @@ def test_a_merge_into_a_new_folder_makes_the_same_records(here, there):
 @pytest.mark.posix
 def test_a_killed_merge_is_all_or_nothing_and_can_be_run_again(here, there, shared):
     go_on(there, shared, 5)
-    on(there, issue_report, store(there.root, patient="B")), on(there, issue_report, shared)
+    on(there, issue_report, store(there.root, patient="B"))
+    on(there, issue_report, shared)
     old, new = sorted(dump(here)), sorted(dump(there))
     for step in itertools.count(0, 4):
         trial = DataFolder(shutil.copytree(here.root, here.root.with_name(str(step))))
