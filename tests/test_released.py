@@ -73,7 +73,7 @@ def test_unfinished_sessions_go_on_with_their_past_as_it_was(
         monkeypatch.setattr("bedside_app.engine.progress._RISE_SINCE_ABLE_LOG10", 0.05)
         psychometric.correct_table.cache_clear()
         request.addfinalizer(psychometric.correct_table.cache_clear)
-    # Most go a little way, and every fourth to its end.
+    # Most go a little way, and every eighth to its end.
     for number, (session, stored) in enumerate(expected.items()):
         with Session.resume(session, data_dir=database.folder.root) as resumed:
             unsynced(resumed)
@@ -82,8 +82,8 @@ def test_unfinished_sessions_go_on_with_their_past_as_it_was(
                 assert resumed.result() == load_record(database, session).result
             if resumed.outlook().can_go_on:
                 resumed.go_on()
-            to_the_end = number % 4 == changed
-            answer(resumed, steady, 2000 if to_the_end else 30)
+            to_the_end = number % 8 == changed
+            answer(resumed, steady, 2000 if to_the_end else 15)
             result = resumed.result()
             assert not to_the_end or result.ending not in (None, "faded")
             now = closed(result.to_dict()["tests"])

@@ -71,15 +71,14 @@ def test_any_changed_value_stops_a_backup_a_restore_and_a_merge(here, there, ses
     assert contents(there.root) == before
 
 
-@pytest.mark.parametrize("statement", CHANGES)
-def test_damage_here_is_found_although_the_other_copy_has_that_session_whole(
-    here, there, session, statement
-):
+def test_damage_here_is_found_although_the_other_copy_has_that_session_whole(here, there, session):
     shutil.copytree(here.root, there.root)
-    change_behind_its_back(here, statement)
-    with pytest.raises(DamageError):
-        merge(here, there.root)
-    assert "which are damaged" in plan_restore(here, there.root).summary[1]
+    for statement in CHANGES:
+        shutil.copyfile(there.database, here.database)
+        change_behind_its_back(here, statement)
+        with pytest.raises(DamageError):
+            merge(here, there.root)
+        assert "which are damaged" in plan_restore(here, there.root).summary[1]
 
 
 def test_only_sessions_that_differ_from_a_verified_copy_are_summed_again(
