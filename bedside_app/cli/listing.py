@@ -6,7 +6,6 @@ from typer import Argument
 
 from bedside_app.cli.options import AsJson, DataDir
 from bedside_app.cli.output import print_columns, print_json
-from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.names import CONDITIONS
 from bedside_app.records.catalogue import Listing, list_sessions
 from bedside_app.records.database import Database
@@ -26,9 +25,9 @@ def list_(
 ) -> None:
     """List sessions, newest first."""
     with Database(data_dir) as database:
-        sessions = list_sessions(database, search=search)
+        sessions, blind = list_sessions(database, search=search), database.folder.is_blind
         if as_json:
-            print_json([session._asdict() for session in sessions])
+            print_json([_as_dict(each, blind) for each in sessions])
         elif not sessions:
             matching = f" match {search!r}" if search else ""
             print(f"No sessions{matching} in {database.folder.root}.")
@@ -36,10 +35,17 @@ def list_(
             # Reading every result would take seconds in a large clinic.
             with_misses = sessions_with_misses(database) & {each.id for each in sessions}
             glances = read_glances(database, with_misses)
-            print_columns(_HEADER, (_cells(each, glances.get(each.id)) for each in sessions))
+            rows = (_cells(each, glances.get(each.id), blind) for each in sessions)
+            print_columns(_HEADER, rows)
 
 
-def _cells(session: Listing, glance: Glance | None) -> tuple[str, ...]:
+def _as_dict(session: Listing, blind: bool) -> dict[str, object]:
+    # How many tests a screen needed gives its result away.
+    hidden = {"tests_scored": None, "tests_left": None} if blind and not session.simulated else {}
+    return session._asdict() | hidden
+
+
+def _cells(session: Listing, glance: Glance | None, blind: bool) -> tuple[str, ...]:
     started = session.started[:16].replace("T", " ")
     findings = [at_a_glance.conclusion(session, glance)] if session.ending else []
     if glance:
@@ -49,10 +55,10 @@ def _cells(session: Listing, glance: Glance | None) -> tuple[str, ...]:
         f"{started} (date in doubt)" if session.date_in_doubt else started,
         session.lesion_side,
         session.protocol,
-        describe_ending(session.ending).partition(",")[0],  # without the reason
+        at_a_glance.ending_without_reason(session),
         "; ".join(findings).lower(),
         session.reliability or "",
-        str(session.tests_scored),
+        "" if blind and not session.simulated else str(session.tests_scored),
         "(simulated)" if session.simulated else session.group or "",
         session.id,
     )

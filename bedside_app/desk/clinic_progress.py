@@ -29,7 +29,8 @@ class ClinicProgress:
 def clinic_progress(context: Context) -> ClinicProgress:
     with context.open_records() as database:
         volunteers = count_controls(database)
-        groups = {each.person: each.group for each in list_sessions(database) if each.tests_scored}
+        sessions = list_sessions(database)
+    groups = {each.person: each.group for each in sessions if each.tests_scored != 0}
     model, settings = load_model(context.folder.model()), context.settings()
     norms = norms_in_use(context.folder.norms(), model)
     more_wanted = max(measuring.ADVISED_VOLUNTEERS - volunteers, 0)
@@ -48,11 +49,14 @@ def clinic_progress(context: Context) -> ClinicProgress:
     tested = f"{count(volunteers, 'volunteer')} tested." if volunteers else "No volunteers yet."
     if volunteers < MIN_CONTROLS and norms is None:
         tested += f" You need {MIN_CONTROLS} for a first, rough norm."
+    about_volunteers = f"{tested} {measuring.describe_wanted(more_wanted)}"
+    if context.folder.is_blind:
+        about_volunteers = "Volunteers cannot be entered or counted while the study is blind."
     return ClinicProgress(
         volunteers=volunteers,
         volunteers_needed=MIN_CONTROLS,
         volunteers_advised=max(volunteers + more_wanted, 1),
-        about_volunteers=f"{tested} {measuring.describe_wanted(more_wanted)}",
+        about_volunteers=about_volunteers,
         confirmed=Counter(group for group in groups.values() if group and group != CONTROL_GROUP),
         has_norms=norms is not None,
         about_norms=" ".join(about_norms),

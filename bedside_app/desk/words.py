@@ -8,6 +8,7 @@ from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.names import CONTROL_GROUP, LesionSide, contralesional_field
 from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import Listing
+from bedside_app.workflows.at_a_glance import ending_without_reason, is_hidden
 
 if TYPE_CHECKING:
     from bedside_app.session import Outlook
@@ -55,7 +56,9 @@ def how_long_ago(timestamp: str) -> str:
 
 
 def question_and_ending(visit: Listing) -> str:
-    return f"{question_of(visit.protocol).title}, {describe_ending(visit.ending)}"
+    """A blind examiner is not told why a session ended early, since that is its result."""
+    ending = ending_without_reason(visit) if is_hidden(visit) else describe_ending(visit.ending)
+    return f"{question_of(visit.protocol).title}, {ending}"
 
 
 def is_volunteer(visit: Listing) -> bool:

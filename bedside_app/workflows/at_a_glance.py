@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from bedside_app.domain.endings import describe_ending
 from bedside_app.domain.names import CONDITIONS, Field, only_ipsilesional
 from bedside_app.records.catalogue import Listing
 from bedside_app.records.glances import Glance
@@ -30,8 +31,17 @@ _CHANGES: dict[ChangeCode | None, str] = {
 _MOST_TASKS_NAMED = 2
 
 
+def is_hidden(visit: Listing) -> bool:
+    """Only a blind study leaves a visit that has ended without a conclusion."""
+    return visit.ending is not None and visit.conclusion is None
+
+
+def ending_without_reason(visit: Listing) -> str:
+    return describe_ending(visit.ending).partition(",")[0]
+
+
 def conclusion(visit: Listing, glance: Glance | None) -> str:
-    if visit.ending and not visit.conclusion:
+    if is_hidden(visit):
         return "Hidden by the blind study"
     words = _CONCLUSIONS[visit.conclusion]
     if glance is None:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from bedside_app.records.catalogue import list_sessions
@@ -22,6 +24,15 @@ def test_list_names_field_loss_and_misses_and_grades_only_what_can_be_judged(com
     assert "Testing conditions" in header
     assert "dots not seen on the left" in unseen
     assert ("undecided" in short, "good" in short, "good" in unseen) == (True, False, True)
+
+
+def test_a_blind_list_does_not_say_how_many_tests_were_needed(command, data):
+    visit(data, "1", healthy)
+    assert command("list").split()[-2] == "12"
+    command("study", "--blind")
+    assert command("list").split()[-2] == "study"  # the end of "hidden by the blind study"
+    [listed] = json.loads(command("list", "--json"))
+    assert (listed["tests_scored"], listed["tests_left"]) == (None, None)
 
 
 def test_merge_asks_who_is_who_and_yes_does_not_answer_that(command, data, tmp_path):

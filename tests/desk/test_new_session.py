@@ -284,6 +284,7 @@ def test_a_blind_study_takes_no_side_and_the_desk_gives_no_result_away(ward):
     set_blind(ward.context.folder, True)
     ward.show_list()
     assert listed(ward)["R-027"][:3] == ["Hidden by the blind study", "", ""]
+    assert "guessing" not in text_of(open_patient(ward, "R-022"))
     said = text_of(open_patient(ward, "R-027"))
     press(ward.patient_page, "New visit")
     ward.context.wait_for_jobs()
