@@ -99,8 +99,8 @@ def _print_result(session: Session) -> None:
     if rows:
         print_columns(("Test", "Field", "Threshold (95% interval)", "Trials"), rows)
         print()
-    for field, own in result.omissions.items():
-        if misses := describe_misses(own):
+    for field, omissions in result.omissions.items():
+        if misses := describe_misses(omissions):
             print(f"On the {field}, the patient {misses}.")
     print(*(line for line in details if line not in result.alerts), sep="\n")
 

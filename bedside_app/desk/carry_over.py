@@ -32,13 +32,13 @@ def carry_over(database: Database, patient: str, today: date) -> CarriedOver:
     infos = [lazy.record.Record(database, visit).info for visit in visits]
     ages, since_stroke = [], []
     for visit, info in zip(visits, infos, strict=True):
-        own, days = info.details, (today - day_of(visit.started)).days
+        earlier, days = info.details, (today - day_of(visit.started)).days
         # A date that cannot be right says nothing of how much time has passed.
         trusted = days >= 0 and not visit.date_in_doubt
-        if own.age is not None:
-            ages.append(own.age + (int(days / _DAYS_IN_A_YEAR) if trusted else 0))
-        if own.days_since_stroke is not None and trusted:
-            since_stroke.append(own.days_since_stroke + days)
+        if earlier.age is not None:
+            ages.append(earlier.age + (int(days / _DAYS_IN_A_YEAR) if trusted else 0))
+        if earlier.days_since_stroke is not None and trusted:
+            since_stroke.append(earlier.days_since_stroke + days)
     updated = {"age": _age(ages), "days_since_stroke": next(iter(since_stroke), None)}
     details = infos[0].details.model_dump(exclude={"examiner"}) | updated
     deficit = has_deficit(visits, read_glances(database, (visit.id for visit in visits)))

@@ -135,18 +135,14 @@ class Context:
         if not self._pending:
             self._delivery.stop()
 
-    def run_command(self, status: str, command: str, *arguments: str) -> str:
-        """Runs a `bedside` command in its own process, whose crash cannot take the desk down.
-
-        Returns what it printed.
-        """
-        code, printed, errors = self._run(status, command, *arguments)
+    def run_command(self, status: str, command: str, *arguments: str) -> None:
+        """Runs a `bedside` command in its own process, whose crash cannot take the desk down."""
+        code, _, errors = self._run(status, command, *arguments)
         if code == EXIT_REFUSED:
             # On Windows a killed process also exits with this code, and leaves no message.
             raise BedsideError(errors.removeprefix("Error: ") or _CLOSED_UNEXPECTEDLY)
         if code != 0:
             raise _crash_error(errors)
-        return printed
 
     def check_up(self) -> str:
         """What `bedside doctor` finds, whether or not anything needs mending."""
@@ -169,7 +165,7 @@ class Context:
         process.start(sys.executable, [*python, command, *options, *arguments])
         # No progress bar is shown: the patient may see it, and their window needs the CPU.
         self._wait(status, lambda: process.state() == QProcess.ProcessState.NotRunning)
-        crashed = process.error() != QProcess.ProcessError.UnknownError
+        crashed = process.error() != QProcess.ProcessError.UnknownError  # Qt's name for no error
         printed, errors = (
             "\n".join(stream.data().decode(errors="replace").strip().splitlines())
             for stream in (process.readAllStandardOutput(), process.readAllStandardError())

@@ -36,7 +36,7 @@ def field_icon(glance: Glance | None) -> QIcon:
 def _look(glance: Glance, field: Field) -> _Look:
     state = glance.states[field]
     if state == "unseen":
-        return state, tuple(part for part, own in glance.parts[field].items() if own == "seen")
+        return state, tuple(part for part, sight in glance.parts[field].items() if sight == "seen")
     unnoticed = field in glance.unnoticed and state not in ("impaired", "severe")
     return "unnoticed" if unnoticed else state, ()
 

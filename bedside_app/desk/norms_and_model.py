@@ -37,7 +37,7 @@ class NormsAndModel(QWidget):
         steps = column(
             _step(
                 "1. Test healthy volunteers",
-                "Choose people of your patients’ ages, and enter each one’s age. One sitting "
+                "Choose people of your patients’ ages, and enter each one’s age. One session "
                 "covers every task, and takes 25 minutes at most.",
                 column(self.volunteers, self._bar),
                 test,

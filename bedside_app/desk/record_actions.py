@@ -96,15 +96,15 @@ def enter_group(context: Context, visit: Listing) -> bool:
         in_use = {listing.group for listing in list_sessions(database) if listing.group}
         return ["", *lazy.prediction.load_model(None).groups, CONTROL_GROUP, *sorted(in_use)]
 
-    field = menu(dict.fromkeys(context.run_on_records("Opening…", known_groups)))
-    field.setEditable(True)
-    field.setCurrentText(visit.group or "")
+    groups = menu(dict.fromkeys(context.run_on_records("Opening…", known_groups)))
+    groups.setEditable(True)
+    groups.setCurrentText(visit.group or "")
 
     references = {"Not known": None} | {name.capitalize(): name for name in AFFECTED_FIELDS}
     affected = menu(references, visit.affected_field)
 
     def save() -> None:
-        group, reference = field.currentText().strip() or None, affected.currentData()
+        group, reference = groups.currentText().strip() or None, affected.currentData()
 
         def store(database: Database) -> None:
             label_patient(database, visit.patient, group)
@@ -118,18 +118,18 @@ def enter_group(context: Context, visit: Listing) -> bool:
         f"“{CONTROL_GROUP}”.\n\nFor a study, also give the visual field that your reference "
         "standard found affected."
     )
-    parts = label(explanation), form(("&Group", field), ("&Affected field", affected))
+    parts = label(explanation), form(("&Group", groups), ("&Affected field", affected))
     return ask(context.pages, "Confirmed group and field", *parts, verb="&Save", then=save)
 
 
 def correct(context: Context, visit: Listing) -> bool:
-    dated = visit.started[:16].replace("T", " ")
-    patient, date = QLineEdit(visit.patient), QLineEdit(dated)
+    stored_date = visit.started[:16].replace("T", " ")
+    patient, date = QLineEdit(visit.patient), QLineEdit(stored_date)
     side = menu(words.SIDE_CHOICES, visit.lesion_side)
-    echo = label(role="hint")
-    everyone, why = context.run_on_records("Opening…", list_sessions), label()
+    side_hint, reason_prompt = label(role="hint"), label()
+    everyone = context.run_on_records("Opening…", list_sessions)
     visits = sum(each.person == visit.person for each in everyone)
-    others = {each.patient for each in everyone if each.simulated == visit.simulated}
+    known_ids = {each.patient for each in everyone if each.simulated == visit.simulated}
     same_person = Choices(
         {
             True: f"The ID was mistyped. Change it for all of this patient’s visits ({visits}).",
@@ -141,17 +141,17 @@ def correct(context: Context, visit: Listing) -> bool:
     def update_hints() -> None:
         typed = visible(patient.text())
         same_person.setEnabled(typed != visit.patient)
-        joins = typed != visit.patient and typed in others
-        why.setText(
+        joins = typed != visit.patient and typed in known_ids
+        reason_prompt.setText(
             f"Patient {typed} exists already. Why add to their record?"
             if joins
             else "If you change the ID, say why:"
         )
-        echo.setText(words.field_served(side.currentData()))
+        side_hint.setText(words.field_served(side.currentData()))
 
     def save() -> None:
         # Saving a date that is in doubt confirms it.
-        new_date = date.text() if date.text() != dated or visit.date_in_doubt else None
+        new_date = date.text() if date.text() != stored_date or visit.date_in_doubt else None
         new_patient, new_side = patient.text(), side.currentData()
         same = same_person.chosen() if same_person.isEnabled() else None
         context.run_on_records(
@@ -173,7 +173,7 @@ def correct(context: Context, visit: Listing) -> bool:
     if visit.date_in_doubt:
         explanation += " Saving also confirms the date, which is in doubt."
     fields = form(("Patient &ID", patient), ("&Date, year first", date), ("&Lesion side", side))
-    parts = label(explanation), fields, echo, why, same_person
+    parts = label(explanation), fields, side_hint, reason_prompt, same_person
     return ask(context.pages, "Correct this visit", *parts, verb="&Save", then=save)
 
 

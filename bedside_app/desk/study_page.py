@@ -19,7 +19,7 @@ class StudyPage(QWidget):
             button("&Write the report…", self._write, "main"),
             button("With a table of &references…", self._write_with_table),
         )
-        demo = button("See a &simulated clinic’s…", lambda: self._write(demo=True))
+        demo = button("Try it on a &simulated clinic…", lambda: self._write(demo=True))
         report = _card(
             "The study’s report",
             "One report from everyone in these records: who was tested, accuracy against a "

@@ -27,7 +27,7 @@ from PyQt6.QtWidgets import (
 from bedside_app.desk.style import em
 from bedside_app.domain.errors import BedsideError
 
-Part = QWidget | QLayout | None  # None is a stretch
+Part = QWidget | QLayout | None  # In a row or a column, None is empty space that stretches.
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = True) -> QLabel:

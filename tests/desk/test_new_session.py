@@ -103,7 +103,9 @@ def test_the_desk_shows_the_session_that_was_begun_again_with_brief_dots(desk):
         ("009", "Left hemisphere", "710", "Check the age: 710"),
     ],
 )
-def test_a_gap_or_a_slip_is_named_and_nothing_is_stored(desk, patient, side, age, message):
+def test_a_missing_or_mistyped_entry_is_named_and_nothing_is_stored(
+    desk, patient, side, age, message
+):
     form = fill_in(desk, patient, side)
     form.details.lines["age"].setText(age)
     with pytest.raises(BedsideError, match=message):
@@ -121,8 +123,8 @@ def test_the_minutes_follow_the_side_and_the_tasks(desk):
     assert minutes("follow_up") <= 12 < minutes("standard")
     assert minutes("rapid") != minutes("screen")
     for protocol, longest in (("screen", "20"), ("follow_up", "12"), ("standard", r"\d+")):
-        said = question.options[protocol].minutes.text()
-        assert re.fullmatch(rf"about \d+ minutes, {longest} at most", said)
+        shown = question.options[protocol].minutes.text()
+        assert re.fullmatch(rf"about \d+ minutes, {longest} at most", shown)
     desk.new_session.side.setCurrentText("Unknown side")
     assert minutes("rapid") == minutes("screen")
     assert "Runs the screen instead" in text_of(question)
@@ -140,7 +142,7 @@ def test_the_minutes_follow_the_side_and_the_tasks(desk):
     whole = minutes("standard")
     desk.reply(keep_only(), keep_only("Coherence"))
     press(question, "Tasks and time…")
-    assert "at least one task" in desk.script.said[-1]
+    assert "at least one task" in desk.script.dialog_texts[-1]
     assert minutes("standard") < whole / 4
     assert not any(option.radio.isChecked() for option in question.options.values())
     desk.reply("OK")
@@ -193,7 +195,7 @@ def test_a_positive_screen_offers_a_baseline_of_the_impaired_task_at_once(ward):
     assert not find_button(ward.patient_page, "Measure a baseline…").isVisible()
 
 
-def test_a_new_visit_carries_the_details_over_and_moves_them_on(desk):
+def test_a_new_visit_carries_the_details_over_and_updates_the_age(desk):
     details = {"age": 70, "days_since_stroke": 5, "aphasia": True, "response_mode": "touch"}
     options = {"details": details | {"examiner": "JM"}, "language": "fr", "notes": "tired"}
     visit(desk.context.folder.root, "007", steady, days_ago=400, answers=0, side="left", **options)
@@ -208,7 +210,7 @@ def test_a_new_visit_carries_the_details_over_and_moves_them_on(desk):
     assert info.details.model_dump(exclude_defaults=True) == moved_on
 
 
-def test_frequent_visits_still_age_the_patient_and_an_old_slip_does_not(desk):
+def test_frequent_visits_still_age_the_patient_and_an_old_mistake_does_not(desk):
     for days_ago, age in ((900, 96), (500, 69), (250, 69), (10, None)):
         visit(
             desk.context.folder.root,
@@ -268,11 +270,11 @@ def test_a_missing_font_is_named_before_anything_is_stored(desk, monkeypatch):
     assert sessions(desk) == []
 
 
-def test_a_clock_that_is_behind_the_records_is_put_to_the_examiner(desk):
+def test_a_clock_that_is_behind_the_records_needs_confirming(desk):
     later = visit(desk.context.folder.root, "007", steady, days_ago=-3, answers=0)
     desk.reply("Cancel")
     fill_in(desk).start()
-    assert "patient 007 is dated later" in desk.script.said[0]
+    assert "patient 007 is dated later" in desk.script.dialog_texts[0]
     assert [each.id for each in sessions(desk)] == [later]
     desk.reply("Start all the same", "OK")
     desk.new_session.start()
@@ -285,12 +287,12 @@ def test_a_blind_study_takes_no_side_and_the_desk_gives_no_result_away(ward):
     ward.show_list()
     assert listed(ward)["R-027"][:3] == ["Hidden by the blind study", "", ""]
     assert "guessing" not in text_of(open_patient(ward, "R-022"))
-    said = text_of(open_patient(ward, "R-027"))
+    shown = text_of(open_patient(ward, "R-027"))
     press(ward.patient_page, "New visit")
     ward.context.wait_for_jobs()
-    said += text_of(ward.new_session).replace("&", "")
+    shown += text_of(ward.new_session).replace("&", "")
     assert [
-        word for word in ("discontinuity", "worse", "Lesion side", "baseline") if word in said
+        word for word in ("discontinuity", "worse", "Lesion side", "baseline") if word in shown
     ] == []
     ward.reply("OK")
     ward.new_session.start()

@@ -54,7 +54,7 @@ def test_each_kind_of_result_has_its_own_row(ward):
     assert rows["R-031"][0].endswith("on 6 of 6 tasks")
 
 
-def test_no_alert_hides_another_and_none_asks_for_what_is_recorded(ward):
+def test_every_alert_is_listed_and_a_known_loss_needs_no_examining(ward):
     [neglect], [unseen] = sessions(ward, patient="R-028"), sessions(ward, patient="R-030")
     with ward.context.open_records() as database:
         glances = read_glances(database, [neglect.id, unseen.id])
@@ -77,9 +77,9 @@ def test_the_list_drops_a_change_whose_earlier_visits_were_another_persons(ward)
             correct_session(database, earlier.id, patient="R-041", same_person=False)
     ward.show_list()
     assert listed(ward)["R-014"][1] == ""
-    said = text_of(open_patient(ward, "R-014"))
-    assert "improved" not in said
-    assert "worked out again" in said
+    shown = text_of(open_patient(ward, "R-014"))
+    assert "improved" not in shown
+    assert "worked out again" in shown
 
 
 def test_an_unfinished_visit_does_not_hide_the_conclusion_before_it(ward):
@@ -110,12 +110,12 @@ def test_typing_an_id_and_enter_opens_that_patient_and_escape_goes_back(ward):
 def test_a_page_shows_the_stored_conclusion_and_never_a_session_id(ward):
     for patient in listed(ward):
         page = open_patient(ward, patient)
-        said = text_of(page)
-        assert (page.chosen.headline or "Undecided") in said
-        assert page.chosen.id not in said
+        shown = text_of(page)
+        assert (page.chosen.headline or "Undecided") in shown
+        assert page.chosen.id not in shown
         assert len(pictures(page)) == (2 if patient == "R-014" else 1)
-        assert "%" not in said
-        assert ("Testing conditions" in said) == bool(page.chosen.reliability)
+        assert "%" not in shown
+        assert ("Testing conditions" in shown) == bool(page.chosen.reliability)
     page = open_patient(ward, "R-014")
     page.visits.setCurrentRow(2)
     ward.context.wait_for_jobs()
@@ -136,16 +136,16 @@ def test_a_page_shows_the_stored_conclusion_and_never_a_session_id(ward):
     ],
 )
 def test_a_page_gives_the_findings_of_each_kind_of_patient(ward, patient, sentences):
-    said = text_of(open_patient(ward, patient))
-    assert [sentence for sentence in sentences if sentence not in said] == []
-    assert "Not testable" not in said
+    shown = text_of(open_patient(ward, patient))
+    assert [sentence for sentence in sentences if sentence not in shown] == []
+    assert "Not testable" not in shown
 
 
 def test_users_text_stays_text_and_no_two_controls_share_a_key(ward):
     visit(ward.context.folder.root, MARKUP, steady, answers=3, notes="<i>tired</i>")
-    said = text_of(open_patient(ward, MARKUP))
-    assert MARKUP in said
-    assert "<i>tired</i>" in said
+    shown = text_of(open_patient(ward, MARKUP))
+    assert MARKUP in shown
+    assert "<i>tired</i>" in shown
 
     def keys():
         ward.context.wait_for_jobs()

@@ -44,7 +44,7 @@ def test_damaged_records_are_restored_from_the_first_page(ward):
     assert listed(ward) == before
 
 
-def test_a_merge_puts_its_question_and_changes_nothing_until_it_is_agreed(ward):
+def test_a_merge_asks_its_question_and_changes_nothing_until_it_is_agreed(ward):
     for patient in ("R-014", "B-001"):
         visit(ward.chosen_folder, patient, steady, answers=3, side="left", details={"age": 40})
 
@@ -104,7 +104,7 @@ def test_an_export_shows_its_progress_and_can_be_stopped(ward, monkeypatch):
     press(turn_to(ward, ward.backups), "Export…")
     watch.stop()
     assert f"2 of {len(sessions(ward))}" in shown[0]
-    assert "It was stopped" in ward.script.said[-1]
+    assert "It was stopped" in ward.script.dialog_texts[-1]
     assert not [path for path in ward.chosen_folder.rglob("*") if path.is_file()]
 
 
@@ -134,7 +134,7 @@ def test_from_the_first_volunteer_to_norms(desk):
     assert "6 volunteers tested" in text_of(turn_to(desk, page))
     desk.reply("Close", "Use them for new sessions")
     page.make.click()
-    assert "Coherence" in desk.script.said[0]
+    assert "Coherence" in desk.script.dialog_texts[0]
     assert desk.context.folder.norms() is None
     page.make.click()
     assert load_norms(desk.context.folder.norms()).controls == 6
@@ -166,7 +166,7 @@ def test_training_a_model_and_going_back(desk):
     assert load_model(desk.context.folder.model()).groups == ["frontal", "occipito-parietal"]
     desk.reply("Close", "Use the reference")
     press(page, "Show the model…")
-    assert "nested error" in desk.script.said[-1]
+    assert "nested error" in desk.script.dialog_texts[-1]
     press(page, "Back to the reference model…")
     assert desk.context.folder.model() is None
 
@@ -208,6 +208,6 @@ def test_the_clinics_contact_line_is_kept_unless_it_is_too_long(desk):
     desk.tabs.setCurrentWidget(desk.equipment)
     desk.reply(type_in("x" * 200), type_in("Ward 4, 020 7946 0000"))
     press(desk.equipment, "Change the contact line…")
-    assert "120 characters at most" in desk.script.said[-1]
+    assert "120 characters at most" in desk.script.dialog_texts[-1]
     assert "Ward 4, 020 7946 0000" in text_of(desk.equipment)
     assert clinic_contact(desk.context.folder) == "Ward 4, 020 7946 0000"

@@ -11,7 +11,7 @@ class Script:
     """Gives each dialog that opens to the next step. One that no step expects is a failure."""
 
     def __init__(self, problems):
-        self.steps, self.said, self._problems = [], [], problems
+        self.steps, self.dialog_texts, self._problems = [], [], problems
         self._timer = QTimer()
         self._timer.timeout.connect(self._take)
         self._timer.start(5)
@@ -26,9 +26,9 @@ class Script:
     def _take(self):
         if (dialog := QApplication.activeModalWidget()) is None:
             return
-        self.said.append(text_of(dialog))
+        self.dialog_texts.append(text_of(dialog))
         try:
-            assert self.steps, f"An unexpected dialog says: {self.said[-1]}"
+            assert self.steps, f"An unexpected dialog says: {self.dialog_texts[-1]}"
             step = self.steps.pop(0)
             press(dialog, step) if isinstance(step, str) else step(dialog)
         except Exception as error:
