@@ -18,10 +18,11 @@ from bedside_app.research.tables.cells import name_key
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.scoring import prediction
 from models.comparison.task_norm import MIN_CONTROLS
+from models.lesion.cohort import CohortVisit
 from models.lesion.model import LesionModel, reference_model
 from models.thresholds.identity import LESION_RELATIVE
 
-# Training needs pandas, and showing or choosing a model does not. So it imports when it runs.
+# Only training needs pandas, which is slow to load, so its modules are imported when it runs.
 if TYPE_CHECKING:
     from bedside_app.research.cohort import Cohort
     from bedside_app.research.order.recommendation import Recommendation
@@ -35,7 +36,7 @@ class Trained:
 
     @property
     def notes(self) -> list[str]:
-        """With what was made of the table, and each row that was left out."""
+        """The notes on the model and on the table, and each row that was left out."""
         study = self.recommendation.study
         return [*self.model_notes, *study.notes, *map(str, study.left_out)]
 
@@ -45,13 +46,10 @@ def train_from_tables(
     settings: Settings,
     table: TableOptions | None = None,
     order: OrderOptions | None = None,
-    *,
-    current_settings_only: bool = False,
 ) -> Trained:
     from bedside_app.research.cohort import read_cohort
 
-    cohort = read_cohort(paths, settings, table, purpose="train")
-    return _train(cohort, table, order, current_settings_only)
+    return _train(read_cohort(paths, settings, table, purpose="train"), table, order)
 
 
 def train_from_records(
@@ -59,10 +57,8 @@ def train_from_records(
     settings: Settings,
     table: TableOptions | None = None,
     order: OrderOptions | None = None,
-    *,
-    current_settings_only: bool = False,
 ) -> Trained:
-    return _train(labelled_records(database, settings, table), table, order, current_settings_only)
+    return _train(labelled_records(database, settings, table), table, order)
 
 
 def labelled_records(database: Database, settings: Settings, table: TableOptions | None) -> Cohort:
@@ -77,41 +73,43 @@ def labelled_records(database: Database, settings: Settings, table: TableOptions
     return records_cohort(load_records(database, sessions), settings, table)
 
 
-def _train(
-    cohort: Cohort, table: TableOptions | None, order: OrderOptions | None, current_only: bool
-) -> Trained:
+def _train(cohort: Cohort, table: TableOptions | None, order: OrderOptions | None) -> Trained:
     from bedside_app.research.cohort.frame import task_scales
     from bedside_app.research.order.running import order_tests
     from bedside_app.research.order.study import make_study
     from models.lesion import training
 
-    table, settings = table or TableOptions(), cohort.settings
-    study = make_study(
-        cohort, replace(table, current_settings_only=True) if current_only else table
-    )
+    settings, study = cohort.settings, make_study(cohort, table)
     if any(test.side not in LESION_RELATIVE for test in study.tests):
         raise BedsideError(
             "No patient has a contra or ipsi test. Left and right columns need a lesion_side."
         )
     # The p value and the ranks take most of the time, and change neither battery nor model.
     advice = order_tests(study, order or OrderOptions(permutations=0, resamples=0))
-    visits = [replace(visit, group=_model_name(visit.group)) for visit in study.cohort.visits()]
-    controls = [visit for visit in visits if visit.group == CONTROL_GROUP]
-    scales = task_scales(settings, study.stimulus)
-    model = training.train(
-        [visit for visit in visits if visit.group != CONTROL_GROUP],
-        scales={str(test): scales[test.task] for test in settings.test_names()},
-        stimulus=study.stimulus,
-        controls=controls,
-        battery=training.Battery(
-            tests=[test.name for test in study.tests],
-            rule=advice.rule,
-            folds=advice.analysis.selection_folds,
-            order=advice.names(advice.analysis.order),
-            length=advice.analysis.recommended_length,
-        ),
-        stimulus_assumed=study.cohort.stimulus_assumed,
+    battery = training.Battery(
+        tests=[test.name for test in study.tests],
+        rule=advice.rule,
+        folds=advice.analysis.selection_folds,
+        order=advice.names(advice.analysis.order),
+        length=advice.analysis.recommended_length,
     )
+    visits = [replace(visit, group=_model_name(visit.group)) for visit in study.cohort.visits()]
+    scales = task_scales(settings, study.stimulus)
+    try:
+        model = training.train(
+            [visit for visit in visits if visit.group != CONTROL_GROUP],
+            scales={str(test): scales[test.task] for test in settings.test_names()},
+            stimulus=study.stimulus,
+            controls=[visit for visit in visits if visit.group == CONTROL_GROUP],
+            battery=battery,
+            stimulus_assumed=study.cohort.stimulus_assumed,
+        )
+    except ValueError as error:
+        raise BedsideError(str(error)) from None
+    return Trained(model, advice, _training_notes(model, visits, settings))
+
+
+def _training_notes(model: LesionModel, visits: list[CohortVisit], settings: Settings) -> list[str]:
     statuses = [each.status for visit in visits for each in visit.measurements.values()]
     notes = [
         f"Visits in the model: {len(visits)}. It takes each threshold with its interval. Beyond "
@@ -121,11 +119,11 @@ def _train(
     if CONTROL_GROUP not in model.groups:
         notes.append(
             "The model has no group of controls, so it gives a healthy person a lesion group too. "
-            "That takes two volunteers, labelled control, who did some of these tests."
+            "To add one, test two volunteers on some of these tests, and label them control."
         )
-    elif normless := [task for task in settings.tasks if task not in _normed_tasks(model)]:
+    elif normless := [task for task in settings.tasks if task not in _controls_by_task(model)]:
         notes.append(f"No norm for {', '.join(normless)}: a norm needs {MIN_CONTROLS} controls.")
-    return Trained(model, advice, notes)
+    return notes
 
 
 def _model_name(group: str) -> str:
@@ -184,7 +182,7 @@ def describe_model(model: LesionModel, settings: Settings) -> list[str]:
             f"{model.validation.majority_error:.0%} for always naming the commonest finding. "
             f"With all {len(model.trained_tests)} it is {whole.error:.0%}."
         )
-    norms = ", ".join(f"{task} {controls}" for task, controls in _normed_tasks(model).items())
+    norms = ", ".join(f"{task} {controls}" for task, controls in _controls_by_task(model).items())
     sentences.append(f"Controls in its norms: {norms}." if norms else "It holds no norms.")
     return sentences
 
@@ -199,7 +197,7 @@ def model_steps(model: LesionModel) -> tuple[list[str], list[list[str]]]:
     return ["Step", "Test", "Error (nested)", "95% interval"], rows
 
 
-def _normed_tasks(model: LesionModel) -> dict[str, int]:
-    """With the number of controls behind each."""
+def _controls_by_task(model: LesionModel) -> dict[str, int]:
+    """The number of controls behind each task's norm."""
     norms = model.norms
     return {task: norms.tasks[task].controls for task in norms.normed_tasks} if norms else {}

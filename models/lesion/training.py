@@ -58,6 +58,11 @@ def train(
     shared = battery.tests if battery else {test for v in visits for test in v.measurements}
     healthy = _sorted_visits([*map(as_patient, controls)], shared)
     if len({visit.patient for visit in healthy}) < 2:
+        if controls and len({visit.group for visit in visits}) == 1:
+            raise ValueError(
+                f"A model of {visits[0].group} against the controls needs two controls who did "
+                "some of the patients' tests."
+            )
         healthy = []
     everyone = visits + healthy
     counts = _count_patients(everyone)

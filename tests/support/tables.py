@@ -58,7 +58,7 @@ def study_of(path, **options):
 
 
 def essence(study):
-    """All that an order depends on."""
+    """Everything that an order depends on, in a form that can be compared."""
     names = [test.name for test in study.tests]
     return names, np.nan_to_num(study.values, nan=-1e9).tolist(), study.labels, study.patients
 

@@ -42,7 +42,7 @@ def find_patient_column(
         if patient is not None and patient == label:
             raise BedsideError("--id and --label must name different columns.")
         return patient
-    free = [column for column in table.cells.columns if column not in known]
+    free = [column for column in range(len(table.header)) if column not in known]
     ranks = {column: headings.patient_rank(table.header[column]) for column in free}
     named = [c for c in free if ranks[c] is not None and not _is_flag(table.cells[c])]
     patient = min(named, key=lambda column: ranks[column] or 0, default=None)

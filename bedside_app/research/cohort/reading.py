@@ -10,7 +10,7 @@ import pandas as pd
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.research.cohort.ages import read_ages
-from bedside_app.research.cohort.frame import OTHER_PREFIX, Cohort, typed_frame
+from bedside_app.research.cohort.frame import FORMAT_COLUMN, OTHER_PREFIX, Cohort, typed_frame
 from bedside_app.research.cohort.groups import is_control, may_be_control, with_named_groups
 from bedside_app.research.cohort.other_tests import other_tests, why_not_a_test
 from bedside_app.research.cohort.patients import find_patient_column, patient_ids
@@ -129,7 +129,7 @@ class _Reader:
             )
         rest = [c for c in table.cells.columns if c not in taken | battery.columns]
         age = next((c for c in rest if headings.is_age(table.header[c])), None)
-        if self.purpose in ("norms", "predict with ages") and age is not None:
+        if age is not None and self._needs_ages():
             columns["age"] = read_ages(table, age, options)
             rest.remove(age)
         for column, scores in self._other_tests(rest, len(battery.tests)).items():
@@ -175,7 +175,12 @@ class _Reader:
                 "--long takes the column that names the test and the column of scores, as in "
                 "--long test,score. The table also needs a column of IDs."
             )
-        self.table = reshape.widened(table, long, patient, self.label)
+        columns = [table.column(name) for name in long]
+        if len(set(columns) - {patient, self.label}) < len(columns):
+            raise BedsideError(
+                "--long must name different columns, other than the ID and the group."
+            )
+        self.table = reshape.widened(table, columns, patient, self.label)
         self.patient = self.table.header.index(table.header[patient])
         self.label = self._find_label()
 
@@ -207,6 +212,12 @@ class _Reader:
                 "pass --id none if every row is a different patient."
             )
         return ids
+
+    def _needs_ages(self) -> bool:
+        if self.purpose == "train":
+            # Bedside's own export must give the same norms as the records that it came from.
+            return self.table.find(FORMAT_COLUMN) is not None
+        return self.purpose in ("norms", "predict with ages")
 
     def _other_tests(self, rest: list[int], battery_tests: int) -> dict[int, pd.Series]:
         """Their scores by column. In a table of mostly motion tests, they need `--include`."""

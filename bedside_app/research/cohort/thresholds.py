@@ -138,7 +138,7 @@ class BatteryColumns:
             for row, cells in self._cells(column, written, about_visit, options).items():
                 test = written
                 if lesion_sides[row] and (written.side == "left" or written.side == "right"):
-                    test = Slot(written.task, written.side).name(lesion_sides[row])
+                    test = Slot(written.task, written.side).test_name(lesion_sides[row])
                 first_column.setdefault(test, column)
                 if tests.setdefault(test, {}).setdefault(row, cells) != cells:
                     table.ask_about_cell(row, column, f"contradicts {test}")

@@ -13,12 +13,12 @@ from bedside_app.research.tables.table import TextTable
 _FEWEST_WIDE_TESTS = 3
 
 
-def widened(table: TextTable, long: Sequence[str], patient: int, label: int | None) -> TextTable:
+def widened(table: TextTable, long: Sequence[int], patient: int, label: int | None) -> TextTable:
     """The table with a row for each visit.
 
     `long` lists the columns that name the test, and then the column of scores.
     """
-    *naming, score = map(table.column, long)
+    *naming, score = long
     cells = table.cells
     visit_columns = [column for column, name in enumerate(table.header) if headings.is_visit(name)]
     visit = cells.groupby([patient, *visit_columns], sort=False).ngroup()

@@ -44,7 +44,7 @@ def score_reader(table: TextTable, column: int) -> ScoreReader:
     if times := if_most_match(_TIME):
         return _time_reader([match[0] for match in times])
     if shares := if_most_match(_OUT_OF):
-        totals = sorted({number(match[2]) for match in shares})
+        totals = sorted({float(match[2].replace(",", ".")) for match in shares})
         if len(totals) == 1:
             return _suffix_reader(_OUT_OF, shares[0][2], number, f"scores out of {totals[0]:g}")
 

@@ -27,7 +27,7 @@ def test_the_oldest_class_of_a_deidentified_file_is_its_bound(ages, text):
 
 
 @pytest.mark.parametrize("age", [0, 1, 6.5, 12, -1, 999, "50+"])
-def test_what_is_no_adults_age_stops_until_it_is_called_missing(ages, age):
+def test_an_age_that_no_adult_has_stops_until_it_is_named_as_missing(ages, age):
     with pytest.raises(BedsideError, match="row 2, column age"):
         ages([age, *ADULTS])
     assert ages([age, *ADULTS], missing=[f"age={age}"]) == [-1, *ADULTS]

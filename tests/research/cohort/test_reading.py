@@ -42,6 +42,10 @@ def test_a_label_that_may_mean_controls_stops(cohort, label):
     assert cohort(text, controls=["none"]).frame["group"].tolist() == [label]
 
 
+def test_training_reads_the_ages_of_an_export_as_it_does_those_of_the_records(cohort):
+    assert cohort("patient,group,MDTc,age,cohort_format\n1,control,20,63,1\n").visits()[0].age == 63
+
+
 def test_a_patients_label_holds_for_their_other_rows(cohort):
     assert cohort("patient,group,MDTc\n1,,20\n1,a,30\n").frame["group"].tolist() == ["a", "a"]
 

@@ -9,7 +9,9 @@ from bedside_app.records.database import Database
 from bedside_app.records.record import load_records
 from bedside_app.research import clinic_model
 from bedside_app.research.cohort import cohort_table, read_cohort
+from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.write import csv_text
+from tests.support.stored import unsynced
 from tests.support.tables import study_of
 
 # ID, lesion side, group, thresholds as multiples of normal, answers before stopping.
@@ -35,6 +37,7 @@ def database(tmp_path_factory):
         with Session.start(
             patient, side, data_dir=folder, seed=seed, simulated=simulated
         ) as session:
+            unsynced(session)
             while (trial := session.next_trial()) and trial.index < answers:
                 limit = factor * session.settings.tasks[trial.task].assumed_normal
                 sure = trial.kind != "test" or trial.level > limit
@@ -53,8 +56,12 @@ def exported(database):
     return path
 
 
-def test_the_exported_table_trains_the_same_model_as_the_records(database, exported):
-    from_records = clinic_model.train_from_records(database, load_settings())
+@pytest.fixture(scope="module")
+def from_records(database):
+    return clinic_model.train_from_records(database, load_settings())
+
+
+def test_the_exported_table_trains_the_same_model_as_the_records(exported, from_records):
     assert clinic_model.train_from_tables([exported], load_settings()).model == from_records.model
     assert from_records.model.group_counts == {"dorsal-parietal": 3, "frontal": 3}
     assert not from_records.model.stimulus_assumed
@@ -82,13 +89,12 @@ def test_order_finds_only_thresholds_in_the_exported_table(exported):
     assert study.groups == ["dorsal-parietal", "frontal"]
 
 
-def test_records_made_under_another_range_train_or_are_sorted_out(database, exported):
+def test_rows_of_another_range_keep_it_or_are_left_out(database, exported, from_records):
     lower = load_settings({"tasks": {"discontinuity": {"easiest": 30}}})
-    model = clinic_model.train_from_records(database, lower).model
-    assert model.stimulus["discontinuity.easiest"] == 100
-    assert clinic_model.train_from_tables([exported], lower).model == model
+    assert clinic_model.train_from_tables([exported], lower).model == from_records.model
+    assert from_records.model.stimulus["discontinuity.easiest"] == 100
     with pytest.raises(BedsideError, match=r"other stimulus settings .discontinuity.easiest"):
-        clinic_model.train_from_records(database, lower, current_settings_only=True)
+        clinic_model.train_from_records(database, lower, TableOptions(current_settings_only=True))
 
 
 def test_records_without_labels_say_what_to_do(tmp_path):

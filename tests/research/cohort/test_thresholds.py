@@ -71,6 +71,7 @@ def test_a_right_lesion_makes_the_left_field_contralesional(read):
         ({"SDTc": "20%"}, "wrong unit"),
         ({"MCTc": "refused"}, "not a number"),
         ({"MCTc": "15", "MCTc_low": "20"}, "outside its own interval"),
+        ({"MCTc_low": "500", "MCTc": "15"}, "column MCTc_low: '500' is an impossible"),
         ({"MCTc": "15", "MCTc_status": "fine"}, "is none of: complete"),
         ({"MCTc": "", "MCTc_status": "complete"}, "is empty"),
         ({"MCTc": "15", "coherence_contra": "15"}, "the same test"),

@@ -15,10 +15,14 @@ def with_cells(column, *values):
     "codes",
     [[999], ["999.0"], [99], [-1], [-9], [-999], [9999, 888], [97, 98, 99], [777], [-8, -9]],
 )
-def test_a_code_among_the_scores_stops_until_it_is_named(study, codes):
-    table = with_cells("naming", *codes)
+def test_a_code_among_the_scores_stops(study, codes):
     with pytest.raises(BedsideError, match=r"column naming: .* looks like a code.*--missing"):
-        study(table)
+        study(with_cells("naming", *codes))
+
+
+@pytest.mark.parametrize("codes", [["999.0"], [-1], [97, 98, 99]])
+def test_a_code_can_be_named_as_missing_or_as_a_score(study, codes):
+    table = with_cells("naming", *codes)
     gaps = essence(study(with_cells("naming", *[None] * len(codes))))
     assert essence(study(table, missing=[f"{float(code):g}" for code in codes])) == gaps
     assert essence(study(table, missing=[f"naming={code}" for code in codes])) == gaps
@@ -30,7 +34,7 @@ def test_naming_one_code_does_not_excuse_another(study):
         study(with_cells("naming", 999, -9), missing=["999"])
 
 
-def test_such_a_number_among_its_like_is_a_score(study):
+def test_a_usual_code_within_the_range_of_the_scores_is_a_score(study):
     table = clean_table().assign(span=np.arange(24) % 12 * 9, trails=np.arange(24) % 7 - 1.0 * 3)
     assert study(table).values.shape == (24, 3)
 

@@ -16,7 +16,7 @@ def with_two_suspect_values():
     return table
 
 
-def test_following_one_runs_advice_is_enough(study):
+def test_one_run_lists_every_question_and_its_answer(study):
     table = with_two_suspect_values().astype(object).rename(columns={"group": "dx"})
     table.loc[[7, 8, 9], "trails"] = "DNF", "timed out", -9
     book = workbook(data=as_rows(table))

@@ -54,3 +54,9 @@ def test_redcaps_rows_for_each_form_are_one_visit_under_the_records_label(study,
     ]
     export = pd.concat(forms).sort_index(kind="stable").reset_index()
     assert essence(study(export)) == clean
+
+
+def test_redcaps_events_stay_apart_even_in_the_first_column(study):
+    visits = [clean_table().assign(redcap_event_name=name) for name in ("baseline", "later")]
+    table = pd.concat(visits).assign(redcap_repeat_instance="").set_index("redcap_event_name")
+    assert len(study(table.reset_index().rename(columns={"id": "record_id"})).labels) == 48

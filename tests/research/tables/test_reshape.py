@@ -13,6 +13,12 @@ def test_a_long_table_stops_and_then_reads_as_the_wide_one(study, clean, names):
     assert essence(study(long, long=names)) == clean
 
 
+@pytest.mark.parametrize("first", ["id", "group", "value"])
+def test_the_tests_of_a_long_table_need_a_column_of_their_own(study, first):
+    with pytest.raises(BedsideError, match="--long must name different columns"):
+        study(clean_table().melt(["id", "group"]), long=[first, "value"], id="id")
+
+
 def test_a_fault_in_a_long_table_is_given_its_own_row(study):
     long = clean_table().astype(object).melt(["id", "group"])
     with pytest.raises(

@@ -45,6 +45,11 @@ def test_scores_that_cannot_be_read_safely_are_never_just_dropped(study, write, 
         study(with_trails(write))
 
 
+def test_a_total_that_could_be_read_two_ways_does_not_matter(study):
+    found = study(with_trails(lambda score: f"{score}/1,000"))
+    assert found.values[:, 2].tolist() == SCORES.tolist()
+
+
 @pytest.mark.parametrize("form", ["{}/3/2020", "2020-03-{:02d} 10:00", "{} Mar 2020", "{}.3.20"])
 def test_dates_are_no_scores(study, clean, form):
     assert essence(study(clean_table().assign(seen=[*map(form.format, range(1, 25))]))) == clean
