@@ -1,6 +1,6 @@
 """The shipped assumptions, as a clinic's norms amend them.
 
-Each figure is drawn toward the shipped one, the more so the fewer the volunteers.
+Each measured value is shrunk toward the shipped one, the more so the fewer the volunteers.
 """
 
 import math
@@ -15,19 +15,19 @@ from models.comparison.traits import person_sd_likelihood, task_variance
 from models.patient.assumptions import Assumptions, NormalLevel
 
 _LARGEST_SD = 1
-# Public data sets put this one between 0.18 and 0.31, so it is surer than the others.
+# Public data sets put the spread between people at 0.18 to 0.31, so its prior is narrower.
 _PRIOR_FACTORS = {"person_sd": 1.35}
 
 
 def amended(shipped: Assumptions, norms: Norms, age: float | None = None) -> Assumptions:
-    """For a patient of this age. The norms must have been made with the same stimuli."""
-    figures = {
-        name: likelihood.drawn_toward(
-            shipped_figure(shipped, name), _PRIOR_FACTORS.get(name, USUAL_PRIOR_FACTOR)
+    """The assumptions for a patient of this age. The norms must be for the same stimuli."""
+    traits = {
+        name: likelihood.shrunk_toward(
+            trait_value(shipped, name), _PRIOR_FACTORS.get(name, USUAL_PRIOR_FACTOR)
         )
         for name, likelihood in likelihoods(shipped, norms, age).items()
     }
-    assumed = _with_bounds(_with_figures(shipped, figures), shipped)
+    assumed = _with_bounds(_with_traits(shipped, traits), shipped)
     by_task = {task: found for task in shipped.normal if (found := norms.expected(task, age))}
     return _with_levels(assumed, by_task) if by_task else assumed
 
@@ -35,28 +35,23 @@ def amended(shipped: Assumptions, norms: Norms, age: float | None = None) -> Ass
 def likelihoods(
     shipped: Assumptions, norms: Norms, age: float | None = None
 ) -> dict[str, Likelihood]:
-    """Of each figure that enough volunteers have measured, other than the levels."""
+    """The likelihood of each trait that enough volunteers have measured."""
     found: dict[str, Likelihood] = {
         name: each for name, each in norms.traits.items() if each.people >= MIN_CONTROLS
     }
-    drawn = {name: each.drawn_toward(shipped_figure(shipped, name)) for name, each in found.items()}
+    shrunk = {name: each.shrunk_toward(trait_value(shipped, name)) for name, each in found.items()}
     if tasks := [expected for task in norms.tasks if (expected := norms.expected(task, age))]:
-        found["person_sd"] = person_sd_likelihood(tasks, _with_figures(shipped, drawn))
+        found["person_sd"] = person_sd_likelihood(tasks, _with_traits(shipped, shrunk))
     return found
 
 
-def shipped_figure(assumptions: Assumptions, name: str) -> float:
+def trait_value(assumptions: Assumptions, name: str) -> float:
     return assumptions.total_learning if name == "learning" else float(getattr(assumptions, name))
 
 
-def learnt_level(expected: Expected, assumptions: Assumptions) -> float:
-    """The controls' log threshold once they have learnt the task, as normal levels are given."""
-    return expected.mean - expected.learning_left * assumptions.total_learning
-
-
-def _with_figures(shipped: Assumptions, figures: Mapping[str, float]) -> Assumptions:
+def _with_traits(shipped: Assumptions, traits: Mapping[str, float]) -> Assumptions:
     """Learning keeps its shipped split between the session and each task."""
-    changes = dict(figures)
+    changes = dict(traits)
     factor = changes.pop("learning", shipped.total_learning) / shipped.total_learning
     changes["shared_learning"] = factor * shipped.shared_learning
     changes["task_learning"] = factor * shipped.task_learning
@@ -75,7 +70,7 @@ def _with_bounds(assumed: Assumptions, shipped: Assumptions) -> Assumptions:
 
 
 def _with_levels(assumed: Assumptions, measured: Mapping[str, Expected]) -> Assumptions:
-    """By the normal posterior of all the levels together.
+    """Replaces the normal levels by their joint Gaussian posterior.
 
     The assumed levels tend to be wrong together, so a task with no norm follows the others part of
     the way, and keeps an error of its own.
@@ -84,7 +79,9 @@ def _with_levels(assumed: Assumptions, measured: Mapping[str, Expected]) -> Assu
     places = [tasks.index(task) for task in measured]
     levels, own_sds = np.transpose([(n.log_level, n.error_sd) for n in assumed.normal.values()])
     prior = assumed.level_error_sd**2 + np.diag(own_sds**2)
-    gaps = [learnt_level(each, assumed) for each in measured.values()] - levels[places]
+    # A normal level is the threshold once the task has been learnt.
+    learnt = [each.mean - each.learning_left * assumed.total_learning for each in measured.values()]
+    gaps = learnt - levels[places]
     # The same volunteers did each task, so part of the error of the measured levels is shared.
     leverages = np.array([each.leverage for each in measured.values()])
     shared = np.sqrt(leverages * (assumed.person_sd**2 + assumed.day_sd**2))

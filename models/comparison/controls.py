@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -26,18 +26,17 @@ def build_norms(
     stimulus: Mapping[str, float],
     stimulus_assumed: bool = False,
 ) -> Norms | None:
-    """From thresholds alone. `scales` is by task. None if no test says anything."""
+    """Norms from thresholds alone, or None if none is precise enough. `scales` is by task."""
     controls = [from_thresholds(visit, scales) for visit in visits]
-    norms = _norms(controls, list(scales), stimulus)
-    return norms and norms.model_copy(update={"stimulus_assumed": stimulus_assumed})
+    return _norms(controls, scales, stimulus, stimulus_assumed=stimulus_assumed)
 
 
 def norms_from_trials(
     sittings: Sequence[Sitting], scales: Mapping[str, Scale], *, stimulus: Mapping[str, float]
 ) -> Norms | None:
-    """The trials also tell of learning, and let the shortest runs count. Oldest sitting first."""
+    """Norms that also measure learning, and count short runs. The oldest sitting comes first."""
     controls, learning = from_trials(sittings, scales)
-    return _norms(controls, list(scales), stimulus, learning)
+    return _norms(controls, scales, stimulus, learning=learning)
 
 
 def visit_fingerprint(visit: CohortVisit) -> str:
@@ -47,15 +46,17 @@ def visit_fingerprint(visit: CohortVisit) -> str:
 
 def _norms(
     controls: Sequence[Control],
-    tasks: Sequence[str],
+    tasks: Iterable[str],
     stimulus: Mapping[str, float],
+    *,
     learning: Likelihood | None = None,
+    stimulus_assumed: bool = False,
 ) -> Norms | None:
-    found: dict[str, list[tuple[CohortVisit, Run]]] = defaultdict(list)
+    runs: dict[str, list[tuple[CohortVisit, Run]]] = defaultdict(list)
     for control in controls:
         for test, run in control.runs.items():
-            found[test.task].append((control.visit, run))
-    if not found:
+            runs[test.task].append((control.visit, run))
+    if not runs:
         return None
     tested = [control.visit for control in controls if control.visit.measurements]
     traits = trait_likelihoods(controls)
@@ -64,20 +65,24 @@ def _norms(
     return Norms(
         date=datetime.date.today(),
         controls=len({visit.patient for visit in tested}),
-        tasks={task: _task_norm(found[task]) for task in tasks if task in found},
+        tasks={task: _task_norm(runs[task]) for task in tasks if task in runs},
         traits=traits,
         stimulus=dict(stimulus),
+        stimulus_assumed=stimulus_assumed,
         fingerprints=tuple(sorted(set(map(visit_fingerprint, tested)))[:_MOST_FINGERPRINTS]),
     )
 
 
-def _task_norm(found: Sequence[tuple[CohortVisit, Run]]) -> TaskNorm:
+def _task_norm(runs: Sequence[tuple[CohortVisit, Run]]) -> TaskNorm:
     """A control's fields and visits share that person's state, so together they count as one."""
-    level, error, learning_left = np.transpose([run for _, run in found])
-    extra = np.maximum(error**2 - FULL_STAIRCASE_SD_LOG10**2, 0)
-    _, person = np.unique([visit.patient for visit, _ in found], return_inverse=True)
-    weight = _WORKING_SD_LOG10**2 / (_WORKING_SD_LOG10**2 + extra) / np.bincount(person)[person]
-    age = np.array([np.nan if visit.age is None else visit.age for visit, _ in found])
+    level, error, learning_left = np.transpose([run for _, run in runs])
+    extra_variance = np.maximum(error**2 - FULL_STAIRCASE_SD_LOG10**2, 0)
+    _, person = np.unique([visit.patient for visit, _ in runs], return_inverse=True)
+    weight = (
+        _WORKING_SD_LOG10**2 / (_WORKING_SD_LOG10**2 + extra_variance) / np.bincount(person)[person]
+    )
+    age = np.array([np.nan if visit.age is None else visit.age for visit, _ in runs])
+    # A person counts as of known age only if every one of their visits has an age.
     aged = ~np.isin(person, person[np.isnan(age)])
     age = np.where(aged, age, 0)
 
@@ -88,7 +93,7 @@ def _task_norm(found: Sequence[tuple[CohortVisit, Run]]) -> TaskNorm:
             weight=weights.sum(),
             level=weights @ level,
             level_squared=weights @ level**2,
-            short_run_variance=weights @ extra,
+            short_run_variance=weights @ extra_variance,
             age=weights @ age,
             age_squared=weights @ age**2,
             age_times_level=weights @ (age * level),

@@ -50,11 +50,16 @@ class Norms(StoredFile):
 
     @property
     def normed_tasks(self) -> list[str]:
-        """Those that have enough controls."""
+        """The tasks that have enough controls."""
         return [task for task in self.tasks if self.expected(task, None)]
 
+    @property
+    def extreme_ages(self) -> list[float]:
+        """The youngest and the oldest age of each task's controls."""
+        return [age for task in self.tasks.values() for age in task.ages or ()]
 
-class Norm(Stored):
+
+class _EarlierNorm(Stored):
     """One task's controls, as models of versions 1 and 2 held them."""
 
     mean: Annotated[float, Field(ge=-8, le=8)]
@@ -70,7 +75,7 @@ class Norm(Stored):
 
 def from_earlier_model(model: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of `Norms`, for a stored model that holds a summary of each task instead."""
-    summaries = {task: Norm.model_validate(each) for task, each in model["norms"].items()}
+    summaries = {task: _EarlierNorm.model_validate(each) for task, each in model["norms"].items()}
     return {
         "controls": max(each.controls for each in summaries.values()),
         "tasks": {task: each.as_task_norm() for task, each in summaries.items()},

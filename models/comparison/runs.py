@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.comparison.likelihood import VALUES, Likelihood
+from models.comparison.likelihood import GRID, Likelihood
 from models.comparison.task_norm import MIN_CONTROLS
 from models.lesion.cohort import (
     FULL_STAIRCASE_SD_LOG10,
@@ -30,6 +30,8 @@ _FEWEST_TRIALS = 8
 
 
 class Run(NamedTuple):
+    """One test's log10 threshold, and the share of the learning that was still to come."""
+
     log_level: float
     error_sd: float
     learning_left: float = USUAL_LEARNING_LEFT
@@ -40,11 +42,13 @@ class Control(NamedTuple):
 
     visit: CohortVisit
     runs: dict[TestName, Run]
-    mixed: bool = True  # a table does not say, and this errs toward a wider asymmetry
+    # Whether the two fields' trials were interleaved. A table does not say, and True errs toward
+    # a wider asymmetry.
+    mixed: bool = True
 
 
 class Trials(NamedTuple):
-    """One test's, in order."""
+    """One test's trials, in order."""
 
     log_levels: Array
     correct: Array
@@ -60,7 +64,7 @@ class Sitting(NamedTuple):
 
 
 def from_thresholds(visit: CohortVisit, scales: Mapping[str, Scale]) -> Control:
-    """`scales` is by task."""
+    """The visit without the thresholds that are too unsure. `scales` is by task."""
     runs = {}
     for name, measurement in visit.measurements.items():
         scale = scales.get((test := TestName.parse(name)).task)
@@ -70,15 +74,16 @@ def from_thresholds(visit: CohortVisit, scales: Mapping[str, Scale]) -> Control:
 
 
 def _error_sd(run: Measurement, scale: Scale) -> float:
-    """A short run's is read from the nearer end of its interval.
+    """The error of a log threshold. A short run's is read from the nearer end of its interval.
 
     The likelihood is nearly flat at the farther end, where a wrong answer counts as a lapse, so
     that end says little of how far the median strays.
     """
     if run.status != "partial":
         return FULL_STAIRCASE_SD_LOG10
-    if run.threshold in (None, run.high) or run.low is run.high is None:
-        return _LARGEST_ERROR_LOG10  # typed without an interval
+    no_interval = run.low is None and run.high is None
+    if no_interval or run.threshold is None or run.threshold == run.high:
+        return _LARGEST_ERROR_LOG10
     ends = [end for end in (run.low, run.high) if end is not None and end > scale.hardest]
     distances = [abs(scale.to_log(end) - run.log_level(scale)) for end in ends]
     return min(distances, default=math.inf) / 1.96
@@ -123,7 +128,7 @@ def first_visits(controls: Sequence[Control]) -> dict[int, Control]:
 
 
 def _likelihoods(trials: Trials, scale: Scale, shipped: Assumptions) -> Array:
-    """Of each mean threshold over the run, with no learning, the shipped amount, and twice it.
+    """The likelihood of each mean threshold, with no learning, the shipped amount, and twice it.
 
     Omissions and the slope are as a session assumes them, so that the levels mean the same there.
     """
@@ -144,7 +149,7 @@ def _working_prior(grid: Array, centre: float) -> Array:
 
 
 def _unbiased_levels(curves: Array, grid: Array) -> tuple[Array, float]:
-    """From runs x thresholds: each run's level, and the error that they have on average."""
+    """Each run's level, and their usual error, from likelihoods as (runs, thresholds)."""
     centre = float(np.median(grid[curves.argmax(axis=1)]))
     for _ in range(_ROUNDS_OF_CENTRING):
         posteriors = curves * _working_prior(grid, centre)
@@ -158,8 +163,9 @@ def _unbiased_levels(curves: Array, grid: Array) -> tuple[Array, float]:
 
 
 def _learning(logs: Array, shipped: float) -> Likelihood | None:
-    """From each person's log likelihood at none, one and two times the `shipped` learning.
+    """The likelihood of the size of learning, by one Newton step from the `shipped` size.
 
+    `logs` holds each person's log likelihood at none, one and two times that size.
     Wandering attention also makes a run drift, so the error comes from how people disagree.
     """
     slopes = (logs[:, 2] - logs[:, 0]) / 2
@@ -170,4 +176,4 @@ def _learning(logs: Array, shipped: float) -> Likelihood | None:
     step = slopes.sum() / information
     disagreement = np.sum((slopes - step * curvatures) ** 2) * people / (people - 1)
     variance = max(disagreement, information) / information**2
-    return Likelihood.of(people, -0.5 * (VALUES / shipped - 1 - step) ** 2 / variance)
+    return Likelihood.from_logs(people, -0.5 * (GRID / shipped - 1 - step) ** 2 / variance)

@@ -70,9 +70,9 @@ class Sums(Stored):
         if not 1e-6 * self.controls <= self.weight <= self.controls * (1 + 1e-6):
             raise ValueError("its weight does not match its number of controls")
         if abs(self.level) > 10 * self.weight or self.level_squared > 100 * self.weight:
-            raise ValueError("its levels are no log thresholds")
+            raise ValueError("its levels cannot be log thresholds")
         if abs(self.extra_learning_left) > self.weight:
-            raise ValueError("its share of learning is no share")
+            raise ValueError("its share of learning is impossible")
         if self.age_times_level**2 > self.age_squared * self.level_squared * (1 + 1e-6):
             raise ValueError("its ages do not match its levels")
         return self
@@ -85,23 +85,23 @@ class Sums(Stored):
         return self.age_squared - self.age**2 / self.weight
 
     def expected(self, age: float | None, *, outside_ages: bool) -> Expected | None:
-        """By weighted least squares, on age if one is given."""
+        """By weighted least squares, on age if one is given. None with too few controls."""
         if self.controls < MIN_CONTROLS:
             return None
         mean, leverage = self.level / self.weight, 1 / self.weight
-        scatter, spare = self.level_squared - self.level * mean, self.controls - 1
+        scatter, residual_df = self.level_squared - self.level * mean, self.controls - 1
         if age is not None:
             slope = (self.age_times_level - self.age * mean) / self.age_scatter
             years = age - self.age / self.weight
             mean, leverage = mean + slope * years, leverage + years**2 / self.age_scatter
-            scatter, spare = scatter - slope**2 * self.age_scatter, spare - 1
-        observed = scatter * self.controls / spare / self.weight
+            scatter, residual_df = scatter - slope**2 * self.age_scatter, residual_df - 1
+        observed = scatter * self.controls / residual_df / self.weight
         # However much error short runs explain, people scatter by a full test's error at least.
         variance = max(
             observed - self.short_run_variance / self.weight,
             min(observed, FULL_STAIRCASE_SD_LOG10**2),
         )
-        degrees_of_freedom = spare * (self.weight / self.controls) ** 2
+        degrees_of_freedom = residual_df * (self.weight / self.controls) ** 2
         if variance < _NO_VARIANCE or degrees_of_freedom < _MIN_DEGREES_OF_FREEDOM:
             return None
         return Expected(

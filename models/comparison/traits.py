@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from models.comparison.likelihood import VALUES, Likelihood
+from models.comparison.likelihood import GRID, Likelihood
 from models.comparison.norms import Trait
 from models.comparison.runs import Control, Run, first_visits
 from models.comparison.task_norm import MIN_CONTROLS, Expected
@@ -16,31 +16,31 @@ from models.lesion.cohort import FULL_STAIRCASE_SD_LOG10
 from models.patient.assumptions import Assumptions
 from models.thresholds.psychometric import Array
 
-# One person's values on their tasks, above the variances of their errors.
+# Two rows: one person's values on their tasks, and the variances of their errors.
 Person = Array
 
-# So wide that what a person's tasks share says nothing.
-_ANY_SD = 100.0
+# An SD so wide that it acts as a flat prior on what a person's tasks share.
+_FLAT_PRIOR_SD = 100.0
 
 
 def trait_likelihoods(controls: Sequence[Control]) -> dict[Trait, Likelihood]:
-    """From each person's first visit."""
+    """The likelihoods of the SDs that can be measured, from each person's first visit."""
     shipped, firsts = Assumptions.shipped({}), list(first_visits(controls).values())
     differences = [np.transpose(own) for c in firsts if (own := list(_differences(c, shipped)))]
     found: dict[Trait, Likelihood] = {}
-    if by_task := _own_sd(differences):
+    if by_task := _between_tasks_sd(differences):
         found["task_asymmetry_sd"] = by_task
     if differences:
         task_sd = shipped.task_asymmetry_sd
-        task_sd = by_task.drawn_toward(task_sd) if by_task else task_sd
-        found["asymmetry_sd"] = _likelihood(differences, shared_sd=VALUES, own_sd=task_sd)
-    if by_task := _own_sd(_profiles(firsts, shipped)):
+        task_sd = by_task.shrunk_toward(task_sd) if by_task else task_sd
+        found["asymmetry_sd"] = _likelihood(differences, shared_sd=GRID, own_sd=task_sd)
+    if by_task := _between_tasks_sd(_profiles(firsts, shipped)):
         found["person_task_sd"] = by_task
     return found
 
 
 def task_variance(assumed: Assumptions) -> float:
-    """Of one full test's log threshold, about the level that the person's tasks share."""
+    """The variance of a full test's log threshold about the person's own level."""
     return (
         assumed.person_task_sd**2
         + assumed.blocked_run_sd**2
@@ -50,13 +50,13 @@ def task_variance(assumed: Assumptions) -> float:
 
 
 def person_sd_likelihood(tasks: Sequence[Expected], assumed: Assumptions) -> Likelihood:
-    """From the scatter of each task's controls, less every other part of that scatter.
+    """The spread between people: the scatter of each task's controls, less its other parts.
 
     Unlike the other traits, it can be read from any norms, and takes in the gap between clinics
     whose norms were pooled.
     """
     own = task_variance(assumed)
-    total = VALUES**2 + assumed.day_sd**2 + assumed.asymmetry_sd**2 / 2 + own
+    total = GRID**2 + assumed.day_sd**2 + assumed.asymmetry_sd**2 / 2 + own
     freedom = np.array([task.degrees_of_freedom for task in tasks])
     observed = np.average([task.controls_sd**2 for task in tasks], weights=freedom)
     # The same people did every task, so tasks add less than their number (Satterthwaite).
@@ -64,11 +64,11 @@ def person_sd_likelihood(tasks: Sequence[Expected], assumed: Assumptions) -> Lik
     between = 1 - share * (len(tasks) - 1)
     effective = freedom.mean() / (between**2 + (len(tasks) - 1) * share**2)
     logs = -effective / 2 * (np.log(total) + observed / total)
-    return Likelihood.of(max(task.controls for task in tasks), logs)
+    return Likelihood.from_logs(max(task.controls for task in tasks), logs)
 
 
 def _by_task(control: Control) -> dict[str, list[Run]]:
-    """The left or contralesional field's run comes first."""
+    """Each task's runs, with the left or contralesional field's first."""
     runs = defaultdict(list)
     for test in sorted(control.runs):
         runs[test.task].append(control.runs[test])
@@ -76,6 +76,7 @@ def _by_task(control: Control) -> dict[str, list[Run]]:
 
 
 def _differences(control: Control, shipped: Assumptions) -> Iterator[tuple[float, float]]:
+    """For each task done in both fields: their difference, and the variance of its error."""
     scatter = 2 * shipped.run_sd(mixed=control.mixed) ** 2
     for first, *others in _by_task(control).values():
         if others:
@@ -96,26 +97,26 @@ def _profiles(controls: Sequence[Control], shipped: Assumptions) -> list[Person]
     for rows in by_task.values():
         if len(rows) >= MIN_CONTROLS:
             mean = np.mean([level for _, level, _ in rows])
-            stretch = (len(rows) / (len(rows) - 1)) ** 0.5  # each person drew the mean their way
+            stretch = (len(rows) / (len(rows) - 1)) ** 0.5  # Bessel's correction
             for number, level, variance in rows:
                 people[number].append((stretch * (level - mean), variance))
     return [np.transpose(own) for own in people.values()]
 
 
-def _own_sd(people: Sequence[Person]) -> Likelihood | None:
-    """Of what each task adds to that which a person's tasks share. It takes two tasks to tell."""
+def _between_tasks_sd(people: Sequence[Person]) -> Likelihood | None:
+    """The likelihood of the SD between one person's tasks. It needs people with two or more."""
     several = [person for person in people if person.shape[1] > 1]
-    return _likelihood(several, shared_sd=_ANY_SD, own_sd=VALUES) if several else None
+    return _likelihood(several, shared_sd=_FLAT_PRIOR_SD, own_sd=GRID) if several else None
 
 
 def _likelihood(
     people: Sequence[Person], *, shared_sd: Array | float, own_sd: Array | float
 ) -> Likelihood:
     """Each value is a normal draw that the person's tasks share, plus its own, plus its error."""
-    logs = np.zeros_like(VALUES)
+    logs = np.zeros_like(GRID)
     for values, variances in people:
         weights = 1 / (variances + np.reshape(own_sd, (-1, 1)) ** 2)
         widening = 1 + shared_sd**2 * weights.sum(axis=1)
         misfit = weights @ values**2 - shared_sd**2 * (weights @ values) ** 2 / widening
         logs += (np.log(weights).sum(axis=1) - np.log(widening) - misfit) / 2
-    return Likelihood.of(len(people), logs)
+    return Likelihood.from_logs(len(people), logs)

@@ -1,7 +1,7 @@
 """Norms from the records' controls, from tables, and from other clinics' norms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -34,7 +34,7 @@ class BuiltNorms:
 
 
 def clinics_norms(folder: DataFolder) -> BuiltNorms:
-    """Those that new sessions use."""
+    """The norms that new sessions use."""
     norms = norms_in_use(folder.norms(), load_model(folder.model()))
     if norms is None:
         raise BedsideError("Sessions use no norms. `bedside norms` makes them from controls.")
@@ -55,6 +55,7 @@ def norms_from_records(
     unlabelled = "it has no lesion, but is not labelled control"
     cohort = cohort.without(cohort.frame["group"].isna(), unlabelled)
     cohort, notes = _controls_of(_with_the_same_dots(cohort), options)
+    # The cohort has no trials, so each of its rows is matched to its record by its thresholds.
     wanted, stimulus = set(map(visit_fingerprint, cohort.visits())), cohort.shared_stimulus()
     sittings = []
     for record in records:
@@ -65,7 +66,7 @@ def norms_from_records(
         if not sittings[-1].tests:
             notes.append(f"A session of {visit.patient} is left out: it was not testable.")
     norms = norms_from_trials(sittings, task_scales(settings, stimulus), stimulus=stimulus)
-    return _built(norms, cohort, notes)
+    return _with_notes(norms, cohort, notes)
 
 
 def norms_from_files(
@@ -92,13 +93,14 @@ def norms_from_files(
 
 
 def _with_controls_named(cohort: Cohort) -> Cohort:
-    """A table with no groups is one of volunteers."""
+    """Labels every row of a table that has no groups as a control."""
     frame = cohort.frame
     ungrouped = frame["group"].isna().groupby(frame["source"]).transform("all")
-    for at in frame.index[ungrouped & frame["lesion_side"].isin([*FIELDS, "bilateral"])]:
+    with_lesion = ungrouped & frame["lesion_side"].isin([*FIELDS, "bilateral"])
+    if with_lesion.any():
         raise BedsideError(
-            f"{cohort.places[at]} has a lesion, and no column says who is a control. Name the "
-            "column of groups with --label."
+            f"{cohort.places[with_lesion.argmax()]} has a lesion, and no column says who is a "
+            "control. Name the column of groups with --label."
         )
     groups = frame["group"].mask(ungrouped, CONTROL_GROUP)
     if not (groups == CONTROL_GROUP).any():
@@ -110,9 +112,7 @@ def _with_controls_named(cohort: Cohort) -> Cohort:
         f"{source} has no groups: every row is taken as a healthy control."
         for source in frame["source"][ungrouped].unique()
     ]
-    named = Cohort(
-        frame=frame.assign(group=groups), settings=cohort.settings, notes=[*cohort.notes, *notes]
-    )
+    named = replace(cohort, frame=frame.assign(group=groups), notes=[*cohort.notes, *notes])
     return named.without(groups.isna(), "it has no group")
 
 
@@ -148,10 +148,10 @@ def _from_table(cohort: Cohort, notes: list[str]) -> BuiltNorms:
             f"Thresholds from short runs, weighed by their precision: {short} of {len(statuses)}. "
             "A very short one counts for nothing."
         )
-    return _built(norms, cohort, notes)
+    return _with_notes(norms, cohort, notes)
 
 
-def _built(norms: Norms | None, cohort: Cohort, notes: list[str]) -> BuiltNorms:
+def _with_notes(norms: Norms | None, cohort: Cohort, notes: list[str]) -> BuiltNorms:
     left_out = [str(row) for row in sorted(cohort.left_out)]
     if norms is None:
         raise BedsideError(" ".join(["No control has a scored test of any length.", *left_out[:3]]))

@@ -26,7 +26,7 @@ def tasks_without_variation(norms: Norms) -> list[str]:
 
 
 def why_not_usable(norms: Norms, settings: Settings) -> str | None:
-    """Why sessions could judge no one against these norms, if so."""
+    """Why sessions cannot use these norms, or None if they can."""
     if not settings.tasks.keys() & norms.normed_tasks:
         if alike := tasks_without_variation(norms):
             return f"The controls' thresholds do not vary in {', '.join(alike)}. Check the table."

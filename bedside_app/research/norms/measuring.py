@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from bedside_app.domain.assumed import assumptions_for
 from bedside_app.domain.settings import Settings
-from models.comparison.amending import likelihoods, shipped_figure
+from models.comparison.amending import likelihoods, trait_value
 from models.comparison.likelihood import Measured
 from models.comparison.norms import Norms
 from models.comparison.traits import task_variance
@@ -27,7 +27,7 @@ TRAITS = {
 
 
 class Figure(NamedTuple):
-    """A trait in log10, or a task's normal level in its own unit."""
+    """An assumption beside its measurement: a trait in log10, or a task's level in its unit."""
 
     assumed: float
     measured: Measured | None = None
@@ -35,20 +35,19 @@ class Figure(NamedTuple):
 
 
 def measured_traits(norms: Norms | None, settings: Settings) -> dict[str, Figure]:
-    """The spread is that of people of one age, where the norms adjust for age."""
+    """Each of `TRAITS`. Where the norms adjust for age, the spread is among people of one age."""
     shipped = assumptions_for(settings)
-    ages = [age for task in (norms.tasks.values() if norms else ()) for age in task.ages or ()]
-    found = likelihoods(shipped, norms, sum(ages) / len(ages) if ages else None) if norms else {}
-    return {
-        name: Figure(shipped_figure(shipped, name), found[name].measured(), found[name].people)
-        if name in found
-        else Figure(shipped_figure(shipped, name))
-        for name in TRAITS
-    }
+    figures = {name: Figure(trait_value(shipped, name)) for name in TRAITS}
+    if norms:
+        ages = norms.extreme_ages
+        mid_age = sum(ages) / len(ages) if ages else None
+        for name, likelihood in likelihoods(shipped, norms, mid_age).items():
+            figures[name] = Figure(figures[name].assumed, likelihood.measured(), likelihood.people)
+    return figures
 
 
 def measured_levels(norms: Norms | None, settings: Settings) -> dict[str, Figure]:
-    """Once the task has been learnt, by the measured learning if there is any."""
+    """Each task's normal level once it has been learnt. Learning is as measured, if it was."""
     shipped = assumptions_for(settings)
     learning = measured_traits(norms, settings)["learning"]
     learnt, low, high = learning.measured or [learning.assumed] * 3
@@ -77,7 +76,7 @@ def detectable_loss(assumptions: Assumptions) -> float:
 
 
 def describe_detection(norms: Norms, settings: Settings) -> Iterator[str]:
-    """For norms that sessions with these settings can use."""
+    """What the norms can detect. Sessions with these settings must be able to use them."""
     loss = detectable_loss(assumptions_for(settings, norms))
     yield (
         "By calculation, a loss that both fields share on every task must be about "
@@ -96,7 +95,7 @@ def describe_detection(norms: Norms, settings: Settings) -> Iterator[str]:
 
 
 def volunteers_wanted(norms: Norms, settings: Settings) -> int:
-    """How many more it takes for every task, and the asymmetry, to have the advised number."""
+    """How many more volunteers it takes for each task and the asymmetry to have enough."""
     counts = [norms.tasks[task].controls if task in norms.tasks else 0 for task in settings.tasks]
     asymmetry = norms.traits.get("asymmetry_sd")
     return max(ADVISED_VOLUNTEERS - min(*counts, asymmetry.people if asymmetry else 0), 0)

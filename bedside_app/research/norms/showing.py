@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bedside_app.domain.settings import Settings, TaskSettings
+from bedside_app.domain.settings import Settings
+from bedside_app.research.cohort.frame import task_scales
 from bedside_app.research.norms import measuring
 from bedside_app.research.norms.choosing import tasks_without_variation, why_not_usable
 from bedside_app.research.tables.write import csv_text
@@ -15,9 +16,11 @@ from models.comparison.task_norm import (
     MIN_CONTROLS_FOR_AGE,
     Expected,
 )
+from models.thresholds.scale import Scale
 
 CUTOFF_HEADER = ("Task", "Age", "Controls", "Typical", "5% do worse than", "1% do worse than")
 SHARES = (0.5, 0.95, 0.99)
+_LARGEST_LOG_LEVEL = 12  # with very few controls, a cut-off could overflow
 
 
 class Cutoff(NamedTuple):
@@ -35,20 +38,22 @@ class Cutoff(NamedTuple):
 def cutoffs(norms: Norms, settings: Settings) -> list[Cutoff]:
     """For any age and, where age is adjusted for, at each tenth year of the controls' ages."""
     rows = []
-    for name, task in settings.tasks.items():
+    for name, scale in task_scales(settings, norms.stimulus).items():
         for age in [None, *_decades(norms, name)]:
-            if (expected := norms.expected(name, age)) and expected.age_adjusted == bool(age):
-                levels = (level_at(norms, name, task, expected, share) for share in SHARES)
-                rows.append(Cutoff(name, task.unit, age, expected.controls, *levels))
+            expected = norms.expected(name, age)
+            if expected and (age is None or expected.age_adjusted):
+                levels = (level_at(expected, share, scale) for share in SHARES)
+                rows.append(
+                    Cutoff(name, settings.tasks[name].unit, age, expected.controls, *levels)
+                )
     return rows
 
 
 def cutoff_table(norms: Norms, settings: Settings) -> list[list[str]]:
     """The rows under `CUTOFF_HEADER`."""
-    rows = []
+    rows, scales = [], task_scales(settings, norms.stimulus)
     for row in cutoffs(norms, settings):
-        task = settings.tasks[row.task]
-        easiest = _easiest(norms, row.task, settings)
+        task, easiest = settings.tasks[row.task], scales[row.task].easiest
         levels = [
             task.format(level) if level <= easiest else f"over {task.format(easiest)}"
             for level in (row.typical, row.cutoff_5, row.cutoff_1)
@@ -64,10 +69,10 @@ def cutoffs_csv(norms: Norms, settings: Settings) -> str:
 
 def describe_norms(norms: Norms, settings: Settings) -> list[str]:
     """Sentences, the most important first."""
-    ages = [age for task in norms.tasks.values() for age in task.ages or ()]
+    ages = norms.extreme_ages
     aged = f", aged {min(ages):.0f} to {max(ages):.0f}" if ages else ""
     sentences = [f"Controls in these norms: {norms.controls}{aged} (made {norms.date})."]
-    sentences += _gaps(norms, settings)
+    sentences += _about_missing_tasks(norms, settings)
     if not why_not_usable(norms, settings):
         sentences += measuring.describe_detection(norms, settings)
     sentences.append(measuring.describe_wanted(measuring.volunteers_wanted(norms, settings)))
@@ -78,7 +83,7 @@ def describe_norms(norms: Norms, settings: Settings) -> list[str]:
     return sentences
 
 
-def _gaps(norms: Norms, settings: Settings) -> Iterator[str]:
+def _about_missing_tasks(norms: Norms, settings: Settings) -> Iterator[str]:
     if alike := tasks_without_variation(norms):
         yield (
             f"No norm for {', '.join(alike)}: the controls' thresholds do not vary, so they "
@@ -103,34 +108,28 @@ def _about_age(norms: Norms, usable: list[str]) -> str:
 
 
 def _about_cutoffs(norms: Norms, settings: Settings) -> str:
-    said = "A cut-off holds for one test alone. A session weighs all of its tests together."
+    caveat = "A cut-off holds for one test alone. A session weighs all of its tests together."
+    scales = task_scales(settings, norms.stimulus)
     if past := [
         row.task
         for row in cutoffs(norms, settings)
-        if row.age is None and row.cutoff_5 > _easiest(norms, row.task, settings)
+        if row.age is None and row.cutoff_5 > scales[row.task].easiest
     ]:
         return (
-            f"{said} For {', '.join(past)}, the 5% cut-off lies past the easiest level, so one "
+            f"{caveat} For {', '.join(past)}, the 5% cut-off lies past the easiest level, so one "
             "test alone can show no loss there."
         )
-    return said
-
-
-def _easiest(norms: Norms, task: str, settings: Settings) -> float:
-    return norms.stimulus.get(f"{task}.easiest", settings.tasks[task].easiest)
+    return caveat
 
 
 def _decades(norms: Norms, task: str) -> range:
-    ages = norms.tasks[task].ages if task in norms.tasks else None
-    return range(max(math.ceil(ages[0] / 10), 1) * 10, int(ages[1]) + 1, 10) if ages else range(0)
+    """The multiples of ten, from ten up, among the controls' ages."""
+    if task not in norms.tasks or not (ages := norms.tasks[task].ages):
+        return range(0)
+    youngest, oldest = ages
+    return range(max(math.ceil(youngest / 10), 1) * 10, int(oldest) + 1, 10)
 
 
-def log_offset(norms: Norms, name: str, task: TaskSettings) -> float:
-    return norms.stimulus.get(f"{name}.log_offset", task.offset)
-
-
-def level_at(
-    norms: Norms, name: str, task: TaskSettings, expected: Expected, share: float
-) -> float:
-    """The threshold that this share of healthy people is expected to beat."""
-    return float(10 ** min(expected.quantile(share), 12) + log_offset(norms, name, task))
+def level_at(expected: Expected, share: float, scale: Scale) -> float:
+    """The threshold that this share of healthy people is expected to beat, even past the range."""
+    return float(10 ** min(expected.quantile(share), _LARGEST_LOG_LEVEL) + scale.offset)

@@ -18,16 +18,17 @@ from models.patient.assumptions import Assumptions
 
 
 def sitting_of(info: SessionInfo, result: Result, log: Sequence[Event]) -> Sitting:
-    """It has no tests if the person could not be tested, since they show no healthy level."""
+    """A volunteer's session. It has no tests if they were not testable."""
     shipped, tasks = Assumptions.shipped({}), info.settings.tasks
     practised: Counter[str] = Counter()
     rows = defaultdict(list)
     for answer in answers(log):
         if (trial := answer.trial).kind == "test":
-            left = shipped.learning(practised.total(), practised[trial.task])
+            to_learn = shipped.learning(practised.total(), practised[trial.task])
             level = tasks[trial.task].scale.to_log(trial.level)
-            rows[trial.serves].append((level, answer.correct, left / shipped.total_learning))
-        practised[trial.task] += trial.kind != "control"
+            rows[trial.serves].append((level, answer.correct, to_learn / shipped.total_learning))
+        if trial.kind != "control":
+            practised[trial.task] += 1
     tests = {
         score.slot.test_name(info.lesion_side): Trials(*np.transpose(rows[score.slot]))
         for score in result.tests
@@ -39,6 +40,6 @@ def sitting_of(info: SessionInfo, result: Result, log: Sequence[Event]) -> Sitti
 
 
 def norms_of(sittings: Iterable[Sitting], settings: Settings) -> Norms | None:
-    """Of sittings that all had these settings' stimuli."""
+    """Norms from sittings that were all run with these settings' stimuli."""
     scales = {name: task.scale for name, task in settings.tasks.items()}
     return norms_from_trials(list(sittings), scales, stimulus=settings.stimulus_signature())

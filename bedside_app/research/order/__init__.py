@@ -1,1 +1,5 @@
-"""`bedside order`: `study` reads a table, `outcome` orders its tests, `report` draws the page."""
+"""`bedside order`.
+
+`study` picks a table's rows and tests, and `running` orders them. `recommendation` and `scorecard`
+put the result into words, and `report` draws it.
+"""

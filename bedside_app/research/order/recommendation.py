@@ -1,6 +1,7 @@
 """An order and its short battery, in names, numbers and sentences."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,16 @@ from models.ordering.search import Rule
 FORMAT_VERSION = 1
 _UNEVEN = 3  # the largest group over the smallest, from which a plain error can mislead
 _RANKS = ("rank_5th", "rank_median", "rank_95th")
+_STEP_TEMPLATES = {
+    "Step": "{step}",
+    "Test": "{test}",
+    "Error (nested)": "{error:.1%}",
+    "95% interval": "{error_low:.0%}–{error_high:.0%}",
+    "Selection score": "{selection_error:.1%}",
+    "Rank in resamples": "{rank_median} ({rank_5th}–{rank_95th})",
+    "Classical order": "{classical_test}",
+    "Its error": "{classical_error:.1%}",
+}
 
 
 @dataclass(frozen=True)
@@ -26,12 +37,9 @@ class Recommendation:
     rule: Rule
     analysis: Analysis
 
-    STEP_HEADER = (
-        *("Step", "Test", "Error (nested)", "95% interval", "Selection score"),
-        *("Rank in resamples", "Classical order", "Its error"),
-    )
+    STEP_HEADER = tuple(_STEP_TEMPLATES)
 
-    def names(self, columns: Any) -> list[str]:
+    def names(self, columns: Iterable[int]) -> list[str]:
         return [self.study.tests[column].name for column in columns]
 
     @property
@@ -59,7 +67,13 @@ class Recommendation:
 
     def to_dict(self) -> dict[str, Any]:
         found, study = self.analysis, self.study
-        best = found.best_set
+        best_set = None
+        if best := found.best_set:
+            best_set = {
+                "tests": self.names(best.columns),
+                "selection_error": best.selection_error,
+                "exact": best.exact,
+            }
         return {
             "format_version": FORMAT_VERSION,
             "order": self.names(found.order),
@@ -82,48 +96,23 @@ class Recommendation:
                 "wilks_lambda": found.classical_wilks_lambda.tolist(),
                 "error": found.classical_error.tolist(),
             },
-            "best_set": best
-            and {
-                "tests": self.names(best.columns),
-                "selection_error": best.selection_error,
-                "exact": best.exact,
-            },
+            "best_set": best_set,
             "classifier": self.options.classifier,
             "selection_folds": found.selection_folds,
             "nested_folds": found.nested_folds,
             "seed": self.options.seed,
             "rows": len(study.labels),
-            "patients": len(set(study.patients)),
+            "patients": study.patient_count,
             "groups": self.group_sizes,
             "left_out": [row._asdict() for row in study.left_out],
             "summary": self.summary(),
             "notes": self.notes(),
         }
 
-    def steps(self) -> list[list[str]]:
-        """The rows under `STEP_HEADER`."""
-        found = self.analysis
-        classical = self.names(found.classical_order)
-        rows = []
-        for step, column in enumerate(found.order):
-            ranks = self.rank_range(column)
-            rows.append(
-                [
-                    str(step + 1),
-                    self.study.tests[column].name,
-                    f"{found.error[step]:.1%}",
-                    "{:.0%}–{:.0%}".format(*found.error_intervals[step]),
-                    f"{found.selection_error[step]:.1%}",
-                    "{1} ({0}–{2})".format(*ranks) if ranks else "",
-                    classical[step],
-                    f"{found.classical_error[step]:.1%}",
-                ]
-            )
-        return rows
-
-    def steps_csv(self) -> str:
+    def _step_rows(self) -> list[dict[str, Any]]:
+        """By the headings of the CSV file."""
         found, classical = self.analysis, self.names(self.analysis.classical_order)
-        rows = [
+        return [
             {
                 "step": step + 1,
                 "test": self.study.tests[column].name,
@@ -139,40 +128,49 @@ class Recommendation:
             }
             for step, column in enumerate(found.order)
         ]
-        return csv_text(list(rows[0]), [[*row.values()] for row in rows])
+
+    def steps(self) -> list[list[str]]:
+        """The rows under `STEP_HEADER`."""
+        templates = _STEP_TEMPLATES
+        if not len(self.analysis.ranks):
+            templates = templates | {"Rank in resamples": ""}
+        return [[cell.format_map(row) for cell in templates.values()] for row in self._step_rows()]
+
+    def steps_csv(self) -> str:
+        rows = self._step_rows()
+        return csv_text(list(rows[0]), [list(row.values()) for row in rows])
+
+    def _warnings(self) -> Iterator[str]:
+        if not self.analysis.beats_chance:
+            yield "These tests are not shown to do better than chance: do not rely on the order."
+        if perfect := [
+            test.name
+            for test, values in zip(self.study.tests, self.study.values.T, strict=True)
+            if separates_without_scatter(values, self.study.labels)
+        ]:
+            yield (
+                f"One value in each group: {', '.join(perfect)}. If the groups were defined by "
+                "it, this result is circular: leave it out with --exclude."
+            )
 
     def summary(self) -> list[str]:
         found, length = self.analysis, self.analysis.recommended_length
         low, high = found.error_intervals[length - 1]
         kind = "balanced error" if self.options.balanced else "error"
         sentences = [
+            *self._warnings(),
             f"Recommended length: {length} of {len(self.study.tests)} tests. Their nested {kind} "
             f"is {found.error[length - 1]:.0%} (95% interval {low:.0%}–{high:.0%}), against "
             f"{found.majority_error:.0%} for always naming the largest group.",
             f"The short battery: {', '.join(self.battery)}.",
             *self.scorecard.sentences(),
         ]
-        columns = zip(self.study.tests, self.study.values.T, strict=True)
-        labels = self.study.labels
-        if perfect := [
-            test.name for test, own in columns if separates_without_scatter(own, labels)
-        ]:
-            sentences.insert(
-                0,
-                f"One value in each group: {', '.join(perfect)}. If the groups were defined by "
-                "it, this result is circular: leave it out with --exclude.",
-            )
         sizes = self.group_sizes.values()
         if not self.options.balanced and max(sizes) >= _UNEVEN * min(sizes):
             sentences.append(
                 f"The groups are uneven ({max(sizes)} patients against {min(sizes)}), so the error "
                 "says little of the small ones. --balanced lets every group weigh the same."
             )
-        if not found.beats_chance:
-            warning = (
-                "These tests are not shown to do better than chance: do not rely on the order."
-            )
-            sentences.insert(0, warning)
         sentences.append(
             "The selection score is the error among the same patients that chose the order, so "
             "it flatters. Quote the nested error."
@@ -198,15 +196,16 @@ class Recommendation:
     def notes(self) -> list[str]:
         """How the analysis was done, and what was made of the table."""
         found, study, options = self.analysis, self.study, self.options
-        rows, patients = len(study.labels), len(set(study.patients))
+        rows, patients = len(study.labels), study.patient_count
         sizes = ", ".join(f"{group} {size}" for group, size in self.group_sizes.items())
         classifier = "LDA" if options.classifier == LDA else options.classifier
+        tie_winner = "shorter test" if options.minutes else "earlier column"
+        why = ", since the table is large" if found.nested_folds != options.folds else ""
         notes = [
             f"{patients} patients: {sizes}.",
             f"Tests are chosen with {classifier} and {_scheme(found.selection_folds)}, and a tie "
-            "goes to the earlier column. The nested "
-            f"error repeats the whole ordering in each fold of {_scheme(found.nested_folds)}"
-            + (", since the table is large." if found.nested_folds != options.folds else "."),
+            f"goes to the {tie_winner}. The nested error repeats the whole ordering in each fold "
+            f"of {_scheme(found.nested_folds)}{why}.",
         ]
         if gaps := int(np.isnan(study.values).any(1).sum()):
             notes.append(

@@ -11,11 +11,12 @@ from bedside_app.research.order.recommendation import Recommendation
 from bedside_app.research.order.study import Study
 from bedside_app.research.tables.options import rejoined
 from models.ordering.analysis import analyse
+from models.ordering.problems import Floats
 from models.ordering.search import Rule
 
 
 def order_tests(study: Study, options: OrderOptions, *, verbose: bool = False) -> Recommendation:
-    patients = len(set(study.patients))
+    patients = study.patient_count
     names = rejoined(options.pinned, (test.name for test in study.tests))
     pinned = tuple(dict.fromkeys(map(study.position, names)))
     if options.folds is not None and not 3 <= options.folds <= patients:
@@ -29,10 +30,11 @@ def order_tests(study: Study, options: OrderOptions, *, verbose: bool = False) -
         balanced=options.balanced,
         redundant_last=True,
     )
+    # A constant column is set to 0, since rounding could make any other value vary.
+    varies = np.nanmax(study.values, 0) > np.nanmin(study.values, 0)
     try:
         analysis = analyse(
-            # A constant column is set to 0, since rounding could make any other value vary.
-            study.values * (np.nanmax(study.values, 0) > np.nanmin(study.values, 0)),
+            study.values * varies,
             np.array(study.labels),
             patients=study.patients,
             rule=rule,
@@ -52,7 +54,7 @@ def order_tests(study: Study, options: OrderOptions, *, verbose: bool = False) -
     return Recommendation(study, options, rule, analysis)
 
 
-def _minutes(study: Study, given: Mapping[str, float]) -> Any:
+def _minutes(study: Study, given: Mapping[str, float]) -> Floats | None:
     if not given:
         return None
     by_test = {study.position(name): minutes for name, minutes in given.items()}
@@ -66,6 +68,7 @@ def _classifier(options: OrderOptions) -> Any:
     wanted = options.classifier.lower()
     if wanted in (LDA, "lineardiscriminantanalysis"):
         return None
+    # scikit-learn takes a second to import, and LDA does not need it.
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
     from sklearn.utils import all_estimators

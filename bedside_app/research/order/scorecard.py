@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from models.ordering.performance import Performance, mean_of_known
 from models.ordering.problems import Floats
 
-_FORMS = {"sensitivity": ".0%", "specificity": ".0%", "auc": ".2f"}
+_FORMATS = {"sensitivity": ".0%", "specificity": ".0%", "auc": ".2f"}
 
 
 class Scorecard(NamedTuple):
@@ -25,7 +25,7 @@ class Scorecard(NamedTuple):
             [
                 group,
                 *(
-                    _shown(values[at], intervals[at], _FORMS[name])
+                    _with_interval(values[at], intervals[at], _FORMATS[name])
                     for name, (values, intervals) in measures.items()
                 ),
                 *(f"{round(count, 1):g}" for count in self.performance.confusion[at]),
@@ -35,7 +35,7 @@ class Scorecard(NamedTuple):
 
     def sentences(self) -> list[str]:
         found = self.performance
-        area = _shown(found.auc, self._mean_auc_interval(), ".2f")
+        area = _with_interval(found.auc, self._mean_auc_interval(), ".2f")
         mean_auc = f", and the mean AUC {area}" if area else ""
         sentences = [
             f"Balanced accuracy is {found.balanced_accuracy:.0%}{mean_auc}. Brackets hold 95% "
@@ -50,14 +50,14 @@ class Scorecard(NamedTuple):
         by_group: dict[str, dict[str, Any]] = {group: {} for group in self.groups}
         for name, (values, intervals) in self._measures().items():
             for own, value, interval in zip(by_group.values(), values, intervals, strict=True):
-                own |= {name: _known(value), f"{name}_interval": _known_interval(interval)}
+                own |= {name: _json_number(value), f"{name}_interval": _json_interval(interval)}
         counts = [[n if n % 1 else int(n) for n in row] for row in found.confusion.tolist()]
         return {
             "confusion": {"groups": list(self.groups), "counts": counts},
             "by_group": by_group,
-            "balanced_accuracy": _known(found.balanced_accuracy),
-            "auc": _known(found.auc),
-            "auc_interval": _known_interval(self._mean_auc_interval()),
+            "balanced_accuracy": _json_number(found.balanced_accuracy),
+            "auc": _json_number(found.auc),
+            "auc_interval": _json_interval(self._mean_auc_interval()),
             "never_predicted": [self.groups[group] for group in found.never_predicted],
         }
 
@@ -74,14 +74,14 @@ class Scorecard(NamedTuple):
         return [mean_of_known(bounds) for bounds in self.performance.auc_interval.T]
 
 
-def _known(value: float) -> float | None:
+def _json_number(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
 
 
-def _known_interval(interval: Floats | list[float]) -> list[float] | None:
+def _json_interval(interval: Floats | list[float]) -> list[float] | None:
     return None if math.isnan(interval[0]) else [float(bound) for bound in interval]
 
 
-def _shown(value: float, interval: Floats | list[float], form: str) -> str:
+def _with_interval(value: float, interval: Floats | list[float], form: str) -> str:
     low, high = interval
     return "" if math.isnan(value) else f"{value:{form}} ({low:{form}}–{high:{form}})"

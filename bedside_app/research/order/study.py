@@ -1,6 +1,7 @@
 """The rows and tests of a cohort that take part in an order, for `order` and `train` alike."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from bedside_app.research.tables.cells import listed, name_key
 from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.options import TableOptions
 from models.lesion.training import ENOUGH_TAKERS, as_patient, log_levels, taken_enough
+from models.ordering.problems import Ints
 from models.ordering.redundancy import hardly_varies
 from models.thresholds.identity import LESION_RELATIVE
 from models.thresholds.psychometric import Array
@@ -45,6 +47,10 @@ class Study:
     left_out: list[LeftOut]
     notes: list[str]
 
+    @property
+    def patient_count(self) -> int:
+        return len(set(self.patients))
+
     def position(self, name: str) -> int:
         """Where the test that a user names, in any of its spellings, is in `tests`."""
         keys = [name_key(test.name) for test in self.tests]
@@ -55,8 +61,7 @@ class Study:
         raise BedsideError(f"Column {name} is not one of the tests: {names}.")
 
 
-def make_study(cohort: Cohort, options: TableOptions | None = None) -> Study:
-    options = options or TableOptions()
+def make_study(cohort: Cohort, options: TableOptions) -> Study:
     source = listed(cohort.frame["source"].unique())
     if cohort.frame["group"].isna().all():
         raise BedsideError(f"{source}, column {cohort.label}: no row has a label.")
@@ -64,10 +69,11 @@ def make_study(cohort: Cohort, options: TableOptions | None = None) -> Study:
     cohort = cohort.without(cohort.frame["group"].isna(), "it has no group")
     cohort, names = _with_comparable_tests(cohort, options)
     if not names:
-        raise BedsideError(f"{source} has no column of numbers to order.{_account(cohort)}")
+        raise BedsideError(f"{source} has no column of numbers to order.{_about_left_out(cohort)}")
     if len(names) > MAX_TESTS or len(names) * len(cohort.frame) > MAX_CELLS:
         limits = f"{MAX_TESTS} tests, or of {MAX_CELLS:,} rows times tests"
         raise BedsideError(f"{source} is over the limit of {limits}.")
+
     stimulus = cohort.shared_stimulus()
     scales = task_scales(cohort.settings, stimulus)
     tests = [_study_test(name, cohort, scales) for name in names]
@@ -76,7 +82,7 @@ def make_study(cohort: Cohort, options: TableOptions | None = None) -> Study:
     used = control | ~np.isnan(values).all(1)
     cohort, values = cohort.without(~used, "it has no scored test"), values[used]
 
-    # Controls are no lesion group, so they take part only against a single one.
+    # Controls are not a lesion group, so they are set aside unless there is only one other group.
     several = cohort.frame["group"].nunique() > 2
     aside = control[used].to_numpy() & (several | np.isnan(values).all(1))
     ordered = cohort.only(pd.Series(~aside))
@@ -84,18 +90,17 @@ def make_study(cohort: Cohort, options: TableOptions | None = None) -> Study:
     groups, labels = _groups(ordered, patients, source)
     enough = [taken_enough(~np.isnan(own), labels, patients) for own in values[~aside].T]
     if not any(enough):
-        raise BedsideError(f"{source}: no test was taken {ENOUGH_TAKERS}.{_account(cohort)}")
+        raise BedsideError(f"{source}: no test was taken {ENOUGH_TAKERS}.{_about_left_out(cohort)}")
 
     notes = list(cohort.notes)
     if few := [test.name for test, kept in zip(tests, enough, strict=True) if not kept]:
         notes.append(f"Not used, since they were not taken {ENOUGH_TAKERS}: {listed(few, 30)}.")
-    tests, values = [t for t, kept in zip(tests, enough, strict=True) if kept], values[:, enough]
-    for test, flat in zip(tests, hardly_varies(values[~aside]), strict=True):
-        if flat:
-            notes.append(
-                f"Column {test.name} has the same value in every row, or all but one, so it tells "
-                "nothing and comes last."
-            )
+    tests, values = list(compress(tests, enough)), values[:, enough]
+    for test in compress(tests, hardly_varies(values[~aside])):
+        notes.append(
+            f"Column {test.name} has the same value in every row, or all but one, so it tells "
+            "nothing and comes last."
+        )
     if aside.any():
         notes.append(f"The order tells the lesion groups apart. Rows of controls: {aside.sum()}.")
     return Study(
@@ -113,12 +118,13 @@ def make_study(cohort: Cohort, options: TableOptions | None = None) -> Study:
 
 
 def _spellings(name: str, cohort: Cohort) -> list[str]:
+    """The keys that a name may stand for: its own, and that of the test that it abbreviates."""
     heading = heading_reader(cohort.settings)(name)
-    return [name_key(name), *([name_key(str(heading.test))] if heading else [])]
+    return [name_key(name), name_key(str(heading.test))] if heading else [name_key(name)]
 
 
 def _with_comparable_tests(cohort: Cohort, options: TableOptions) -> tuple[Cohort, list[str]]:
-    """The frame's columns of tests: by lesion side if any patient has those, or else by field."""
+    """The rows and the columns to order: by lesion side if any patient has one, or by field."""
     control = cohort.frame["group"] == CONTROL_GROUP
     by_lesion = bool(cohort.only(~control).has_status(SCORED, LESION_RELATIVE).any())
     if by_lesion:
@@ -156,16 +162,16 @@ def _values(cohort: Cohort, columns: list[str], tests: list[StudyTest]) -> list[
     ]
 
 
-def _groups(
-    cohort: Cohort, patients: np.typing.NDArray[np.intp], source: str
-) -> tuple[list[str], np.typing.NDArray[np.intp]]:
+def _groups(cohort: Cohort, patients: Ints, source: str) -> tuple[list[str], Ints]:
     """The groups' names, and each row's position among them."""
     names = sorted(cohort.frame["group"].unique(), key=name_key)
     where = f"{source}, column {cohort.label}"
     if len(names) < 2:
         only = f"there is only one group, {names[0]}" if names else "no row can be used"
         advice = " `bedside norms` makes norms of controls." if names == [CONTROL_GROUP] else ""
-        raise BedsideError(f"{where}: {only}. Two or more are needed.{advice}{_account(cohort)}")
+        raise BedsideError(
+            f"{where}: {only}. Two or more are needed.{advice}{_about_left_out(cohort)}"
+        )
     if len(names) > MAX_GROUPS:
         many = f"{len(names)} different labels is over the limit of {MAX_GROUPS} groups"
         raise BedsideError(f"{where}: {many}. Is it the right column?")
@@ -176,12 +182,13 @@ def _groups(
                 doubts.add(
                     f"{cohort.places[np.argmax(labels == label)]}, column {cohort.label}: {name!r} "
                     "is a group of only one patient. Each group needs two: correct the label, "
-                    f"merge the group or remove the row.{_account(cohort)}"
+                    f"merge the group or remove the row.{_about_left_out(cohort)}"
                 )
     return names, labels
 
 
-def _account(cohort: Cohort) -> str:
+def _about_left_out(cohort: Cohort) -> str:
+    """The end of an error message, since the rows left out may be its cause."""
     if not cohort.left_out:
         return ""
     first = " ".join(map(str, sorted(cohort.left_out)[:3]))

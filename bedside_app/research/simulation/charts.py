@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import cycle, pairwise
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bedside_app.rendering.pages import figure_bytes, plain_label
@@ -62,15 +63,21 @@ def _shares(needed: Sequence[float | None]) -> list[str]:
     return ["", *steps]
 
 
-def plot(arms: Sequence[Arm]) -> bytes:
-    """A PNG of accuracy against test trials, and against minutes."""
+def two_panels() -> tuple[Figure, Axes, Axes]:
+    """An empty figure under the caveat. Its panels share their vertical axis."""
     figure = Figure(figsize=(10, 4.2), layout="constrained")
     figure.suptitle(CAVEAT, size=10)
+    left, right = figure.subplots(1, 2, sharey=True)
+    for axes in (left, right):
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, left, right
+
+
+def plot(arms: Sequence[Arm]) -> bytes:
+    """A PNG of accuracy against test trials, and against minutes."""
+    figure, by_trials, by_time = two_panels()
     paper, *ours = arms
-    panels = figure.subplots(1, 2, sharey=True)
-    for axes, cost, label in zip(
-        panels, ("trials", "minutes"), ("Test trials", "Minutes"), strict=True
-    ):
+    for axes, cost, label in (by_trials, "trials", "Test trials"), (by_time, "minutes", "Minutes"):
         axes.axhline(100 * paper.end.correct, color="0.6", linewidth=0.8)
         axes.plot(
             getattr(paper.end, cost), 100 * paper.end.correct, "k*", markersize=13, label=paper.name
@@ -80,7 +87,6 @@ def plot(arms: Sequence[Arm]) -> bytes:
             accuracy = [100 * point.correct for point in arm.course]
             axes.plot(costs, accuracy, style, markersize=4, label=plain_label(arm.name))
         axes.set(xlabel=label, xlim=(0, None))
-        axes.spines[["top", "right"]].set_visible(False)
-    panels[0].set_ylabel("Group named correctly (%)")
-    panels[1].legend(frameon=False, loc="lower right")
+    by_trials.set_ylabel("Group named correctly (%)")
+    by_time.legend(frameon=False, loc="lower right")
     return figure_bytes(figure, "png")

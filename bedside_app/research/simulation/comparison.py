@@ -17,6 +17,7 @@ from models.lesion.model import LesionModel
 from models.lesion.training import train
 from models.simulation.patients import ModelPopulation, Population, SimulatedPatient, draw_patients
 from models.simulation.reference import published_world
+from models.thresholds.psychometric import Array
 
 PAPER = "the paper's method"
 PAPER_COHORT = 49
@@ -43,16 +44,13 @@ class Arm:
             return self.course[0].trials
         for before, after in pairwise(self.course):
             if after.correct >= accuracy:
-                return float(
-                    np.interp(
-                        accuracy, (before.correct, after.correct), (before.trials, after.trials)
-                    )
-                )
+                accuracies, trials = (before.correct, after.correct), (before.trials, after.trials)
+                return float(np.interp(accuracy, accuracies, trials))
         return None
 
 
 def lever_by_lever(settings: Settings, protocol: str) -> dict[str, Protocol]:
-    """From `standard` to the protocol named, changing one lever at a time."""
+    """From `standard` to the protocol named, changing one of its settings (levers) at a time."""
     goal, current = settings.protocol(protocol), settings.protocol("standard")
     arms = {"standard": current}
     # The `field_checks` lever changes only the minutes, so it gets no row of its own.
@@ -67,7 +65,7 @@ def lever_by_lever(settings: Settings, protocol: str) -> dict[str, Protocol]:
 def populations_like(
     model: LesionModel, settings: Settings, *, count: int, seed: int
 ) -> Sequence[Population | ModelPopulation]:
-    """Like a trained model's cohort. The reference model has none, so they fit the literature."""
+    """Populations like the model's cohort or, for the reference model, like the published ones."""
     normal, rng = settings.assumed_log_normals(), np.random.default_rng(seed)
     if model.patterns:
         return [published_world(rng, normal) for _ in range(count)]
@@ -96,21 +94,20 @@ def compare(
     for cohort in Parallel(jobs, return_as="generator")(work):
         courses.append(cohort)
         progress()
-    return [
-        Arm(
-            name, [Checkpoint(*row) for row in np.mean([c[name] for c in courses], axis=0).tolist()]
-        )
-        for name in (PAPER, *protocols)
-    ]
+    arms = []
+    for name in (PAPER, *protocols):
+        means = np.mean([course[name] for course in courses], axis=0)
+        arms.append(Arm(name, [Checkpoint(*row) for row in means.tolist()]))
+    return arms
 
 
-def train_on(
+def _train_on(
     cohort: Sequence[SimulatedPatient], settings: Settings, rng: np.random.Generator
 ) -> LesionModel:
     """A model from standard sessions, as a clinic would make it."""
     visits = []
     for number, patient in enumerate(cohort):
-        session = _start(settings, "standard", None, rng)
+        session = _start_session(settings, "standard", None, rng)
         result = sit(session, responder(patient, _SIDE, settings, rng)).result()
         visits.append(CohortVisit(str(number), patient.group, result.measurements()))
     scales, stimulus = settings.test_scales(), settings.stimulus_signature()
@@ -125,10 +122,11 @@ def _one_cohort(
     cohort_size: int,
     patients: int,
     seed: np.random.SeedSequence,
-) -> dict[str, np.typing.NDArray[np.float64]]:
+) -> dict[str, Array]:
+    """Each method's mean over patients, as (checkpoints, fields of `Checkpoint`)."""
     training, testing = map(np.random.default_rng, seed.spawn(2))
     cohort = draw_patients(population, training, cohort_size)
-    paper, model = PaperMethod(cohort, settings, training), train_on(cohort, settings, training)
+    paper, model = PaperMethod(cohort, settings, training), _train_on(cohort, settings, training)
     new = draw_patients(population, testing, patients)
     means = {PAPER: np.mean([[paper.test(patient, testing)] for patient in new], axis=0)}
     # A patient has the same random numbers under every protocol, which steadies the differences.
@@ -142,7 +140,7 @@ def _one_cohort(
     return means
 
 
-def _start(
+def _start_session(
     settings: Settings, protocol: str, model: LesionModel | None, rng: np.random.Generator
 ) -> Session:
     return Session.start(
@@ -164,18 +162,19 @@ def _course(
     model: LesionModel,
     rng: np.random.Generator,
 ) -> Iterator[Checkpoint]:
-    session = _start(settings, protocol, model, rng)
+    session = _start_session(settings, protocol, model, rng)
     respond = responder(patient, _SIDE, settings, rng)
     trials = 0
     for checkpoint in CHECKPOINTS:
         # Stops only ahead of a test trial, so that a recheck under way is finished and charged.
         while (trial := session.next_trial()) and (trials < checkpoint or trial.kind != "test"):
             session.answer(respond(trial))
-            trials += trial.kind == "test"
-        yield _outcome(session, trials, patient.group)
+            if trial.kind == "test":
+                trials += 1
+        yield _checkpoint(session, trials, patient.group)
 
 
-def _outcome(session: Session, trials: int, truth: str) -> Checkpoint:
+def _checkpoint(session: Session, trials: int, truth: str) -> Checkpoint:
     minutes, prediction = session.minutes_spent, session.result().prediction
     if prediction is None:  # counted as a miss
         return Checkpoint(trials, minutes, correct=0, confidence=0)

@@ -26,7 +26,8 @@ class Checkpoint(NamedTuple):
     trials: float  # test trials
     minutes: float  # with teaching, control trials and changes of test
     correct: float
-    confidence: float
+    confidence: float  # the probability given to the group that is named
+    # Whether the set of likely groups holds the true one, and its size. The paper has no such set.
     likely_holds: float = 0
     likely_size: float = 0
 
@@ -53,6 +54,7 @@ class PaperMethod:
     def _measure(
         self, patient: SimulatedPatient, tests: Sequence[str], rng: np.random.Generator
     ) -> tuple[list[float], list[int]]:
+        """Each test's log threshold, and its number of trials."""
         scales = self._settings.test_scales()
         thresholds: list[float] = []
         trials: list[int] = []
@@ -76,7 +78,7 @@ class PaperMethod:
         return thresholds, trials
 
     def _minutes(self, thresholds: Sequence[float], trials: Sequence[int]) -> float:
-        """Charges the checks that the engine makes, at their shortest: with no error at all."""
+        """The minutes, with the checks that the engine would make, each passed with no error."""
         settings, checks = self._settings, self._settings.checks
         time = TimeSpent()
         checked: set[tuple[str, bool]] = set()

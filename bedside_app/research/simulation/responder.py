@@ -20,7 +20,7 @@ _DEMO_DEFICIT_LOG10 = 0.55
 def responder(
     patient: SimulatedPatient, side: LesionSide, settings: Settings, rng: np.random.Generator
 ) -> Responder:
-    """Sees both fields and understands every task.
+    """Answers as a patient who sees both fields and understands every task.
 
     Dots at the centre, or dots that the patient looks at, are seen as by the better field. With no
     lesion side, the patient's contralesional field is the left.
@@ -54,11 +54,10 @@ def responder(
 def demo_responder(session: Session) -> Responder:
     """A marked contralesional deficit, with the other field as the assumed normal."""
     settings = session.settings
-    thresholds = {
-        str(test): settings.tasks[test.task].assumed_log_normal
-        + _DEMO_DEFICIT_LOG10 * (test.side == "contra")
-        for test in settings.test_names()
-    }
+    thresholds = settings.assumed_log_normals()
+    for test in settings.test_names():
+        if test.side == "contra":
+            thresholds[str(test)] += _DEMO_DEFICIT_LOG10
     patient = SimulatedPatient(group="occipito-parietal", log_thresholds=thresholds)
     rng = np.random.default_rng(session.info.seed)
     return responder(patient, session.info.lesion_side, settings, rng)

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from bedside_app.rendering.pages import figure_bytes
-from bedside_app.research.simulation.charts import CAVEAT
+from bedside_app.research.simulation.charts import two_panels
 from bedside_app.research.simulation.screening import DEFICITS, Screened, mean_minutes, share
 
 # The people screened, by how many times their contralesional thresholds are raised.
@@ -28,8 +27,11 @@ LEGEND = (
 )
 
 
-def found(size: float, people: Sequence[Screened], by_min: float = np.inf) -> float:
-    return share(people, *(DEFICITS if size == 1 else DEFICITS[:1]), by_min=by_min)
+def _share_found(size: float, people: Sequence[Screened], by_min: float = np.inf) -> float:
+    """The deficit is in the left field. For healthy people, any deficit counts as found."""
+    if size == 1:
+        return share(people, *DEFICITS, by_min=by_min)
+    return share(people, "left_worse", by_min=by_min)
 
 
 def table(screened: ByDeficit) -> list[tuple[str, ...]]:
@@ -37,7 +39,7 @@ def table(screened: ByDeficit) -> list[tuple[str, ...]]:
     return [
         (
             _name(size),
-            *(f"{found(size, people, minutes):.0%}" for minutes in (*_MINUTES, np.inf)),
+            *(f"{_share_found(size, people, minutes):.0%}" for minutes in (*_MINUTES, np.inf)),
             f"{share(people, 'fields_alike'):.0%}",
             f"{share(people, 'undecided'):.0%}",
             f"{mean_minutes(people):.1f}",
@@ -47,22 +49,20 @@ def table(screened: ByDeficit) -> list[tuple[str, ...]]:
 
 
 def plot(screened: ByDeficit) -> bytes:
-    """A PNG."""
-    figure = Figure(figsize=(10, 4.2), layout="constrained")
-    figure.suptitle(CAVEAT, size=10)
-    by_size, by_time = figure.subplots(1, 2, sharey=True)
-    by_size.plot(list(screened), [100 * found(*each) for each in screened.items()], "ko-")
+    """A PNG of the share found against the size of the deficit, and against minutes."""
+    figure, by_size, by_time = two_panels()
+    by_size.plot(list(screened), [100 * _share_found(*each) for each in screened.items()], "ko-")
     by_size.set(xscale="log", ylim=(0, 100), ylabel="Deficit found (%)")
     by_size.set_xticks(list(screened), list(map(_name, screened)))
     by_size.minorticks_off()
     by_size.set_xlabel("Contralesional thresholds, as a multiple of the person's healthy ones")
     minutes = np.linspace(0, max(e.minutes for people in screened.values() for e in people), 100)
     for size, people in reversed(list(screened.items())):
-        by_time.plot(minutes, [100 * found(size, people, m) for m in minutes], label=_name(size))
+        by_time.plot(
+            minutes, [100 * _share_found(size, people, m) for m in minutes], label=_name(size)
+        )
     by_time.set(xlabel="Minutes", xlim=(0, None))
     by_time.legend(frameon=False, loc="upper left", title="Deficit")
-    for axes in (by_size, by_time):
-        axes.spines[["top", "right"]].set_visible(False)
     return figure_bytes(figure, "png")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from bedside_app.domain.events import Answered
-from bedside_app.domain.names import FIELDS, LesionSide
+from bedside_app.domain.names import LesionSide
 from bedside_app.domain.result import ConclusionCode
 from bedside_app.domain.settings import Settings
 from bedside_app.engine import State, apply
@@ -49,7 +49,7 @@ class Screened(NamedTuple):
 
 
 def person(scenario: Scenario, settings: Settings, rng: np.random.Generator) -> SimulatedPatient:
-    """As they are on any day. Their left field is the one called contralesional.
+    """Draws a person, before any day's ups and downs. Their left field is called contralesional.
 
     The same seed gives the same person in every scenario, but for the deficit.
     """
@@ -71,12 +71,12 @@ def sit_scenario(
     earlier: Session | None = None,
     data_dir: Path | None = None,
 ) -> Session:
-    """The seed gives the person, who comes to each `visit` on another day."""
+    """Runs one session. The seed gives the person, who comes to each `visit` on another day."""
     drawn = person(scenario, settings, np.random.default_rng(seed))
     rng = np.random.default_rng([*seed, visit + 1])
     patient = drawn.on_a_visit(rng, scenario.traits)
     respond = responder(patient, "right", settings, rng)
-    says_so = rng.random() < 0.5  # the others guess when they have missed a trial
+    reports_misses = rng.random() < 0.5  # the others guess when they have missed a trial
     session = Session.start(
         f"simulated {'-'.join(map(str, seed))}",
         scenario.lesion_side,
@@ -90,9 +90,9 @@ def sit_scenario(
     )
     with session:
         while session.minutes_spent < scenario.stop_min and (trial := session.next_trial()):
-            if trial.field != FIELDS[0] or rng.random() >= scenario.unattended_left:
+            if trial.field != "left" or rng.random() >= scenario.unattended_left:
                 session.answer(respond(trial))
-            elif says_so:
+            elif reports_misses:
                 session.saw_nothing()
             else:
                 session.answer(trial.choices[rng.integers(len(trial.choices))])
@@ -113,7 +113,8 @@ def watched(session: Session, every: int = 1) -> Iterator[State]:
 def ever_given(session: Session, *codes: ConclusionCode) -> bool:
     """Whether the result had one of these codes for a deficit, after any answer."""
     if not any(test.control_trials for test in session.result().tests):
-        return False  # no deficit is given before still figures
+        return False  # no deficit is concluded until control trials have checked the field
+    # Scoring is slow, so it is kept for the states in which a deficit is possible.
     return any(
         score_session(state.info, state.log, verdicts(state), state.ending).conclusion.code in codes
         for state in watched(session)
@@ -129,7 +130,7 @@ def screen_people(
 
 
 def share(people: Sequence[Screened], *codes: ConclusionCode, by_min: float = math.inf) -> float:
-    """Of those who were given one of these conclusions within this time."""
+    """The share of the people who were given one of these conclusions within this time."""
     return sum(each.code in codes and each.minutes <= by_min for each in people) / len(people)
 
 
