@@ -1,6 +1,6 @@
-"""Ordering tests beside scikit-learn, and the cohort commands on large tables.
+"""Ordering tests beside scikit-learn and on pure noise, and the cohort commands on large tables.
 
-It takes about a minute.
+It takes about two minutes.
 """
 
 import subprocess
@@ -114,6 +114,29 @@ def with_gaps(rows=200, tests=12):
     )
 
 
+def on_noise(tables=150):
+    """With four groups of the same size, chance is an error of 75% and an AUC of 0.5."""
+    found = []
+    for seed in range(tables):
+        rng = np.random.default_rng(seed)
+        X, y = rng.normal(size=(49, 12)), np.arange(49) % GROUPS
+        found.append(analyse(X, y, rng=rng, permutations=100, resamples=0))
+    errors = np.array([each.error for each in found])
+    lengths = [each.recommended_length for each in found]
+    low, high = np.concatenate([each.performance.auc_interval for each in found]).T
+    rates = {
+        "Best selection score": [each.selection_error.min() for each in found],
+        "Nested error at the recommended length": errors[range(tables), np.subtract(lengths, 1)],
+        "Nested error of the first step": errors[:, 0],
+        "Nested error over all steps": errors,
+        "Called better than chance": [each.beats_chance for each in found],
+        "AUC": [each.performance.auc for each in found],
+        "Groups' AUC intervals that hold 0.5": (low <= 0.5) & (high >= 0.5),
+    }
+    rows = [(name, f"{np.mean(values):.1%}") for name, values in rates.items()]
+    table(f"{tables} tables of pure noise, 49 patients × 12 tests", ("Figure", "Mean"), rows)
+
+
 def commands():
     baseline, _ = in_own_process("-c", "import sklearn.discriminant_analysis")
     lines = [("Baseline: importing scikit-learn's LDA", "", f"{baseline:.1f}", "", "1×")]
@@ -140,6 +163,7 @@ def main():
         beside_scikit_learn(200, 8)
         with_gaps()
         large_order()
+        on_noise()
     commands()
 
 

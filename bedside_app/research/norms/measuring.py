@@ -88,7 +88,8 @@ def describe_detection(norms: Norms, settings: Settings) -> Iterator[str]:
         value, low, high = (end / asymmetry.assumed for end in asymmetry.measured)
         yield (
             f"The volunteers' two fields differ by {value:.1f} times as much as Bedside assumed "
-            f"(95% interval {low:.1f} to {high:.1f}). Sessions allow for this."
+            f"(95% interval {low:.1f} to {high:.1f}). Sessions weigh this against the "
+            "assumption."
         )
     else:
         yield "How far healthy people's two fields differ is not measured, and stays as assumed."

@@ -186,10 +186,11 @@ class Recommendation:
                 if best.exact
                 else "not exact: there are too many sets, but no single swap improves this one"
             )
+            size = len(best.columns)
             sentences.append(
-                f"Best set of {len(best.columns)} ({how}): {', '.join(self.names(best.columns))}. "
+                f"Best set of {size} ({how}): {', '.join(self.names(best.columns))}. "
                 f"Its selection score is {best.selection_error:.1%}, against "
-                f"{found.selection_error[len(best.columns) - 1]:.1%} for as many of the order."
+                f"{found.selection_error[size - 1]:.1%} for the first {size} of the order."
             )
         return sentences
 

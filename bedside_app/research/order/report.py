@@ -9,7 +9,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from bedside_app.rendering.pages import figure_uri, plain_label, render_page
-from bedside_app.research.figures import BLUE, GREY, INK, add_shared_legend, new_figure, panel_grid
+from bedside_app.research.figures import (
+    BLUE,
+    GREY,
+    INK,
+    UNIT_NAMES,
+    add_shared_legend,
+    new_figure,
+    panel_grid,
+)
 from bedside_app.research.order.recommendation import Recommendation
 from bedside_app.research.order.study import Study, StudyTest
 from models.thresholds.psychometric import Array
@@ -108,7 +116,7 @@ def _draw_panel(axes: Axes, study: Study, title: str, columns: list[int]) -> Non
                 len(names), *found, fmt="s", color=BLUE, capsize=2, label="Controls, both fields"
             )
             names.append("control")
-        axes.set_ylabel(f"Threshold ({test.task.unit})")
+        axes.set_ylabel(f"Threshold ({UNIT_NAMES[test.task.unit]})")
     axes.set_title(_short_label(title), fontsize=11)
     ticks = [_short_label(name) for name in names]
     axes.set_xticks(range(len(names)), ticks, rotation=35, ha="right", rotation_mode="anchor")

@@ -13,8 +13,8 @@ from bedside_app.domain.settings import TaskSettings
 from bedside_app.research.cohort.frame import OTHER_PREFIX, Cohort, LeftOut, task_scales
 from bedside_app.research.cohort.thresholds import heading_reader
 from bedside_app.research.tables.cells import listed, name_key
-from bedside_app.research.tables.doubts import Doubts
 from bedside_app.research.tables.options import TableOptions
+from bedside_app.research.tables.questions import OpenQuestions
 from models.lesion.training import ENOUGH_TAKERS, as_patient, log_levels, taken_enough
 from models.ordering.problems import Ints
 from models.ordering.redundancy import hardly_varies
@@ -176,10 +176,10 @@ def _groups(cohort: Cohort, patients: Ints, source: str) -> tuple[list[str], Int
         many = f"{len(names)} different labels is over the limit of {MAX_GROUPS} groups"
         raise BedsideError(f"{where}: {many}. Is it the right column?")
     labels = cohort.frame["group"].map(names.index).to_numpy(np.intp)
-    with Doubts() as doubts:
+    with OpenQuestions() as questions:
         for label, name in enumerate(names):
             if len(set(patients[labels == label])) == 1:
-                doubts.add(
+                questions.add(
                     f"{cohort.places[np.argmax(labels == label)]}, column {cohort.label}: {name!r} "
                     "is a group of only one patient. Each group needs two: correct the label, "
                     f"merge the group or remove the row.{_about_left_out(cohort)}"

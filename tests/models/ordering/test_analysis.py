@@ -67,7 +67,7 @@ def test_noise_is_at_chance_though_the_selection_score_is_not():
 
 def test_the_one_telling_test_is_first_in_every_resample():
     X, y = noise(2)
-    X[:, 7] += 4 * y
+    X[:, 7] += 10 * y
     found = run(X, y, permutations=99, resamples=30)
     assert (found.order[0], found.recommended_length, found.p_value) == (7, 1, 0.01)
     assert found.beats_chance

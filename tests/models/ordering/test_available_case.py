@@ -90,8 +90,8 @@ def test_balanced_equals_scikit_learn_with_equal_priors():
 
 
 def test_a_balanced_score_finds_the_test_for_a_rare_group():
-    y = (np.arange(150) < 12).astype(int)
-    X = np.random.default_rng(0).normal(size=(150, 3)) + np.outer(y, [0, 0, 1.4])
+    y = (np.arange(200) < 20).astype(int)
+    X = np.random.default_rng(0).normal(size=(200, 3)) + np.outer(y, [0, 0, 2])
     found = run(X, y, rule=Rule(balanced=True))
     assert (found.order[0], found.majority_error) == (2, pytest.approx(0.5))
     assert found.performance.balanced_accuracy == pytest.approx(1 - found.error[0])

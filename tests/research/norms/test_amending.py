@@ -58,7 +58,7 @@ def test_many_volunteers_replace_the_assumptions():
     assert assumed.total_learning == pytest.approx(SHIPPED.total_learning)  # tables cannot show it
 
 
-def test_few_volunteers_are_drawn_toward_the_shipped_values():
+def test_few_volunteers_are_shrunk_toward_the_shipped_values():
     measured, used = [], []
     for seed in range(15):
         norms = table_norms(5, asymmetry_sd=0.3, seed=seed)
@@ -109,8 +109,8 @@ def test_a_volunteers_sitting_norms_every_task_within_25_minutes():
     assert max(session.minutes_spent for session in sessions) <= 25
     norms = norms_of((sitting_of(s.info, s.result(), s.log) for s in sessions), SETTINGS)
     assert norms.normed_tasks == list(SETTINGS.tasks)
-    said = " ".join(describe_norms(norms, SETTINGS))
-    assert "-fold" in said and "more volunteers would help" in said and "enough" not in said
+    text = " ".join(describe_norms(norms, SETTINGS))
+    assert "-fold" in text and "more volunteers would help" in text and "enough" not in text
 
 
 def test_norms_for_coherence_alone_do_not_hide_a_severe_loss_on_the_other_tasks():
@@ -121,8 +121,10 @@ def test_norms_for_coherence_alone_do_not_hide_a_severe_loss_on_the_other_tasks(
         sit(start(seed, protocol="screen", norms=norms), severe_but_for_coherence(seed))
         for seed in range(4)
     ]
-    codes = [session.result().conclusion.code for session in sessions]
-    assert codes.count("both_raised") >= 2 and not {"fields_alike", "alike_so_far"} & set(codes)
+    conclusions = [session.result().conclusion for session in sessions]
+    assert "both_raised" in {each.code for each in conclusions}
+    cleared = {task for each in conclusions for task in each.tasks if each.tasks[task] == "alike"}
+    assert cleared <= {"coherence"}
 
 
 def severe_but_for_coherence(seed):

@@ -36,9 +36,9 @@ def test_options_steer_the_order(study):
     assert pinned["order"][:3] == ["same", "discontinuity_ipsi", "discontinuity_contra"]
     assert pinned["best_set"] == {"tests": pinned["order"][:3], "selection_error": 0, "exact": True}
     minutes = {ODD_NAME: 3, "same": 2, "MDTc": 1, "MDTi": 1}
-    assert ordered(study, minutes=minutes).to_dict()["order"] == [
-        *("discontinuity_contra", "discontinuity_ipsi", ODD_NAME, "same")
-    ]
+    timed = ordered(study, minutes=minutes).to_dict()
+    assert timed["order"] == ["discontinuity_contra", "discontinuity_ipsi", ODD_NAME, "same"]
+    assert "a tie goes to the shorter test" in timed["notes"][1]
 
 
 def test_another_classifier_in_folds(study):
