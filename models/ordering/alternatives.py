@@ -26,7 +26,7 @@ def order_by_separation(X: Floats, labels: Ints, rule: Rule) -> tuple[Ints, Floa
     # The first fit is within the groups, and the second takes everyone as one group.
     groupings = np.stack([labels, np.zeros_like(labels)])
     values, everyone = standardised(X)[None].repeat(2, axis=0), np.ones(groupings.shape)
-    fit = ClassMeans.fit(values, groupings, everyone, labels.max() + 1)
+    fit = ClassMeans.fit(values, groupings, everyone, int(labels.max()) + 1)
     covariances = pooled_covariance(fit.residuals.mT @ fit.residuals, fit.takers)
     cholesky = GrowingCholesky(covariances.diagonal(axis1=1, axis2=2))
     left = list(range(X.shape[1]))
