@@ -49,9 +49,8 @@ class _Bundle:
         self._entries: list[Json] = []
         self._status = _status(session.record, findings)
         # The same patient gets the same address in every bundle, and no other clinic's does.
-        system = (
-            SIMULATED_IDS if self._info.simulated else patient_id_system(session.record.database)
-        )
+        database = session.record.database
+        system = SIMULATED_IDS if self._info.simulated else patient_id_system(database)
         patient = {"identifier": [{"system": system, "value": self._info.patient}]}
         subject = self._add("Patient", f"{system}|{self._info.patient}", patient)
         self._subject_and_time = {"subject": subject, "effectiveDateTime": self._info.started}
@@ -104,10 +103,9 @@ class _Bundle:
 
     def _conclusion(self) -> Json:
         info, minutes = self._info, _quantity(self._result.minutes, "min")
+        order = _coded(self._code(info.levers.fields))
         parts = [
-            self._component(
-                "fields", "Order of the fields", _coded(self._code(info.levers.fields))
-            ),
+            self._component("fields", "Order of the fields", order),
             self._component("minutes", "Estimated minutes of testing and teaching", minutes),
             self._component("language", "Language of the screens", {"valueString": info.language}),
             self._component("brief", "Brief dots, of 300 ms or less", {"valueBoolean": info.brief}),
@@ -124,9 +122,8 @@ class _Bundle:
             if value not in (None, ""):
                 parts.append(self._component(code, display, {kind: value}))
         content = _coded(self._finding()) | {"component": parts}
-        return self._add_observation(
-            self._concept("conclusion", "Conclusion on motion vision"), content
-        )
+        concept = self._concept("conclusion", "Conclusion on motion vision")
+        return self._add_observation(concept, content)
 
     def _reliability(self) -> Json:
         reliability = self._result.reliability
@@ -152,9 +149,8 @@ class _Bundle:
         content = _coded(self._code(change.code) | {"text": change.headline})
         if change.field:
             content |= _body_site(change.field)
-        return self._add_observation(
-            self._concept("change", "Change since the last visit"), content
-        )
+        concept = self._concept("change", "Change since the last visit")
+        return self._add_observation(concept, content)
 
     def _threshold(self, test: Score) -> Json:
         task = self._info.settings.tasks[test.task]
@@ -219,19 +215,13 @@ class _Bundle:
             "method": {"text": prediction.basis},
             "component": parts,
         }
-        return self._add_observation(
-            self._concept("lesion-group", "Predicted lesion group"), content
-        )
+        concept = self._concept("lesion-group", "Predicted lesion group")
+        return self._add_observation(concept, content)
 
     def _add_observation(self, concept: Json, content: Json) -> Json:
-        head = {
-            "status": self._status,
-            "category": [_EXAM],
-            "code": concept,
-            **self._subject_and_time,
-        }
+        head = {"status": self._status, "category": [_EXAM], "code": concept}
         key = f"{self._info.id}/{concept['coding'][0]['code']}"
-        return self._add("Observation", key, head | content)
+        return self._add("Observation", key, head | self._subject_and_time | content)
 
     def _component(self, code: str, display: str, value: Json) -> Json:
         return {"code": self._concept(code, display), **value}

@@ -136,14 +136,13 @@ class Erasure:
         erased = moves_by_session(self._people)
         for copy, everyone in self._people_by_copy.items():
             for person in (each for each in everyone if each.sessions.keys() - going):
+                is_only_there = self._surviving.keys().isdisjoint(person.sessions)
                 if shares_session(person, erased):
                     yield (
                         f"{copy.folder.root} files them together with somebody who stays, as "
                         f"{person.patient}. If that is the same person, erase their other ID too."
                     )
-                elif person.patient in self.ids and self._surviving.keys().isdisjoint(
-                    person.sessions
-                ):
+                elif person.patient in self.ids and is_only_there:
                     yield (
                         f"{copy.folder.root} holds another patient {person.patient}, whom nothing "
                         "links to this one. To erase them too, erase the same ID again."
@@ -181,13 +180,11 @@ def erase_patient(database: Database, patient: str, *, key: str | None = None) -
 
     A simulated person of the same ID goes too, unless `key` names just one of the two.
     """
-    if not database.folder.root.exists():
-        raise _no_such_patient(patient, database.folder)
+    folder = database.folder
+    if not folder.root.exists():
+        raise _no_such_patient(patient, folder)
     try:
-        with (
-            exclusive_use(database.folder, "erase"),
-            _erasure_of(database, patient, key) as erasure,
-        ):
+        with exclusive_use(folder, "erase"), _erasure_of(database, patient, key) as erasure:
             return Erased(len(erasure.current.sessions), erasure.carry_out())
     except OSError as error:
         raise BedsideError(
