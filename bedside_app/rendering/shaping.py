@@ -1,8 +1,8 @@
 """Text in any script, laid out by Qt: joined, reordered, wrapped and with fonts filled in.
 
-Qt needs no display. It is imported inside the functions, so that a report in Latin letters never
-waits for it to load. Lengths are in the unit of `size`, which is pixels for an image and points
-for a PDF; x runs right and y down.
+Qt needs no display. It is imported inside the functions, so that a report in Latin letters can be
+made on a computer that lacks Qt's system libraries. Lengths are in the unit of `size`, which is
+pixels for an image and points for a PDF; x runs right and y down.
 """
 
 import re
