@@ -19,8 +19,9 @@ def test_json_alone_is_printed_and_the_report_is_not_overwritten(command, shared
 
 
 def test_noise_is_called_noise(command, tmp_path):
-    noise = np.random.default_rng(0).normal(size=(30, 3)).tolist()
-    rows = [["ab"[number % 2], *values] for number, values in enumerate(noise)]
+    # Both groups get the same scores, since independent noise would be significant on some seeds.
+    noise = np.random.default_rng(0).normal(size=(15, 3)).tolist()
+    rows = [[group, *values] for values in noise for group in "ab"]
     text = csv_text(["group", "[bold]x", "y", "z"], [*rows, ["a", 1, None, 1], [None, 1, 1, 1]])
     (tmp_path / "t.csv").write_text(text, newline="")
     printed = command("order", "t.csv", "--label", "group", "--pin", "z,y", "--jobs", 1)
