@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -21,9 +21,6 @@ from bedside_app.records.catalogue import (
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 from bedside_app.workflows import lazy
-
-if TYPE_CHECKING:
-    from bedside_app.records.upkeep import Plan, Question
 
 Patient = Annotated[str, Argument(help="The patient's ID.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask.")]
@@ -155,7 +152,9 @@ def merge(
     print(*lazy.upkeep.merge(folder, other, answers), sep="\n")
 
 
-def _interview(plan_with: Callable[[dict[str, str]], Plan], last_question: str) -> dict[str, str]:
+def _interview(
+    plan_with: Callable[[dict[str, str]], lazy.upkeep.Plan], last_question: str
+) -> dict[str, str]:
     """Asks all that a restore or a merge must know, and then whether to go ahead."""
     answers: dict[str, str] = {}
     while unasked := (plan := plan_with(answers)).unasked(answers):
@@ -166,7 +165,7 @@ def _interview(plan_with: Callable[[dict[str, str]], Plan], last_question: str) 
     return answers
 
 
-def _ask(question: Question) -> str:
+def _ask(question: lazy.upkeep.Question) -> str:
     codes = {str(number): code for number, code in enumerate(question.options, 1)}
     print(question.text)
     for number, code in codes.items():

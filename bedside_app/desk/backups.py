@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QFrame, QPushButton, QWidget
 
@@ -14,9 +13,6 @@ from bedside_app.desk.style import em
 from bedside_app.desk.widgets import Choices, Part, button, column, label, panel, row
 from bedside_app.records.last_backup import last_backup
 from bedside_app.workflows import lazy
-
-if TYPE_CHECKING:
-    from bedside_app.records.upkeep import Plan
 
 Answers = dict[str, str]
 
@@ -94,7 +90,10 @@ class Backups(QWidget):
             )
 
     def _plan_and_apply(
-        self, verb: str, plan_with: Callable[[Answers], Plan], apply: Callable[[Answers], list[str]]
+        self,
+        verb: str,
+        plan_with: Callable[[Answers], lazy.upkeep.Plan],
+        apply: Callable[[Answers], list[str]],
     ) -> None:
         """Nothing changes until every question is answered and the plan is agreed to."""
         answers: Answers = {}

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from PyQt6 import sip
 from PyQt6.QtCore import QEventLoop, QLocale, QProcess, Qt, QTimer, QUrl
@@ -18,9 +18,6 @@ from bedside_app.domain.errors import EXIT_CRASHED, EXIT_REFUSED, BedsideError
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 from bedside_app.workflows import lazy
-
-if TYPE_CHECKING:
-    from bedside_app.domain.settings import Settings
 
 _POLL_MS = 20
 # A job that ends within this time does not grey the desk out.
@@ -51,7 +48,7 @@ class Context:
         self._delivery = QTimer(pages)
         self._delivery.timeout.connect(self._deliver)
 
-    def settings(self) -> Settings:
+    def settings(self) -> lazy.settings.Settings:
         return lazy.settings.load_settings(self.folder.config(self.config))
 
     def open_records(self) -> Database:
