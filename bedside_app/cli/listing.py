@@ -25,9 +25,9 @@ def list_(
 ) -> None:
     """List sessions, newest first."""
     with Database(data_dir) as database:
-        sessions, blind = list_sessions(database, search=search), database.folder.is_blind
+        sessions = list_sessions(database, search=search)
         if as_json:
-            print_json([_as_dict(each, blind) for each in sessions])
+            print_json([_as_dict(each) for each in sessions])
         elif not sessions:
             matching = f" match {search!r}" if search else ""
             print(f"No sessions{matching} in {database.folder.root}.")
@@ -35,17 +35,16 @@ def list_(
             # Reading every result would take seconds in a large clinic.
             with_misses = sessions_with_misses(database) & {each.id for each in sessions}
             glances = read_glances(database, with_misses)
-            rows = (_cells(each, glances.get(each.id), blind) for each in sessions)
-            print_columns(_HEADER, rows)
+            print_columns(_HEADER, (_cells(each, glances.get(each.id)) for each in sessions))
 
 
-def _as_dict(session: Listing, blind: bool) -> dict[str, object]:
-    # How many tests a screen needed gives its result away.
-    hidden = {"tests_scored": None, "tests_left": None} if blind and not session.simulated else {}
+def _as_dict(session: Listing) -> dict[str, object]:
+    """A blind study hides the tests scored, which the tests left would give away."""
+    hidden = {"tests_left": None} if session.tests_scored is None else {}
     return session._asdict() | hidden
 
 
-def _cells(session: Listing, glance: Glance | None, blind: bool) -> tuple[str, ...]:
+def _cells(session: Listing, glance: Glance | None) -> tuple[str, ...]:
     started = session.started[:16].replace("T", " ")
     findings = [at_a_glance.conclusion(session, glance)] if session.ending else []
     if glance:
@@ -58,7 +57,7 @@ def _cells(session: Listing, glance: Glance | None, blind: bool) -> tuple[str, .
         at_a_glance.ending_without_reason(session),
         "; ".join(findings).lower(),
         session.reliability or "",
-        "" if blind and not session.simulated else str(session.tests_scored),
+        "" if session.tests_scored is None else str(session.tests_scored),
         "(simulated)" if session.simulated else session.group or "",
         session.id,
     )
