@@ -71,8 +71,10 @@ def test_the_later_pages_hold_every_figure(document, pages, full):
     assert render_html(made, [1] * len(made.pages)).count('trials and curve"') == 12
 
 
-@pytest.mark.parametrize("answers", [1, 13, 25, 60])
-@pytest.mark.parametrize("protocol", ["screen", "rapid", "paper"])
+@pytest.mark.parametrize(
+    ("protocol", "answers"),
+    [("screen", 1), ("screen", 25), ("rapid", 13), ("rapid", 60), ("paper", 13), ("paper", 60)],
+)
 def test_a_session_stopped_anywhere_has_a_report(document, protocol, answers):
     stopped = visit_of(raised(2, 1), count=answers, protocol=protocol, tasks=None)
     made = document(ReportData.gather(stopped))

@@ -24,13 +24,15 @@ from tests.support.findings import edited, report_data, visit
 from tests.support.stored import pdf_pages, store
 
 
+def in_language(found, code, **more):
+    return replace(found, info=found.info.model_copy(update={"language": code, **more}))
+
+
 @pytest.mark.parametrize("code", ["en", "es", "fr", "de", "pt", "zh", "ar", "hi"])
 def test_the_page_is_in_large_print_in_the_sessions_language_and_never_mirrored(code):
     language = load_language(code)
-    family, document = (
-        language.family,
-        compose_for_family(report_data("left_worse", language=code), ""),
-    )
+    family = language.family
+    document = compose_for_family(ReportData.gather(in_language(visit("left_worse"), code)), "")
     names, states = (block.rows[0] for block in document.pages[0] if isinstance(block, Table))
     assert [text.text for [text] in names] == [family.sides.left, family.sides.right]
     assert [text.text for [text] in states] == [family.states.harder, family.states.easier]
@@ -90,7 +92,7 @@ def test_every_language_has_every_sentence_and_keeps_left_and_right(code):
 
 @pytest.mark.parametrize("code", ["de", "hi"])
 def test_the_fullest_page_is_still_large_print(code):
-    found = visit("left_worse", language=code, simulated=True)
+    found = in_language(visit("left_worse"), code, simulated=True)
     crowded = edited(
         found,
         change=Change(code="steady", field=None, headline=""),
@@ -105,8 +107,7 @@ def test_a_sentence_that_an_older_language_file_lacks_is_in_english(pages):
     words = load_language("de").model_dump(mode="json") | {"code": "gsw", "format": "1"}
     del words["family"]["changes"]
     found = edited(visit("alike"), change=Change(code="worsened", field="both", headline=""))
-    info = found.info.model_copy(update={"language": "gsw", "language_words": words})
-    page = pages(ReportData.gather(replace(found, info=info)))[-1]
+    page = pages(ReportData.gather(in_language(found, "gsw", language_words=words)))[-1]
     assert "übersehen. Since your last test, seeing movement has become harder on both" in page
 
 

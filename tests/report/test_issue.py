@@ -1,6 +1,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from html import unescape
+from uuid import uuid4
 
 import pytest
 
@@ -18,10 +19,17 @@ from bedside_app.records.observations import add_observation
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session, erase_patient
 from bedside_app.report import chart_note, issue_report, pdf_of, stamps, words
+from bedside_app.report.pdf import Layout
 from tests.support.findings import raised
 from tests.support.patients import answer, steady
 from tests.support.stored import clinic_model, store
 from tests.support.upkeep import contents
+
+
+@pytest.fixture(autouse=True)
+def stand_in_pdfs(monkeypatch):
+    """These tests read the HTML. test_content.py checks that the PDFs say the same."""
+    monkeypatch.setattr(Layout, "render", lambda *_: uuid4().bytes)
 
 
 @pytest.fixture

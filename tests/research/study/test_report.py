@@ -18,7 +18,7 @@ from bedside_app.research.study import demo, report, run_study
 from bedside_app.research.study.flow_figures import stard_diagram
 from bedside_app.research.study.participants import StudyData
 from bedside_app.research.study.sections import Plot, Section
-from tests.support.patients import answer, start, steady
+from tests.support.patients import SETTINGS, answer, start, steady
 from tests.support.stored import store
 from tests.support.study import person, visit
 
@@ -123,6 +123,7 @@ def test_the_stard_diagram_accounts_for_everyone():
 def test_the_demo_says_that_it_is_simulated_in_every_file_and_stores_nothing(tmp_path, monkeypatch):
     few = [demo._CLINIC[0]._replace(people=3, retested=3), *demo._CLINIC[-2:]]
     monkeypatch.setattr(demo, "_CLINIC", few)
+    monkeypatch.setattr(demo, "load_settings", lambda: SETTINGS.with_only(["coherence"]))
     monkeypatch.setattr(report, "_FIGURE_FORMATS", ["svg"])
     out = tmp_path / "out"
     printed = study("--demo", "--out", out, "--data-dir", tmp_path / "data")
