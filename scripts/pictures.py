@@ -7,8 +7,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
-from bedside_app.display.pictures import task_overview  # noqa: E402
 from bedside_app.domain.settings import load_settings  # noqa: E402
+from scripts.task_overview import task_overview  # noqa: E402
 from tests.support.filled_ward import fill_ward  # noqa: E402
 from tests.support.xvfb import virtual_screen, write_config  # noqa: E402
 

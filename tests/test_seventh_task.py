@@ -20,7 +20,7 @@ from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.report import issue_report
 from tests.display.fakes import FakeWindow, calibration_for
-from tests.support.patients import answer, start
+from tests.support.patients import answer, start, steady, wrong
 
 ENTRY = {
     "title": "Rotation",
@@ -82,6 +82,19 @@ def test_it_is_shown_scored_reported_and_exported(tmp_path):
         for format in set(FORMATS) - {"pdf"}:
             files = export(database, list_sessions(database), format, tmp_path / format)
             assert any("rotation" in path.read_text().lower() for path in files)
+
+
+def test_six_tasks_of_seven_are_named_and_not_called_every_task():
+    def sees_only_the_right(trial):
+        if trial.field == "left":
+            return wrong(trial)
+        return wrong(trial) if trial.task == "rotation" else steady(trial)
+
+    session = start(protocol="screen", config={"tasks": {"rotation": ENTRY}})
+    answer(session, sees_only_the_right)
+    result = session.result()
+    assert len(result.fields["right"].cleared_tasks) == 6
+    assert "form from motion" in result.conclusion.headline
 
 
 def test_its_words_come_from_its_entry_until_a_language_has_them(tmp_path):

@@ -39,9 +39,10 @@ def list_(
 
 
 def _as_dict(session: Listing) -> dict[str, object]:
-    """A blind study hides the tests scored, which the tests left would give away."""
-    hidden = {"tests_left": None} if session.tests_scored is None else {}
-    return session._asdict() | hidden
+    """In a blind study, the tests left or the reason for ending would give the result away."""
+    if session.tests_scored is not None:
+        return session._asdict()
+    return session._asdict() | {"tests_left": None, "ending": session.ending and "hidden"}
 
 
 def _cells(session: Listing, glance: Glance | None) -> tuple[str, ...]:

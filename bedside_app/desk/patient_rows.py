@@ -32,11 +32,16 @@ class PatientRow(NamedTuple):
     @property
     def concluded(self) -> Listing:
         """The latest visit with a conclusion, so that an unfinished one hides nothing."""
-        return next((visit for visit in self.visits if visit.conclusion), self.visits[0])
+        concluded = (
+            visit
+            for visit in self.visits
+            if visit.conclusion and (visit.ending, visit.conclusion) != ("stopped", "undecided")
+        )
+        return next(concluded, self.visits[0])
 
     def cells(self, glance: Glance | None) -> tuple[str, ...]:
         latest, visit = self.visits[0], self.concluded
-        unfinished = [] if latest.ending else ["Last visit not finished"]
+        unfinished = [] if latest.ending and latest is visit else ["Last visit not finished"]
         return (
             self.patient,
             f"{at_a_glance.conclusion(visit, glance)}\n{at_a_glance.extent(visit, glance)}".strip(),

@@ -49,9 +49,10 @@ def _titles_with(assessment: Assessment, *findings: TaskFinding) -> str:
     return task_titles(assessment.info, tasks)
 
 
-def _on_tasks(assessment: Assessment, tasks: Sequence[str]) -> str:
-    every = len(tasks) == len(assessment.info.settings.tasks) >= WHOLE_BATTERY_TASKS
-    return "on every task" if every else f"on {task_titles(assessment.info, tasks)}"
+def _on_tasks(assessment: Assessment, tasks: Sequence[str], every: str = "every task") -> str:
+    """Names the tasks, unless they are the whole battery."""
+    whole = len(tasks) == len(assessment.info.settings.tasks) >= WHOLE_BATTERY_TASKS
+    return f"on {every if whole else task_titles(assessment.info, tasks)}"
 
 
 def _why_not_testable(assessment: Assessment) -> str:
@@ -96,8 +97,9 @@ def _seeing_field(assessment: Assessment, field: Field) -> str:
         return f"motion vision in the {field} field is undecided"
     if findings.by_norms:
         return f"the {field} field is within the clinic's norms {_on_tasks(assessment, cleared)}"
+    where = _on_tasks(assessment, cleared, every="any task")
     return (
-        f"the {field} field shows no large loss of motion vision {_on_tasks(assessment, cleared)}, "
+        f"the {field} field shows no large loss of motion vision {where}, "
         "though there are no norms to go by"
     )
 

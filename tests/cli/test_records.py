@@ -33,6 +33,7 @@ def test_a_blind_list_does_not_say_how_many_tests_were_needed(command, data):
     assert command("list").split()[-2] == "study"  # the end of "hidden by the blind study"
     [listed] = json.loads(command("list", "--json"))
     assert (listed["tests_scored"], listed["tests_left"]) == (None, None)
+    assert listed["ending"] == "hidden"
 
 
 def test_merge_asks_who_is_who_and_yes_does_not_answer_that(command, data, tmp_path):

@@ -82,8 +82,9 @@ def test_the_list_drops_a_change_whose_earlier_visits_were_another_persons(ward)
     assert "worked out again" in shown
 
 
-def test_an_unfinished_visit_does_not_hide_the_conclusion_before_it(ward):
-    visit(ward.context.folder.root, "R-024", steady, answers=2)
+@pytest.mark.parametrize("stopped", [False, True])
+def test_an_unfinished_visit_does_not_hide_the_conclusion_before_it(ward, stopped):
+    visit(ward.context.folder.root, "R-024", steady, answers=2, stop=stopped)
     ward.show_list()
     found, _, alert, *_ = listed(ward)["R-024"]
     assert (found.split("\n")[0], alert) == ("Left field worse (severe)", "Last visit not finished")

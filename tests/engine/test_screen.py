@@ -92,6 +92,7 @@ def test_a_lost_field_is_mapped_part_by_part_and_the_seeing_field_is_screened(lo
     assert result.conclusion.headline.startswith("The patient did not see the dots")
     assert all(test.scored for test in result.tests if test.field == "right")
     assert result.fields["right"].cleared_tasks
+    assert "on every task" not in result.conclusion.headline
 
 
 @pytest.mark.parametrize("says_so", [True, False])
