@@ -79,7 +79,7 @@ def _train(cohort: Cohort, table: TableOptions | None, order: OrderOptions | Non
     from bedside_app.research.order.study import make_study
     from models.lesion import training
 
-    settings, study = cohort.settings, make_study(cohort, table)
+    settings, study = cohort.settings, make_study(cohort, table or TableOptions())
     if any(test.side not in LESION_RELATIVE for test in study.tests):
         raise BedsideError(
             "No patient has a contra or ipsi test. Left and right columns need a lesion_side."
