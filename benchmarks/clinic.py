@@ -8,7 +8,7 @@ import numpy as np
 from bedside_app import Session
 from bedside_app.domain.settings import load_settings
 from bedside_app.records.database import Database
-from bedside_app.records.earlier import digest_of, visits_before
+from bedside_app.records.earlier import digest_of_visits, visits_before
 from bedside_app.records.event_rows import COLUMNS
 from bedside_app.research.simulation.responder import responder, sit
 from models.simulation.patients import draw_patients
@@ -59,7 +59,7 @@ def fill_clinic(data_dir: Path, sessions: int, *, seed: int = 0) -> list[str]:
                     (copy, originals[which]),
                 )
             # As if it had been compared with its earlier visits, so that it is not scored again.
-            earlier = digest_of(visits_before(database.rows, f"p{person:016x}", copy))
+            earlier = digest_of_visits(visits_before(database.rows, f"p{person:016x}", copy))
             connection.execute(
                 "UPDATE outcomes SET result = json_set(result, '$.change_basis', ?)"
                 " WHERE session = ?",

@@ -23,7 +23,7 @@ from bedside_app.display.watching import EyeWatch
 from bedside_app.domain.brief import with_brief_dots
 from bedside_app.domain.settings import load_settings
 from bedside_app.research.simulation.responder import responder
-from bedside_app.research.simulation.screening import Scenario, person
+from bedside_app.research.simulation.screening import Scenario, draw_person
 from benchmarks.common import table
 from tests.display.fakes import calibration_for
 from tests.support.eyes import SACCADE_S, DirectTracker, Eyes, open_gaze_server
@@ -78,7 +78,7 @@ def screen_one(condition, number, judged):
     """A threefold deficit on the left. The same number is the same person in every condition."""
     rng, settings = np.random.default_rng([SEED, number]), BRIEF if condition.brief else FULL
     scenario = Scenario(left=3, level=BRIEF_FACTOR if condition.brief else 1)
-    patient = replace(person(scenario, FULL, rng).on_a_visit(rng), looking_share=0)
+    patient = replace(draw_person(scenario, FULL, rng).on_a_visit(rng), looking_share=0)
     respond = responder(patient, "right", settings, rng)
     session = Session.start(
         "simulated", "right", data_dir=None, protocol="screen", seed=number, config=settings

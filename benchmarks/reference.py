@@ -47,7 +47,7 @@ def healthy_at_raised_levels(ratio=2.5, controls=20, people=40):
         CohortVisit(str(number), "control", result_of(control, "standard", rng).measurements())
         for number, control in enumerate(draw_patients(raised, rng, controls))
     ]
-    scales = {name: task.scale for name, task in SETTINGS.tasks.items()}
+    scales = SETTINGS.task_scales()
     own_norms = build_norms(visits, scales, stimulus=SETTINGS.stimulus_signature())
     patients = draw_patients(raised, rng, people)
     for name, norms in ("None", None), (f"From {controls} controls", own_norms):

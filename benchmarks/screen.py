@@ -13,7 +13,7 @@ from bedside_app.domain.settings import load_settings
 from bedside_app.research.simulation.screening import (
     DEFICITS,
     Scenario,
-    ever_given,
+    ever_concluded,
     mean_minutes,
     screen_people,
     share,
@@ -96,7 +96,7 @@ def row(name, people):
 
 def ever_given_a_deficit(protocol, number):
     session = sit_scenario(Scenario(protocol=protocol), SETTINGS, (SEED, 99, number))
-    return ever_given(session, *DEFICITS)
+    return ever_concluded(session, *DEFICITS)
 
 
 def main():

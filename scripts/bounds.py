@@ -17,7 +17,7 @@ from joblib import Parallel, delayed
 from bedside_app.domain.names import FIELDS
 from bedside_app.domain.settings import load_settings
 from bedside_app.research.norms.sittings import norms_of, sitting_of
-from bedside_app.research.simulation.screening import Scenario, sit_scenario, watched
+from bedside_app.research.simulation.screening import Scenario, sit_scenario, states_after_answers
 from models.patient.assumptions import BOUNDS_PATH, shipped_figures
 from models.patient.change import change_between
 
@@ -44,7 +44,7 @@ def highest_odds_in_battery(number):
     if session.result().conclusion.code in ONE_FIELD_WORSE:
         return OUT_OF_REACH  # at its end, where the screen's bound applies
     highest = 0
-    for state in watched(session, every=3):
+    for state in states_after_answers(session, every=3):
         # No field is called worse before its still figures are passed.
         if all(state.sight[field].passes for field in FIELDS):
             odds = state.findings.posterior.side_odds
@@ -54,7 +54,7 @@ def highest_odds_in_battery(number):
 
 
 def highest_odds_of_raised(scenario, number):
-    states = watched(sit_scenario(scenario, SETTINGS, (SEED, 1, number)), every=4)
+    states = states_after_answers(sit_scenario(scenario, SETTINGS, (SEED, 1, number)), every=4)
     seen = (state.findings for state in states)
     return max(each.weighted_odds_level_raised if each.tasks_raised_in_both else 0 for each in seen)
 
@@ -73,7 +73,9 @@ def odds_of_change(number):
     visits = [sit_scenario(patient, SETTINGS, seed)]
     for visit in range(1, 2 + number % 2):
         visits.append(sit_scenario(follow_up, SETTINGS, seed, visit=visit, earlier=visits[-1]))
-    later, *earlier = ([*watched(each, every=10_000)][-1].findings for each in reversed(visits))
+    later, *earlier = (
+        [*states_after_answers(each, every=10_000)][-1].findings for each in reversed(visits)
+    )
     return change_between(earlier[0], later, *earlier[1:]).odds
 
 

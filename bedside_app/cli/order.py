@@ -43,7 +43,7 @@ def order(
     """Order any battery's tests so that each adds the most accuracy, with an honest error."""
     from bedside_app.research.cohort import read_cohort
     from bedside_app.research.order.running import order_tests
-    from bedside_app.research.order.study import make_study
+    from bedside_app.research.order.table import make_order_table
 
     output.check(files.html, files.csv, figures=[files.figure, files.means_figure])
     reading = replace(reading, include=[*reading.include, *ordering.pinned])
@@ -53,7 +53,7 @@ def order(
     else:
         with Database(data_dir) as records:
             cohort = lazy.clinic_model.labelled_records(records, settings, reading)
-    advice = order_tests(make_study(cohort, reading), ordering, verbose=sys.stderr.isatty())
+    advice = order_tests(make_order_table(cohort, reading), ordering, verbose=sys.stderr.isatty())
     if output.as_json:
         print_json(advice.to_dict())
     else:

@@ -76,7 +76,7 @@ def _comparison_with_the_paper(request: Request) -> Simulation:
     done = itertools.count(1)
     arms = comparison.compare(
         comparison.populations_like(model, settings, count=cohorts, seed=request.seed),
-        comparison.lever_by_lever(settings, request.protocol),
+        comparison.one_setting_at_a_time(settings, request.protocol),
         settings,
         patients=each,
         cohort_size=cohort_size,

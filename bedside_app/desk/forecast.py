@@ -25,8 +25,8 @@ class Forecast(NamedTuple):
 def forecast(context: Context, plan: SessionPlan, side: LesionSide, patient: str) -> Forecast:
     """`patient` is empty for someone with no earlier visit."""
     settings, tasks, remark = context.settings(), plan.tasks, ""
-    levers = settings.protocol(plan.protocol)
-    if levers.is_follow_up:
+    protocol_settings = settings.protocol(plan.protocol)
+    if protocol_settings.is_follow_up:
         # A session that is not stored reads no earlier visits, so its tasks are found here.
         used, history = with_brief_dots(settings) if plan.brief else settings, FIRST_VISIT
         if patient and not context.folder.is_blind:
@@ -47,7 +47,7 @@ def forecast(context: Context, plan: SessionPlan, side: LesionSide, patient: str
         keep=False,
     )
     info, given = unsaved.info, tuple(unsaved.settings.tasks)
-    if levers.stop == "settled":  # It stops once the lesion group is settled.
+    if protocol_settings.settles_lesion_group:
         instead = "the screen" if info.mixed else "every test"
         if not contralesional_field(side):
             remark = f"Needs a lesion on one side. Runs {instead} instead."

@@ -6,7 +6,7 @@ from bedside_app.desk import words
 from bedside_app.records.catalogue import Listing
 from bedside_app.records.database import Database
 from bedside_app.records.record import Record
-from bedside_app.report import advice, conditions, current_findings, field_picture, pictures
+from bedside_app.report import advice, conditions, current_report_data, field_picture, pictures
 from bedside_app.report import words as report_words
 from bedside_app.report.task_table import finding_label
 from bedside_app.report.visits import Visit
@@ -33,7 +33,7 @@ class VisitReading:
 
 
 def read_visit(database: Database, listing: Listing) -> VisitReading:
-    findings = current_findings(Record(database, listing))
+    findings = current_report_data(Record(database, listing))
     visit, result = findings.visit, findings.visit.result
     examiner = report_words.typed(visit.info.details.examiner or "")
     conduct = [

@@ -178,7 +178,7 @@ def what_is_left(session: Session) -> str:
         return "No tests left"
     at_most = f", {longest} at most" if longest > usual else ""
     # A protocol that stops itself will not run all the tests that are left.
-    if not outlook.can_go_on and not session.info.levers.runs_every_test:
+    if not outlook.can_go_on and not session.info.protocol_settings.runs_every_test:
         return f"About {usual} min left{at_most}"
     counts = {"to finish": begun, "not begun": left - begun}
     tests = " and ".join(f"{count(n, 'test')} {state}" for state, n in counts.items() if n)

@@ -84,8 +84,7 @@ class SessionInfo(BaseModel):
         return min(self.assumptions.normal[task].log_level + math.log10(factor), scale.top)
 
     @property
-    def levers(self) -> Protocol:
-        """The settings of this session's protocol."""
+    def protocol_settings(self) -> Protocol:
         return self.settings.protocols[self.protocol]
 
     @property
@@ -96,4 +95,4 @@ class SessionInfo(BaseModel):
     @property
     def mixed(self) -> bool:
         """Whether each trial's side was unpredictable."""
-        return self.levers.fields == "mixed"
+        return self.protocol_settings.fields == "mixed"

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple, TypeGuard, get_args
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.domain.voids import VoidCause
 from models.thresholds.identity import TestName
 
 LesionSide = Literal["left", "right", "bilateral", "unknown", "none"]
@@ -51,18 +50,8 @@ _RESUMABLE: tuple[Ending | None, ...] = (None, "stopped", "settled", "budget", "
 CONTROL_GROUP = "control"
 # People read this in place of `reliability`, which they might take for confidence in the result.
 CONDITIONS = "Testing conditions"
-# Texts that `Session.void` takes as causes.
-FIXATION_BREAK = "fixation break"
-TIMING_FAILURE = "timing failure"
-INTERRUPTED = "interrupted by the examiner"
 # The reason with which `Session.skip` gives a field up.
 CANNOT_SEE = "The patient cannot see the dots"
-# The reasons that version 1 of the records stored in place of a cause.
-VOID_CAUSES = {
-    FIXATION_BREAK: VoidCause.FIXATION_BREAK,
-    TIMING_FAILURE: VoidCause.TIMING_FAILURE,
-    INTERRUPTED: VoidCause.INTERRUPTED,
-}
 MAX_NAME_CHARACTERS = 64
 # These two change how Persian or Hindi letters look. Beside ASCII, or at an end, they do nothing.
 _JOINERS = "\u200c\u200d"

@@ -68,7 +68,7 @@ class Score(_Frozen):
         return Slot(self.task, self.field)
 
 
-class Finding(_Frozen):
+class GroupFinding(_Frozen):
     """A group, or several that the model cannot tell apart, with their summed probability."""
 
     groups: list[str]
@@ -81,13 +81,13 @@ class PredictionStep(_Frozen):
     """The findings once this test is added to those before it."""
 
     test: str
-    findings: list[Finding]
+    findings: list[GroupFinding]
 
 
 class Prediction(_Frozen):
     probabilities: dict[str, float]
     likely: list[str]
-    findings: list[Finding]  # most probable first: show these, not `probabilities`
+    findings: list[GroupFinding]  # most probable first: show these, not `probabilities`
     history: list[PredictionStep]
     basis: str  # to be shown wherever the prediction is
     simulated_model: bool
@@ -96,7 +96,7 @@ class Prediction(_Frozen):
     reassures: bool = False  # the answers allow a finding to be worded as no deficit
 
     @property
-    def likely_findings(self) -> list[Finding]:
+    def likely_findings(self) -> list[GroupFinding]:
         return [finding for finding in self.findings if set(finding.groups) & set(self.likely)]
 
 

@@ -64,7 +64,7 @@ def _pass_odds(state: State, check: Check) -> float:
     if check.purpose == "practice":
         # Practice is shorter once another task was done well. If it is then passed by luck, the
         # threshold will look raised, and the recheck that this triggers will fail.
-        short = state.info.levers.field_checks == "when_needed" and state.ability_shown
+        short = state.info.protocol_settings.field_checks == "when_needed" and state.ability_shown
         return min(rules.later_practice_odds, rules.practice_odds) if short else rules.practice_odds
     if check.purpose == "long_field":
         return rules.practice_odds

@@ -77,7 +77,7 @@ def _as_measured_now(state: State, belief: Belief, task: str) -> Belief:
 def _curve(state: State, slot: Slot) -> Curve:
     if state.info.model.follows_assumptions:
         return corrected_curve(state.findings, slot)
-    return Curve.of(state.tests[slot].fit)
+    return Curve.from_fit(state.tests[slot].fit)
 
 
 def _column(state: State, slot: Slot) -> int | None:

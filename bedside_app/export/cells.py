@@ -59,7 +59,7 @@ def session_cells(session: ExportedSession) -> Cells:
         "day": session.day,
         "date_in_doubt": record.listing.date_in_doubt,
         "language": info.language,
-        "fields": info.levers.fields,
+        "fields": info.protocol_settings.fields,
         "minutes": result.minutes,
         "started": info.started,
         "lesion_side": info.lesion_side,

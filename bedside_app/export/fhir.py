@@ -15,8 +15,8 @@ from bedside_app.export.selection import ExportedSession, Selection
 from bedside_app.export.staging import Staging
 from bedside_app.records.clinic import patient_id_system
 from bedside_app.records.record import Record
-from bedside_app.report import current_findings, words
-from bedside_app.report.findings import Findings
+from bedside_app.report import current_report_data, words
+from bedside_app.report.data import ReportData
 from bedside_app.scoring import summary
 
 Json = dict[str, Any]
@@ -35,13 +35,13 @@ _UCUM = {"deg": "deg", "percent": "%", "ratio": "1", "probability": "1", "min": 
 
 def write(selection: Selection, staging: Staging) -> None:
     for session in selection:
-        bundle = _Bundle(session, current_findings(session.record)).build()
+        bundle = _Bundle(session, current_report_data(session.record)).build()
         text = json.dumps(bundle, indent=1, ensure_ascii=False)
         staging.write(f"{session.record.listing.id}.json", text + "\n")
 
 
 class _Bundle:
-    def __init__(self, session: ExportedSession, findings: Findings) -> None:
+    def __init__(self, session: ExportedSession, findings: ReportData) -> None:
         self._session, self._findings = session, findings
         self._info, self._result = findings.visit.info, findings.visit.result
         self._meta = {"meta": {"security": [_TEST_DATA]}} if self._info.simulated else {}
@@ -103,7 +103,7 @@ class _Bundle:
 
     def _conclusion(self) -> Json:
         info, minutes = self._info, _quantity(self._result.minutes, "min")
-        order = _coded(self._code(info.levers.fields))
+        order = _coded(self._code(info.protocol_settings.fields))
         parts = [
             self._component("fields", "Order of the fields", order),
             self._component("minutes", "Estimated minutes of testing and teaching", minutes),
@@ -242,7 +242,7 @@ class _Bundle:
         return {"reference": name.urn}
 
 
-def _in_words(findings: Findings) -> list[str]:
+def _in_words(findings: ReportData) -> list[str]:
     """The report's first page with its figures, for readers who get no pictures."""
     visit = findings.visit
     info, result = visit.info, visit.result
@@ -252,7 +252,7 @@ def _in_words(findings: Findings) -> list[str]:
         *result.alerts,
         "" if result.not_testable_cause else summary.task_by_task(info, result.conclusion),
         words.field_sentence(findings),
-        summary.measured(info, result.tests),
+        summary.describe_tests_scored(info, result.tests),
         *words.change_lines(findings),
         words.lesion_group(findings),
         words.INTENDED_USE,
@@ -260,7 +260,7 @@ def _in_words(findings: Findings) -> list[str]:
     return [sentence for sentence in sentences if sentence]
 
 
-def _status(record: Record, findings: Findings) -> str:
+def _status(record: Record, findings: ReportData) -> str:
     """A result that may differ from one that was sent as final is never called final again."""
     if not record.listing.ending:
         return "preliminary"

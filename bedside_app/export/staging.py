@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import explain_failure, make_private_folder, publish
+from bedside_app.domain.errors import BedsideError, explain_failure
+from bedside_app.records.disk import make_private_folder, publish
 from bedside_app.records.drafts import sweep, tracked_draft
 from bedside_app.records.folder import DataFolder, refuse_overwrite
 

@@ -25,12 +25,12 @@ def set_blind(folder: DataFolder, blind: bool) -> None:
         remove(folder.blinding)
 
 
-def hides(folder: DataFolder, *, simulated: bool) -> bool:
+def hides_result(folder: DataFolder, *, simulated: bool) -> bool:
     """Whether a session's result is hidden. A simulated one never is, so the demo still works."""
     return not simulated and folder.is_blind
 
 
-def refuse_side(lesion_side: str) -> None:
+def refuse_lesion_side(lesion_side: str) -> None:
     """A blind session must begin with the side unknown, or the examiner would know it."""
     if lesion_side != "unknown":
         raise BedsideError(

@@ -5,23 +5,14 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
 
 _HELD_AT_MOST_S, _RETRY_S = 2.0, 0.02
-
-
-@contextmanager
-def explain_failure(opening: str) -> Iterator[None]:
-    """Turns an OSError into a message that begins with `opening`, such as "Cannot write x"."""
-    try:
-        yield
-    except OSError as error:
-        raise BedsideError(f"{opening}: {error.strerror or error}.") from None
 
 
 def retry_while_held[Value](action: Callable[[], Value]) -> Value:

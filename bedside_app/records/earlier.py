@@ -37,6 +37,6 @@ def visits_before(
     return [visit for visit in visits[first:] if visit.tests_scored]
 
 
-def digest_of(visits: Sequence[EarlierVisit]) -> str:
+def digest_of_visits(visits: Sequence[EarlierVisit]) -> str:
     """A result stores this as `change_basis`, to notice later that these visits have changed."""
     return digest([tuple(visit) for visit in visits])[:16] if visits else ""

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
-from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import explain_failure, make_private_folder, publish, write_private
+from bedside_app.domain.errors import BedsideError, explain_failure
+from bedside_app.records.disk import make_private_folder, publish, write_private
 
 BACKUP_PREFIX = "bedside-backup-"
 DRAFT_PATTERN = ".bedside-*.part"

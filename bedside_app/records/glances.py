@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bedside_app.domain.names import FIELDS, Field, Part
 from bedside_app.records.database import Database
-from bedside_app.records.earlier import digest_of, visits_before
+from bedside_app.records.earlier import digest_of_visits, visits_before
 
 if TYPE_CHECKING:
     from bedside_app.domain.result import ChangeCode, FieldState, PartState, TaskFinding
@@ -54,7 +54,7 @@ def read_glances(database: Database, session_ids: Iterable[str]) -> dict[str, Gl
             if result["change"]:
                 earlier = visits_before(database.rows, person, session)
                 # The stored change is stale once an earlier visit is corrected or erased.
-                if result["change_basis"] != digest_of(earlier):
+                if result["change_basis"] != digest_of_visits(earlier):
                     result["change"] = None
             glances[session] = _glance(result, json.loads(details))
     return glances

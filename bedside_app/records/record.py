@@ -15,10 +15,10 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import Slot, Verdict
 from bedside_app.domain.result import Result
 from bedside_app.domain.settings import Settings, stimulus_differences
-from bedside_app.records.blinding import BlindError, hides
+from bedside_app.records.blinding import BlindError, hides_result
 from bedside_app.records.catalogue import Listing, get_session, list_sessions
 from bedside_app.records.database import Database
-from bedside_app.records.earlier import EarlierVisit, digest_of, visits_before
+from bedside_app.records.earlier import EarlierVisit, digest_of_visits, visits_before
 from bedside_app.records.event_rows import COLUMNS, from_row
 from bedside_app.records.observations import Observation, read_observations
 from bedside_app.records.outcomes import read_verdicts
@@ -108,7 +108,7 @@ class Record:
             if not stored:
                 return self.score()
             result = Result.model_validate_json(stored)
-            if result.change_basis == digest_of(self.earlier_visits):
+            if result.change_basis == digest_of_visits(self.earlier_visits):
                 return result
             change = self.score().change
         if change == result.change:
@@ -146,7 +146,7 @@ class Record:
 
     @property
     def blind(self) -> bool:
-        return hides(self.database.folder, simulated=self.listing.simulated)
+        return hides_result(self.database.folder, simulated=self.listing.simulated)
 
     def refuse_if_blind(self) -> None:
         if self.blind:
@@ -197,7 +197,7 @@ def history_from(
             found.append(loaded)
         if len(found) == 2:
             break
-    return History(digest_of(visits), *found)
+    return History(digest_of_visits(visits), *found)
 
 
 def history_of_patient(

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bedside_app.domain.errors import BedsideError
-from bedside_app.records.disk import explain_failure, retry_while_held
+from bedside_app.domain.errors import BedsideError, explain_failure
+from bedside_app.records.disk import retry_while_held
 
 if TYPE_CHECKING:
     from pydantic import BaseModel

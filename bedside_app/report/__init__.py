@@ -16,13 +16,10 @@ from bedside_app.report.issue import (
     report_copy,
 )
 
-current_findings = current_report_data
-
 __all__ = [
     "PAPERS",
     "Paper",
     "chart_note",
-    "current_findings",
     "current_report_data",
     "family_pdf",
     "issue_report",

@@ -194,7 +194,7 @@ def _change_over_time(data: ReportData) -> Iterator[Block]:
 def _conditions(data: ReportData) -> Iterator[Block]:
     visit = data.visit
     yield Text(CONDITIONS, "heading")
-    yield Text(summary.measured(visit.info, visit.result.tests))
+    yield Text(summary.describe_tests_scored(visit.info, visit.result.tests))
     yield Text(conditions.describe_checks(visit.result.tests))
     if why_ended := DOUBTFUL_ENDINGS.get(visit.result.ending):
         yield Text(why_ended)

@@ -11,7 +11,7 @@ from bedside_app.domain.names import FIELDS, PARTS, Field, Part, Slot, other_fie
 from bedside_app.domain.result import Change, PartState, Result, Score
 from bedside_app.records.observations import Observation
 from bedside_app.records.record import Record
-from bedside_app.scoring.sight import unseen_fields, usable_controls
+from bedside_app.scoring.sight import unseen_fields, usable_controls, usable_tests
 from bedside_app.scoring.summary import is_only_a_bound
 from bedside_app.scoring.thresholds import fit_tests
 from models.thresholds.psychometric import Fit
@@ -78,7 +78,7 @@ class Visit:
 
         Such a change heads the report, above the conclusion.
         """
-        change, follow_up = self.result.change, self.info.levers.is_follow_up
+        change, follow_up = self.result.change, self.info.protocol_settings.is_follow_up
         usable = change and change.code != "cannot_say" and not self.result.not_testable_cause
         return change if follow_up and usable else None
 
@@ -114,11 +114,10 @@ class Visit:
 
     @cached_property
     def counted(self) -> list[Slot]:
-        """The scored tests that a finding may rest on: trusted, and in a field that was seen."""
-        if self.is_untrusted:
-            return []
+        """The result's usable tests, in the order of the tasks."""
+        usable = {test.slot for test in usable_tests(self.result)}
         slots = (Slot(task, side) for task in self.info.settings.tasks for side in FIELDS)
-        return [s for s in slots if self.scores[s].scored and s.field not in self.unseen]
+        return [slot for slot in slots if slot in usable]
 
     @property
     def counted_tasks(self) -> set[str]:

@@ -76,10 +76,10 @@ def labelled_records(database: Database, settings: Settings, table: TableOptions
 def _train(cohort: Cohort, table: TableOptions | None, order: OrderOptions | None) -> Trained:
     from bedside_app.research.cohort.frame import task_scales
     from bedside_app.research.order.running import order_tests
-    from bedside_app.research.order.study import make_study
+    from bedside_app.research.order.table import make_order_table
     from models.lesion import training
 
-    settings, study = cohort.settings, make_study(cohort, table or TableOptions())
+    settings, study = cohort.settings, make_order_table(cohort, table or TableOptions())
     if any(test.side not in LESION_RELATIVE for test in study.tests):
         raise BedsideError(
             "No patient has a contra or ipsi test. Left and right columns need a lesion_side."

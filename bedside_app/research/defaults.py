@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.errors import explain_failure
 from bedside_app.records.disk import remove
 from bedside_app.records.folder import write_file
 from bedside_app.records.small_files import read_small
@@ -27,10 +27,8 @@ def _keep_former(default: Path, archive: Path) -> Path | None:
     """Copies the file, if there is one, into the folder `archive`. Returns the copy."""
     if not default.exists():
         return None
-    try:
+    with explain_failure(f"Cannot read {default}"):
         content = read_small(default)
-    except OSError as error:
-        raise BedsideError(f"Cannot read {default}: {error.strerror}.") from None
     kept = archive / f"{hashlib.sha256(content).hexdigest()[:12]}.json"
     write_file(kept, content, overwrite=True)
     return kept

@@ -45,7 +45,7 @@ class History:
         if not (self.baseline and self.before_baseline):
             return []
         first, second = self.before_baseline.info, self.baseline.info
-        led_to_it = first.levers.is_screen and second.levers.is_follow_up
+        led_to_it = first.protocol_settings.is_screen and second.protocol_settings.is_follow_up
         same_day = first.started[:10] == second.started[:10] and first.started <= second.started
         return [self.before_baseline.findings] if led_to_it and same_day else []
 
@@ -58,7 +58,7 @@ def follow_up_tasks(settings: Settings, history: History) -> list[str]:
     wanted: list[str] = []
     if baseline := history.baseline:
         findings = baseline.findings
-        if baseline.info.levers.is_follow_up:
+        if baseline.info.protocol_settings.is_follow_up:
             wanted = list(baseline.info.settings.tasks)
         elif findings.worse_field is not None:
             wanted = findings.affected_tasks(findings.worse_field)

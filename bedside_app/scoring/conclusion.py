@@ -66,7 +66,7 @@ class Assessment:
         """The fields in which a deficit is shown, and which are known to be seen."""
         # A screen ends as soon as a deficit has passed its checks, so an open one has shown none.
         went_on = self.findings.posterior.prior.battery_under_way
-        open_screen = self.info.levers.is_screen and not (self.ending or went_on)
+        open_screen = self.info.protocol_settings.is_screen and not (self.ending or went_on)
         if self.not_testable_cause or open_screen:
             return ()
         fields = impaired_fields(self.findings)

@@ -31,7 +31,7 @@ def prior_for(info: SessionInfo, side: LesionSide, log: Sequence[Event] = ()) ->
 
 def _battery_under_way(info: SessionInfo, log: Sequence[Event]) -> bool:
     """Whether every test is being run, as it also is after going on from a short protocol's end."""
-    under_way, completed = info.levers.runs_every_test, False
+    under_way, completed = info.protocol_settings.runs_every_test, False
     for event in log:
         match event:
             case Ended("finished"):

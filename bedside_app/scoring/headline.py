@@ -10,10 +10,10 @@ from bedside_app.domain.names import (
     other_field,
 )
 from bedside_app.domain.result import TaskFinding
-from bedside_app.domain.wording import as_clause
+from bedside_app.domain.wording import as_clause, listed
 from bedside_app.scoring.conclusion import Assessment
 from bedside_app.scoring.evidence import field_number
-from bedside_app.scoring.summary import CHECK_THE_SIDE, listed, task_titles
+from bedside_app.scoring.summary import CHECK_THE_SIDE, task_titles
 from models.patient.findings import WHOLE_BATTERY_TASKS
 
 

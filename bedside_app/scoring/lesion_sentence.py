@@ -1,6 +1,6 @@
 """The lesion group in one sentence. It omits the probabilities, which look too exact."""
 
-from bedside_app.domain.result import Finding, Prediction
+from bedside_app.domain.result import GroupFinding, Prediction
 from bedside_app.domain.wording import as_clause
 
 # The results "lean toward" a group from the first probability, and "best fit" it from the second.
@@ -37,5 +37,5 @@ def _best_fit(prediction: Prediction) -> str:
     return f"The results {verb} {_people(best)}{caveat}"
 
 
-def _people(finding: Finding) -> str:
+def _people(finding: GroupFinding) -> str:
     return "people with no motion deficit" if finding.no_deficit else f"the {finding.label} group"

@@ -8,7 +8,7 @@ from scipy.special import chdtrc
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CONTROL_GROUP
-from bedside_app.domain.result import Finding, Prediction, PredictionStep
+from bedside_app.domain.result import GroupFinding, Prediction, PredictionStep
 from bedside_app.domain.settings import stimulus_differences
 from models.lesion.belief import Belief, Evidence
 from models.lesion.model import MAX_MODEL_BYTES, LesionModel, reference_model
@@ -133,8 +133,8 @@ def _group_probabilities(model: LesionModel, belief: Belief) -> dict[str, float]
     return chances
 
 
-def _findings(model: LesionModel, belief: Belief, *, may_reassure: bool) -> list[Finding]:
-    pooled = model.pooled(model.probabilities(belief).ravel()).tolist()
+def _findings(model: LesionModel, belief: Belief, *, may_reassure: bool) -> list[GroupFinding]:
+    pooled = model.by_finding(model.probabilities(belief).ravel()).tolist()
     with_deficit = dict(zip(model.groups, model.deficit_chances(belief).ravel(), strict=True))
     findings = []
     for groups, probability in zip(model.findings, pooled, strict=True):
@@ -145,7 +145,7 @@ def _findings(model: LesionModel, belief: Belief, *, may_reassure: bool) -> list
         elif no_deficit:
             label = _no_deficit_label(groups) if may_reassure else NO_PATTERN_LABEL
         findings.append(
-            Finding(
+            GroupFinding(
                 groups=list(groups), label=label, probability=probability, no_deficit=no_deficit
             )
         )

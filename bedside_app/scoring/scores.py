@@ -83,6 +83,7 @@ def score_session(
         alerts.append("The session was resumed on another day, so its tests span more than one.")
     if info.simulated:
         alerts.append(summary.SIMULATED)
+    by_task = summary.task_by_task(info, conclusion)
     return Result(
         conclusion=conclusion,
         reliability=assessment.reliability,
@@ -100,7 +101,7 @@ def score_session(
         summary=[
             conclusion.headline,
             *alerts,
-            f"{summary.task_by_task(info, conclusion)} {summary.measured(info, tests)}",
+            f"{by_task} {summary.describe_tests_scored(info, tests)}",
             lesion_sentence(prediction, no_prediction),
         ],
         simulated=info.simulated,

@@ -42,7 +42,7 @@ def predict_session(
     curves = {
         slot.name(info.lesion_side): corrected_curve(assessment.findings, slot)
         if info.model.follows_assumptions
-        else Curve.of(fits[slot])
+        else Curve.from_fit(fits[slot])
         for slot in slots
     }
     prediction, reason = predict(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bedside_app.domain.events import Answered, CheckEnded, Event
 from bedside_app.domain.names import FIELDS, PARTS, Field, Part
-from bedside_app.domain.result import PartState, Score
+from bedside_app.domain.result import PartState, Result, Score
 from bedside_app.domain.settings import Settings
 
 # A patient with neglect can see a field, and yet miss this share of its trials. The second figure
@@ -62,6 +62,14 @@ def part_states(figures: Sequence[Answered], settings: Settings) -> dict[Part, P
 
 def unseen_fields(tests: Sequence[Score]) -> list[Field]:
     return [f for f in FIELDS if any(t.field == f and t.status == "not_seen" for t in tests)]
+
+
+def usable_tests(result: Result) -> list[Score]:
+    """The scored tests that a finding may rest on: trusted, and in a field that was seen."""
+    if result.not_testable_cause == "untrustworthy":
+        return []
+    unseen = unseen_fields(result.tests)
+    return [test for test in result.tests if test.scored and test.field not in unseen]
 
 
 def usable_controls(

@@ -7,6 +7,7 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import CONDITIONS, FIELDS, Ending, only_ipsilesional
 from bedside_app.domain.result import Conclusion, Reliability, Score, TaskFinding
 from bedside_app.domain.settings import TaskSettings
+from bedside_app.domain.wording import listed
 from bedside_app.scoring.sight import unseen_fields
 
 SIMULATED = "Simulated patient: these are not a person's results."
@@ -83,7 +84,7 @@ def task_by_task(info: SessionInfo, conclusion: Conclusion) -> str:
     )
 
 
-def measured(info: SessionInfo, tests: Sequence[Score]) -> str:
+def describe_tests_scored(info: SessionInfo, tests: Sequence[Score]) -> str:
     scored = [test for test in tests if test.scored]
     if not scored:
         return "No test was scored."
@@ -133,12 +134,6 @@ def percent(probability: float) -> str:
 
 def task_titles(info: SessionInfo, tasks: Iterable[str]) -> str:
     return listed(dict.fromkeys(info.settings.tasks[task].title.lower() for task in tasks))
-
-
-def listed(words: Iterable[str]) -> str:
-    """Such as "speed, direction and coherence"."""
-    *most, last = [*words] or [""]
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def _titles(info: SessionInfo, tests: Sequence[Score]) -> str:

@@ -22,7 +22,7 @@ from bedside_app.domain.voids import VoidCause
 from bedside_app.engine.order import verdicts
 from bedside_app.engine.outlook import pairing_test
 from bedside_app.engine.steps import Rest, Teaching, Trial
-from bedside_app.records.blinding import hides, refuse_side
+from bedside_app.records.blinding import hides_result, refuse_lesion_side
 from bedside_app.records.database import Database
 from bedside_app.records.journal import Journal
 from bedside_app.records.record import history_of_patient
@@ -81,17 +81,17 @@ class Session(LoggedSession):
         """
         settings = config if isinstance(config, Settings) else load_settings(config)
         settings = with_brief_dots(settings) if brief else settings
-        levers, side = settings.protocol(protocol), names.lesion_side(lesion_side)
+        protocol_settings, side = settings.protocol(protocol), names.lesion_side(lesion_side)
         history, blind = FIRST_VISIT, False
         if data_dir is not None:
             with Database(data_dir) as database:
-                if blind := hides(database.folder, simulated=simulated):
-                    refuse_side(side)
+                if blind := hides_result(database.folder, simulated=simulated):
+                    refuse_lesion_side(side)
                 history = history_of_patient(database, patient, settings, simulated=simulated)
         elif earlier:
             baseline = Baseline(earlier.info, earlier.log, verdicts(earlier._state))
             history = History(earlier.id, baseline, earlier._history.baseline)
-        if tasks is None and levers.is_follow_up:
+        if tasks is None and protocol_settings.is_follow_up:
             tasks = follow_up_tasks(settings, history)
         model = model if isinstance(model, LesionModel) else load_model(model)
         try:

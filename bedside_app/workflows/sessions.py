@@ -8,7 +8,7 @@ from bedside_app.domain import names
 from bedside_app.domain.calibration import Calibration
 from bedside_app.domain.languages import load_language
 from bedside_app.domain.settings import load_settings
-from bedside_app.records.blinding import hides, refuse_side
+from bedside_app.records.blinding import hides_result, refuse_lesion_side
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
 from bedside_app.records.record import load_record
@@ -40,8 +40,10 @@ def start_session(
 
     With `keep=False` nothing is stored. Other `options` go to `Session.start` as they are.
     """
-    if hides(folder, simulated=simulated):
-        refuse_side(names.lesion_side(lesion_side))  # Session.start checks only if it stores.
+    if hides_result(folder, simulated=simulated):
+        refuse_lesion_side(
+            names.lesion_side(lesion_side)
+        )  # Session.start checks only if it stores.
     settings = load_settings(folder.config(config))
     if budget_min is not None:
         settings.protocol(protocol)  # It refuses an unknown name.

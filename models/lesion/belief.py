@@ -46,7 +46,7 @@ class Curve:
     likelihood: Array
 
     @classmethod
-    def of(cls, fit: Fit) -> Curve:
+    def from_fit(cls, fit: Fit) -> Curve:
         return cls(fit.grid, fit.likelihood())
 
     def tilt(self, mean: Array, variance: Array) -> Tilted:

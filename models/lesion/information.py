@@ -39,7 +39,7 @@ def bits_about_group(
         remaining = second_variance + noise - covariance**2 / variance
         given = _chances(edges, second_mean[:, None] + shift, remaining[:, None])
         readings = (readings[..., None] * given).reshape(len(mean), -1)
-    joint = model.pooled(model.joint_probabilities(belief) @ readings)
+    joint = model.by_finding(model.joint_probabilities(belief) @ readings)
     return _bits(joint.sum(axis=0)) + _bits(joint.sum(axis=1)) - _bits(joint)
 
 

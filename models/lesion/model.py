@@ -178,7 +178,7 @@ class LesionModel(StoredFile):
         shares = [pattern.shares for pattern in self.patterns]
         return np.array(shares).T if shares else np.eye(len(self.group_counts))
 
-    def pooled(self, by_group: Array) -> Array:
+    def by_finding(self, by_group: Array) -> Array:
         """Sums an array's first axis from groups into findings."""
         member = [[group in finding for group in self.groups] for finding in self.findings]
         return np.asarray(np.array(member) @ by_group)

@@ -28,4 +28,4 @@ def reachable_confidence(model: LesionModel, belief: Belief) -> float:
     log_scales = np.log(np.linalg.diagonal(roots)).sum(axis=-1)
     log_evidence = belief.log_evidence - log_scales - 0.5 * np.square(residuals).sum(axis=-1).T
     after = model.probabilities(replace(belief, log_evidence=log_evidence))
-    return float(model.pooled(after.T).max(axis=0).mean())
+    return float(model.by_finding(after.T).max(axis=0).mean())

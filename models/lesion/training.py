@@ -56,7 +56,7 @@ def train(
     """
     visits = _sorted_visits(visits, scales)
     shared = battery.tests if battery else {test for v in visits for test in v.measurements}
-    healthy = _sorted_visits([*map(as_patient, controls)], shared)
+    healthy = _sorted_visits([*map(with_fields_as_sides, controls)], shared)
     if len({visit.patient for visit in healthy}) < 2:
         if controls and len({visit.group for visit in visits}) == 1:
             raise ValueError(
@@ -126,7 +126,7 @@ def train(
     )
 
 
-def as_patient(control: CohortVisit) -> CohortVisit:
+def with_fields_as_sides(control: CohortVisit) -> CohortVisit:
     """A control's fields are interchangeable, so the left one stands for the contralesional."""
     measurements = {}
     for test, measurement in control.measurements.items():

@@ -17,7 +17,9 @@ class Performance:
     auc_by_group: Floats
 
     @classmethod
-    def of(cls, truth: Ints, predicted: Ints, scores: Floats, patients: Any = None) -> Self:
+    def from_predictions(
+        cls, truth: Ints, predicted: Ints, scores: Floats, patients: Any = None
+    ) -> Self:
         """`scores` are (rows, groups): higher where the row looks more like the group."""
         weights = np.ones(len(truth)) if patients is None else patient_weights(patients)
         confusion = confusion_matrix(truth, predicted, weights, scores.shape[1])

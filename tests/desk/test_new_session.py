@@ -149,7 +149,7 @@ def test_the_minutes_follow_the_side_and_the_tasks(desk):
     desk.new_session.start()
     info = latest_info(desk)
     assert (info.protocol, list(info.settings.tasks)) == ("paper", ["coherence"])
-    assert info.levers.budget_min == 25
+    assert info.protocol_settings.budget_min == 25
     assert question.options["screen"].radio.isChecked()
 
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from bedside_app import BedsideError
 from bedside_app.domain.events import Answered
-from bedside_app.domain.names import CANNOT_SEE, FIXATION_BREAK, TIMING_FAILURE
+from bedside_app.domain.names import CANNOT_SEE
+from bedside_app.domain.voids import VoidCause
 from bedside_app.engine import apply, choose, replay
 from bedside_app.records.event_rows import from_row, to_row
 from bedside_app.session import Rest, Teaching
@@ -85,7 +86,7 @@ def test_standard_takes_tasks_in_the_models_order_with_sides_that_cannot_be_fore
 def test_the_side_is_drawn_afresh_after_a_fixation_break_alone():
     session = start()
     answer(session, steady, 30)
-    for reason, count in ((TIMING_FAILURE, 1), (FIXATION_BREAK, 2)):
+    for reason, count in ((VoidCause.TIMING_FAILURE, 1), (VoidCause.FIXATION_BREAK, 2)):
         fields = set()
         for _ in range(10):
             session.void(reason)
@@ -115,7 +116,7 @@ def test_voided_trials_take_time_and_a_limit_still_holds():
     session = start(config={"protocols": {"standard": {"budget_min": 3}}})
     answer(session, steady, 25)
     while session.next_trial():
-        session.void(TIMING_FAILURE)
+        session.void(VoidCause.TIMING_FAILURE)
     assert (session.result().ending, round(session.minutes_spent)) == ("budget", 3)
 
 

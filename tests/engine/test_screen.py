@@ -71,8 +71,8 @@ def test_going_on_takes_the_batterys_bound_and_repeats_no_trial():
 
 
 def test_going_on_after_completing_a_pair_gives_a_trial():
-    levers = {"protocols": {"screen": {"fields": "blocked", "budget_min": 2}}}
-    session, _ = screened(steady, config=levers)
+    protocol_settings = {"protocols": {"screen": {"fields": "blocked", "budget_min": 2}}}
+    session, _ = screened(steady, config=protocol_settings)
     session.complete_pair()
     answer(session, steady)
     session.go_on()

@@ -10,7 +10,7 @@ from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.clock import clock_warning
 from bedside_app.records.record import load_record
 from bedside_app.records.upkeep import correct_session, erase_patient, merge
-from bedside_app.report import current_findings, issue, issue_report
+from bedside_app.report import current_report_data, issue, issue_report
 from tests.support.patients import answer, start, steady
 from tests.support.stored import unsynced
 from tests.support.upkeep import go_on, on
@@ -40,7 +40,7 @@ def test_a_clock_set_back_is_noticed_and_reorders_nothing(here, there, visit, tm
     assert on(here, clock_warning) is None
     merge(there, here.root)
     assert order(here) == order(there) == [(first.id, False), (second.id, True)]
-    findings = on(here, lambda database: current_findings(load_record(database, second.id)))
+    findings = on(here, lambda database: current_report_data(load_record(database, second.id)))
     assert [each.info.id for each in findings.earlier] == [first.id]
 
     on(here, lambda database: export(database, choose(database), "csv", tmp_path / "out"))

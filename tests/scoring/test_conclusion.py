@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from bedside_app.domain.names import CANNOT_SEE, FIXATION_BREAK, TIMING_FAILURE
+from bedside_app.domain.names import CANNOT_SEE
+from bedside_app.domain.voids import VoidCause
 from bedside_app.scoring.summary import percent
 from tests.support.patients import answer, guessing_when, raised, start, steady, wrong
 from tests.support.stored import clinic_model
@@ -97,10 +98,10 @@ def test_few_answers_are_never_reassurance():
 @pytest.mark.parametrize(
     ("reason", "voids_each", "grade"),
     [
-        (FIXATION_BREAK, 0.02, "good"),
-        (FIXATION_BREAK, 0.2, "doubtful"),
-        (FIXATION_BREAK, 1, "poor"),
-        (TIMING_FAILURE, 0.25, "doubtful"),
+        (VoidCause.FIXATION_BREAK, 0.02, "good"),
+        (VoidCause.FIXATION_BREAK, 0.2, "doubtful"),
+        (VoidCause.FIXATION_BREAK, 1, "poor"),
+        (VoidCause.TIMING_FAILURE, 0.25, "doubtful"),
         ("a nurse came in", 0.25, "doubtful"),
     ],
 )

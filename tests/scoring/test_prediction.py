@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from bedside_app.domain.result import Finding, Prediction
+from bedside_app.domain.result import GroupFinding, Prediction
 from bedside_app.records.database import Database
 from bedside_app.records.record import load_record
 from bedside_app.report import chart_note
@@ -38,7 +38,7 @@ def norms_at(ratio):
         CohortVisit(str(n), "control", {t: Measurement(x) for t, x in thresholds_at(own).items()})
         for n, own in enumerate(ratio * np.geomspace(0.6, 1 / 0.6, 20))
     ]
-    scales = {name: task.scale for name, task in SETTINGS.tasks.items()}
+    scales = SETTINGS.task_scales()
     return build_norms(controls, scales, stimulus=SETTINGS.stimulus_signature())
 
 
@@ -128,7 +128,7 @@ def test_the_sentence_has_no_figures_and_follows_the_conclusion(
 ):
     chances = {"frontal": healthy, "parietal": parietal, "other": 1 - healthy - parietal}
     findings = [
-        Finding(groups=[group], label=group, probability=chance, no_deficit=group == "frontal")
+        GroupFinding(groups=[group], label=group, probability=chance, no_deficit=group == "frontal")
         for group, chance in sorted(chances.items(), key=lambda item: -item[1])
     ]
     prediction = Prediction(

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bedside_app import BedsideError
-from bedside_app.domain.names import CANNOT_SEE, FIXATION_BREAK, TIMING_FAILURE
+from bedside_app.domain.names import CANNOT_SEE
+from bedside_app.domain.voids import VoidCause
 from bedside_app.scoring.summary import describe_score
 from models.lesion.model import reference_model
 from tests.support.patients import SETTINGS, answer, attentive, result_of, start, steady, wrong
@@ -118,7 +119,7 @@ def test_a_slip_that_is_undone_brings_new_dots_and_leaves_the_scores_alone(proto
 def test_a_voided_trial_comes_again_with_new_dots_and_is_counted_but_not_scored():
     session = into_first_test(6)
     before, shown = session.result().tests[0], [session.next_trial()]
-    for reason in [FIXATION_BREAK] * 9 + [TIMING_FAILURE]:
+    for reason in [VoidCause.FIXATION_BREAK] * 9 + [VoidCause.TIMING_FAILURE]:
         session.void(reason)
         shown.append(session.next_trial())
     assert len({(trial.index, trial.test, trial.level) for trial in shown}) == 1
@@ -222,8 +223,13 @@ def test_rapid_thresholds_rest_on_their_own_trials():
 
 
 def test_levers_work_alone_and_a_time_budget_ends_the_session():
-    levers = {"placement": "bayesian", "order": "precomputed", "stop": "battery", "budget_min": 9}
-    session = start(protocol="mine", config={"protocols": {"mine": levers}})
+    protocol_settings = {
+        "placement": "bayesian",
+        "order": "precomputed",
+        "stop": "battery",
+        "budget_min": 9,
+    }
+    session = start(protocol="mine", config={"protocols": {"mine": protocol_settings}})
     names = names_of(answer(session, attentive(3)))
     assert names == reference_model().order[: len(names)]
     assert session.result().ending == "budget"

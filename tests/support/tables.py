@@ -5,7 +5,7 @@ import openpyxl
 import pandas as pd
 
 from bedside_app.research.cohort import read_cohort
-from bedside_app.research.order.study import make_study
+from bedside_app.research.order.table import make_order_table
 from bedside_app.research.tables.options import TableOptions
 
 
@@ -54,7 +54,7 @@ def saved(folder, content):
 
 def study_of(path, **options):
     options = TableOptions(**options)
-    return make_study(read_cohort([path], options=options), options)
+    return make_order_table(read_cohort([path], options=options), options)
 
 
 def essence(study):

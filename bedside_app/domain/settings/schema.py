@@ -111,6 +111,14 @@ class Protocol(Section):
     def runs_every_test(self) -> bool:
         return self.stop == "battery"
 
+    @property
+    def settles_lesion_group(self) -> bool:
+        return self.stop == "settled"
+
+    @property
+    def is_for_norms(self) -> bool:
+        return self.stop == "time"
+
 
 class StaircaseSettings(Section):
     steps_log10: Annotated[list[Annotated[float, Field(ge=0.01, le=1)]], Field(min_length=1)]
@@ -269,6 +277,9 @@ class Settings(Section):
     def test_names(self) -> list[TestName]:
         """Each task's contralesional and ipsilesional test, in the order of the tasks."""
         return [TestName(task, side) for task in self.tasks for side in LESION_RELATIVE]
+
+    def task_scales(self) -> dict[str, Scale]:
+        return {name: task.scale for name, task in self.tasks.items()}
 
     def test_scales(self) -> dict[str, Scale]:
         return {str(test): self.tasks[test.task].scale for test in self.test_names()}

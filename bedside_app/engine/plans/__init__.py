@@ -33,7 +33,7 @@ def plan_for(state: State) -> Battery:
 
 
 def _protocol_plan(state: State) -> tuple[type[Battery], Protocol]:
-    protocol = state.info.levers
+    protocol = state.info.protocol_settings
     plan = _PLANS[protocol.stop]
     if plan is not LesionGroup:
         return plan, protocol

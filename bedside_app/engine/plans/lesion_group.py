@@ -39,7 +39,7 @@ class LesionGroup(Battery):
         if not scored_columns(state) or (model.no_deficit_groups and self._deficit_undecided()):
             return False
         belief = belief_so_far(state)
-        confidence = model.pooled(model.probabilities(belief)).max()
+        confidence = model.by_finding(model.probabilities(belief)).max()
         # The gain required of further testing rises with elapsed time, because the patient tires.
         if reachable_confidence(model, belief) - confidence < rapid.min_gain * self._elapsed:
             return True

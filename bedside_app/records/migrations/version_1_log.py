@@ -15,7 +15,6 @@ from bedside_app.domain.info import SessionInfo
 from bedside_app.domain.names import (
     CANNOT_SEE,
     FINISHED,
-    VOID_CAUSES,
     Ending,
     Place,
     Slot,
@@ -33,6 +32,13 @@ _OPEN = {
 # Decisions to insert, by the `id` of the event that they stand beside.
 _Insertions = dict[int, list[Event]]
 
+# The reasons that version 1 stored in place of a cause.
+_VOID_CAUSES = {
+    "fixation break": VoidCause.FIXATION_BREAK,
+    "timing failure": VoidCause.TIMING_FAILURE,
+    "interrupted by the examiner": VoidCause.INTERRUPTED,
+}
+
 
 def typed_event(row: tuple[Any, ...]) -> Event:
     type_, at, text = row[:3]
@@ -42,7 +48,7 @@ def typed_event(row: tuple[Any, ...]) -> Event:
         case "answer":
             return Answered(at, trial, *row[12:])
         case "void":
-            return events.Voided(at, trial, VOID_CAUSES.get(text, VoidCause.OTHER), text)
+            return events.Voided(at, trial, _VOID_CAUSES.get(text, VoidCause.OTHER), text)
         case "undo":
             return events.Undone(at)
         case "skip":
@@ -147,7 +153,7 @@ def _earlier_endings(info: SessionInfo, kept: Sequence[Event]) -> _Insertions:
     for event in kept:
         if isinstance(event, events.WentOn) and not isinstance(last, events.Stopped):
             failed = isinstance(last, Answered) and last.trial.kind != "test" and not last.correct
-            own: Ending = "settled" if info.levers.stop == "settled" else "budget"
+            own: Ending = "settled" if info.protocol_settings.stop == "settled" else "budget"
             ending: Ending = "stopped" if pairing else "faded" if failed else own
             found[id(event)].append(events.Ended(ending))
             pairing = False

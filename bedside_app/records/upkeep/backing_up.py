@@ -6,10 +6,10 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from bedside_app.domain.clock import now
-from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.errors import BedsideError, explain_failure
 from bedside_app.records.copies import copy_files, unused_name
 from bedside_app.records.database import Database
-from bedside_app.records.disk import explain_failure, files_in, make_private_folder, publish
+from bedside_app.records.disk import files_in, make_private_folder, publish
 from bedside_app.records.drafts import tracked_draft
 from bedside_app.records.folder import BACKUP_PREFIX, DRAFT_PATTERN, DataFolder
 from bedside_app.records.last_backup import LastBackup, note_backup

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.research.cohort.frame import RECORDS_SOURCE, Cohort
-from bedside_app.research.tables.cells import label_key, listed, words
+from bedside_app.research.tables.cells import first_few, label_key, words
 from bedside_app.research.tables.options import TableOptions, says_none
 from bedside_app.research.tables.questions import STOP_AT_FIRST, OpenQuestions
 
@@ -68,7 +68,7 @@ def _control_labels(
     keys = {label_key(label) for label in labels}
     for name in options.controls:
         if not says_none(name) and label_key(name) not in keys:
-            questions.add(f"--control: no row is labelled {name!r}, only {listed(labels, 30)}.")
+            questions.add(f"--control: no row is labelled {name!r}, only {first_few(labels, 30)}.")
     named = {label_key(name) for name in options.controls}
     controls = [label for label in labels if is_control(label) or label_key(label) in named]
     for label in labels:
@@ -94,12 +94,12 @@ def _with_shared_ids_resolved(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[s
     if len(same):
         notes.append(
             f"IDs in several tables with the same group are each taken as one patient, and never "
-            f"split across folds: {listed(same, 30)}. If they are different people, rename them."
+            f"split across folds: {first_few(same, 30)}. If they are different people, rename them."
         )
     if len(apart):
         notes.append(
             f"IDs in several tables with different groups are taken as a different person in each "
-            f"group: {listed(apart, 30)}. If they are the same person, correct the group."
+            f"group: {first_few(apart, 30)}. If they are the same person, correct the group."
         )
     renamed = frame["patient"] + " (" + frame["group"].fillna("no group") + ")"
     return frame.assign(patient=frame["patient"].mask(frame["patient"].isin(apart), renamed)), notes

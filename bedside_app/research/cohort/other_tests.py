@@ -6,7 +6,7 @@ import pandas as pd
 
 from bedside_app.research.cohort.patients import counts_patients
 from bedside_app.research.tables import headings
-from bedside_app.research.tables.cells import label_key, listed, name_key, quoted, words
+from bedside_app.research.tables.cells import first_few, label_key, name_key, quoted, words
 from bedside_app.research.tables.codes import check_scores, says_not_known
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.redcap import is_redcap
@@ -75,7 +75,7 @@ def _note_unused(table: TextTable, column: int, reason: str) -> None:
 def _scores(table: TextTable, column: int, options: TableOptions, *, included: bool) -> pd.Series:
     name = table.name(column)
     if signs := _sign_values(table, column, any_words=included):
-        coding = listed(f"{word} as {value:g}" for word, value in signs.items())
+        coding = first_few(f"{word} as {value:g}" for word, value in signs.items())
         table.notes.append(f"Column {name} is a sign: {coding}.")
         return table.parsed(column, signs.get).astype(float)
     reader = score_reader(table, column)

@@ -17,9 +17,9 @@ from bedside_app.research.cohort.frame import FORMAT_COLUMN
 from bedside_app.research.tables import headings
 from bedside_app.research.tables.cells import (
     DATE,
+    first_few,
     is_missing,
     label_key,
-    listed,
     name_key,
     plain_number,
 )
@@ -84,13 +84,13 @@ def patient_ids(table: TextTable, column: int | None) -> pd.Series:
     lacking = ids.map(lambda text: is_missing(text) or says_not_known(text) or says_none(text))
     # An ID may be written on a patient's first row alone, or lost from one visit of several.
     if lacking.any() and ((ids == "").any() or ids[~lacking].duplicated().any()):
-        rows = listed(ids.index[ids == ""] if (ids == "").any() else ids.index[lacking])
+        rows = first_few(ids.index[ids == ""] if (ids == "").any() else ids.index[lacking])
         table.questions.add(
             f"{table.source}, row {rows}, column {table.name(column)}: the ID is empty, so "
             "a patient's visits cannot be kept together. Fill it in, or pass --id none if every "
             "row is a different patient."
         )
-    if rows := listed(ids.index[lacking]):
+    if rows := first_few(ids.index[lacking]):
         table.notes.append(
             f"{table.source}: rows with no ID are each taken as one patient: {rows}."
         )
@@ -231,7 +231,7 @@ def _check_copied_rows(table: TextTable) -> None:
     regular = (alike[alike >= _FEWEST_PATIENTS] >= 0.6 * len(times)).any()
     if len(copies) >= enough and (finely_scored or regular):
         table.questions.add(
-            f"{table.source}: rows {listed(copies)} are copies of earlier ones, and no column "
+            f"{table.source}: rows {first_few(copies)} are copies of earlier ones, and no column "
             "names the patients. Remove them, or pass --id none if they are different people."
         )
 

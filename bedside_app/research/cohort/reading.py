@@ -16,7 +16,7 @@ from bedside_app.research.cohort.other_tests import other_tests, why_not_a_test
 from bedside_app.research.cohort.patients import find_patient_column, patient_ids
 from bedside_app.research.cohort.thresholds import BatteryColumns, Heading, heading_reader
 from bedside_app.research.tables import codes, headings, redcap, reshape
-from bedside_app.research.tables.cells import label_key, listed, name_key
+from bedside_app.research.tables.cells import first_few, label_key, name_key
 from bedside_app.research.tables.options import TableOptions, says_none
 from bedside_app.research.tables.questions import OpenQuestions
 from bedside_app.research.tables.read import read_tables
@@ -142,7 +142,7 @@ class _Reader:
             if name_key(table.header[column]) != name_key(str(test))
         ]
         if renamed:
-            table.notes.append(f"Read {listed(renamed, 24)}.")
+            table.notes.append(f"Read {first_few(renamed, 24)}.")
         return typed_frame(columns)
 
     def _find_label(self) -> int | None:
@@ -156,7 +156,7 @@ class _Reader:
             return None
         table.questions.add(
             f"{table.source} has no column {GROUP_COLUMN!r}. Name the column of groups with "
-            f"--label. Its columns are {listed(filter(None, table.header), 30)}.",
+            f"--label. Its columns are {first_few(filter(None, table.header), 30)}.",
             kind=(table.source, "label"),
         )
         return None
@@ -236,7 +236,9 @@ class _Reader:
         unused = [table.header[c] for c in rest if c not in wanted and table.header[c]]
         if unused := [name for name in unused if not headings.is_visit(name)]:
             advice = " --include makes one a test." if ordering else ""
-            table.notes.append(f"{table.source}: columns not used: {listed(unused, 30)}.{advice}")
+            table.notes.append(
+                f"{table.source}: columns not used: {first_few(unused, 30)}.{advice}"
+            )
         return scores
 
     def _find(self, name: str) -> int | None:

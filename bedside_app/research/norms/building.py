@@ -17,7 +17,7 @@ from bedside_app.records.record import load_records
 from bedside_app.research.cohort import Cohort, read_cohort, records_cohort
 from bedside_app.research.cohort.frame import task_scales
 from bedside_app.research.norms.sittings import sitting_of
-from bedside_app.research.tables.cells import listed
+from bedside_app.research.tables.cells import first_few
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.scoring.norms import load_norms, norms_in_use
 from bedside_app.scoring.prediction import load_model
@@ -87,7 +87,7 @@ def norms_from_files(
     try:
         norms = pool([part.norms for part in parts])
     except ValueError as error:
-        raise BedsideError(f"Cannot pool {listed(paths)}: {error}.") from None
+        raise BedsideError(f"Cannot pool {first_few(paths)}: {error}.") from None
     notes = [note for part in parts for note in part.notes]
     return BuiltNorms(norms, notes, [visit for part in parts for visit in part.controls])
 
@@ -105,7 +105,7 @@ def _with_controls_named(cohort: Cohort) -> Cohort:
     groups = frame["group"].mask(ungrouped, CONTROL_GROUP)
     if not (groups == CONTROL_GROUP).any():
         raise BedsideError(
-            f"No row is labelled {CONTROL_GROUP}, only {listed(groups.dropna().unique(), 30)}. "
+            f"No row is labelled {CONTROL_GROUP}, only {first_few(groups.dropna().unique(), 30)}. "
             "Name the controls' label with --control."
         )
     notes = [

@@ -41,5 +41,5 @@ def sitting_of(info: SessionInfo, result: Result, log: Sequence[Event]) -> Sitti
 
 def norms_of(sittings: Iterable[Sitting], settings: Settings) -> Norms | None:
     """Norms from sittings that were all run with these settings' stimuli."""
-    scales = {name: task.scale for name, task in settings.tasks.items()}
-    return norms_from_trials(list(sittings), scales, stimulus=settings.stimulus_signature())
+    scales, stimulus = settings.task_scales(), settings.stimulus_signature()
+    return norms_from_trials(list(sittings), scales, stimulus=stimulus)

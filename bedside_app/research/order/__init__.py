@@ -1,5 +1,5 @@
 """`bedside order`.
 
-`study` picks a table's rows and tests, and `running` orders them. `recommendation` and `scorecard`
+`table` picks a table's rows and tests, and `running` orders them. `recommendation` and `scorecard`
 put the result into words, and `report` draws it.
 """

@@ -9,7 +9,7 @@ import numpy as np
 
 from bedside_app.research.order.options import LDA, OrderOptions
 from bedside_app.research.order.scorecard import Scorecard
-from bedside_app.research.order.study import Study
+from bedside_app.research.order.table import OrderTable
 from bedside_app.research.tables.write import csv_text
 from models.ordering.analysis import Analysis
 from models.ordering.problems import separates_without_scatter
@@ -32,7 +32,7 @@ _STEP_TEMPLATES = {
 
 @dataclass(frozen=True)
 class Recommendation:
-    study: Study
+    study: OrderTable
     options: OrderOptions
     rule: Rule
     analysis: Analysis

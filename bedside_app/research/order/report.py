@@ -19,7 +19,7 @@ from bedside_app.research.figures import (
     panel_grid,
 )
 from bedside_app.research.order.recommendation import Recommendation
-from bedside_app.research.order.study import Study, StudyTest
+from bedside_app.research.order.table import OrderTable, StudyTest
 from models.thresholds.psychometric import Array
 
 MAX_PANELS = 24
@@ -94,7 +94,7 @@ def _panels(recommendation: Recommendation) -> dict[str, list[int]]:
     }
 
 
-def _draw_panel(axes: Axes, study: Study, title: str, columns: list[int]) -> None:
+def _draw_panel(axes: Axes, study: OrderTable, title: str, columns: list[int]) -> None:
     names, labels = list(study.groups), np.array(study.labels)
     for place, column in enumerate(columns):
         test = study.tests[column]

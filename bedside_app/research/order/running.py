@@ -1,4 +1,4 @@
-"""Orders a study's tests, as the options ask."""
+"""Orders a table's tests, as the options ask."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,14 +8,16 @@ import numpy as np
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.order.options import LDA, OrderOptions
 from bedside_app.research.order.recommendation import Recommendation
-from bedside_app.research.order.study import Study
+from bedside_app.research.order.table import OrderTable
 from bedside_app.research.tables.options import rejoined
 from models.ordering.analysis import analyse
 from models.ordering.problems import Floats
 from models.ordering.search import Rule
 
 
-def order_tests(study: Study, options: OrderOptions, *, verbose: bool = False) -> Recommendation:
+def order_tests(
+    study: OrderTable, options: OrderOptions, *, verbose: bool = False
+) -> Recommendation:
     patients = study.patient_count
     names = rejoined(options.pinned, (test.name for test in study.tests))
     pinned = tuple(dict.fromkeys(map(study.position, names)))
@@ -54,7 +56,7 @@ def order_tests(study: Study, options: OrderOptions, *, verbose: bool = False) -
     return Recommendation(study, options, rule, analysis)
 
 
-def _minutes(study: Study, given: Mapping[str, float]) -> Floats | None:
+def _minutes(study: OrderTable, given: Mapping[str, float]) -> Floats | None:
     if not given:
         return None
     by_test = {study.position(name): minutes for name, minutes in given.items()}

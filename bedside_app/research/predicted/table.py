@@ -14,7 +14,7 @@ from bedside_app.domain.settings import Settings
 from bedside_app.research.cohort.frame import Cohort, all_tests, task_scales
 from bedside_app.research.cohort.reading import read_cohort
 from bedside_app.research.order.scorecard import Scorecard
-from bedside_app.research.tables.cells import label_key, listed
+from bedside_app.research.tables.cells import first_few, label_key
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.scoring import prediction
 from bedside_app.scoring.norms import norms_mismatch
@@ -23,7 +23,7 @@ from models.lesion.belief import Belief
 from models.lesion.cohort import CohortVisit, Readings
 from models.lesion.model import LesionModel
 from models.lesion.reference import belief_under
-from models.lesion.training import as_patient
+from models.lesion.training import with_fields_as_sides
 from models.ordering.error_rates import error_interval
 from models.ordering.performance import Performance, patient_weights
 
@@ -104,7 +104,7 @@ def _predictions(
         stimulus = current | cohort.recorded_settings[at]
         scales = task_scales(settings, stimulus)
         control = visit.group == CONTROL_GROUP
-        measurements = (as_patient(visit) if control else visit).measurements
+        measurements = (with_fields_as_sides(visit) if control else visit).measurements
         done = {test: scales[tasks[test]] for test in in_order if test in measurements}
         readings = Readings.from_measurements([measurements], done)
         found, reason = prediction.predict(
@@ -162,7 +162,7 @@ def _validation(
     labelled = [row for row in rows if row.visit.group and not row.simulated]
     groups = {row.visit.group for row in labelled}
     if unknown := sorted(group for group in groups if label_key(group) not in finding_of):
-        notes.append(f"Groups that the model does not have are not scored: {listed(unknown)}.")
+        notes.append(f"Groups that the model does not have are not scored: {first_few(unknown)}.")
     labelled = [row for row in labelled if row.visit.group not in unknown]
     scored = [(row.visit, row.prediction) for row in labelled if row.prediction]
     if len(scored) < len(labelled):
@@ -173,14 +173,14 @@ def _validation(
         return None
     truth = np.array([finding_of[label_key(visit.group)] for visit, _ in scored])
     chances = np.array([[found.probabilities[g] for g in model.groups] for _, found in scored])
-    support = model.pooled(chances.T).T
+    support = model.by_finding(chances.T).T
     people = [visit.patient for visit, _ in scored]
     weights, patients = patient_weights(people), len(set(people))
     missed = min(float(weights @ (support.argmax(1) != truth)), patients)
     return OutsideValidation(
         scorecard=Scorecard(
             [" or ".join(groups) for groups in model.findings],
-            Performance.of(truth, support.argmax(1), support, people),
+            Performance.from_predictions(truth, support.argmax(1), support, people),
         ),
         patients=patients,
         error=missed / patients,

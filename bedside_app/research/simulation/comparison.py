@@ -49,15 +49,15 @@ class Arm:
         return None
 
 
-def lever_by_lever(settings: Settings, protocol: str) -> dict[str, Protocol]:
-    """From `standard` to the protocol named, changing one of its settings (levers) at a time."""
+def one_setting_at_a_time(settings: Settings, protocol: str) -> dict[str, Protocol]:
+    """From `standard` to the protocol named, changing one of its settings at a time."""
     goal, current = settings.protocol(protocol), settings.protocol("standard")
     arms = {"standard": current}
-    # The `field_checks` lever changes only the minutes, so it gets no row of its own.
+    # The `field_checks` setting changes only the minutes, so it gets no row of its own.
     current = current.model_copy(update={"field_checks": goal.field_checks})
-    for lever, value in goal:
-        if getattr(current, lever) != value:
-            current, name = current.model_copy(update={lever: value}), f"+ {lever}: {value}"
+    for key, value in goal:
+        if getattr(current, key) != value:
+            current, name = current.model_copy(update={key: value}), f"+ {key}: {value}"
             arms[f"{name} = {protocol}" if current == goal else name] = current
     return arms
 

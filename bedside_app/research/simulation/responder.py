@@ -25,7 +25,7 @@ def responder(
     Dots at the centre, or dots that the patient looks at, are seen as by the better field. With no
     lesion side, the patient's contralesional field is the left.
     """
-    scales = {name: task.scale for name, task in settings.tasks.items()}
+    scales = settings.task_scales()
     side = side if side in FIELDS else "right"
     done: Counter[str] = Counter()
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +37,6 @@ class Scenario:
     traits: Traits = USUAL
     protocol: str = "screen"
     lesion_side: LesionSide = "right"
-    stop_min: float = math.inf  # when the examiner stops the session
     norms: Norms | None = None
 
 
@@ -48,7 +46,9 @@ class Screened(NamedTuple):
     omissions_flagged: bool = False
 
 
-def person(scenario: Scenario, settings: Settings, rng: np.random.Generator) -> SimulatedPatient:
+def draw_person(
+    scenario: Scenario, settings: Settings, rng: np.random.Generator
+) -> SimulatedPatient:
     """Draws a person, before any day's ups and downs. Their left field is called contralesional.
 
     The same seed gives the same person in every scenario, but for the deficit.
@@ -69,10 +69,9 @@ def sit_scenario(
     *,
     visit: int = 0,
     earlier: Session | None = None,
-    data_dir: Path | None = None,
 ) -> Session:
     """Runs one session. The seed gives the person, who comes to each `visit` on another day."""
-    drawn = person(scenario, settings, np.random.default_rng(seed))
+    drawn = draw_person(scenario, settings, np.random.default_rng(seed))
     rng = np.random.default_rng([*seed, visit + 1])
     patient = drawn.on_a_visit(rng, scenario.traits)
     respond = responder(patient, "right", settings, rng)
@@ -80,7 +79,7 @@ def sit_scenario(
     session = Session.start(
         f"simulated {'-'.join(map(str, seed))}",
         scenario.lesion_side,
-        data_dir=data_dir,
+        data_dir=None,
         protocol=scenario.protocol,
         seed=int(rng.integers(2**31)),
         simulated=True,
@@ -88,19 +87,17 @@ def sit_scenario(
         norms=scenario.norms,
         earlier=earlier,
     )
-    with session:
-        while session.minutes_spent < scenario.stop_min and (trial := session.next_trial()):
-            if trial.field != "left" or rng.random() >= scenario.unattended_left:
-                session.answer(respond(trial))
-            elif reports_misses:
-                session.saw_nothing()
-            else:
-                session.answer(trial.choices[rng.integers(len(trial.choices))])
-        session.stop()
+    while trial := session.next_trial():
+        if trial.field != "left" or rng.random() >= scenario.unattended_left:
+            session.answer(respond(trial))
+        elif reports_misses:
+            session.saw_nothing()
+        else:
+            session.answer(trial.choices[rng.integers(len(trial.choices))])
     return session
 
 
-def watched(session: Session, every: int = 1) -> Iterator[State]:
+def states_after_answers(session: Session, every: int = 1) -> Iterator[State]:
     """The session as it stood after every so many answers, and at its end."""
     state = State.before_testing(session.info)
     for event in session.log:
@@ -110,14 +107,14 @@ def watched(session: Session, every: int = 1) -> Iterator[State]:
     yield state
 
 
-def ever_given(session: Session, *codes: ConclusionCode) -> bool:
+def ever_concluded(session: Session, *codes: ConclusionCode) -> bool:
     """Whether the result had one of these codes for a deficit, after any answer."""
     if not any(test.control_trials for test in session.result().tests):
         return False  # no deficit is concluded until control trials have checked the field
     # Scoring is slow, so it is kept for the states in which a deficit is possible.
     return any(
         score_session(state.info, state.log, verdicts(state), state.ending).conclusion.code in codes
-        for state in watched(session)
+        for state in states_after_answers(session)
         if any(sight.passes for sight in state.sight.values()) and impaired_fields(state.findings)
     )
 

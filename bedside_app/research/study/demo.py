@@ -12,7 +12,7 @@ from bedside_app.domain.settings import Settings, load_settings
 from bedside_app.records.catalogue import AffectedField
 from bedside_app.research.norms.sittings import sitting_of
 from bedside_app.research.simulation.responder import Responder, responder
-from bedside_app.research.simulation.screening import Scenario, person
+from bedside_app.research.simulation.screening import Scenario, draw_person
 from bedside_app.research.study.participants import Participant, StudyData, Visit
 from bedside_app.session import Session
 
@@ -71,7 +71,7 @@ def _visits(
 ) -> Iterator[Visit]:
     """One person's visits, a week apart: one for each examiner."""
     healthy = kind.group == CONTROL_GROUP
-    observer = person(Scenario(left=kind.left, right=kind.right), settings, rng)
+    observer = draw_person(Scenario(left=kind.left, right=kind.right), settings, rng)
     # A scenario's left field is the one called contralesional, whatever side the session is given.
     responders = [responder(observer.on_a_visit(rng), "right", settings, rng) for _ in examiners]
     age, days_since_stroke = int(rng.integers(50, 86)), int(rng.integers(30, 200))

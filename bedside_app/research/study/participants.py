@@ -77,7 +77,7 @@ class Participant:
     @property
     def sat_only_for_norms(self) -> bool:
         """The volunteer protocol does not aim at a conclusion, so its accuracy is not scored."""
-        for_norms = self.group == CONTROL_GROUP and self.first.info.levers.stop == "time"
+        for_norms = self.group == CONTROL_GROUP and self.first.info.protocol_settings.is_for_norms
         return for_norms and self.affected_field is None
 
 

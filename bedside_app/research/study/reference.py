@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bedside_app.domain.errors import BedsideError
 from bedside_app.records.catalogue import AFFECTED_FIELDS, AffectedField
 from bedside_app.research.study.participants import StudyData
-from bedside_app.research.tables.cells import is_missing, label_key, listed, name_key, quoted
+from bedside_app.research.tables.cells import first_few, is_missing, label_key, name_key, quoted
 from bedside_app.research.tables.codes import says_not_known
 from bedside_app.research.tables.headings import patient_rank
 from bedside_app.research.tables.options import TableOptions
@@ -71,7 +71,7 @@ def with_reference_table(data: StudyData, path: Path, options: TableOptions) -> 
         references_replaced=len(replaced),
         notices=[
             *(note for table in tables for note in table.notes),
-            *(f"{what}: {listed(ids, 30)}." for what, ids in ids_by_notice.items() if ids),
+            *(f"{what}: {first_few(ids, 30)}." for what, ids in ids_by_notice.items() if ids),
         ],
     )
 

@@ -57,7 +57,8 @@ def retest(data: StudyData) -> Section:
     for number, (setup, found) in enumerate(analysed, 1):
         name = _setup_name(setup, setups)
         findings += _findings(name, found["all"])
-        if setup.pairs[0].first.info.levers.stop in ("conclusion", "settled"):
+        protocol = setup.pairs[0].first.info.protocol_settings
+        if protocol.is_screen or protocol.settles_lesion_group:
             findings.append(
                 "That protocol stops as soon as it can, so its thresholds are rough. Judge it by "
                 "its conclusions, and judge thresholds by a retest of follow_up or standard."

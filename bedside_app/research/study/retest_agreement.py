@@ -10,7 +10,7 @@ from bedside_app.domain.names import FIELDS
 from bedside_app.domain.result import Conclusion
 from bedside_app.research.study.participants import Visit
 from bedside_app.research.study.retest_pairs import Examiners, Pair, Setup
-from bedside_app.scoring.sight import unseen_fields
+from bedside_app.scoring.sight import usable_tests
 from models.study.agreement import (
     FEWEST_PAIRS,
     Differences,
@@ -107,12 +107,10 @@ def _measures(
 
 
 def _readings(visit: Visit) -> dict[str, _Reading]:
-    """What a visit measured. Nothing counts from an unseen field, or from untrusted answers."""
-    result = visit.result
-    if result is None or result.not_testable_cause == "untrustworthy":
+    """What a visit measured."""
+    if (result := visit.result) is None:
         return {}
-    unseen, tasks = unseen_fields(result.tests), visit.info.settings.tasks
-    scores = [score for score in result.tests if score.scored and score.field not in unseen]
+    scores, tasks = usable_tests(result), visit.info.settings.tasks
     found = {
         f"{score.task}_{score.field}": _Reading(
             None if score.threshold is None else tasks[score.task].scale.to_log(score.threshold),

@@ -60,7 +60,7 @@ def quoted(cell: str) -> str:
     return repr(cell if len(cell) <= 40 else f"{cell[:40]}…")
 
 
-def listed(items: Iterable[object], most: int = 6) -> str:
+def first_few(items: Iterable[object], most: int = 6) -> str:
     """The first `most` items for a message, with an ellipsis for the rest."""
     texts = [str(item) for item in items]
     return ", ".join(texts[:most]) + (", …" if len(texts) > most else "")

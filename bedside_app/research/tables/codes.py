@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bedside_app.research.tables.cells import label_key, listed, plain_number, words
+from bedside_app.research.tables.cells import first_few, label_key, plain_number, words
 from bedside_app.research.tables.options import TableOptions, says_none
 from bedside_app.research.tables.table import TextTable
 
@@ -49,7 +49,7 @@ def without_named_codes(
             found = {c: rows for c, rows in found.items() if not _lies_among(code, cells[c])}
         for column, rows in found.items():
             cells[column] = cells[column].mask(rows, "")
-        if counts := listed((f"{table.name(c)} {rows.sum()}" for c, rows in found.items()), 30):
+        if counts := first_few((f"{table.name(c)} {rows.sum()}" for c, rows in found.items()), 30):
             table.notes.append(f"Cells in which {code} is read as missing: {counts}.")
     return replace(table, cells=cells, columns_without_codes=without_codes)
 

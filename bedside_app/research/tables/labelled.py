@@ -9,7 +9,7 @@ import pandas as pd
 import pyreadstat
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.research.tables.cells import clean, listed, words
+from bedside_app.research.tables.cells import clean, first_few, words
 from bedside_app.research.tables.codes import says_not_known
 from bedside_app.research.tables.grid import check_size
 from bedside_app.research.tables.layout import only_data_rows
@@ -45,9 +45,11 @@ def read_labelled(path: Path | str, questions: OpenQuestions, *, spss: bool) -> 
         if numeric and used & numbers.keys():
             label_numbers[column] = {text: float(number) for text, number in numbers.items()}
         if blanked := [text for text in unknown if text in used]:
-            notes.append(f"Column {name}: read as missing: {listed(blanked)}.")
+            notes.append(f"Column {name}: read as missing: {first_few(blanked)}.")
         if shared := {text.strip() for text in used & numbers.keys() if text != text.strip()}:
-            notes.append(f"Column {name}: several codes share the label {listed(sorted(shared))}.")
+            notes.append(
+                f"Column {name}: several codes share the label {first_few(sorted(shared))}."
+            )
     table = TextTable(
         source=str(path),
         header=[clean(name) for name in stored],

@@ -11,8 +11,8 @@ import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables.cells import (
+    first_few,
     is_missing,
-    listed,
     looks_numeric,
     name_key,
     quoted,
@@ -152,13 +152,13 @@ def only_data_rows(table: TextTable) -> TextTable:
         notes.append(f"{table.source}, row {cells.index[0]} is not read: it holds only units.")
         cells = cells.iloc[1:]
     if len(cells) and len(summaries := _summary_rows(table.header, cells)):
-        rows = listed((f"{row} ({word})" for row, word in summaries.items()), 12)
+        rows = first_few((f"{row} ({word})" for row, word in summaries.items()), 12)
         notes.append(f"{table.source}: summary rows are not read: {rows}.")
         cells = cells.drop(index=summaries.index)
     last_first = ([text for text in row if text] for row in cells.to_numpy()[::-1])
     if footnotes := len(list(takewhile(_is_footnote, last_first))):
         notes.append(
-            f"{table.source}: footnotes are not read: row {listed(cells.index[-footnotes:])}."
+            f"{table.source}: footnotes are not read: row {first_few(cells.index[-footnotes:])}."
         )
         cells = cells.iloc[:-footnotes]
     check_size(table.source, *cells.shape)

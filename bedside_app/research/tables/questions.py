@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.research.tables.cells import listed
+from bedside_app.research.tables.cells import first_few
 
 _MOST_LISTED = 100
 
@@ -17,7 +17,7 @@ class _Question:
     other_cells: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        more = f" The same goes for {listed(self.other_cells, 12)}." if self.other_cells else ""
+        more = f" The same goes for {first_few(self.other_cells, 12)}." if self.other_cells else ""
         return self.message + more
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bedside_app.domain.errors import BedsideError
+from bedside_app.domain.errors import BedsideError, explain_failure
 from bedside_app.research.tables.delimited import read_delimited
 from bedside_app.research.tables.labelled import read_labelled
 from bedside_app.research.tables.layout import IsExpected
@@ -24,11 +24,8 @@ def read_tables(
     `is_expected` recognises a column's name, which tells the header from a title above it.
     """
     source = str(path)
-    try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BedsideError(f"Cannot read {source}: {error.strerror}.") from None
+    with explain_failure(f"Cannot read {source}"), Path(path).open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise BedsideError(f"{source} is over the limit of {MAX_BYTES // 10**6} MB.")
     if content.startswith(b"PK\x03\x04"):

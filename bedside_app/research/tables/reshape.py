@@ -7,7 +7,7 @@ import pandas as pd
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables import headings
-from bedside_app.research.tables.cells import label_key, listed, name_key
+from bedside_app.research.tables.cells import first_few, label_key, name_key
 from bedside_app.research.tables.table import TextTable
 
 _FEWEST_WIDE_TESTS = 3
@@ -44,7 +44,7 @@ def widened(table: TextTable, long: Sequence[int], patient: int, label: int | No
         raise BedsideError(
             table.about_cell(row, label, "is not this patient's group in all of their rows")
         )
-    if varying := listed(map(table.name, others.columns.difference(kept))):
+    if varying := first_few(map(table.name, others.columns.difference(kept))):
         table.notes.append(
             f"{table.source}: columns that change within a visit are not read: {varying}."
         )
@@ -90,7 +90,7 @@ def check_long(table: TextTable, patient: int, known: Collection[int | None]) ->
     names = [table.header[column] for column in (*naming, scores[0])]
     table.questions.add(
         f"{table.source} seems to have a row for each patient and test: column {names[0]} holds "
-        f'{listed(table.cells[naming[0]].unique(), 3)}. If so, pass --long "{",".join(names)}". '
+        f'{first_few(table.cells[naming[0]].unique(), 3)}. If so, pass --long "{",".join(names)}". '
         f'If its rows are visits, pass --exclude "{names[0]}".'
     )
     return names

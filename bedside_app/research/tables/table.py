@@ -11,8 +11,8 @@ import pandas as pd
 from bedside_app.domain.errors import BedsideError
 from bedside_app.research.tables.cells import (
     decimal_marks,
+    first_few,
     is_missing,
-    listed,
     looks_numeric,
     name_key,
     parse_number,
@@ -49,7 +49,7 @@ class TextTable:
 
     def why_not_found(self, name: str) -> str:
         close = difflib.get_close_matches(name, self.header, n=1)
-        known = listed(filter(None, self.header), 30)
+        known = first_few(filter(None, self.header), 30)
         hint = f"Did you mean {close[0]}?" if close else f"Its columns are {known}."
         return f"{self.source} has no column {name!r}. {hint}"
 

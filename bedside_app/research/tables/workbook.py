@@ -19,7 +19,7 @@ import pandas as pd
 from openpyxl.utils import coordinate_to_tuple, get_column_letter, range_boundaries
 
 from bedside_app.domain.errors import BedsideError
-from bedside_app.research.tables.cells import clean, listed, looks_numeric, name_key
+from bedside_app.research.tables.cells import clean, first_few, looks_numeric, name_key
 from bedside_app.research.tables.grid import HEADER_WITHIN_ROWS, MAX_COLUMNS, grid_from_rows
 from bedside_app.research.tables.layout import IsExpected, find_header, table_from_grid
 from bedside_app.research.tables.options import TableOptions
@@ -69,7 +69,7 @@ def _named_sheets(source: str, book: Any, options: TableOptions) -> list[Any]:
     sheets = {name_key(sheet.title): sheet for sheet in book.worksheets}
     for name in options.sheets:
         if name_key(name) not in sheets:
-            known = listed(book.sheetnames, 30)
+            known = first_few(book.sheetnames, 30)
             raise BedsideError(f"{source} has no sheet {name!r}. Its sheets are {known}.")
     return [sheets[key] for key in dict.fromkeys(map(name_key, options.sheets))]
 
@@ -95,8 +95,8 @@ def _data_sheets(
     if len(candidates) > 1:
         every = " ".join(f'--sheet "{title}"' for title in list(candidates)[:6])
         questions.add(
-            f"{source} has a table on several sheets: {listed(candidates)}. Name each one to read, "
-            f"as in {every}."
+            f"{source} has a table on several sheets: {first_few(candidates)}. "
+            f"Name each one to read, as in {every}."
         )
     # All the likely sheets are read, so that their questions are listed in the same run.
     return [book[title] for title, likely in candidates.items() if likely] or [book[best]]
@@ -187,7 +187,7 @@ def _without_hidden(table: TextTable, structure: _Structure, options: TableOptio
     rows = [row for row in table.cells.index if row in structure.hidden_rows]
     columns = [c for c in table.cells if c in structure.hidden_columns and table.has_numbers(c)]
     places = {"rows": rows, "columns": [get_column_letter(column + 1) for column in columns]}
-    parts = [f"{kind} {listed(hidden)}" for kind, hidden in places.items() if hidden]
+    parts = [f"{kind} {first_few(hidden)}" for kind, hidden in places.items() if hidden]
     if not parts or options.hidden == "use":
         return table
     if options.hidden != "skip":

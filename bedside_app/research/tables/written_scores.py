@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bedside_app.research.tables.cells import DATE, listed, looks_numeric, quoted
+from bedside_app.research.tables.cells import DATE, first_few, looks_numeric, quoted
 from bedside_app.research.tables.table import TextTable
 
 _NUMBER = r"[+-]?\d+(?:[.,]\d+)?"
@@ -53,7 +53,7 @@ def score_reader(table: TextTable, column: int) -> ScoreReader:
                 raise ValueError("is not a score out of a total, as the rest of its column is")
             return 100 * number(match[1]) / number(match[2])
 
-        different = listed(f"{total:g}" for total in totals)
+        different = first_few(f"{total:g}" for total in totals)
         return ScoreReader(percent, "percentages", f"its scores are out of {different}")
     if amounts := if_most_match(_WITH_UNIT):
         [(unit, _)] = Counter(match[2] for match in amounts).most_common(1)

@@ -31,7 +31,7 @@ def share_given_a_lesion(model, visits):
     belief, shares = model.belief(), []
     for step, test in enumerate(model.trained_tests):
         belief = belief.observe(step, readings.test(list(SCALES).index(test)))
-        shares.append(np.mean(model.pooled(model.probabilities(belief).T).argmax(0) != 0))
+        shares.append(np.mean(model.by_finding(model.probabilities(belief).T).argmax(0) != 0))
     return np.array(shares)
 
 

@@ -7,8 +7,9 @@ from bedside_app.domain.assumed import assumptions_for
 from bedside_app.scoring.prediction import NO_DEFICIT_LABEL, predict
 from models.lesion.cohort import Measurement, Readings
 from models.lesion.model import reference_model
-from models.lesion.reference import belief_under, build_reference_model
+from models.lesion.reference import belief_under
 from models.simulation.reference import published_world
+from scripts.reference_model import build_reference_model
 from tests.support.patients import SETTINGS
 
 SCALES, NORMAL = SETTINGS.test_scales(), SETTINGS.assumed_log_normals()
@@ -58,7 +59,7 @@ def test_it_is_as_sure_as_it_is_right_in_people_who_do_not_share_its_assumptions
         belief = belief_under(model, assumptions_for(SETTINGS), mixed=True)
         for column, test in enumerate(model.trained_tests):
             belief = belief.observe(column, readings.rows(rows).test(list(NORMAL).index(test)))
-        chances = model.pooled(model.probabilities(belief).T)
+        chances = model.by_finding(model.probabilities(belief).T)
         confidence += chances.max(axis=0).tolist()
         right += [
             model.groups[row % 4] in model.findings[best]

@@ -129,7 +129,7 @@ def test_performance_equals_scikit_learns_metrics():
     rng = np.random.default_rng(0)
     truth, support = rng.integers(3, size=80), rng.dirichlet([2, 2, 1], 80).round(1)
     predicted = support[:, :2].argmax(1)
-    found = Performance.of(truth, predicted, support)
+    found = Performance.from_predictions(truth, predicted, support)
     assert found.balanced_accuracy == pytest.approx(balanced_accuracy_score(truth, predicted))
     for group in range(3):
         member, named = truth == group, predicted == group

@@ -33,9 +33,11 @@ def test_the_smallest_table_has_an_auc():
 def test_repeating_a_patients_visit_changes_no_figure():
     rng = np.random.default_rng(0)
     truth, support = np.arange(30) % 3, rng.dirichlet([1, 1, 1], 30).round(1)
-    once = Performance.of(truth, support.argmax(1), support)
+    once = Performance.from_predictions(truth, support.argmax(1), support)
     rows = np.repeat(np.arange(30), rng.integers(1, 8, 30))
-    often = Performance.of(truth[rows], support[rows].argmax(1), support[rows], patients=rows)
+    often = Performance.from_predictions(
+        truth[rows], support[rows].argmax(1), support[rows], patients=rows
+    )
     for name in ("confusion", "auc_by_group", "auc_interval", "specificity_interval"):
         assert getattr(often, name) == pytest.approx(getattr(once, name))
     hits, passes = int(once.confusion[0, 0]), int(once.confusion[1:, 1:].sum())

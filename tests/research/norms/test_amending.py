@@ -23,7 +23,7 @@ from models.thresholds.identity import TestName
 from models.thresholds.psychometric import weibull_correct
 from tests.support.patients import SETTINGS, start
 
-SCALES = {name: task.scale for name, task in SETTINGS.tasks.items()}
+SCALES = SETTINGS.task_scales()
 SHIPPED = assumptions_for(SETTINGS)
 RELEASED = Path(__file__).parents[2] / "released"
 

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from bedside_app.cli import app
 from bedside_app.research.simulation import comparison
 from bedside_app.research.simulation.charts import HEADER, table
-from bedside_app.research.simulation.comparison import Arm, compare, lever_by_lever
+from bedside_app.research.simulation.comparison import Arm, compare, one_setting_at_a_time
 from bedside_app.research.simulation.paper import Checkpoint
 from models.simulation.patients import invented_population
 from tests.support.patients import SETTINGS
@@ -26,7 +26,7 @@ def test_rapid_needs_under_a_quarter_of_the_papers_trials():
 
 
 def test_each_arm_changes_one_lever():
-    arms = list(lever_by_lever(SETTINGS, "rapid").values())
+    arms = list(one_setting_at_a_time(SETTINGS, "rapid").values())
     assert [(arm.fields, arm.placement, arm.order, arm.stop) for arm in arms] == [
         ("mixed", "staircase", "precomputed", "battery"),
         ("mixed", "bayesian", "precomputed", "battery"),

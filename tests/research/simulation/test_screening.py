@@ -7,13 +7,13 @@ from typer.testing import CliRunner
 
 from bedside_app.cli import app
 from bedside_app.research.simulation import screen_charts
-from bedside_app.research.simulation.screening import Scenario, person
+from bedside_app.research.simulation.screening import Scenario, draw_person
 from tests.support.patients import SETTINGS
 
 
 def test_a_selective_deficit_raises_the_stated_number_of_tasks_by_the_stated_size():
     healthy, impaired = (
-        person(scenario, SETTINGS, np.random.default_rng(12)).log_thresholds
+        draw_person(scenario, SETTINGS, np.random.default_rng(12)).log_thresholds
         for scenario in (Scenario(), Scenario(left=4, affected_tasks=3))
     )
     rises = {

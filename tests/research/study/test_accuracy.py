@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from bedside_app.domain.result import ConclusionCode, Finding, Prediction
+from bedside_app.domain.result import ConclusionCode, GroupFinding, Prediction
 from bedside_app.research.study.accuracy import accuracy
 from bedside_app.research.study.lesion_groups import lesion_groups
 from bedside_app.research.study.participants import StudyData
@@ -80,7 +80,7 @@ def test_mixed_protocols_and_stimuli_are_pointed_out():
 
 
 def predicting(groups, likely=()):
-    finding = Finding(groups=groups, label="", probability=0.7)
+    finding = GroupFinding(groups=groups, label="", probability=0.7)
     return visit(
         prediction=Prediction.model_construct(findings=[finding], likely=[*groups, *likely])
     )

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from bedside_app.domain.settings import load_settings
 from bedside_app.records.blinding import set_blind
 from bedside_app.records.database import Database
 from bedside_app.records.folder import DataFolder
@@ -11,7 +12,7 @@ from bedside_app.research.norms.sittings import sitting_of
 from bedside_app.research.simulation.screening import Scenario, sit_scenario
 from bedside_app.research.study.participants import StudyData, read_records
 from bedside_app.research.study.report import Study
-from tests.support.patients import SETTINGS, attentive
+from tests.support.patients import attentive
 from tests.support.stored import store
 from tests.support.study import person, visit
 
@@ -21,8 +22,9 @@ def by_name(rows):
 
 
 def test_volunteers_who_do_better_than_assumed_are_shown_beside_the_assumption():
-    settings = SETTINGS.with_only(["coherence", "direction"])
-    scenario, people = Scenario(protocol="volunteer", lesion_side="none", level=0.1, stop_min=9), []
+    short = load_settings({"protocols": {"volunteer": {"budget_min": 9}}})
+    settings = short.with_only(["coherence", "direction"])
+    scenario, people = Scenario(protocol="volunteer", lesion_side="none", level=0.1), []
     for number in range(8):
         session = sit_scenario(scenario, settings, (4, number))
         sitting = sitting_of(session.info, session.result(), session.log)

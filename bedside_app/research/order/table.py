@@ -12,10 +12,10 @@ from bedside_app.domain.names import CONTROL_GROUP, FIELDS, SCORED
 from bedside_app.domain.settings import TaskSettings
 from bedside_app.research.cohort.frame import OTHER_PREFIX, Cohort, LeftOut, task_scales
 from bedside_app.research.cohort.thresholds import heading_reader
-from bedside_app.research.tables.cells import listed, name_key
+from bedside_app.research.tables.cells import first_few, name_key
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.research.tables.questions import OpenQuestions
-from models.lesion.training import ENOUGH_TAKERS, as_patient, log_levels, taken_enough
+from models.lesion.training import ENOUGH_TAKERS, log_levels, taken_enough, with_fields_as_sides
 from models.ordering.problems import Ints
 from models.ordering.redundancy import hardly_varies
 from models.thresholds.identity import LESION_RELATIVE
@@ -35,7 +35,7 @@ class StudyTest(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Study:
+class OrderTable:
     cohort: Cohort  # the rows that can be used, with any controls
     stimulus: dict[str, float]
     tests: list[StudyTest]
@@ -57,12 +57,12 @@ class Study:
         for key in _spellings(name, self.cohort):
             if key in keys:
                 return keys.index(key)
-        names = listed((test.name for test in self.tests), 30)
+        names = first_few((test.name for test in self.tests), 30)
         raise BedsideError(f"Column {name} is not one of the tests: {names}.")
 
 
-def make_study(cohort: Cohort, options: TableOptions) -> Study:
-    source = listed(cohort.frame["source"].unique())
+def make_order_table(cohort: Cohort, options: TableOptions) -> OrderTable:
+    source = first_few(cohort.frame["source"].unique())
     if cohort.frame["group"].isna().all():
         raise BedsideError(f"{source}, column {cohort.label}: no row has a label.")
     cohort = cohort.real(current_settings_only=options.current_settings_only)
@@ -94,7 +94,7 @@ def make_study(cohort: Cohort, options: TableOptions) -> Study:
 
     notes = list(cohort.notes)
     if few := [test.name for test, kept in zip(tests, enough, strict=True) if not kept]:
-        notes.append(f"Not used, since they were not taken {ENOUGH_TAKERS}: {listed(few, 30)}.")
+        notes.append(f"Not used, since they were not taken {ENOUGH_TAKERS}: {first_few(few, 30)}.")
     tests, values = list(compress(tests, enough)), values[:, enough]
     for test in compress(tests, hardly_varies(values[~aside])):
         notes.append(
@@ -103,7 +103,7 @@ def make_study(cohort: Cohort, options: TableOptions) -> Study:
         )
     if aside.any():
         notes.append(f"The order tells the lesion groups apart. Rows of controls: {aside.sum()}.")
-    return Study(
+    return OrderTable(
         cohort=cohort,
         stimulus=stimulus,
         tests=tests,
@@ -153,7 +153,7 @@ def _study_test(column: str, cohort: Cohort, scales: dict[str, Scale]) -> StudyT
 def _values(cohort: Cohort, columns: list[str], tests: list[StudyTest]) -> list[Array]:
     visits = cohort.visits() if cohort.tests else []
     if any(test.side in LESION_RELATIVE for test in tests):
-        visits = [as_patient(v) if v.group == CONTROL_GROUP else v for v in visits]
+        visits = [with_fields_as_sides(v) if v.group == CONTROL_GROUP else v for v in visits]
     return [
         log_levels(visits, {test.name: test.scale})[:, 0]
         if test.scale
