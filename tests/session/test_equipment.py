@@ -23,7 +23,7 @@ def answer_rightly(session, **measures):
     [
         *((cause, cause) for cause in VoidCause),
         ("Fixation break", VoidCause.FIXATION_BREAK),
-        (" VoidCause.FIXATION_BREAK.", VoidCause.FIXATION_BREAK),
+        (" FIXATION_BREAK.", VoidCause.FIXATION_BREAK),
         ("Fixation break: looked left", VoidCause.FIXATION_BREAK),
         ("broke fixation", VoidCause.FIXATION_BREAK),
         ("Timing-failure", VoidCause.TIMING_FAILURE),

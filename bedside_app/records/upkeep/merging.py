@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bedside_app.domain.errors import explain_failure
 from bedside_app.records.clinic import adopt_clinic_settings
 from bedside_app.records.database import Database
 from bedside_app.records.digests import digest
 from bedside_app.records.disk import (
-    explain_failure,
     make_private_folder,
     publish,
     remove,

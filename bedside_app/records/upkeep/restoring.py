@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from bedside_app.domain.errors import explain_failure
 from bedside_app.domain.wording import count
 from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.clinic import adopt_clinic_settings
 from bedside_app.records.copies import restorable
 from bedside_app.records.database import Database, open_if_whole
 from bedside_app.records.disk import (
-    explain_failure,
     make_private_folder,
     publish,
     remove,
