@@ -23,7 +23,7 @@ def by_name(rows):
 
 def test_volunteers_who_do_better_than_assumed_are_shown_beside_the_assumption():
     short = load_settings({"protocols": {"volunteer": {"budget_min": 9}}})
-    settings = short.with_only(["coherence", "direction"])
+    settings = short.with_only(["coherence"])
     scenario, people = Scenario(protocol="volunteer", lesion_side="none", level=0.1), []
     for number in range(8):
         session = sit_scenario(scenario, settings, (4, number))
