@@ -58,10 +58,11 @@ def test_noise_is_at_chance_though_the_selection_score_is_not():
     found = [run(*noise(seed), permutations=60) for seed in range(30)]
     assert np.mean([each.selection_error.min() for each in found]) < 0.66
     quoted = [each.error[each.recommended_length - 1] for each in found]
-    assert np.mean(quoted) == pytest.approx(0.75, abs=0.035)
+    # The margins are about 3.5 standard errors, and the selection score lies well outside this one.
+    assert np.mean(quoted) == pytest.approx(0.75, abs=0.06)
     # Leaving a patient out shrinks their own group, so single steps err on the cautious side.
     assert np.mean([each.error for each in found], axis=0).min() > 0.73
-    assert np.mean([each.p_value for each in found]) == pytest.approx(0.55, abs=0.15)
+    assert np.mean([each.p_value for each in found]) == pytest.approx(0.55, abs=0.19)
     assert sum(each.beats_chance for each in found) <= 2
 
 

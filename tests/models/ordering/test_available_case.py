@@ -55,7 +55,7 @@ def literal_loop(X, y, cv, count_wrong):
 @pytest.mark.parametrize("cv", [LeaveOneOut(), KFold(5), Resampled()])
 @pytest.mark.parametrize("seed", range(2))
 def test_with_gaps_it_equals_a_fresh_fit_for_every_row(seed, cv):
-    X, y = table(seed)
+    X, y = table(seed, n=60)  # so that every group has every test in each training set
 
     def count_wrong(chosen, train, test):
         return sum(classify(chosen[train], y[train], chosen[row]) != y[row] for row in test)

@@ -91,7 +91,7 @@ def test_pooled_norms_know_the_asymmetry_as_well_as_all_the_volunteers_do():
 def test_learning_and_the_learnt_level_come_from_the_trials(learning):
     rng, left, sittings = np.random.default_rng(3), np.exp(-np.arange(60) / 30), []
     normal = SETTINGS.tasks["coherence"].assumed_log_normal
-    for number in range(150):
+    for number in range(500):
         thresholds = normal - 0.2 + rng.normal(0, 0.25) + learning * left
         levels = thresholds.mean() + rng.normal(0, 0.25, len(left))
         correct = rng.random(len(left)) < weibull_correct(levels - thresholds, 1.6, 0.05, 0.25)
