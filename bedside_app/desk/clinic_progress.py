@@ -28,8 +28,8 @@ class ClinicProgress:
 
 def clinic_progress(context: Context) -> ClinicProgress:
     with context.open_records() as database:
-        volunteers = count_controls(database)
         sessions = list_sessions(database)
+    volunteers = count_controls(sessions)
     groups = {each.person: each.group for each in sessions if each.tests_scored != 0}
     model, settings = load_model(context.folder.model()), context.settings()
     norms = norms_in_use(context.folder.norms(), model)

@@ -12,6 +12,7 @@ from bedside_app.desk.dialogs import TABLE_FILES, choose_files, confirm, review
 from bedside_app.desk.style import em
 from bedside_app.desk.widgets import Part, label
 from bedside_app.domain.wording import count
+from bedside_app.records.catalogue import list_sessions
 from bedside_app.records.database import Database
 from bedside_app.research.tables.options import TableOptions
 from bedside_app.workflows import lazy
@@ -38,7 +39,7 @@ def from_files(context: Context) -> None:
     if not (paths := choose_files(context.pages, "Volunteers’ tables, or norms files", kinds)):
         return
     tested = context.run_on_records(
-        "One moment…", lambda db: lazy.norms_choosing.count_controls(db)
+        "One moment…", lambda db: lazy.norms_choosing.count_controls(list_sessions(db))
     )
     question = f"You have tested {count(tested, 'volunteer')} here. Pool them with these files?"
     pool = tested > 0 and confirm(

@@ -25,7 +25,8 @@ class Findings:
         pairs = posterior.pairs.values()
         self._fields = [field for field in (LEFT, RIGHT) if any(pair[field] for pair in pairs)]
         # The tasks that have motion trials in both fields.
-        self.paired = [t for t in self.tasks_done_in(LEFT) if t in self.tasks_done_in(RIGHT)]
+        left, right = self.tasks_done_in(LEFT), self.tasks_done_in(RIGHT)
+        self.paired = [task for task in left if task in right]
 
     def tasks_done_in(self, field: int) -> list[str]:
         pairs = self.posterior.pairs.items()

@@ -1,12 +1,12 @@
 """The norms that sessions use. This module loads quickly, since it reads no tables."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from bedside_app.domain.errors import BedsideError
 from bedside_app.domain.names import CONTROL_GROUP
 from bedside_app.domain.settings import Settings
-from bedside_app.records.catalogue import list_sessions
-from bedside_app.records.database import Database
+from bedside_app.records.catalogue import Listing
 from bedside_app.records.folder import DataFolder
 from bedside_app.research.defaults import remove_default, replace_default
 from bedside_app.scoring.norms import norms_mismatch
@@ -14,9 +14,8 @@ from models.comparison.norms import Norms
 from models.comparison.task_norm import MIN_CONTROLS
 
 
-def count_controls(database: Database) -> int:
-    """The people in the records who are labelled control and have a scored test."""
-    sessions = list_sessions(database)
+def count_controls(sessions: Iterable[Listing]) -> int:
+    """The people in these sessions who are labelled control and have a scored test."""
     return len({s.person for s in sessions if s.group == CONTROL_GROUP and s.tests_scored})
 
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 from bedside_app.domain.brief import with_brief_dots
 from bedside_app.domain.errors import BedsideError
-from bedside_app.records.catalogue import label_patient
+from bedside_app.records.catalogue import label_patient, list_sessions
 from bedside_app.records.database import Database
 from bedside_app.research.norms.building import norms_from_files, norms_from_records
 from bedside_app.research.norms.choosing import count_controls
@@ -88,7 +88,8 @@ def test_volunteers_screens_in_the_records_make_norms(tmp_path):
             label_patient(database, f"C{seed}", "control")
         found = norms_from_records(database, SETTINGS)
         brief = norms_from_records(database, with_brief_dots(SETTINGS)).norms
-        assert (count_controls(database), found.norms.controls, brief.controls) == (7, 6, 1)
+        controls = count_controls(list_sessions(database))
+        assert (controls, found.norms.controls, brief.controls) == (7, 6, 1)
     assert cutoffs(found.norms, SETTINGS)
     first, second = sorted(found.notes[-2:])  # they may have begun within the same second
     assert "A session of C6 is left out: it has no lesion" in first
